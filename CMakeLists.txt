@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(glpick VERSION 1.0.0 LANGUAGES C CXX
+  DESCRIPTION "Loads glTF 2.0, draws it, and says what is under the cursor")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+option(GLPICK_RENDER "Build the renderer and the view" ON)
+option(GLPICK_APPS "Build the programs and examples" ${PROJECT_IS_TOP_LEVEL})
+option(GLPICK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GLPICK_BENCH "Build the benchmarks" OFF)
+option(GLPICK_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+set(GLPICK_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+include(cmake/compiler.cmake)
+include(cmake/library.cmake)
+
+add_subdirectory(src)
+if(GLPICK_TESTS)
+  enable_testing()
+endif()
+foreach(folder apps/cli apps/desktop examples)
+  if(GLPICK_APPS AND EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+if(GLPICK_TESTS)
+  add_subdirectory(tests)
+endif()
+if(GLPICK_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,20 @@
+# Adds every source of the calling folder to the library. A *.simd.c file is compiled once for
+# each instruction set: see src/base/simd.h.
+function(glpick_add_sources)
+  file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+  target_sources(glpick_objects PRIVATE ${sources})
+  list(FILTER sources INCLUDE REGEX "\\.simd\\.c$")
+  foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    foreach(isa ${GLPICK_EXTRA_ISAS})
+      set(variant ${CMAKE_CURRENT_BINARY_DIR}/${name}.${isa}.c)
+      string(TOUPPER ${isa} macro)
+      file(CONFIGURE OUTPUT ${variant} CONTENT "#define GPI_SIMD_${macro}\n#include \"${source}\"\n")
+      target_sources(glpick_objects PRIVATE ${variant})
+      if(isa STREQUAL "avx2")
+        set_source_files_properties(${variant} TARGET_DIRECTORY glpick_objects
+          PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()

@@ -1,0 +1,39 @@
+/* Maps: the pick at the centre of every pixel, with no GPU. */
+#ifndef GLPICK_MAP_H
+#define GLPICK_MAP_H
+
+#include "pick.h"
+
+/* The caller's arrays, of the camera's height x width, in rows from the top. NULL leaves a layer
+ * out. Where nothing is hit, integers are -1 and floats 0. */
+typedef struct gp_map_layers {
+    int32_t *object; /* an index into gp_scene_objects */
+    int32_t *placement, *node, *instance, *primitive, *element, *material;
+    float *depth;     /* along the view axis */
+    double *position; /* xyz in world space */
+    float *normal;    /* xyz in world space */
+    float *uv;
+    uint64_t reserved[8];
+} gp_map_layers;
+
+typedef struct gp_map_options {
+    double point_size, line_width; /* as in gp_draw_options */
+    gp_pick_options pick;          /* maps heed visibility alone, whatever its `purpose` */
+    uint64_t reserved[4];
+} gp_map_options;
+
+/* Runs on the picker's threads. The result does not depend on their number. */
+GP_API gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_options *options,
+                        const gp_map_layers *layers, gp_error *error);
+
+typedef struct gp_object {
+    gp_placement placement;
+    int32_t node, instance;
+    uint32_t reserved[1];
+} gp_object;
+
+/* Every node with a mesh, or each of its instances, seen or not. The numbering changes only when a
+ * placement is removed. */
+GP_API size_t gp_scene_objects(const gp_scene *scene, gp_object *objects, size_t capacity);
+
+#endif

@@ -1,0 +1,64 @@
+/* Changes to how a scene's parts look. Each changes the pick as it changes the picture, and leaves
+ * the model untouched. */
+#ifndef GLPICK_OVERRIDE_H
+#define GLPICK_OVERRIDE_H
+
+#include "scene.h"
+
+/* Some of a placement: all of it when nothing else is given; or what uses one material; or a
+ * node with its subtree, which an instance, a primitive or `without_subtree` narrows. */
+typedef struct gp_target {
+    gp_placement placement;
+    bool has_material, has_node, has_instance, has_primitive;
+    int32_t material, node, instance, primitive;
+    bool without_subtree;
+    uint64_t reserved[2];
+} gp_target;
+
+typedef enum gp_presence {
+    GP_PRESENCE_INHERIT,
+    GP_PRESENCE_SHOWN, /* undoes what a placement or an ancestor says, but not a material */
+    GP_PRESENCE_HIDDEN,
+    GP_PRESENCE_GHOST,   /* drawn faintly; lets the ray through */
+    GP_PRESENCE_PASSIVE, /* drawn as it is; lets the ray through */
+    GP_PRESENCE_BLOCKING /* drawn as it is; stops the ray and is not picked */
+} gp_presence;
+
+/* Each field is taken from the narrowest target that sets it: primitive, instance, node, nearest
+ * ancestor, material, placement. */
+typedef struct gp_override {
+    gp_presence presence;
+    bool has_color, has_opacity;
+    double color[3]; /* replaces the base colour factor */
+    /* Multiplies the alpha that is left after the material's own mode; below 1 it blends. */
+    double opacity;
+    const gp_material *material; /* copied; its textures are those of the placement's model */
+    uint64_t reserved[8];
+} gp_override;
+
+/* Replaces the target's override. NULL clears it. */
+GP_API gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target,
+                                       const gp_override *value, gp_error *error);
+
+/* The override set on exactly this target, zeroed when there is none. */
+GP_API gp_status gp_scene_get_override(const gp_scene *scene, const gp_target *target,
+                                       gp_override *value, gp_error *error);
+
+/* Clears all of a placement's overrides; with GP_NONE, the whole scene's. */
+GP_API gp_status gp_scene_clear_overrides(gp_scene *scene, gp_placement placement, gp_error *error);
+
+#define GP_SECTION_PLANES 6
+
+/* Keeps what lies on the positive side of every plane, in world space. */
+typedef struct gp_section {
+    gp_plane planes[GP_SECTION_PLANES];
+    uint32_t plane_count;
+    bool cap; /* a closed solid that is cut is drawn filled, and picked on the plane */
+    uint64_t reserved[4];
+} gp_section;
+
+/* NULL removes the section. */
+GP_API gp_status gp_scene_set_section(gp_scene *scene, const gp_section *section, gp_error *error);
+GP_API gp_section gp_scene_get_section(const gp_scene *scene);
+
+#endif

@@ -1,0 +1,71 @@
+/* The index finds the elements of a scene that may touch a ray or a beam. It never leaves out one
+ * that does; deciding is the visitor's job. It watches the scene, and builds structure for
+ * whatever is asked often. When memory runs short it does without. */
+#ifndef GPI_ACCEL_INDEX_H
+#define GPI_ACCEL_INDEX_H
+
+#include "base/simd.h"
+#include "scene/pose.h"
+
+#include <glpick/pick.h>
+
+typedef struct gpi_index gpi_index;
+
+/* The space on the positive side of four planes, which are functions of (point - origin). */
+typedef struct gpi_beam {
+    gp_vec3 origin;
+    gp_plane sides[4];
+    gp_plane depth;
+    double nearest; /* the least depth of interest */
+} gpi_beam;
+
+/* origin + depth * direction. */
+typedef struct gpi_probe {
+    gp_ray ray;
+    double nearest;
+} gpi_probe;
+
+typedef struct gpi_posed_part {
+    gpi_placement *placement;
+    const gpi_part *part;
+    gpi_pose pose;
+} gpi_posed_part;
+
+typedef enum gpi_shapes {
+    GPI_TRIANGLES = 1,
+    GPI_POINTS_AND_LINES = 2,
+    GPI_ALL_SHAPES = 3
+} gpi_shapes;
+
+/* Parts come once each, and like their elements roughly nearest first. */
+typedef struct gpi_visitor gpi_visitor;
+struct gpi_visitor {
+    /* Comes before a part's first elements. False skips the part. `part` holds until the next. */
+    bool (*enter)(gpi_visitor *self, const gpi_posed_part *part);
+    /* At most GPI_BATCH at a time. False skips the rest of the part. */
+    bool (*visit)(gpi_visitor *self, const uint32_t *elements, uint32_t count);
+    /* For rays, and optional: one triangle whose posed vertices the index has at hand. */
+    bool (*visit_posed)(gpi_visitor *self, uint32_t element, const gp_vec3 corners[3]);
+    double farthest;     /* the greatest depth of interest; the visitor may lower it as it goes */
+    gpi_shapes shapes;   /* which parts a beam visits; a ray visits triangles */
+    bool whole_clusters; /* a beam need not weed out the elements of a cluster that it enters */
+};
+
+enum { GPI_BATCH = 32 };
+
+gpi_index *gpi_index_create(gp_scene *scene, gpi_memory *memory, gp_tier max_tier, gpi_isa isa);
+void gpi_index_destroy(gpi_index *index);
+
+/* Catches up with the scene, and lets go of what was removed. Call it before each query. */
+gp_status gpi_index_sync(gpi_index *index, gp_error *error);
+
+/* Syncs and builds up to a tier, posed vertices included. Until the scene's next edit, syncing and
+ * queries then only read. */
+gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *threads,
+                            gp_error *error);
+
+/* A visitor must not start another query on the same index. */
+void gpi_index_trace(gpi_index *index, const gpi_probe *probe, gpi_visitor *visitor);
+void gpi_index_sweep(gpi_index *index, const gpi_beam *beam, gpi_visitor *visitor);
+
+#endif

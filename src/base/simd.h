@@ -1,0 +1,238 @@
+/* The vector wrapper. Arithmetic and comparisons are the compiler's vector operators; the few
+ * operations that it lowers badly are intrinsics here.
+ *
+ * `f4` always has four lanes. `fw` has GPI_WIDTH: eight under AVX2, else four. A file named
+ * *.simd.c is compiled once for each instruction set, and names its exports with GPI_KERNEL. */
+#ifndef GPI_BASE_SIMD_H
+#define GPI_BASE_SIMD_H
+
+#include "base/maths.h"
+
+#include <string.h>
+
+#if defined(GPI_SIMD_SCALAR)
+#define GPI_SIMD_NAME "scalar"
+#elif defined(__SSE2__)
+#include <immintrin.h>
+#define GPI_SSE2
+#if defined(__AVX2__) && defined(__FMA__)
+#define GPI_AVX2
+#define GPI_SIMD_NAME "avx2"
+#else
+#define GPI_SIMD_NAME "sse2"
+#endif
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define GPI_NEON
+#define GPI_SIMD_NAME "neon"
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define GPI_WASM
+#define GPI_SIMD_NAME "wasm"
+#else
+#define GPI_SIMD_NAME "scalar"
+#endif
+
+#if defined(GPI_SIMD_SCALAR)
+#define GPI_KERNEL(name) name##_scalar
+#elif defined(GPI_SIMD_AVX2)
+#define GPI_KERNEL(name) name##_avx2
+#else
+#define GPI_KERNEL(name) name##_baseline
+#endif
+
+/* Declares the builds of a kernel, and takes the address of the one for a gpi_isa. */
+#define GPI_DECLARE_KERNEL(type, name) extern type name##_baseline, name##_avx2, name##_scalar
+#if defined(GPI_HAVE_AVX2)
+#define GPI_CHOOSE_KERNEL(isa, name)                                                               \
+    ((isa) == GPI_ISA_AVX2     ? &name##_avx2                                                      \
+     : (isa) == GPI_ISA_SCALAR ? &name##_scalar                                                    \
+                               : &name##_baseline)
+#elif defined(GPI_HAVE_SCALAR)
+#define GPI_CHOOSE_KERNEL(isa, name) ((isa) == GPI_ISA_SCALAR ? &name##_scalar : &name##_baseline)
+#else
+#define GPI_CHOOSE_KERNEL(isa, name) ((void)(isa), &name##_baseline)
+#endif
+
+typedef enum gpi_isa { GPI_ISA_BASELINE, GPI_ISA_AVX2, GPI_ISA_SCALAR } gpi_isa;
+
+static inline gpi_isa gpi_best_isa(void)
+{
+#ifdef GPI_HAVE_AVX2
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return GPI_ISA_AVX2;
+#endif
+    return GPI_ISA_BASELINE;
+}
+
+typedef float f4 __attribute__((vector_size(16)));
+typedef int32_t i4 __attribute__((vector_size(16)));
+
+GPI_INLINE f4 f4_splat(float value)
+{
+    return (f4){value, value, value, value};
+}
+GPI_INLINE f4 f4_abs(f4 a)
+{
+    return (f4)((i4)a & INT32_MAX);
+}
+GPI_INLINE f4 f4_select(i4 mask, f4 yes, f4 no)
+{
+    return (f4)((mask & (i4)yes) | (~mask & (i4)no));
+}
+GPI_INLINE void f4_store(void *to, f4 value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+GPI_INLINE f4 f4_load(const void *from)
+{
+    f4 value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+/* Reads twelve bytes; the last lane is zero. */
+GPI_INLINE f4 f4_load3(const void *from)
+{
+    float z;
+    memcpy(&z, (const char *)from + 8, sizeof z);
+#if defined(GPI_SSE2)
+    return _mm_movelh_ps((f4)_mm_loadl_epi64(from), _mm_set_ss(z));
+#elif defined(GPI_WASM)
+    return (f4)wasm_f32x4_replace_lane(wasm_v128_load64_zero(from), 2, z);
+#else
+    float xy[2];
+    memcpy(xy, from, sizeof xy);
+    return (f4){xy[0], xy[1], z, 0};
+#endif
+}
+
+/* Minimum and maximum give `b` where either is NaN, on every instruction set. */
+GPI_INLINE f4 f4_min(f4 a, f4 b)
+{
+#if defined(GPI_SSE2)
+    return _mm_min_ps(a, b);
+#elif defined(GPI_WASM)
+    return (f4)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+#else
+    return f4_select(a < b, a, b);
+#endif
+}
+
+GPI_INLINE f4 f4_max(f4 a, f4 b)
+{
+#if defined(GPI_SSE2)
+    return _mm_max_ps(a, b);
+#elif defined(GPI_WASM)
+    return (f4)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
+#else
+    return f4_select(a > b, a, b);
+#endif
+}
+
+/* a * b + c, fused where the instruction set can: only for kernels that find candidates. */
+GPI_INLINE f4 f4_madd(f4 a, f4 b, f4 c)
+{
+#if defined(GPI_AVX2)
+    return _mm_fmadd_ps(a, b, c);
+#elif defined(GPI_NEON)
+    return vfmaq_f32(c, a, b);
+#else
+    return a * b + c;
+#endif
+}
+
+/* One bit for each lane of a comparison's result. */
+GPI_INLINE uint32_t i4_bits(i4 mask)
+{
+#if defined(GPI_SSE2)
+    return (uint32_t)_mm_movemask_ps((f4)mask);
+#elif defined(GPI_WASM)
+    return wasm_i32x4_bitmask((v128_t)mask);
+#elif defined(GPI_NEON)
+    return (uint32_t)vaddvq_s32(mask & (i4){1, 2, 4, 8});
+#else
+    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
+#if defined(GPI_AVX2)
+#define GPI_WIDTH 8
+typedef float fw __attribute__((vector_size(32)));
+typedef int32_t iw __attribute__((vector_size(32)));
+GPI_INLINE fw fw_splat(float value)
+{
+    return _mm256_set1_ps(value);
+}
+GPI_INLINE fw fw_min(fw a, fw b)
+{
+    return _mm256_min_ps(a, b);
+}
+GPI_INLINE fw fw_max(fw a, fw b)
+{
+    return _mm256_max_ps(a, b);
+}
+GPI_INLINE fw fw_madd(fw a, fw b, fw c)
+{
+    return _mm256_fmadd_ps(a, b, c);
+}
+GPI_INLINE uint32_t iw_bits(iw mask)
+{
+    return (uint32_t)_mm256_movemask_ps((fw)mask);
+}
+#else
+#define GPI_WIDTH 4
+typedef f4 fw;
+typedef i4 iw;
+GPI_INLINE fw fw_splat(float value)
+{
+    return f4_splat(value);
+}
+GPI_INLINE fw fw_min(fw a, fw b)
+{
+    return f4_min(a, b);
+}
+GPI_INLINE fw fw_max(fw a, fw b)
+{
+    return f4_max(a, b);
+}
+GPI_INLINE fw fw_madd(fw a, fw b, fw c)
+{
+    return f4_madd(a, b, c);
+}
+GPI_INLINE uint32_t iw_bits(iw mask)
+{
+    return i4_bits(mask);
+}
+#endif
+
+GPI_INLINE fw fw_abs(fw a)
+{
+    return (fw)((iw)a & INT32_MAX);
+}
+GPI_INLINE void fw_store(void *to, fw value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+GPI_INLINE fw fw_load(const void *from)
+{
+    fw value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+/* table[indices[i]] in lane i, for indices below 16. */
+GPI_INLINE fw fw_lookup16(const float table[16], const uint8_t *indices)
+{
+#if defined(GPI_AVX2)
+    __m256i at = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)indices));
+    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(fw_load(table), at),
+                            _mm256_permutevar8x32_ps(fw_load(table + 8), at),
+                            (fw)_mm256_slli_epi32(at, 28));
+#else
+    return (fw){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
+#endif
+}
+
+#endif

@@ -1,0 +1,139 @@
+/* The one rule for what is hit. Picks, drills, regions, snaps, maps and the id pass go through it.
+ */
+#ifndef GPI_PICK_RULE_H
+#define GPI_PICK_RULE_H
+
+#include "pick/sight.h"
+#include "scene/look.h"
+
+/* A query's options, with the defaults filled in. */
+typedef struct gpi_rule {
+    gpi_frame frame;
+    const gp_pick_options *options; /* never NULL */
+    uint32_t flags;                 /* the gp_node_flag values that a node must have */
+    double radius;                  /* negative when points and lines are skipped */
+    double blend_threshold;
+    double max_distance;
+    gp_plane planes[GP_SECTION_PLANES]; /* the section, in the frame */
+    uint32_t plane_count;
+    bool cap;
+} gpi_rule;
+
+/* Fills the rest of a rule whose `frame` is set. `options` may be NULL. */
+gp_status gpi_rule_init(gpi_rule *rule, const gp_scene *scene, const gp_pick_options *options,
+                        gp_error *error);
+
+/* How a query treats a part. */
+typedef struct gpi_treatment {
+    gpi_look look;
+    bool blocks;
+    bool double_sided;
+    /* Where `tests_alpha`, a spot is hit when gpi_alpha_at is at least `least_alpha`. */
+    bool tests_alpha;
+    double least_alpha;
+} gpi_treatment;
+
+/* False when the part lets every ray through. */
+bool gpi_rule_treat(const gpi_rule *rule, gpi_placement *placement, const gpi_part *part,
+                    gpi_treatment *treatment);
+
+/* The base colour factor's alpha, times COLOR_0's, times the texture's. */
+double gpi_alpha_at(const gp_model *model, const gpi_geometry *geometry, const gpi_look *look,
+                    uint32_t element, const double weights[3]);
+
+/* A part, ready to be tested. */
+typedef struct gpi_surface {
+    const gpi_rule *rule;
+    const gpi_posed_part *posed;
+    gpi_treatment treatment;
+    gpi_affine to_frame; /* for the results of gpi_pose_vertex */
+    bool reversed;       /* its front faces have a negative gpi_edge_weights sum */
+} gpi_surface;
+
+/* False when the part lets every ray through. */
+bool gpi_surface_init(gpi_surface *surface, const gpi_rule *rule, const gpi_posed_part *posed);
+
+/* An element's three vertices in the frame. */
+void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 corners[3]);
+
+/* Where a ray meets an element. */
+typedef struct gpi_contact {
+    gpi_placement *placement; /* NULL for none */
+    const gpi_part *part;
+    gp_hit_kind kind;
+    uint32_t element;
+    double rank;   /* orders contacts: a triangle's depth, or what stands for it */
+    gp_vec3 point; /* in the frame */
+    double weights[3];
+    bool back_face, blocks;
+    gp_vec3 normal; /* a cap's, in world space */
+} gpi_contact;
+
+/* The weights of a triangle's corners on a ray, not yet divided by their sum. Two triangles get
+ * exactly opposite values for an edge that they share, so no ray slips between them (Woop, Benthin
+ * and Wald 2013). False when the ray passes outside. */
+GPI_INLINE bool gpi_edge_weights(const gpi_sight *sight, const gp_vec3 corners[3],
+                                 double weights[3])
+{
+    double x[3], y[3];
+    for (int i = 0; i < 3; i++) {
+        x[i] = corners[i].x - (sight->x0 + sight->dx * corners[i].z);
+        y[i] = corners[i].y - (sight->y0 + sight->dy * corners[i].z);
+    }
+    double a = weights[0] = x[1] * y[2] - y[1] * x[2];
+    double b = weights[1] = x[2] * y[0] - y[2] * x[0];
+    double c = weights[2] = x[0] * y[1] - y[0] * x[1];
+    if (((a > 0) & (b > 0) & (c > 0)) | ((a < 0) & (b < 0) & (c < 0))) return true;
+    if (!(((a >= 0) & (b >= 0) & (c >= 0)) | ((a <= 0) & (b <= 0) & (c <= 0)))) return false;
+    /* Seen edge on, a weight can round to zero far from the triangle. */
+    return a + b + c != 0 && gpi_min(gpi_min(x[0], x[1]), x[2]) <= 0 &&
+           gpi_max(gpi_max(x[0], x[1]), x[2]) >= 0 && gpi_min(gpi_min(y[0], y[1]), y[2]) <= 0 &&
+           gpi_max(gpi_max(y[0], y[1]), y[2]) >= 0;
+}
+
+/* Whether a point of the frame is between the near and far planes, in reach, and not cut away. */
+bool gpi_rule_keeps(const gpi_rule *rule, gp_vec3 point);
+
+/* Geometry alone: where a ray crosses a triangle, from either side and at any depth. */
+bool gpi_surface_cross(const gpi_surface *surface, const gpi_sight *sight, uint32_t element,
+                       const gp_vec3 corners[3], gpi_contact *contact);
+
+/* Sides, clipping and alpha. */
+bool gpi_surface_accepts(const gpi_surface *surface, const gpi_contact *contact);
+
+/* The whole test of a point or a line, within `radius` pixels. */
+bool gpi_surface_approach(const gpi_surface *surface, gp_vec2 pixel, double radius,
+                          uint32_t element, const gp_vec3 corners[3], gpi_contact *contact);
+
+/* For an element that the id buffer named: its spot nearest to a pixel, with no test at all. */
+void gpi_surface_meet(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
+                      gpi_contact *contact);
+
+/* The greatest rank that ties with this one. */
+static inline double gpi_tie_limit(double rank)
+{
+    return rank + fabs(rank) * 1e-6;
+}
+
+/* Whether `a` comes after `b` in placement, node, instance, primitive and element. */
+static inline bool gpi_contact_is_later(const gpi_contact *a, const gpi_contact *b)
+{
+    if (a->placement != b->placement) return a->placement->id > b->placement->id;
+    return a->part != b->part ? a->part > b->part : a->element > b->element;
+}
+
+/* Finds the last of the contacts that tie with the nearest, in whatever order they come. */
+typedef struct gpi_nearest {
+    gpi_contact winner;
+    double rank; /* of the nearest; start it at INFINITY */
+    /* A contact that was passed over may win after all: clear `winner`, keep `rank`, and offer
+     * them all again. */
+    bool in_doubt;
+} gpi_nearest;
+
+void gpi_nearest_offer(gpi_nearest *nearest, const gpi_contact *contact);
+
+/* A miss where the contact has no placement or blocks. */
+void gpi_hit_fill(const gpi_rule *rule, const gpi_contact *contact, gp_hit *hit);
+
+#endif

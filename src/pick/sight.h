@@ -1,0 +1,66 @@
+/* Rays in the form that hits are decided in. All of a camera's rays share one frame, so that a
+ * pick and a map do the same arithmetic and get the same bits. */
+#ifndef GPI_PICK_SIGHT_H
+#define GPI_PICK_SIGHT_H
+
+#include "accel/index.h"
+
+/* Its z is called depth. For a camera, x is to the right and y is up. */
+typedef struct gpi_frame {
+    gp_vec3 origin;
+    gpi_affine axes; /* (point - origin) to the frame; orthonormal */
+    bool flipped;    /* right-handed, unlike a usual camera's right, up and forward */
+    double nearest, farthest;
+    const gp_camera *camera; /* NULL for a world-space ray */
+} gpi_frame;
+
+/* The points of a frame with x = x0 + dx * z and y = y0 + dy * z. */
+typedef struct gpi_sight {
+    double x0, y0, dx, dy;
+} gpi_sight;
+
+/* `camera` must outlive the frame. */
+gp_status gpi_frame_from_camera(const gp_camera *camera, gpi_frame *frame, gp_error *error);
+gp_status gpi_frame_from_ray(gp_ray ray, gpi_frame *frame, gpi_sight *sight, gp_error *error);
+
+static inline gpi_sight gpi_pixel_sight(const gp_camera *camera, gp_vec2 pixel)
+{
+    double x = (pixel.x - camera->cx) / camera->fx, y = (camera->cy - pixel.y) / camera->fy;
+    return camera->orthographic ? (gpi_sight){x, y, 0, 0} : (gpi_sight){0, 0, x, y};
+}
+
+/* The pixel of a point in a camera's frame. */
+static inline gp_vec2 gpi_frame_pixel(const gp_camera *camera, gp_vec3 point)
+{
+    double factor = camera->orthographic ? 1 : 1 / point.z;
+    return (gp_vec2){camera->cx + camera->fx * point.x * factor,
+                     camera->cy - camera->fy * point.y * factor};
+}
+
+static inline gp_vec3 gpi_sight_point(const gpi_sight *sight, double depth)
+{
+    return (gp_vec3){sight->x0 + sight->dx * depth, sight->y0 + sight->dy * depth, depth};
+}
+
+/* Distance for each unit of depth. */
+static inline double gpi_sight_stretch(const gpi_sight *sight)
+{
+    return sqrt(sight->dx * sight->dx + sight->dy * sight->dy + 1);
+}
+
+static inline gp_vec3 gpi_frame_vector(const gpi_frame *frame, gp_vec3 vector)
+{
+    return gpi_plane_through((gp_plane){vector, 0}, &frame->axes).normal;
+}
+
+static inline gp_vec3 gpi_frame_to_world(const gpi_frame *frame, gp_vec3 point)
+{
+    return gpi_add(frame->origin, gpi_frame_vector(frame, point));
+}
+
+gpi_probe gpi_sight_probe(const gpi_frame *frame, const gpi_sight *sight);
+
+/* The beam through a rectangle of a camera's pixels. */
+gpi_beam gpi_frame_beam(const gpi_frame *frame, gp_vec2 min, gp_vec2 max);
+
+#endif

@@ -1,0 +1,61 @@
+/* Where things are now: the one pose that picking and drawing share. */
+#ifndef GPI_SCENE_POSE_H
+#define GPI_SCENE_POSE_H
+
+#include "scene/scene.h"
+
+/* Works out only this node and its ancestors. The result holds until the next edit. */
+const gpi_affine *gpi_node_world(gpi_placement *placement, int32_t node);
+
+/* How a part's vertices reach the world: morph, skin, round to floats, then `to_world`. Rounding
+ * gives a vertex one value whether or not it was cached. The pointers hold until the next edit. */
+typedef struct gpi_pose {
+    const gpi_geometry *geometry;
+    /* The node's world matrix times the instance's. When skinned, it moves by `origin` first, and
+     * the node's transform takes no part. */
+    gpi_affine to_world;
+    const double *weights;    /* by morph target; NULL when all are zero */
+    const gpi_affine *joints; /* bind space to world; NULL when not skinned */
+    gp_vec3 origin;           /* skinned vertices are measured from here: a point on the mesh */
+    bool mirrored;            /* the sides are swapped */
+    /* Where not NULL, these are the posed vertices: the geometry's own, or a watcher's cache. */
+    gpi_stream posed;
+} gpi_pose;
+
+void gpi_part_pose(gpi_placement *placement, const gpi_part *part, gpi_pose *pose);
+
+/* Whether a part has a skin or morph targets, whatever their weights are now. */
+bool gpi_part_deforms(const gpi_placement *placement, const gpi_part *part);
+
+/* Morphs and skins a vertex in double, and rounds it. */
+void gpi_pose_deform(const gpi_pose *pose, uint32_t vertex, float position[3]);
+
+/* A vertex, before `to_world`. */
+GPI_INLINE gp_vec3 gpi_pose_vertex(const gpi_pose *pose, uint32_t vertex)
+{
+    if (pose->posed.data) return gpi_stream_vec3(pose->posed, vertex);
+    float position[3];
+    gpi_pose_deform(pose, vertex, position);
+    return (gp_vec3){position[0], position[1], position[2]};
+}
+
+/* A vertex's NORMAL in world space, with unit length; zero when it has none. */
+gp_vec3 gpi_pose_normal(const gpi_pose *pose, uint32_t vertex);
+
+/* A box that holds the posed vertices, before `to_world`, without visiting them. */
+gp_box gpi_pose_bounds(const gpi_pose *pose);
+
+/* Where a node can be at any time of the placement's clip. */
+typedef struct gpi_sweep {
+    bool moves;     /* false when time does not move it; the rest is then not set */
+    gp_box origin;  /* holds its origin, in world space */
+    double stretch; /* no vector grows by more than this on its way to world space */
+} gpi_sweep;
+
+/* Fills one for each of the model's nodes. */
+void gpi_placement_sweeps(gpi_placement *placement, gpi_sweep *sweeps);
+
+/* An instance's own matrix, relative to its node. */
+gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance);
+
+#endif
