@@ -18,5 +18,6 @@
 #include "region.h"
 #include "render.h"
 #include "scene.h"
+#include "view.h"
 
 #endif
