@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(GLPICK_RENDER "Build the renderer and the view" ON)
+option(GLPICK_CODECS "The default of each image and mesh codec's own option" ON)
 option(GLPICK_APPS "Build the programs and examples" ${PROJECT_IS_TOP_LEVEL})
 option(GLPICK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GLPICK_BENCH "Build the benchmarks" OFF)

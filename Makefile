@@ -1,0 +1,88 @@
+# Short names for what CMake does. Each target first installs the Debian packages that it lacks.
+BUILD ?= build
+JOBS ?= $(shell nproc)
+
+need = @scripts/packages.sh
+configure = cmake -G Ninja --log-level=WARNING
+compile = cmake --build $(1) -j $(JOBS)
+run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
+
+.NOTPARALLEL:
+.PHONY: all demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
+	test-web lint format bench web compare clean
+
+all:
+	$(need) build desktop
+	$(configure) -B $(BUILD)
+	$(call compile,$(BUILD))
+
+demo:
+	$(need) build
+	$(configure) -B $(BUILD)
+	$(call compile,$(BUILD)) --target glpick
+
+test:
+	$(need) build desktop gl test
+	$(configure) -B $(BUILD)
+	$(call compile,$(BUILD))
+	$(call run_tests,$(BUILD))
+
+test-all: test test-sanitize test-threads test-wasm test-arm test-install test-web
+
+# The builds that only prove something are barely optimised, so that they compile quickly.
+checks = $(BUILD)/checks
+quick = -DCMAKE_BUILD_TYPE=Check -DCMAKE_C_FLAGS_CHECK="$(1)" -DCMAKE_CXX_FLAGS_CHECK="$(1)"
+core_only = -DGLPICK_RENDER=OFF -DGLPICK_APPS=OFF -DGLPICK_CODECS=OFF
+
+define test_core
+	$(call compile,$(1)) --target core_tests
+	$(call run_tests,$(1)) -L core
+endef
+
+test-sanitize:
+	$(need) build desktop gl test
+	$(configure) -B $(checks)/sanitize $(call quick,-Og -g1) -DGLPICK_SANITIZE=address,undefined
+	$(call compile,$(checks)/sanitize)
+	$(call run_tests,$(checks)/sanitize)
+
+test-threads:
+	$(need) build clang
+	CC=clang CXX=clang++ $(configure) -B $(checks)/threads $(call quick,-O1 -g1) $(core_only) \
+		-DGLPICK_SANITIZE=thread
+	$(call test_core,$(checks)/threads)
+
+test-wasm: export NODE_PATH = /usr/share/nodejs
+test-wasm:
+	$(need) build wasm
+	emcmake $(configure) -B $(checks)/wasm $(call quick,-O1) $(core_only) \
+		-DCMAKE_CROSSCOMPILING_EMULATOR="node;--no-experimental-fetch"
+	$(call test_core,$(checks)/wasm)
+
+test-arm:
+	$(need) build arm
+	$(configure) -B $(checks)/arm $(call quick,-O1) $(core_only) --toolchain cmake/aarch64.cmake
+	$(call test_core,$(checks)/arm)
+
+bench:
+	$(need) build bench
+
+web:
+	$(need) build wasm web
+
+test-web: web
+	$(need) browser
+
+compare: web
+	$(need) browser
+
+lint:
+	$(need) build desktop bench lint
+	$(configure) -B $(checks)/lint -DGLPICK_BENCH=ON
+	scripts/lint.sh $(checks)/lint $(JOBS)
+
+format:
+	$(need) lint
+	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+
+clean:
+	rm -rf $(BUILD)
