@@ -72,6 +72,7 @@ typedef struct gp_view_settings {
     gp_face_options face;
     gp_snap_options snap; /* its own `pick` is not used */
     gp_draw_options draw; /* `show` gives the id buffer; `overlays` must last while they are set */
+    gp_highlight_style styles[2]; /* by gp_highlight_layer; zeroed means orange and blue */
     uint64_t reserved[8];
 } gp_view_settings;
 
@@ -111,7 +112,7 @@ typedef struct gp_view_state {
     uint32_t depth;     /* how many things lie in front of it */
     uint32_t modifiers; /* held at that click */
 
-    /* Whole targets, or some elements of one primitive. The newest is last. */
+    /* Whole targets, or some elements of one primitive, in the order of gp_selection. */
     const gp_highlight *selection;
     size_t selection_count;
     uint64_t selection_revision; /* grows when it changes, whoever changed it */
@@ -162,6 +163,7 @@ GP_API void gp_view_pointer(gp_view *view, gp_pointer_action action, int32_t id,
 GP_API void gp_view_wheel(gp_view *view, double x, double y, double notches);
 
 typedef enum gp_key {
+    GP_KEY_ENTER = 13,
     GP_KEY_ESCAPE = 27,
     GP_KEY_LEFT = 0x110000, /* past Unicode */
     GP_KEY_RIGHT,
@@ -235,7 +237,8 @@ GP_API gp_status gp_view_follow_camera(gp_view *view, gp_placement placement, in
 
 typedef enum gp_select_mode { GP_SELECT_REPLACE, GP_SELECT_ADD, GP_SELECT_TOGGLE } gp_select_mode;
 
-/* The items are copied. What belongs to a placement leaves the selection when that is removed. */
+/* The items are copied. Toggling elements removes them if all are selected, and else adds them.
+ * What belongs to a placement leaves the selection when that is removed. */
 GP_API gp_status gp_view_select(gp_view *view, const gp_highlight *items, size_t count,
                                 gp_select_mode mode, gp_error *error);
 
@@ -244,7 +247,8 @@ GP_API gp_status gp_view_point_out(gp_view *view, const gp_target *target, gp_er
 
 /* Sets the presence of targets, or with `others` of everything else: GP_PRESENCE_HIDDEN then
  * isolates. NULL for `targets` means those of the selection, which is cleared if it is hidden.
- * Only the `presence` of an override is touched, so the caller's colours and materials stay. */
+ * Only the `presence` of an override is touched, so the caller's colours and materials stay.
+ * Selected elements stand for their whole primitive. */
 GP_API gp_status gp_view_set_presence(gp_view *view, const gp_target *targets, size_t count,
                                       gp_presence presence, bool others, gp_error *error);
 
