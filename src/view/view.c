@@ -1,0 +1,196 @@
+/* The view's life, settings and frames. */
+#include "view/view.h"
+
+#include "scene/scene.h"
+
+const gp_hit gpi_view_miss = {.placement = GP_NONE,
+                              .node = GP_NONE,
+                              .instance = GP_NONE,
+                              .mesh = GP_NONE,
+                              .primitive = GP_NONE,
+                              .material = GP_NONE,
+                              .element = (uint32_t)GP_NONE};
+
+gp_view *gp_view_create(gp_picker *picker, gp_renderer *renderer, gp_error *error)
+{
+    if (!picker) {
+        GPI_FAIL_ARGUMENT(error, "a view needs a picker");
+        return NULL;
+    }
+    gp_scene *scene = gp_picker_scene(picker);
+    gp_view *view = gpi_alloc_detached(scene->memory.allocator, 1, sizeof *view);
+    if (!view) {
+        gpi_fail_memory(error);
+        return NULL;
+    }
+    memset(view, 0, sizeof *view);
+    view->memory.allocator = scene->memory.allocator;
+    view->scene = scene;
+    view->picker = picker;
+    view->renderer = renderer;
+    view->stale = ~0U;
+    gp_view_state *state = &view->state;
+    state->pixel_ratio = 1;
+    state->fov = GPI_PI / 4;
+    state->camera.width = 800;
+    state->camera.height = 600;
+    state->hover = state->click = state->snapped.hit = gpi_view_miss;
+    gp_view_home(view);
+    return view;
+}
+
+void gp_view_destroy(gp_view *view)
+{
+    if (!view) return;
+    if (view->has_ticket) gp_renderer_pick_cancel(view->renderer, view->ticket);
+    gp_face_free(&view->hovered.face);
+    gp_face_free(&view->clicked.face);
+    gpi_free(view->state.selection);
+    gpi_free(view->path);
+    gpi_free(view->changes);
+    gpi_free(view->overlays);
+    gpi_free(view);
+}
+
+gp_box gpi_view_scene_bounds(gp_view *view)
+{
+    gp_box bounds = gpi_box_empty();
+    gp_scene_bounds(view->scene, GP_NONE, GP_NONE, &bounds, NULL);
+    return gpi_box_is_empty(bounds) ? (gp_box){{-1, -1, -1}, {1, 1, 1}} : bounds;
+}
+
+/* Hits point into their models, so none may outlive its placement. */
+static void follow_placements(gp_view *view)
+{
+    gp_view_state *state = &view->state;
+    gp_scene *scene = view->scene;
+    view->list_revision = scene->list_revision;
+    view->stale |= GPI_STALE_TICKET;
+    view->can_step = false;
+    if (state->hover.kind && !gp_scene_model(scene, state->hover.placement)) {
+        gpi_view_forget_hover(view);
+        gpi_view_raise(view, GP_EVENT_HOVER);
+    }
+    state->snapped = (gp_snapped){.hit = gpi_view_miss};
+    if (!gp_scene_model(scene, state->click.placement)) state->click = gpi_view_miss;
+    if (view->pointing && !gp_scene_model(scene, view->pointed.target.placement))
+        gp_view_point_out(view, NULL, NULL);
+    for (uint32_t i = 0; i < view->pin_count; i++)
+        if (!gp_scene_model(scene, view->pins[i].placement)) gp_view_clear_measurement(view);
+    gpi_view_prune_selection(view);
+    bool any_change_left = false;
+    for (size_t i = 0; i < state->presence_count && !any_change_left; i++)
+        any_change_left = gp_scene_model(scene, view->changes[i].target.placement) != NULL;
+    if (!any_change_left) gp_view_show_all(view, NULL);
+    if (state->settings.playing) gpi_view_cue(view);
+    view->bounds = gpi_view_scene_bounds(view);
+}
+
+void gpi_view_sync(gp_view *view)
+{
+    gp_scene *scene = view->scene;
+    if (view->revision == scene->revision) return;
+    view->revision = scene->revision;
+    view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER;
+    bool placements_changed = view->list_revision != scene->list_revision;
+    if (placements_changed) follow_placements(view);
+    gpi_view_sync_section(view, placements_changed);
+    if (placements_changed || !view->at_home) gpi_view_settle_camera(view);
+    view->revision = scene->revision;
+}
+
+const gp_view_state *gp_view_get_state(gp_view *view)
+{
+    gpi_view_sync(view);
+    return &view->state;
+}
+
+gp_status gp_view_resize(gp_view *view, double width, double height, double pixel_ratio,
+                         gp_error *error)
+{
+    gp_view_state *state = &view->state;
+    if (!(width > 0 && height > 0 && pixel_ratio > 0 && isfinite(width + height + pixel_ratio)))
+        return GPI_FAIL_ARGUMENT(error, "a view's size and pixel ratio must be positive");
+    gp_camera *camera = &state->camera;
+    if (width == camera->width && height == camera->height && pixel_ratio == state->pixel_ratio)
+        return GP_OK;
+    GPI_TRY(gp_camera_resize(camera, width, height, error));
+    /* A still pointer keeps its place on the page when the page is zoomed. */
+    state->pointer.x *= pixel_ratio / state->pixel_ratio;
+    state->pointer.y *= pixel_ratio / state->pixel_ratio;
+    state->pixel_ratio = pixel_ratio;
+    view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER | GPI_STALE_STYLES;
+    view->can_step = false;
+    gpi_view_settle_camera(view);
+    return GP_OK;
+}
+
+gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, gp_error *error)
+{
+    gp_view_settings old = view->state.settings, wanted = {0};
+    if (settings) wanted = *settings;
+    if ((uint32_t)wanted.tool > GP_TOOL_SECTION || (uint32_t)wanted.grain > GP_GRAIN_ELEMENT ||
+        (uint32_t)wanted.method > GP_METHOD_ID_VIEW)
+        return GPI_FAIL_ARGUMENT(error, "there is no such tool, grain or method");
+    if (!isfinite(wanted.speed) || !gpi_is_finite(wanted.up))
+        return GPI_FAIL_ARGUMENT(error, "a view's speed and up axis must be finite");
+    view->state.settings = wanted;
+    view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
+    if (wanted.grain != old.grain || wanted.face.angle != old.face.angle ||
+        wanted.face.ignore_ids != old.face.ignore_ids) {
+        gpi_thing_find(view, &gp_view_get_state(view)->hover, &view->hovered);
+        view->can_step = false;
+    }
+    if (wanted.tool != old.tool && !view->state.measurement.complete)
+        gp_view_clear_measurement(view);
+    if (wanted.playing && !old.playing) gpi_view_cue(view);
+    if (gpi_largest(gpi_sub(wanted.up, old.up)) > 0) gpi_view_settle_camera(view);
+    return GP_OK;
+}
+
+double gpi_view_pixels(const gp_view *view, double size, double usual)
+{
+    return (size != 0 ? size : usual) * view->state.pixel_ratio;
+}
+
+gp_pick_options gpi_view_pick_options(const gp_view *view, gp_purpose purpose)
+{
+    gp_pick_options options = view->state.settings.pick;
+    options.purpose = purpose;
+    options.identity_only = false;
+    options.radius = gpi_view_pixels(view, options.radius, 4);
+    return options;
+}
+
+gp_hit gpi_view_pick(gp_view *view, gp_vec2 pixel, gp_purpose purpose)
+{
+    gp_pick_options options = gpi_view_pick_options(view, purpose);
+    gp_hit hit = gpi_view_miss;
+    gp_pick(view->picker, &view->state.camera, pixel, &options, &hit, &view->error);
+    return hit;
+}
+
+gp_status gp_view_update(gp_view *view, double now, uint32_t *needs, gp_error *error)
+{
+    gpi_view_sync(view);
+    bool playing = gpi_view_play(view, now);
+    gpi_view_sync(view);
+    bool changed = view->stale & (GPI_STALE_HOVER | GPI_STALE_PICTURE);
+    gpi_view_hover(view);
+    if (changed) gpi_view_measure(view);
+
+    *needs = view->stale & GPI_STALE_PICTURE ? GP_VIEW_NEEDS_DRAW : 0;
+    if (playing || view->has_ticket) *needs |= GP_VIEW_NEEDS_UPDATE;
+    gp_status status = view->error.status;
+    if (status != GP_OK && error) *error = view->error;
+    view->error.status = GP_OK;
+    return status;
+}
+
+gp_view_event gp_view_poll(gp_view *view)
+{
+    if (!view->events) return GP_EVENT_NONE;
+    gp_view_event event = (gp_view_event)__builtin_ctz(view->events);
+    view->events &= view->events - 1;
+    return event;
+}
