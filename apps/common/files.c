@@ -1,0 +1,210 @@
+#include "files.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef APP_HAVE_PNG
+#include <spng.h>
+#endif
+
+#define MOST_OUTPUTS 20
+
+typedef struct output {
+    FILE *file;
+    char path[PATH_MAX];
+    char draft[PATH_MAX + 64]; /* empty when written directly */
+} output;
+
+/* Static, because a signal handler reads them. */
+static output outputs[MOST_OUTPUTS];
+static atomic_int output_count, late_signal;
+static atomic_bool renaming;
+
+static bool fail_io(app_error *error, const char *action, const char *path)
+{
+    return app_fail(error, APP_UNUSABLE, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+bool app_read_file(const char *path, size_t limit, app_text *bytes, app_error *error)
+{
+    FILE *file = strcmp(path, "-") ? fopen(path, "rb") : stdin;
+    if (!file) return fail_io(error, "read", path);
+    char block[1 << 16];
+    size_t size;
+    do {
+        size = fread(block, 1, sizeof block, file);
+        app_text_add(bytes, block, size);
+    } while (size == sizeof block && bytes->size <= limit);
+    bool fine = !ferror(file) || fail_io(error, "read", path);
+    if (file != stdin) fclose(file);
+    if (bytes->size <= limit) return fine;
+    return app_fail(error, APP_UNUSABLE, "%s is larger than the limit of %zu MiB", path,
+                    limit >> 20);
+}
+
+bool app_make_folder(const char *path, app_error *error)
+{
+    app_text above = {0};
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        app_text_clear(&above);
+        app_text_add(&above, path, (size_t)(slash - path));
+        mkdir(above.data, 0777); /* a failure here fails the last one too */
+    }
+    app_text_free(&above);
+    if (mkdir(path, 0777) == 0) return true;
+    int cause = errno;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return true;
+    errno = cause == EEXIST ? ENOTDIR : cause;
+    return fail_io(error, "make the folder", path);
+}
+
+/* Opens a new file in the same folder, so that renaming it is atomic. */
+static FILE *open_draft(output *out, const struct stat *replaced)
+{
+    static unsigned serial;
+    const char *slash = strrchr(out->path, '/');
+    int folder = slash ? (int)(slash + 1 - out->path) : 0;
+    FILE *file;
+    do {
+        snprintf(out->draft, sizeof out->draft, "%.*s.glpick-%d-%u.part", folder, out->path,
+                 (int)getpid(), serial++);
+        file = fopen(out->draft, "wbxe");
+    } while (!file && errno == EEXIST);
+    if (file && replaced) fchmod(fileno(file), replaced->st_mode & 0777);
+    return file;
+}
+
+static FILE *open_output(output *out, const char *path)
+{
+    struct stat status;
+    if (snprintf(out->path, sizeof out->path, "%s", path) >= (int)sizeof out->path) {
+        errno = ENAMETOOLONG;
+        return NULL;
+    }
+    if (!strcmp(path, "-")) return fdopen(dup(STDOUT_FILENO), "wb");
+    if (stat(path, &status) != 0) return open_draft(out, NULL);
+    if (!S_ISREG(status.st_mode)) return fopen(path, "wbe");
+    /* A link stays a link, and a file that is read-only stays as it is. */
+    if (access(path, W_OK) != 0 || !realpath(path, out->path)) return NULL;
+    return open_draft(out, &status);
+}
+
+FILE *app_output_begin(const char *path, app_error *error)
+{
+    assert(output_count < MOST_OUTPUTS);
+    output *out = &outputs[output_count];
+    out->draft[0] = '\0';
+    output_count++;
+    out->file = open_output(out, path);
+    if (out->file) return out->file;
+    output_count--;
+    fail_io(error, "write", path);
+    return NULL;
+}
+
+static void remove_drafts(void)
+{
+    for (int i = 0; i < output_count; i++)
+        if (outputs[i].draft[0]) unlink(outputs[i].draft);
+}
+
+void app_outputs_abandon(void)
+{
+    for (int i = 0; i < output_count; i++)
+        if (outputs[i].file) fclose(outputs[i].file);
+    remove_drafts();
+    output_count = 0;
+}
+
+static bool finish(output *out, app_error *error)
+{
+    bool written = fflush(out->file) == 0 && !ferror(out->file) &&
+                   (!out->draft[0] || fdatasync(fileno(out->file)) == 0 || errno == EINVAL);
+    if (!written) return fail_io(error, "write", out->path);
+    FILE *file = out->file;
+    out->file = NULL;
+    return fclose(file) == 0 || fail_io(error, "write", out->path);
+}
+
+bool app_outputs_commit(app_error *error)
+{
+    bool fine = true;
+    for (int i = 0; fine && i < output_count; i++) fine = finish(&outputs[i], error);
+    renaming = true;
+    for (int i = 0; fine && i < output_count; i++) {
+        output *out = &outputs[i];
+        if (out->draft[0] && rename(out->draft, out->path))
+            fine = fail_io(error, "write", out->path);
+        else out->draft[0] = '\0';
+    }
+    app_outputs_abandon();
+    renaming = false;
+    if (late_signal) raise(late_signal);
+    return fine;
+}
+
+/* A signal that comes between two renames waits for the last, so that a set of files stays whole.
+ */
+static void on_signal(int number)
+{
+    late_signal = number;
+    if (renaming) return;
+    remove_drafts();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void app_outputs_guard(void)
+{
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART}, before;
+    for (size_t i = 0; i < APP_COUNT(endings); i++)
+        if (sigaction(endings[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(endings[i], &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and says why */
+    at_quick_exit(remove_drafts);
+}
+
+bool app_output_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
+                    app_error *error)
+{
+#ifdef APP_HAVE_PNG
+    FILE *file = app_output_begin(path, error);
+    if (!file) return false;
+    struct spng_ihdr header = {width, height, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA, 0, 0, 0};
+    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
+    int fault = png ? spng_set_png_file(png, file) : SPNG_EMEM;
+    if (!fault) fault = spng_set_ihdr(png, &header);
+    /* Several times faster than the defaults, for files a little larger. */
+    if (!fault) fault = spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
+    if (!fault) fault = spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 3);
+    if (!fault)
+        fault = spng_encode_image(png, rgba, (size_t)width * height * 4, SPNG_FMT_PNG,
+                                  SPNG_ENCODE_FINALIZE);
+    if (fault)
+        app_fail(error, APP_UNUSABLE, "cannot write %s: %s", path,
+                 ferror(file) ? strerror(errno) : spng_strerror(fault));
+    spng_ctx_free(png);
+    return !fault;
+#else
+    (void)rgba, (void)width, (void)height;
+    return app_fail(error, APP_UNUSABLE, "cannot write %s: this build lacks libspng", path);
+#endif
+}
+
+bool app_write_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
+                   app_error *error)
+{
+    if (app_output_png(path, rgba, width, height, error)) return app_outputs_commit(error);
+    app_outputs_abandon();
+    return false;
+}

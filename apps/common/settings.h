@@ -1,0 +1,131 @@
+/* What the command line says. One table, in options.c, drives parsing and help. */
+#ifndef APP_SETTINGS_H
+#define APP_SETTINGS_H
+
+#include "text.h"
+
+#include <glpick/glpick.h>
+
+typedef enum app_command {
+    APP_INFO = 1,
+    APP_PICK = 2,
+    APP_RENDER = 4,
+    APP_SELECT = 8,
+    APP_MEASURE = 16,
+    APP_LOCATE = 32,
+    APP_MAP = 64,
+    APP_VIEW = 128
+} app_command;
+
+typedef struct app_file {
+    const char *path;
+    gp_mat4 transform;
+} app_file;
+
+/* --only, --hide, --color and their like: an override for the parts that `parts` names. */
+typedef struct app_edit {
+    const char *option;
+    char *parts;
+    gp_override change;
+} app_edit;
+
+typedef struct app_words {
+    const char **items;
+    size_t count;
+} app_words;
+
+typedef struct app_numbers {
+    double *items;
+    size_t count;
+} app_numbers;
+
+/* Bit numbers in `layers`. The integer layers come first. */
+typedef enum app_layer {
+    APP_LAYER_OBJECT,
+    APP_LAYER_PLACEMENT,
+    APP_LAYER_NODE,
+    APP_LAYER_INSTANCE,
+    APP_LAYER_PRIMITIVE,
+    APP_LAYER_ELEMENT,
+    APP_LAYER_MATERIAL,
+    APP_LAYER_DEPTH,
+    APP_LAYER_POSITION,
+    APP_LAYER_NORMAL,
+    APP_LAYER_UV,
+    APP_LAYER_COLOR,
+    APP_LAYER_ALL
+} app_layer;
+
+enum { APP_METHOD_CPU, APP_METHOD_GPU };
+enum { APP_AXES_GLTF, APP_AXES_OPENCV };
+
+/* Strings point into argv. What is not given is NULL, zero or the documented default, and
+ * app_given tells the two apart. Angles are in radians and colours linear. */
+typedef struct app_settings {
+    app_command command;
+    bool help, quiet, json;
+    uint64_t given[2];
+
+    app_file *files;
+    size_t file_count;
+    app_words operands; /* pixels or anchors */
+    gp_load_options load;
+    uint64_t pixel_limit;
+
+    const char *scene, *animation, *variant;
+    double time;
+    app_edit *edits;
+    size_t edit_count;
+    gp_section section;
+
+    gp_camera_options lens;
+    gp_vec3 eye, target, from;
+    const char *camera, *frame;
+
+    gp_pick_options pick;
+    uint32_t method, threads;
+    bool hover, all, details, anchor, face, piece, snap;
+    gp_face_options faces;
+    gp_snap_options snaps;
+    app_numbers rays, plane, axis;
+
+    app_numbers rect, lasso;
+    bool through, inside, triangles;
+
+    const char *output, *environment;
+    gp_draw_options draw;
+    app_words highlights;
+    gp_highlight_style highlight_style;
+
+    uint32_t layers;
+    bool no_preview;
+
+    const char *views;
+    uint32_t axes, turntable;
+    double times[2], fps;
+    double range[2]; /* the first frame, and the one after the last */
+    bool resume;
+} app_settings;
+
+/* 0 when there is no such command. */
+app_command app_command_named(const char *name);
+
+/* `arguments` are those after the command's name. No file is no error for APP_VIEW or --help.
+ * Free the settings after a failure too. */
+bool app_settings_parse(app_settings *settings, app_command command, int count,
+                        char *const *arguments, app_error *error);
+void app_settings_free(app_settings *settings);
+
+/* Whether an option, such as "eye", was given. */
+bool app_given(const app_settings *settings, const char *option);
+
+/* A command's help, or with 0 the list of commands. */
+void app_help(app_text *text, app_command command);
+
+const char *app_layer_name(app_layer layer);
+
+/* Reads numbers with commas between them, as in "1.5, -2". Returns how many, or 0 for other text
+ * or more than `capacity`. */
+size_t app_read_numbers(const char *text, double *numbers, size_t capacity);
+
+#endif

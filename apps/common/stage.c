@@ -1,0 +1,244 @@
+#include "stage.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_WARNINGS 10
+
+static bool load_models(app_stage *stage, app_error *error)
+{
+    const app_file *files = stage->settings->files;
+    for (size_t i = 0; i < stage->count; i++) {
+        size_t first = 0;
+        while (strcmp(files[first].path, files[i].path) != 0) first++;
+        gp_error cause;
+        stage->models[i] = first < i ? gp_model_retain(stage->models[first])
+                                     : gp_model_open(files[i].path, &stage->settings->load, &cause);
+        if (!stage->models[i]) return app_fail_with(error, files[i].path, &cause);
+    }
+    return true;
+}
+
+static bool find_one(const app_stage *stage, gp_kind kind, const char *option, const char *text,
+                     int32_t *indices, app_error *error)
+{
+    return app_find_one(stage->models, stage->count, kind, option, text, indices, error);
+}
+
+/* `chosen` has room for an index in each model. */
+static bool place_models(app_stage *stage, int32_t *chosen, app_error *error)
+{
+    const app_settings *settings = stage->settings;
+    bool moved = app_given(settings, "place") || app_given(settings, "rotate") ||
+                 app_given(settings, "scale");
+    gp_error cause;
+    stage->scene = gp_scene_create(NULL, &cause);
+    if (!stage->scene) return app_fail_with(error, NULL, &cause);
+
+    if (!find_one(stage, GP_KIND_SCENE, "scene", settings->scene, chosen, error)) return false;
+    for (size_t i = 0; i < stage->count; i++) {
+        gp_placement_options options = {.has_scene = chosen[i] != GP_NONE,
+                                        .scene = chosen[i],
+                                        .transform = moved ? &settings->files[i].transform : NULL};
+        if (gp_scene_add(stage->scene, stage->models[i], &options, NULL, &cause))
+            return app_fail_with(error, settings->files[i].path, &cause);
+    }
+    if (!find_one(stage, GP_KIND_VARIANT, "variant", settings->variant, chosen, error))
+        return false;
+    for (gp_placement i = 0; (size_t)i < stage->count; i++)
+        if (chosen[i] != GP_NONE && gp_scene_set_variant(stage->scene, i, chosen[i], &cause))
+            return app_fail_with(error, "--variant", &cause);
+
+    if (!find_one(stage, GP_KIND_CAMERA, "camera", settings->camera, chosen, error)) return false;
+    for (gp_placement i = 0; (size_t)i < stage->count && stage->file_camera == GP_NONE; i++) {
+        stage->file_camera = chosen[i];
+        if (chosen[i] != GP_NONE) stage->camera_placement = i;
+    }
+    return find_one(stage, GP_KIND_ANIMATION, "animation", settings->animation, stage->animations,
+                    error);
+}
+
+bool app_stage_set_time(app_stage *stage, double time, app_error *error)
+{
+    gp_error cause;
+    for (gp_placement i = 0; (size_t)i < stage->count; i++)
+        if (stage->animations[i] != GP_NONE &&
+            gp_scene_set_animation(stage->scene, i, stage->animations[i], time, &cause))
+            return app_fail_with(error, "--animation", &cause);
+    stage->time = time;
+    if (stage->file_camera == GP_NONE) return true;
+
+    const gp_camera_options *lens = &stage->settings->lens;
+    if (gp_scene_camera(stage->scene, stage->camera_placement, stage->file_camera, lens->width,
+                        lens->height, &stage->camera, &cause))
+        return app_fail_with(error, "--camera", &cause);
+    if (app_given(stage->settings, "near")) stage->camera.near_plane = lens->near_plane;
+    if (app_given(stage->settings, "far")) stage->camera.far_plane = lens->far_plane;
+    return true;
+}
+
+static void widen(gp_box *box, const gp_box *other)
+{
+    if (other->min.x > other->max.x) return;
+    if (box->min.x > box->max.x) *box = *other;
+    box->min = (gp_vec3){fmin(box->min.x, other->min.x), fmin(box->min.y, other->min.y),
+                         fmin(box->min.z, other->min.z)};
+    box->max = (gp_vec3){fmax(box->max.x, other->max.x), fmax(box->max.y, other->max.y),
+                         fmax(box->max.z, other->max.z)};
+}
+
+/* The bounds of what --frame names, or of everything. */
+static bool framed_bounds(app_stage *stage, gp_box *box, app_error *error)
+{
+    const char *parts = stage->settings->frame;
+    gp_error cause;
+    if (!parts)
+        return !gp_scene_bounds(stage->scene, GP_NONE, GP_NONE, box, &cause) ||
+               app_fail_with(error, NULL, &cause);
+
+    app_targets targets = {0};
+    bool fine = app_find_parts(stage->models, stage->count, "frame", parts, &targets, error);
+    *box = (gp_box){{1, 1, 1}, {0, 0, 0}};
+    for (size_t i = 0; fine && i < targets.count; i++) {
+        const gp_target *target = &targets.items[i];
+        gp_box part;
+        if (!target->has_node || target->has_instance || target->has_primitive)
+            fine = app_fail(error, APP_USAGE, "--frame takes whole nodes; got '%s'", parts);
+        else if (!gp_scene_has_node(stage->scene, target->placement, target->node)) continue;
+        else if (gp_scene_bounds(stage->scene, target->placement, target->node, &part, &cause))
+            fine = app_fail_with(error, "--frame", &cause);
+        else widen(box, &part);
+    }
+    free(targets.items);
+    if (fine && box->min.x > box->max.x)
+        return app_fail(error, APP_USAGE, "--frame: nothing of '%s' is drawn", parts);
+    return fine;
+}
+
+static bool aim_camera(app_stage *stage, app_error *error)
+{
+    const app_settings *settings = stage->settings;
+    if (stage->file_camera != GP_NONE || settings->views) return true;
+    bool has_eye = app_given(settings, "eye"), has_target = app_given(settings, "target");
+    gp_box box = {{0, 0, 0}, {0, 0, 0}};
+    if (!(has_eye && has_target) && !framed_bounds(stage, &box, error)) return false;
+    if (has_target) stage->pivot = settings->target;
+    else if (box.min.x <= box.max.x)
+        stage->pivot = (gp_vec3){(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2,
+                                 (box.min.z + box.max.z) / 2};
+
+    gp_error cause;
+    gp_vec3 along = {-settings->from.x, -settings->from.y, -settings->from.z};
+    if (!has_eye && gp_camera_frame(box, along, &settings->lens, &stage->camera, &cause))
+        return app_fail_with(error, "cannot frame the model", &cause);
+    gp_vec3 eye = has_eye ? settings->eye : stage->camera.eye;
+    if ((has_eye || has_target) &&
+        gp_camera_look_at(eye, stage->pivot, &settings->lens, &stage->camera, &cause))
+        return app_fail_with(error, "--eye and --target", &cause);
+    return true;
+}
+
+/* Adds to what an earlier option has set on the same target. */
+static bool merge_override(gp_scene *scene, const gp_target *target, const gp_override *change,
+                           app_error *error)
+{
+    gp_error cause;
+    gp_override value;
+    if (gp_scene_get_override(scene, target, &value, &cause))
+        return app_fail_with(error, NULL, &cause);
+    if (change->presence) value.presence = change->presence;
+    if (change->has_color) memcpy(value.color, change->color, sizeof value.color);
+    if (change->has_opacity) value.opacity = change->opacity;
+    value.has_color |= change->has_color;
+    value.has_opacity |= change->has_opacity;
+    return !gp_scene_set_override(scene, target, &value, &cause) ||
+           app_fail_with(error, NULL, &cause);
+}
+
+static bool apply_edits(app_stage *stage, app_error *error)
+{
+    const app_settings *settings = stage->settings;
+    bool fine = true;
+    for (gp_placement i = 0; fine && (size_t)i < stage->count && app_given(settings, "only"); i++)
+        fine = merge_override(stage->scene, &(gp_target){.placement = i},
+                              &(gp_override){.presence = GP_PRESENCE_HIDDEN}, error);
+    /* --only goes first wherever it stands, so that --hide and the rest can take from it. */
+    for (size_t step = 0; fine && step < 2 * settings->edit_count; step++) {
+        const app_edit *edit = &settings->edits[step % settings->edit_count];
+        if ((edit->change.presence == GP_PRESENCE_SHOWN) != (step < settings->edit_count)) continue;
+        app_targets targets = {0};
+        fine =
+            app_find_parts(stage->models, stage->count, edit->option, edit->parts, &targets, error);
+        for (size_t i = 0; fine && i < targets.count; i++)
+            fine = merge_override(stage->scene, &targets.items[i], &edit->change, error);
+        free(targets.items);
+    }
+    gp_error cause;
+    if (fine && settings->section.plane_count &&
+        gp_scene_set_section(stage->scene, &settings->section, &cause))
+        return app_fail_with(error, "--clip", &cause);
+    return fine;
+}
+
+static bool find_highlights(app_stage *stage, app_error *error)
+{
+    const app_words *words = &stage->settings->highlights;
+    app_targets targets = {0};
+    bool fine = true;
+    for (size_t i = 0; fine && i < words->count; i++)
+        fine = app_find_parts(stage->models, stage->count, "highlight", words->items[i], &targets,
+                              error);
+    stage->highlights = app_zeroed(targets.count, sizeof(gp_highlight));
+    stage->highlight_count = targets.count;
+    for (size_t i = 0; i < targets.count; i++) stage->highlights[i].target = targets.items[i];
+    free(targets.items);
+    return fine;
+}
+
+bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *error)
+{
+    size_t count = settings->file_count;
+    *stage = (app_stage){.settings = settings,
+                         .models = app_zeroed(count, sizeof(gp_model *)),
+                         .animations = app_zeroed(count, sizeof(int32_t)),
+                         .count = count,
+                         .camera_placement = GP_NONE,
+                         .file_camera = GP_NONE};
+    int32_t *chosen = app_zeroed(count, sizeof *chosen);
+    /* The camera comes before the filters, so that hiding a part does not move the others. */
+    bool fine = load_models(stage, error) && place_models(stage, chosen, error) &&
+                app_stage_set_time(stage, settings->time, error) && aim_camera(stage, error) &&
+                apply_edits(stage, error) && find_highlights(stage, error);
+    free(chosen);
+    return fine;
+}
+
+void app_stage_close(app_stage *stage)
+{
+    gp_scene_destroy(stage->scene);
+    for (size_t i = 0; i < stage->count; i++) gp_model_release(stage->models[i]);
+    free(stage->models);
+    free(stage->animations);
+    free(stage->highlights);
+    *stage = (app_stage){0};
+}
+
+void app_stage_warnings(const app_stage *stage, app_text *text)
+{
+    for (size_t i = 0; i < stage->count; i++) {
+        const char *path = stage->settings->files[i].path;
+        size_t first = 0;
+        while (stage->models[first] != stage->models[i]) first++;
+        const gp_warning *warning;
+        for (int32_t n = 0; first == i && (warning = gp_model_warning(stage->models[i], n)); n++) {
+            app_say(text, "glpick: warning: %s: ", path);
+            if (n == MOST_WARNINGS) {
+                app_say(text, "there are more, which `glpick info --json` lists\n");
+                break;
+            }
+            app_say(text, "%s%s%s\n", warning->where, *warning->where ? ": " : "",
+                    warning->message);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+/* The settings, applied: files loaded, placed, posed and filtered, with a camera on them. */
+#ifndef APP_STAGE_H
+#define APP_STAGE_H
+
+#include "parts.h"
+
+/* File i of the settings is model i and placement i. */
+typedef struct app_stage {
+    const app_settings *settings;
+    gp_scene *scene;
+    gp_model **models;
+    int32_t *animations; /* each placement's clip, or GP_NONE */
+    size_t count;
+    double time;
+    gp_camera camera;
+    gp_vec3 pivot;                 /* what the camera looks at, unless it is a file's */
+    gp_placement camera_placement; /* with --camera; else GP_NONE */
+    int32_t file_camera;
+    gp_highlight *highlights; /* from --highlight */
+    size_t highlight_count;
+} app_stage;
+
+/* It may run on any thread. The settings must outlive the stage. Close it after a failure too. */
+bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *error);
+void app_stage_close(app_stage *stage);
+
+/* Poses every placement. A file's camera moves with its node; any other stays where it is. */
+bool app_stage_set_time(app_stage *stage, double time, app_error *error);
+
+/* Adds a line for each of the models' first few warnings. */
+void app_stage_warnings(const app_stage *stage, app_text *text);
+
+#endif
