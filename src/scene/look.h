@@ -21,6 +21,12 @@ void gpi_part_look(gpi_placement *placement, const gpi_part *part, gpi_look *loo
 /* gp_node_flag values, its ancestors' counted. */
 uint32_t gpi_node_flags(gpi_placement *placement, int32_t node);
 
+/* The same without its ancestors'. */
+uint32_t gpi_node_own_flags(const gpi_placement *placement, int32_t node);
+
+/* One of the file's materials, or the default one for GP_NONE, under the clip. */
+const gp_material *gpi_placement_material(gpi_placement *placement, int32_t material);
+
 /* One of the file's lights, under the clip. */
 const gp_light *gpi_placement_light(gpi_placement *placement, int32_t light);
 

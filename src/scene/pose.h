@@ -4,8 +4,27 @@
 
 #include "scene/scene.h"
 
+GPI_INLINE bool gpi_world_is_fresh(const gpi_placement *placement, const gpi_node_state *state)
+{
+    return state->world_stamp >= placement->world_epochs[state->moves];
+}
+
+void gpi_node_refresh(gpi_placement *placement, int32_t node);
+
 /* Works out only this node and its ancestors. The result holds until the next edit. */
-const gpi_affine *gpi_node_world(gpi_placement *placement, int32_t node);
+GPI_INLINE const gpi_affine *gpi_node_world(gpi_placement *placement, int32_t node)
+{
+    const gpi_node_state *state = &placement->nodes[node];
+    if (!gpi_world_is_fresh(placement, state)) gpi_node_refresh(placement, node);
+    return &state->world;
+}
+
+/* Relative to its parent, for a node that the caller has not put in world space. True when the
+ * clip drives it. */
+bool gpi_node_local(const gpi_placement *placement, int32_t node, gpi_affine *local);
+
+/* The morph weights and the skin's origin, for a node that has either. */
+gpi_deformation *gpi_node_deformation(gpi_placement *placement, int32_t node);
 
 /* How a part's vertices reach the world: morph, skin, round to floats, then `to_world`. Rounding
  * gives a vertex one value whether or not it was cached. The pointers hold until the next edit. */
@@ -48,6 +67,7 @@ gp_box gpi_pose_bounds(const gpi_pose *pose);
 /* Where a node can be at any time of the placement's clip. */
 typedef struct gpi_sweep {
     bool moves;     /* false when time does not move it; the rest is then not set */
+    bool turns;     /* time rotates or scales it, and does not only shift it */
     gp_box origin;  /* holds its origin, in world space */
     double stretch; /* no vector grows by more than this on its way to world space */
 } gpi_sweep;

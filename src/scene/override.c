@@ -1,0 +1,245 @@
+/* Setting and clearing overrides and the section. look.c applies them. */
+#include "scene/override.h"
+
+#include "base/error.h"
+#include "scene/look.h"
+
+/* With a material, that and its name follow in the same block. */
+typedef struct record {
+    gpi_layer layer;
+    double color[3], opacity;
+} record;
+
+static uint64_t key_of(const gp_model *model, const gp_target *target)
+{
+    if (target->has_material) return gpi_material_key(target->material);
+    if (!target->has_node) return GPI_KEY_PLACEMENT;
+    if (!target->has_instance && !target->has_primitive)
+        return gpi_node_key(target->node, target->without_subtree);
+    return gpi_part_key(model, target->node, target->has_instance ? target->instance : GP_NONE,
+                        target->has_primitive ? target->primitive : GP_NONE);
+}
+
+/* Whether the doubles from one field up to another are all finite. */
+static bool are_finite(const void *first, const void *end)
+{
+    for (const char *at = first; at < (const char *)end; at += sizeof(double)) {
+        double value = 0;
+        memcpy(&value, at, sizeof value);
+        if (!isfinite(value)) return false;
+    }
+    return true;
+}
+
+static gp_status check_material(const gp_model *model, const gp_material *material, gp_error *error)
+{
+    bool valid = (uint32_t)material->alpha_mode <= GP_ALPHA_BLEND &&
+                 are_finite(&material->alpha_cutoff, &material->attenuation_distance) &&
+                 !isnan(material->attenuation_distance) &&
+                 are_finite(material->attenuation_color, material->textures);
+    for (int i = 0; i < GP_TEXTURE_SLOT_CAPACITY; i++) {
+        const gp_texture_use *use = &material->textures[i];
+        if (!use->has_texture) continue;
+        GPI_TRY(gpi_require_index(use->texture, model->counts[GP_KIND_TEXTURE], "texture", error));
+        valid &= are_finite(use->offset, use->reserved);
+    }
+    if (valid) return GP_OK;
+    return GPI_FAIL_ARGUMENT(error, "a material needs a gp_alpha_mode and finite numbers");
+}
+
+static gp_status check_override(const gp_model *model, const gp_override *value, gp_error *error)
+{
+    if ((uint32_t)value->presence > GP_PRESENCE_BLOCKING)
+        return GPI_FAIL_ARGUMENT(error, "%d is not a gp_presence", (int)value->presence);
+    for (int i = 0; value->has_color && i < 3; i++)
+        if (!(value->color[i] >= 0 && value->color[i] < INFINITY))
+            return GPI_FAIL_ARGUMENT(error, "a colour must be finite and not negative");
+    if (value->has_opacity && !(value->opacity >= 0 && value->opacity <= 1))
+        return GPI_FAIL_ARGUMENT(error, "an opacity must be from 0 to 1");
+    return value->material ? check_material(model, value->material, error) : GP_OK;
+}
+
+/* Whether the model's plane of an image is the last word: the load has looked, or need not. */
+static bool alpha_is_known(const gp_model *model, int32_t index)
+{
+    const gp_image *image = &model->images[index];
+    if (model->alphas[index].texels || !image->data ||
+        (image->media_type && strcmp(image->media_type, "image/jpeg") == 0))
+        return true;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_MATERIAL]; i++)
+        if (gpi_alpha_image(model, &model->materials[i]) == index) return true;
+    return false;
+}
+
+/* One block, which the caller frees. */
+static gp_status decode_alpha(gpi_memory *memory, const gp_model *model, int32_t image,
+                              gpi_plane_image **plane, gp_error *error)
+{
+    gp_pixels pixels = {0};
+    gp_error cause = {0};
+    gp_status status = gp_model_decode_image(model, image, &pixels, &cause);
+    if (status != GP_OK)
+        return gpi_fail(error, status, cause.where, "the material needs the alpha of image %d: %s",
+                        image, cause.message);
+    size_t count = (size_t)pixels.width * pixels.height;
+    *plane = gpi_alloc(memory, sizeof **plane + count, 1);
+    if (*plane) {
+        uint8_t *texels = (uint8_t *)(*plane + 1);
+        for (size_t i = 0; i < count; i++)
+            texels[i] = ((const uint8_t *)pixels.rgba.data)[4 * i + 3];
+        **plane = (gpi_plane_image){texels, pixels.width, pixels.height};
+    }
+    gp_pixels_free(&pixels);
+    return *plane ? GP_OK : gpi_fail_memory(error);
+}
+
+static gp_status find_alpha(gpi_memory *memory, const gpi_placement *placement,
+                            const gp_material *material, const gpi_plane_image **alpha,
+                            gp_error *error)
+{
+    const gp_model *model = placement->model;
+    int32_t image = gpi_alpha_image(model, material);
+    if (image == GP_NONE) return GP_OK;
+    if (alpha_is_known(model, image)) {
+        *alpha = model->alphas[image].texels ? &model->alphas[image] : NULL;
+        return GP_OK;
+    }
+    gpi_table *planes = &placement->shared->alphas;
+    gpi_plane_image *plane = gpi_table_get(planes, (uint64_t)image);
+    if (!plane) {
+        GPI_TRY(decode_alpha(memory, model, image, &plane, error));
+        if (!gpi_table_set(memory, planes, (uint64_t)image, plane)) {
+            gpi_free(plane);
+            return gpi_fail_memory(error);
+        }
+    }
+    *alpha = plane;
+    return GP_OK;
+}
+
+static record *copy_override(gpi_memory *memory, const gp_override *value)
+{
+    const gp_material *material = value->material;
+    size_t name_size = material && material->name ? strlen(material->name) + 1 : 0;
+    size_t size = sizeof(record) + (material ? sizeof *material : 0) + name_size;
+    record *copy = gpi_alloc(memory, size, 1);
+    if (!copy) return NULL;
+    *copy = (record){.layer.presence = value->presence};
+    if (value->has_color) copy->layer.color = memcpy(copy->color, value->color, sizeof copy->color);
+    if (value->has_opacity) {
+        copy->opacity = value->opacity;
+        copy->layer.opacity = &copy->opacity;
+    }
+    if (material) {
+        gp_material *own = memcpy(copy + 1, material, sizeof *material);
+        if (name_size) own->name = memcpy(own + 1, material->name, name_size);
+        copy->layer.material = own;
+    }
+    return copy;
+}
+
+static gp_status store(gpi_memory *memory, gpi_placement *placement, const gp_target *target,
+                       const gp_override *value, gp_error *error)
+{
+    const gp_model *model = placement->model;
+    GPI_TRY(check_override(model, value, error));
+    const gpi_plane_image *alpha = NULL;
+    if (value->material) GPI_TRY(find_alpha(memory, placement, value->material, &alpha, error));
+    bool first_node = target->has_node && !placement->inherited;
+    gpi_layer *inherited =
+        first_node ? GPI_NEW(memory, gpi_layer, model->counts[GP_KIND_NODE]) : NULL;
+    record *copy = copy_override(memory, value);
+    if (!copy || (first_node && !inherited) ||
+        !gpi_table_set(memory, &placement->overrides, key_of(model, target), copy)) {
+        gpi_free(copy);
+        gpi_free(inherited);
+        return gpi_fail_memory(error);
+    }
+    copy->layer.alpha = alpha;
+    if (first_node) placement->inherited = inherited;
+    return GP_OK;
+}
+
+gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target, const gp_override *value,
+                                gp_error *error)
+{
+    gpi_placement *placement = NULL;
+    GPI_TRY(gpi_target_require(scene, target, &placement, error));
+    uint64_t key = key_of(placement->model, target);
+    record *old = gpi_table_get(&placement->overrides, key);
+    if (value) GPI_TRY(store(&scene->memory, placement, target, value, error));
+    else if (old) gpi_table_remove(&placement->overrides, key);
+    else return GP_OK;
+    gpi_free(old);
+    placement->look_revision = gpi_scene_revise(scene, placement->id);
+    return GP_OK;
+}
+
+gp_status gp_scene_get_override(const gp_scene *scene, const gp_target *target, gp_override *value,
+                                gp_error *error)
+{
+    gpi_placement *placement = NULL;
+    GPI_TRY(gpi_target_require(scene, target, &placement, error));
+    const record *found = gpi_table_get(&placement->overrides, key_of(placement->model, target));
+    *value = (gp_override){0};
+    if (!found) return GP_OK;
+    value->presence = found->layer.presence;
+    value->has_color = found->layer.color;
+    value->has_opacity = found->layer.opacity;
+    memcpy(value->color, found->color, sizeof value->color);
+    value->opacity = found->opacity;
+    value->material = found->layer.material;
+    return GP_OK;
+}
+
+void gpi_overrides_free(gpi_placement *placement)
+{
+    for (size_t i = 0; i < placement->overrides.capacity; i++)
+        gpi_free(placement->overrides.slots[i].value);
+    gpi_table_free(&placement->overrides);
+    gpi_free(placement->inherited);
+    placement->inherited = NULL;
+}
+
+static void clear(gp_scene *scene, gpi_placement *placement)
+{
+    if (placement->overrides.count)
+        placement->look_revision = gpi_scene_revise(scene, placement->id);
+    gpi_overrides_free(placement);
+}
+
+gp_status gp_scene_clear_overrides(gp_scene *scene, gp_placement placement, gp_error *error)
+{
+    if (scene && placement == GP_NONE) {
+        for (uint32_t i = 0; i < scene->slot_count; i++)
+            if (scene->placements[i]) clear(scene, scene->placements[i]);
+        return GP_OK;
+    }
+    gpi_placement *found = NULL;
+    GPI_TRY(gpi_scene_require(scene, placement, &found, error));
+    clear(scene, found);
+    return GP_OK;
+}
+
+gp_status gp_scene_set_section(gp_scene *scene, const gp_section *section, gp_error *error)
+{
+    gp_section unit = {0};
+    if (section) unit = (gp_section){.plane_count = section->plane_count, .cap = section->cap};
+    if (unit.plane_count > GP_SECTION_PLANES)
+        return GPI_FAIL_ARGUMENT(error, "a section has at most %d planes", GP_SECTION_PLANES);
+    for (uint32_t i = 0; i < unit.plane_count; i++) {
+        gp_plane plane = section->planes[i];
+        double factor = 1 / gpi_length(plane.normal);
+        unit.planes[i] = (gp_plane){gpi_scale(plane.normal, factor), plane.offset * factor};
+        if (!(factor > 0) || !isfinite(unit.planes[i].offset))
+            return GPI_FAIL_ARGUMENT(error, "section plane %u must be finite and have a normal", i);
+    }
+    scene->section = unit;
+    gpi_scene_revise(scene, GP_NONE);
+    return GP_OK;
+}
+
+gp_section gp_scene_get_section(const gp_scene *scene)
+{
+    return scene->section;
+}

@@ -1,0 +1,46 @@
+/* How a placement keeps its overrides. */
+#ifndef GPI_SCENE_OVERRIDE_H
+#define GPI_SCENE_OVERRIDE_H
+
+#include "scene/scene.h"
+
+/* The fields that one or several overrides set; zero for those that they leave alone. */
+typedef struct gpi_layer {
+    gp_presence presence;
+    const double *color, *opacity;
+    const gp_material *material;
+    const gpi_plane_image *alpha; /* the material's */
+} gpi_layer;
+
+/* The keys of a placement's `overrides`, whose values start with a gpi_layer. */
+enum { GPI_KEY_PLACEMENT };
+
+static inline uint64_t gpi_material_key(int32_t material)
+{
+    return (uint64_t)(material + 2);
+}
+
+static inline uint64_t gpi_node_key(int32_t node, bool without_subtree)
+{
+    return (uint64_t)(node + 1) << 32 | without_subtree;
+}
+
+/* One of `instance` and `primitive` may be GP_NONE, for all of them. */
+static inline uint64_t gpi_part_key(const gp_model *model, int32_t node, int32_t instance,
+                                    int32_t primitive)
+{
+    uint64_t row = (uint64_t)model->meshes[model->nodes[node].mesh].primitive_count + 1;
+    return gpi_node_key(node, true) + (uint64_t)(instance + 1) * row + (uint64_t)(primitive + 1);
+}
+
+/* The image that a material's alpha is read from, or GP_NONE. */
+static inline int32_t gpi_alpha_image(const gp_model *model, const gp_material *material)
+{
+    const gp_texture_use *use = &material->textures[GP_TEXTURE_BASE_COLOR];
+    if (material->alpha_mode == GP_ALPHA_OPAQUE || !use->has_texture) return GP_NONE;
+    return model->textures[use->texture].image;
+}
+
+void gpi_overrides_free(gpi_placement *placement);
+
+#endif
