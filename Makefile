@@ -9,7 +9,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-web lint format bench web compare clean
+	test-web lint format build-bench bench bench-docs web compare clean
 
 all:
 	$(need) build desktop
@@ -63,8 +63,19 @@ test-arm:
 	$(configure) -B $(checks)/arm $(call quick,-O1) $(core_only) --toolchain cmake/aarch64.cmake
 	$(call test_core,$(checks)/arm)
 
-bench:
+# make bench FILES="a.glb b.gltf" ARGS="--figure warm --quick"
+build-bench:
 	$(need) build bench
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
+	$(call compile,$(BUILD)) --target bench_cpu glpick
+
+bench: build-bench
+	$(BUILD)/bench/cpu $(ARGS) $(FILES)
+
+# Rewrites the table and the chart in docs/speed.md, from every workload and the FILES.
+bench-docs: build-bench
+	$(BUILD)/bench/cpu --workload all $(ARGS) $(FILES) > $(BUILD)/bench/cpu.md
+	python3 bench/report.py $(BUILD)/bench/cpu.md
 
 web:
 	$(need) build wasm web

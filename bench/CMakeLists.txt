@@ -10,3 +10,16 @@ function(glpick_add_benchmark name)
 endfunction()
 
 glpick_add_benchmark(generate generate.c)
+
+find_package(embree 3 QUIET)
+if(embree_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS cpu/*.c)
+  glpick_add_benchmark(cpu ${sources})
+  target_link_libraries(bench_cpu PRIVATE embree)
+  target_compile_definitions(bench_cpu PRIVATE GLPICK_PROGRAM="${PROJECT_BINARY_DIR}/glpick")
+  # The code on Embree's side gets all that this processor has.
+  set_source_files_properties(cpu/peer.c cpu/pose.c PROPERTIES
+    COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
+else()
+  message(WARNING "Embree 3 was not found, so bench/cpu will not be built")
+endif()

@@ -97,12 +97,6 @@ static char *write_chunk(char *to, const char type[4], const glb_stream *content
     return mempcpy(to + 8, content->data, content->size);
 }
 
-static void release(void *user, const void *data)
-{
-    (void)user;
-    free((void *)data);
-}
-
 gp_bytes glb_finish(glb *file)
 {
     close_stream(&file->binary);
@@ -119,5 +113,5 @@ gp_bytes glb_finish(glb *file)
     free(json.data);
     free(file->binary.data);
     for (int list = 0; list < GLB_LIST_COUNT; list++) free(file->lists[list].data);
-    return (gp_bytes){bytes, size, release, NULL};
+    return (gp_bytes){bytes, size, bench_free, NULL};
 }

@@ -30,6 +30,12 @@ void *bench_allocate(size_t count, size_t size)
     return memory;
 }
 
+void bench_free(void *user, const void *data)
+{
+    (void)user;
+    free((void *)data);
+}
+
 void bench_write_file(const char *path, const void *data, size_t size)
 {
     FILE *file = fopen(path, "wb");

@@ -12,6 +12,9 @@ void bench_require(bool succeeded, const gp_error *error);
 /* Zeroed memory for free(). */
 void *bench_allocate(size_t count, size_t size);
 
+/* free(), as the `release` of gp_bytes. */
+void bench_free(void *user, const void *data);
+
 void bench_write_file(const char *path, const void *data, size_t size);
 
 /* The processor time of all of this process's threads, and the time on the wall, in seconds. */
