@@ -8,13 +8,20 @@ compile = cmake --build $(1) -j $(JOBS)
 run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
 
 .NOTPARALLEL:
-.PHONY: all demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
+.PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-web lint format build-bench bench bench-docs web compare clean
 
 all:
 	$(need) build desktop
 	$(configure) -B $(BUILD)
 	$(call compile,$(BUILD))
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+deb: all
+	$(need) install
+	$(call compile,$(BUILD)) --target package
 
 demo:
 	$(need) build
@@ -31,7 +38,8 @@ test-all: test test-sanitize test-threads test-wasm test-arm test-install test-w
 
 # The builds that only prove something are barely optimised, so that they compile quickly.
 checks = $(BUILD)/checks
-quick = -DCMAKE_BUILD_TYPE=Check -DCMAKE_C_FLAGS_CHECK="$(1)" -DCMAKE_CXX_FLAGS_CHECK="$(1)"
+quick = -DGLPICK_INSTALL=OFF -DCMAKE_BUILD_TYPE=Check \
+	-DCMAKE_C_FLAGS_CHECK="$(1)" -DCMAKE_CXX_FLAGS_CHECK="$(1)"
 core_only = -DGLPICK_RENDER=OFF -DGLPICK_APPS=OFF -DGLPICK_CODECS=OFF
 
 define test_core
@@ -62,6 +70,10 @@ test-arm:
 	$(need) build arm
 	$(configure) -B $(checks)/arm $(call quick,-O1) $(core_only) --toolchain cmake/aarch64.cmake
 	$(call test_core,$(checks)/arm)
+
+test-install: all
+	$(need) clang install
+	tests/install/run.sh $(BUILD) $(JOBS)
 
 # make bench FILES="a.glb b.gltf" ARGS="--figure warm --quick"
 build-bench:

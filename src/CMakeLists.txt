@@ -3,12 +3,6 @@ add_library(glpick_objects STATIC)
 target_include_directories(glpick_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(glpick_objects PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")
 
-# The project's own programs link the same objects, and see only the public headers.
-add_library(glpick_public INTERFACE)
-target_include_directories(glpick_public INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(glpick_public INTERFACE $<LINK_ONLY:glpick_objects>)
-add_library(glpick::glpick ALIAS glpick_public)
-
 set(GLPICK_EXTRA_ISAS "")
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
@@ -27,4 +21,9 @@ endforeach()
 if(GLPICK_RENDER)
   add_subdirectory(render)
   add_subdirectory(view)
+endif()
+
+if(GLPICK_INSTALL)
+  # A program that links the static library can then drop what it does not call.
+  target_compile_options(glpick_objects PRIVATE -ffunction-sections -fdata-sections)
 endif()

@@ -1,0 +1,27 @@
+# The programs' installation, and the .deb.
+foreach(program glpick_cli glpick_view)
+  if(TARGET ${program})
+    install(TARGETS ${program})
+  endif()
+endforeach()
+if(TARGET glpick_cli)
+  install(FILES apps/cli/glpick.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "the glpick authors")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "The C library with its headers, the command line and the desktop viewer.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+# What is loaded at run time, which no scan of the programs shows.
+if(GLPICK_RENDER)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgles2")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri, fonts-dejavu-core")
+endif()
+include(CPack)
