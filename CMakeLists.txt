@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.21)
-project(glpick VERSION 1.0.0 LANGUAGES C CXX
+
+file(STRINGS include/glpick/base.h version REGEX "^#define GP_VERSION_")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+project(glpick VERSION ${version} LANGUAGES C CXX
   DESCRIPTION "Loads glTF 2.0, draws it, and says what is under the cursor")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
