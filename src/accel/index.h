@@ -64,6 +64,8 @@ gp_status gpi_index_sync(gpi_index *index, gp_error *error);
 gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *threads,
                             gp_error *error);
 
+bool gpi_index_has_points_or_lines(const gpi_index *index);
+
 /* A visitor must not start another query on the same index. */
 void gpi_index_trace(gpi_index *index, const gpi_probe *probe, gpi_visitor *visitor);
 void gpi_index_sweep(gpi_index *index, const gpi_beam *beam, gpi_visitor *visitor);

@@ -37,6 +37,10 @@ typedef struct gpi_treatment {
 bool gpi_rule_treat(const gpi_rule *rule, gpi_placement *placement, const gpi_part *part,
                     gpi_treatment *treatment);
 
+/* An attribute at a spot of an element, with zero for the components that it lacks. */
+void gpi_attribute_at(const gp_accessor *accessor, const uint32_t vertices[3],
+                      const double weights[3], double values[4]);
+
 /* The base colour factor's alpha, times COLOR_0's, times the texture's. */
 double gpi_alpha_at(const gp_model *model, const gpi_geometry *geometry, const gpi_look *look,
                     uint32_t element, const double weights[3]);
@@ -90,6 +94,9 @@ GPI_INLINE bool gpi_edge_weights(const gpi_sight *sight, const gp_vec3 corners[3
            gpi_max(gpi_max(x[0], x[1]), x[2]) >= 0 && gpi_min(gpi_min(y[0], y[1]), y[2]) <= 0 &&
            gpi_max(gpi_max(y[0], y[1]), y[2]) >= 0;
 }
+
+/* From the eye, or from its plane when orthographic. */
+double gpi_frame_distance(const gpi_frame *frame, gp_vec3 point);
 
 /* Whether a point of the frame is between the near and far planes, in reach, and not cut away. */
 bool gpi_rule_keeps(const gpi_rule *rule, gp_vec3 point);

@@ -1,0 +1,166 @@
+/* Searches a morphed or skinned part without posing it: the query's planes are taken back through
+ * each joint, and meet the clusters where they lie at rest. */
+#include "accel/envelope.h"
+#include "accel/query.h"
+
+typedef struct search {
+    gpi_query *query;
+    gpi_sieve sieve;
+    const gpi_shape *shape;
+    uint32_t work;
+} search;
+
+/* Lists the targets that have weight, and adds how far they can move a vertex to `reach`. */
+static uint32_t list_morphs(const gpi_pose *pose, const gpi_shape *shape, gpi_active_morph *morphs,
+                            gp_vec3 *reach)
+{
+    uint32_t count = 0;
+    for (uint32_t target = 0; pose->weights && target < pose->geometry->morph_count; target++) {
+        const gpi_morph *morph = &pose->geometry->morphs[target];
+        if (pose->weights[target] == 0 || !morph->positions.data) continue;
+        morphs[count++] = (gpi_active_morph){
+            gpi_fbox_around(morph->bounds), morph->positions,
+            shape->envelope ? shape->envelope->ranges[target] : NULL, (float)pose->weights[target]};
+        *reach = gpi_add_scaled(*reach, gpi_box_reach(&morph->bounds), fabs(pose->weights[target]));
+    }
+    return count;
+}
+
+/* A plane has one scale for all joints, so that their values can be blended. */
+static void set_lanes(const gpi_beam *beam, const gpi_pose *pose, const gp_box *posed_bounds,
+                      gp_vec3 reach, double rounding, gpi_lanes *lanes)
+{
+    gpi_affine to_beam = gpi_affine_relative(&pose->to_world, beam->origin);
+    gp_vec3 posed_reach = gpi_box_reach(posed_bounds);
+    double noise = 3 * GPI_DOUBLE_SLACK *
+                   (gpi_largest(gpi_affine_origin(&to_beam)) + gpi_largest(pose->origin));
+    for (int lane = 0; lane < 4; lane++) {
+        gp_plane side = gpi_plane_through(beam->sides[lane], &to_beam);
+        double scale = gpi_lane_scale(side, posed_reach);
+        double slack = 0x1p-22 * gpi_dot(gpi_abs(side.normal), posed_reach) +
+                       GPI_DOUBLE_SLACK * fabs(beam->sides[lane].offset) +
+                       noise * (gpi_largest(beam->sides[lane].normal) + gpi_largest(side.normal));
+        if (!pose->joints) gpi_set_lane(lanes, lane, side, scale, reach, rounding, slack);
+        for (uint32_t joint = 0; pose->joints && joint < pose->geometry->joint_limit; joint++) {
+            gpi_affine to_posed = gpi_affine_relative(&pose->joints[joint], pose->origin);
+            gpi_set_lane(&lanes[joint], lane, gpi_plane_through(side, &to_posed), scale, reach,
+                         rounding, slack);
+        }
+    }
+}
+
+/* The planes that a box is wholly outside. */
+GPI_INLINE uint32_t box_code(const gpi_lanes *lanes, gpi_fbox box, gpi_fbox growth)
+{
+    f4 min = box.min + growth.min, max = box.max + growth.max;
+    f4 most = lanes->offset + f4_max(lanes->x * min[0], lanes->x * max[0]) +
+              f4_max(lanes->y * min[1], lanes->y * max[1]) +
+              f4_max(lanes->z * min[2], lanes->z * max[2]);
+    return i4_bits(most < 0);
+}
+
+static gpi_fbox morph_growth(const gpi_sieve *sieve, uint32_t node)
+{
+    gpi_fbox growth = {f4_splat(0), f4_splat(0)};
+    for (uint32_t i = 0; i < sieve->morph_count; i++) {
+        const gpi_active_morph *morph = &sieve->morphs[i];
+        gpi_fbox range = morph->ranges ? morph->ranges[node] : morph->bounds;
+        f4 low = range.min * morph->weight, high = range.max * morph->weight;
+        growth = (gpi_fbox){growth.min + f4_min(low, high), growth.max + f4_max(low, high)};
+    }
+    return growth;
+}
+
+static bool may_reach(const search *work, gpi_ref child, gpi_fbox box, gpi_fbox growth)
+{
+    const gpi_lanes *lanes = work->sieve.lanes;
+    if (!work->sieve.skinned) return !box_code(lanes, box, growth);
+    const gpi_envelope *bounds = work->shape->envelope;
+    uint32_t index = gpi_ref_index(child), shared = 15;
+    if (gpi_ref_is_node(child)) {
+        for (uint32_t i = bounds->box_end[index + 1]; shared && i < bounds->box_end[index]; i++)
+            shared &=
+                box_code(&lanes[bounds->boxes[i].joint], gpi_joint_fbox(&bounds->boxes[i]), growth);
+    } else {
+        for (uint32_t i = bounds->first_joint[index]; shared && i < bounds->first_joint[index + 1];
+             i++)
+            shared &= box_code(&lanes[bounds->joints[i]], box, growth);
+    }
+    return !shared;
+}
+
+/* False when the visitor wants no more. */
+static bool descend(search *work, gpi_ref ref)
+{
+    if (!gpi_ref_is_node(ref)) {
+        work->work += GPI_CLUSTER_SIZE;
+        return GPI_KERNEL(gpi_sift_cluster)(work->query, &work->sieve, work->shape->order,
+                                            gpi_ref_index(ref));
+    }
+    const gpi_node *node = &work->shape->tree.nodes[ref];
+    gpi_fbox growth = morph_growth(&work->sieve, ref);
+    for (uint32_t slot = 0; slot < GPI_FAN && node->children[slot] != GPI_NOTHING; slot++) {
+        gpi_ref child = gpi_shape_coarse(work->shape, node->children[slot]);
+        if (may_reach(work, child, gpi_child_box(node, slot), growth) && !descend(work, child))
+            return false;
+    }
+    return true;
+}
+
+static void emit_all(gpi_query *query, const gpi_geometry *geometry)
+{
+    uint32_t elements[GPI_CLUSTER_SIZE];
+    for (uint32_t cluster = 0; cluster < gpi_cluster_count(geometry); cluster++)
+        if (!gpi_query_emit(query, elements,
+                            gpi_cluster_elements(geometry, NULL, cluster, elements)))
+            return;
+}
+
+static uint32_t search_with(gpi_query *query, const gpi_shape *shape, const gp_box *posed_bounds,
+                            gpi_lanes *lanes, gpi_active_morph *morphs)
+{
+    const gpi_pose *pose = &query->part.pose;
+    const gpi_geometry *geometry = pose->geometry;
+    gp_vec3 reach = gpi_box_reach(&geometry->bounds);
+    uint32_t morph_count = list_morphs(pose, shape, morphs, &reach);
+    double rounding = GPI_FLOAT_SLACK * (1 + geometry->influence_count / 2.0 + morph_count / 4.0);
+    set_lanes(gpi_query_beam(query), pose, posed_bounds, reach, rounding, lanes);
+    search work = {
+        query,
+        {geometry, geometry->positions, lanes, morphs, morph_count, pose->joints != NULL},
+        shape,
+        0};
+    if (shape->envelope) descend(&work, gpi_shape_coarse(shape, shape->tree.root));
+    else GPI_KERNEL(gpi_sift_all)(query, &work.sieve);
+    return work.work;
+}
+
+uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape)
+{
+    const gpi_pose *pose = &query->part.pose;
+    const gpi_geometry *geometry = pose->geometry;
+    gpi_memory *memory = query->index->memory;
+    gp_box posed_bounds = gpi_pose_bounds(pose);
+    gpi_local local;
+    if (!gpi_query_localize(query, &pose->to_world, &posed_bounds, &local) ||
+        !gpi_query_enter(query))
+        return 0;
+    if (query->may_build && shape->stage == GPI_STAGE_CLUSTERED)
+        gpi_envelope_advance(memory, shape, pose);
+    else if (query->may_build)
+        gpi_shape_advance(memory, shape,
+                          &(gpi_vertices){geometry, geometry->positions, &geometry->bounds});
+
+    gpi_lanes few_lanes[128], *lanes = few_lanes;
+    gpi_active_morph few_morphs[64], *morphs = few_morphs;
+    if (geometry->joint_limit > GPI_COUNT_OF(few_lanes))
+        lanes = GPI_NEW(memory, gpi_lanes, geometry->joint_limit);
+    if (geometry->morph_count > GPI_COUNT_OF(few_morphs))
+        morphs = GPI_NEW(memory, gpi_active_morph, geometry->morph_count);
+    uint32_t work = 0;
+    if (lanes && morphs) work = search_with(query, shape, &posed_bounds, lanes, morphs);
+    else emit_all(query, geometry);
+    if (lanes != few_lanes) gpi_free(lanes);
+    if (morphs != few_morphs) gpi_free(morphs);
+    return work;
+}

@@ -1,0 +1,132 @@
+/* A ray or a beam on its way through the index. The kernels work in floats, and widen every test
+ * by a bound on their rounding, so that they lose nothing which the exact test would hit. */
+#ifndef GPI_ACCEL_QUERY_H
+#define GPI_ACCEL_QUERY_H
+
+#include "accel/layout.h"
+
+/* Sixteen roundings of a float, and ninety of a double. */
+#define GPI_FLOAT_SLACK 0x1p-20
+#define GPI_DOUBLE_SLACK 1e-14
+
+typedef struct gpi_query {
+    gpi_index *index;
+    gpi_visitor *visitor;
+    const gpi_probe *probe; /* NULL for a beam */
+    const gpi_beam *beam;   /* for a probe, NULL until gpi_query_beam */
+    gpi_beam probe_beam;
+    bool may_build;
+    bool may_refine; /* one patch a query */
+
+    gpi_posed_part part;
+    enum { GPI_PART_WAITING, GPI_PART_ENTERED, GPI_PART_SKIPPED } state;
+} gpi_query;
+
+/* Four planes, one in each lane, as functions of a position. */
+typedef struct gpi_lanes {
+    f4 x, y, z, offset;
+} gpi_lanes;
+
+/* A query in the space of some boxes. Depth there is (depth - shift) * scale. */
+typedef struct gpi_local {
+    gpi_lanes sides; /* for a ray, only after gpi_local_sides */
+    double shift, scale;
+    float nearest, slack;
+    bool is_ray;
+    /* Which of a node's planes to read for each axis, as indices into its floats. */
+    uint8_t entries[5][3];
+    union {
+        struct {
+            f4 origin, direction; /* the direction's largest component is 1 or -1 */
+            f4 inverse, entry_shift, exit_shift;
+            uint32_t axis; /* of that component */
+        } ray;
+        f4 depth;
+    };
+} gpi_local;
+
+/* The beam, or for a ray the one of no width. */
+const gpi_beam *gpi_query_beam(gpi_query *query);
+
+/* The query in the space that `to_world` maps from. False when it misses `bounds`. */
+bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_box *bounds,
+                        gpi_local *local);
+
+/* The same, by planes even for a ray. */
+bool gpi_beam_localize(const gpi_beam *beam, double farthest, const gpi_affine *to_world,
+                       const gp_box *bounds, gpi_local *local);
+
+void gpi_local_sides(gpi_local *local);
+
+/* Sets one lane to a plane times `scale`. It is moved outward by `slack`, and by the share
+ * `rounding` of the terms that a position within `reach` of zero adds up. */
+void gpi_set_lane(gpi_lanes *lanes, int lane, gp_plane plane, double scale, gp_vec3 reach,
+                  double rounding, double slack);
+
+/* A scale that keeps a plane's terms far from the ends of the range of floats. */
+double gpi_lane_scale(gp_plane plane, gp_vec3 reach);
+
+static inline gp_vec3 gpi_box_reach(const gp_box *box)
+{
+    return (gp_vec3){gpi_max(gpi_max(-box->min.x, box->max.x), 1e-30),
+                     gpi_max(gpi_max(-box->min.y, box->max.y), 1e-30),
+                     gpi_max(gpi_max(-box->min.z, box->max.z), 1e-30)};
+}
+
+GPI_INLINE float gpi_local_depth(const gpi_local *local, double depth)
+{
+    return (float)gpi_clamp((depth - local->shift) * local->scale, -3e38, 3e38);
+}
+
+GPI_INLINE f4 gpi_lanes_at(const gpi_lanes *lanes, float x, float y, float z)
+{
+    return f4_madd(lanes->x, f4_splat(x),
+                   f4_madd(lanes->y, f4_splat(y), f4_madd(lanes->z, f4_splat(z), lanes->offset)));
+}
+
+/* False when the visitor wants no more of the part. */
+GPI_INLINE bool gpi_query_enter(gpi_query *query)
+{
+    if (query->state == GPI_PART_WAITING)
+        query->state = query->visitor->enter(query->visitor, &query->part) ? GPI_PART_ENTERED
+                                                                           : GPI_PART_SKIPPED;
+    return query->state == GPI_PART_ENTERED;
+}
+
+GPI_INLINE bool gpi_query_emit(gpi_query *query, const uint32_t *elements, uint32_t count)
+{
+    if (count && gpi_query_enter(query) && !query->visitor->visit(query->visitor, elements, count))
+        query->state = GPI_PART_SKIPPED;
+    return query->state != GPI_PART_SKIPPED;
+}
+
+/* A morph target that has weight. */
+typedef struct gpi_active_morph {
+    gpi_fbox bounds;
+    gpi_stream positions;
+    const gpi_fbox *ranges; /* by node, or NULL */
+    float weight;
+} gpi_active_morph;
+
+/* Tells which of four planes each vertex of a part is outside, deforming it on the way. */
+typedef struct gpi_sieve {
+    const gpi_geometry *geometry;
+    gpi_stream positions;
+    const gpi_lanes *lanes; /* by joint when skinned */
+    const gpi_active_morph *morphs;
+    uint32_t morph_count;
+    bool skinned;
+} gpi_sieve;
+
+typedef void gpi_search_kernel(gpi_index *index, const gpi_probe *probe, const gpi_beam *beam,
+                               gpi_visitor *visitor);
+GPI_DECLARE_KERNEL(gpi_search_kernel, gpi_search);
+
+/* Each hands the visitor what may be hit of query->part: of one cluster, of all its elements, and
+ * of a part that has no posed vertices. The last returns how many elements it deformed. */
+bool GPI_KERNEL(gpi_sift_cluster)(gpi_query *query, const gpi_sieve *sieve, const uint32_t *order,
+                                  uint32_t cluster);
+void GPI_KERNEL(gpi_sift_all)(gpi_query *query, const gpi_sieve *sieve);
+uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape);
+
+#endif

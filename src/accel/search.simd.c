@@ -1,0 +1,266 @@
+/* Takes a query down from the placements to their parts, and on to clusters and packs. */
+#include "accel/walk.h"
+
+enum {
+    /* A patch is refined once it has cost about as much as that takes: this many visits for each of
+     * its clusters. Hovering stays well below that, and so keeps the small tree. */
+    REFINING_VISITS = 12,
+    /* The same for a deforming part's posed vertices, counted in passes over its elements. */
+    POSING_PASSES = 24
+};
+
+static gpi_ref next_by_ray(gpi_walk *walk, const gpi_local *local, double farthest)
+{
+    return gpi_walk_next(walk, local, true, farthest);
+}
+
+static gpi_ref next_by_beam(gpi_walk *walk, const gpi_local *local, double farthest)
+{
+    return gpi_walk_next(walk, local, false, farthest);
+}
+
+GPI_INLINE gpi_ref next_ref(const gpi_query *query, gpi_walk *walk, const gpi_local *local)
+{
+    if (!walk->count) return GPI_NOTHING;
+    double farthest = query->visitor->farthest;
+    return local->is_ray ? next_by_ray(walk, local, farthest) : next_by_beam(walk, local, farthest);
+}
+
+/* A bit for each triangle that the ray may cross: its edge functions, seen along the ray, agree in
+ * sign to within their error. */
+GPI_INLINE uint32_t pack_candidates(const gpi_pack *pack, const gpi_local *local)
+{
+    uint32_t z = local->ray.axis, x = z == 2 ? 0 : z + 1, y = z == 0 ? 2 : z - 1, candidates = 0;
+    const float *origin = (const float *)&local->ray.origin,
+                *direction = (const float *)&local->ray.direction;
+    fw shear_x = fw_splat(-direction[x] * direction[z]),
+       shear_y = fw_splat(-direction[y] * direction[z]);
+    float across[GPI_PACK_SIZE], upward[GPI_PACK_SIZE];
+    for (uint32_t first = 0; first < GPI_PACK_SIZE; first += GPI_WIDTH) {
+        fw along = fw_load(&pack->coordinates[z][first]) - origin[z];
+        fw_store(across + first,
+                 fw_madd(along, shear_x, fw_load(&pack->coordinates[x][first]) - origin[x]));
+        fw_store(upward + first,
+                 fw_madd(along, shear_y, fw_load(&pack->coordinates[y][first]) - origin[y]));
+    }
+    for (uint32_t first = 0; first < GPI_PACK_SIZE; first += GPI_WIDTH) {
+        fw u[3], v[3], size = fw_splat(4 * local->slack);
+        for (int corner = 0; corner < 3; corner++) {
+            u[corner] = fw_lookup16(across, &pack->corners[corner][first]);
+            v[corner] = fw_lookup16(upward, &pack->corners[corner][first]);
+            size += fw_abs(u[corner]) + fw_abs(v[corner]);
+        }
+        fw a = u[1] * v[2] - v[1] * u[2], b = u[2] * v[0] - v[2] * u[0],
+           c = u[0] * v[1] - v[0] * u[1];
+        fw error = size * (3 * local->slack);
+        candidates |=
+            iw_bits((fw_min(fw_min(a, b), c) >= -error) | (fw_max(fw_max(a, b), c) <= error))
+            << first;
+    }
+    return candidates & pack->mask;
+}
+
+static bool emit_from_pack(gpi_query *query, const gpi_pack *pack, int triangle)
+{
+    gpi_visitor *visitor = query->visitor;
+    if (!visitor->visit_posed) return gpi_query_emit(query, &pack->elements[triangle], 1);
+    if (!gpi_query_enter(query)) return false;
+    gp_vec3 corners[3];
+    for (int corner = 0; corner < 3; corner++) {
+        uint32_t vertex = pack->corners[corner][triangle];
+        corners[corner] = (gp_vec3){pack->coordinates[0][vertex], pack->coordinates[1][vertex],
+                                    pack->coordinates[2][vertex]};
+    }
+    return visitor->visit_posed(visitor, pack->elements[triangle], corners);
+}
+
+/* These return false when the visitor wants no more of the part. */
+static bool search_packs(gpi_query *query, const gpi_patch *patch, const gpi_local *local)
+{
+    gpi_walk walk;
+    gpi_walk_start(&walk, patch->fine.nodes, patch->fine.root);
+    for (gpi_ref leaf; (leaf = next_ref(query, &walk, local)) != GPI_NOTHING;) {
+        const gpi_pack *pack = &patch->packs[gpi_ref_index(leaf)];
+        gpi_prefetch(pack, sizeof *pack);
+        for (uint32_t candidates = pack_candidates(pack, local); candidates;
+             candidates &= candidates - 1)
+            if (!emit_from_pack(query, pack, __builtin_ctz(candidates))) return false;
+    }
+    return true;
+}
+
+static bool search_clusters(gpi_query *query, const gpi_shape *shape, const gpi_vertices *vertices,
+                            gpi_patch *patch, gpi_local *local)
+{
+    if (local->is_ray) gpi_local_sides(local);
+    gpi_sieve sieve = {
+        .geometry = vertices->geometry, .positions = vertices->positions, .lanes = &local->sides};
+    gpi_walk walk;
+    gpi_walk_start(&walk, shape->tree.nodes, patch->coarse);
+    for (gpi_ref leaf; (leaf = next_ref(query, &walk, local)) != GPI_NOTHING;) {
+        if (query->may_build && local->is_ray) patch->visits++;
+        if (!GPI_KERNEL(gpi_sift_cluster)(query, &sieve, shape->order, gpi_ref_index(leaf)))
+            return false;
+    }
+    return true;
+}
+
+static bool search_patch(gpi_query *query, const gpi_shape *shape, const gpi_vertices *vertices,
+                         gpi_patch *patch, gpi_local *local)
+{
+    if (!patch->packs && query->may_refine &&
+        patch->visits > REFINING_VISITS * patch->cluster_count) {
+        query->may_refine = false;
+        patch->visits = 0;
+        gpi_patch_refine(query->index->memory, shape, vertices, patch);
+    }
+    return patch->packs && local->is_ray ? search_packs(query, patch, local)
+                                         : search_clusters(query, shape, vertices, patch, local);
+}
+
+static void search_shape(gpi_query *query, gpi_shape *shape, const gpi_vertices *vertices)
+{
+    gpi_local local;
+    if (!gpi_query_localize(query, &query->part.pose.to_world, vertices->bounds, &local)) return;
+    /* A ray mostly misses what it passes, so the visitor is asked only before costly work. */
+    if ((!local.is_ray || shape->stage != GPI_STAGE_CLUSTERED) && !gpi_query_enter(query)) return;
+    if (shape->stage != GPI_STAGE_CLUSTERED && query->may_build)
+        gpi_shape_advance(query->index->memory, shape, vertices);
+    if (shape->stage != GPI_STAGE_CLUSTERED) {
+        if (local.is_ray) gpi_local_sides(&local);
+        GPI_KERNEL(gpi_sift_all)
+        (query, &(gpi_sieve){.geometry = vertices->geometry,
+                             .positions = vertices->positions,
+                             .lanes = &local.sides});
+    } else if (!gpi_ref_is_node(shape->tree.root)) {
+        search_patch(query, shape, vertices, shape->patches, &local);
+    } else {
+        gpi_walk walk;
+        gpi_walk_start(&walk, shape->tree.nodes, shape->tree.root);
+        for (gpi_ref patch; (patch = next_ref(query, &walk, &local)) != GPI_NOTHING;)
+            if (!search_patch(query, shape, vertices, &shape->patches[gpi_ref_index(patch)],
+                              &local))
+                return;
+    }
+}
+
+static void search_deforming(gpi_query *query, gpi_layout *layout, uint32_t number, gpi_shape *rest)
+{
+    gpi_pose *pose = &query->part.pose;
+    gpi_still *still = gpi_table_get(&layout->stills, number);
+    if (still && query->may_build &&
+        still->work > (uint64_t)POSING_PASSES * pose->geometry->element_count) {
+        still->work = 0;
+        gpi_still_fill(query->index, still, pose, rest);
+    }
+    if (still && still->positions.data) {
+        pose->posed = still->positions;
+        search_shape(query, &still->shape,
+                     &(gpi_vertices){pose->geometry, still->positions, &still->bounds});
+        return;
+    }
+    uint32_t work = GPI_KERNEL(gpi_search_deformed)(query, rest);
+    if (!work || !query->may_build || query->index->max_tier != GP_TIER_TREE) return;
+    still = gpi_layout_still(query->index, layout, number);
+    if (still) still->work += work;
+}
+
+static void search_part(gpi_query *query, gpi_layout *layout, uint32_t number)
+{
+    gpi_placement *placement = layout->placement;
+    const gpi_part *part = &placement->parts[number];
+    const gpi_geometry *geometry = gpi_part_geometry(placement, part);
+    gpi_shape *shape = &layout->shapes->shapes[part->geometry];
+    __builtin_prefetch(shape);
+    gpi_shapes wanted = query->probe ? GPI_TRIANGLES : query->visitor->shapes;
+    if (!(wanted & (geometry->corners == 3 ? GPI_TRIANGLES : GPI_POINTS_AND_LINES))) return;
+    query->state = GPI_PART_WAITING;
+    query->part.placement = placement;
+    query->part.part = part;
+    gpi_part_pose(placement, part, &query->part.pose);
+    if (query->part.pose.posed.data)
+        search_shape(query, shape,
+                     &(gpi_vertices){geometry, geometry->positions, &geometry->bounds});
+    else search_deforming(query, layout, number, shape);
+}
+
+/* By a sphere around the box, which takes a fraction of the time of localizing the ray. */
+GPI_INLINE bool passes_by(const gp_ray *ray, const gpi_affine *to_world, const gp_box *box)
+{
+    gp_vec3 gap = gpi_sub(gpi_affine_point(to_world, gpi_box_center(*box)), ray->origin),
+            half = gpi_box_half(*box);
+    gp_vec3 aside = gpi_cross(gap, ray->direction);
+    double stretch = 0;
+    for (int row = 0; row < 3; row++)
+        stretch += gpi_dot(to_world->rows[row].normal, to_world->rows[row].normal);
+    double noise = 1e-20 * (gpi_dot(gap, gap) + gpi_dot(ray->origin, ray->origin));
+    return gpi_dot(aside, aside) >
+           (1.01 * stretch * gpi_dot(half, half) + noise) * gpi_dot(ray->direction, ray->direction);
+}
+
+static void search_every_part(gpi_query *query, gpi_layout *layout)
+{
+    gpi_placement *placement = layout->placement;
+    bool screen = query->probe && (placement->part_count > 1 || query->index->loose_count > 1);
+    for (uint32_t number = 0; number < placement->part_count; number++) {
+        const gpi_part *part = &placement->parts[number];
+        const gpi_geometry *geometry = gpi_part_geometry(placement, part);
+        if (screen && part->instance == GP_NONE && !gpi_geometry_can_deform(geometry) &&
+            passes_by(&query->probe->ray, gpi_node_world(placement, part->node), &geometry->bounds))
+            continue;
+        search_part(query, layout, number);
+    }
+}
+
+static bool start_grove(gpi_query *query, const gpi_grove *grove, gpi_walk *walk, gpi_local *local)
+{
+    gpi_affine to_world = gpi_affine_translation(grove->origin);
+    gpi_walk_start(walk, grove->tree.nodes, grove->tree.root);
+    return gpi_query_localize(query, &to_world, &grove->bounds, local);
+}
+
+static void search_layout(gpi_query *query, gpi_layout *layout)
+{
+    if (!query->probe && !(query->visitor->shapes & GPI_TRIANGLES) &&
+        !layout->placement->has_points_or_lines)
+        return;
+    if (query->may_build) gpi_layout_ask(query->index, layout);
+    if (layout->fit == GPI_FIT_NONE) {
+        search_every_part(query, layout);
+        return;
+    }
+    for (uint32_t i = 0; layout->fit == GPI_FIT_SWEPT && i < layout->deforming_count; i++)
+        search_part(query, layout, layout->deforming[i]);
+    gpi_walk walk;
+    gpi_local local;
+    if (!start_grove(query, &layout->grove, &walk, &local)) return;
+    for (gpi_ref leaf; (leaf = next_ref(query, &walk, &local)) != GPI_NOTHING;) {
+        if (query->may_build) layout->visits++;
+        search_part(query, layout, gpi_ref_index(leaf));
+    }
+}
+
+void GPI_KERNEL(gpi_search)(gpi_index *index, const gpi_probe *probe, const gpi_beam *beam,
+                            gpi_visitor *visitor)
+{
+    gpi_query query; /* zeroing it would show in the time of a warm pick */
+    query.index = index;
+    query.visitor = visitor;
+    query.probe = probe;
+    query.beam = beam;
+    query.may_build = !index->read_only && index->max_tier != GP_TIER_SCAN;
+    query.may_refine = query.may_build && probe && index->max_tier == GP_TIER_TREE;
+    if (query.may_build && index->loose_visits > 64 + 4 * (uint64_t)index->layout_count)
+        gpi_index_regroup(index);
+
+    gpi_walk walk;
+    gpi_local local;
+    if (index->grove.count && start_grove(&query, &index->grove, &walk, &local))
+        for (gpi_ref leaf; (leaf = next_ref(&query, &walk, &local)) != GPI_NOTHING;)
+            if (index->members[gpi_ref_index(leaf)])
+                search_layout(&query, index->members[gpi_ref_index(leaf)]);
+    for (uint32_t i = 0; i < index->loose_count; i++) {
+        if (query.may_build) index->loose_visits += index->loose[i]->asks >= GPI_SETTLED_ASKS;
+        search_layout(&query, index->loose[i]);
+    }
+}

@@ -1,0 +1,138 @@
+/* An eight-wide tree of float boxes. The same tree serves placements, parts, clusters and packs. */
+#ifndef GPI_ACCEL_TREE_H
+#define GPI_ACCEL_TREE_H
+
+#include "base/memory.h"
+#include "base/simd.h"
+
+enum {
+    GPI_FAN = 8,
+    GPI_MAX_DEPTH = 36,
+    GPI_MAX_PENDING = GPI_MAX_DEPTH * (GPI_FAN - 1) + 1 /* the most children a walk puts off */
+};
+
+/* A child: a node's index, or one of these marks with an index of that kind. */
+typedef uint32_t gpi_ref;
+#define GPI_LEAF 0x80000000U
+#define GPI_PATCH 0x40000000U
+#define GPI_NOTHING 0xffffffffU
+
+static inline uint32_t gpi_ref_index(gpi_ref ref)
+{
+    return ref & (GPI_PATCH - 1);
+}
+static inline bool gpi_ref_is_node(gpi_ref ref)
+{
+    return ref < GPI_PATCH;
+}
+
+/* The last lanes mean nothing. */
+typedef struct gpi_fbox {
+    f4 min, max;
+} gpi_fbox;
+
+/* A vector for each plane: min x, max x, min y, and so on. Unused children have empty boxes. */
+typedef struct gpi_node {
+    float planes[6][GPI_FAN];
+    gpi_ref children[GPI_FAN];
+} gpi_node;
+
+/* A parent comes before its children. Zeroed means not built. */
+typedef struct gpi_tree {
+    gpi_node *nodes;
+    gpi_ref root;
+    uint32_t node_count;
+} gpi_tree;
+
+/* What a tree is built over: a box, with its id in the spare lane. */
+typedef struct gpi_item {
+    float min[3];
+    uint32_t id;
+    float max[4];
+} gpi_item;
+
+typedef struct gpi_tree_recipe {
+    /* Makes a leaf of at most `leaf_size` items, or gives GPI_NOTHING to have them split. With
+     * NULL, each item is a leaf under its id. */
+    gpi_ref (*make_leaf)(void *context, const gpi_item *items, uint32_t count);
+    void *context;
+    uint32_t leaf_size;
+    bool compact; /* fills the lowest nodes, for a smaller and slightly deeper tree */
+} gpi_tree_recipe;
+
+/* By the binned surface area heuristic. Reorders `items`. False when out of memory. */
+bool gpi_tree_build(gpi_memory *memory, gpi_item *items, uint32_t count,
+                    const gpi_tree_recipe *recipe, gpi_tree *tree);
+void gpi_tree_free(gpi_tree *tree);
+
+GPI_INLINE gpi_fbox gpi_fbox_empty(void)
+{
+    return (gpi_fbox){f4_splat(INFINITY), f4_splat(-INFINITY)};
+}
+
+/* NaN in `more` is passed over. */
+GPI_INLINE gpi_fbox gpi_fbox_union(gpi_fbox box, gpi_fbox more)
+{
+    return (gpi_fbox){f4_min(more.min, box.min), f4_max(more.max, box.max)};
+}
+
+GPI_INLINE gpi_fbox gpi_fbox_with(gpi_fbox box, f4 point)
+{
+    return gpi_fbox_union(box, (gpi_fbox){point, point});
+}
+
+/* Half the surface: in proportion to the chance that a ray enters. */
+GPI_INLINE float gpi_fbox_area(gpi_fbox box)
+{
+    f4 size = f4_max(box.max - box.min, f4_splat(0));
+    return size[0] * (size[1] + size[2]) + size[1] * size[2];
+}
+
+GPI_INLINE f4 gpi_f4_from(gp_vec3 vector)
+{
+    return (f4){(float)vector.x, (float)vector.y, (float)vector.z, 0};
+}
+
+/* Rounds outward. */
+GPI_INLINE gpi_fbox gpi_fbox_around(gp_box box)
+{
+    if (gpi_box_is_empty(box)) return gpi_fbox_empty();
+    f4 min = gpi_f4_from(box.min), max = gpi_f4_from(box.max);
+    return (gpi_fbox){min - (f4_abs(min) * 0x1p-22F + 0x1p-126F),
+                      max + (f4_abs(max) * 0x1p-22F + 0x1p-126F)};
+}
+
+GPI_INLINE gp_box gpi_fbox_widen(gpi_fbox box)
+{
+    return (gp_box){{box.min[0], box.min[1], box.min[2]}, {box.max[0], box.max[1], box.max[2]}};
+}
+
+GPI_INLINE gpi_item gpi_item_from(gpi_fbox box, uint32_t id)
+{
+    return (gpi_item){
+        {box.min[0], box.min[1], box.min[2]}, id, {box.max[0], box.max[1], box.max[2], 0}};
+}
+
+GPI_INLINE gpi_fbox gpi_item_box(const gpi_item *item)
+{
+    return (gpi_fbox){(f4)((i4)f4_load(item) & (i4){-1, -1, -1, 0}), f4_load(item->max)};
+}
+
+GPI_INLINE gpi_fbox gpi_child_box(const gpi_node *node, uint32_t slot)
+{
+    const float(*planes)[GPI_FAN] = node->planes;
+    return (gpi_fbox){{planes[0][slot], planes[2][slot], planes[4][slot], 0},
+                      {planes[1][slot], planes[3][slot], planes[5][slot], 0}};
+}
+
+GPI_INLINE void gpi_set_child_box(gpi_node *node, uint32_t slot, gpi_fbox box)
+{
+    for (size_t axis = 0; axis < 3; axis++) {
+        node->planes[2 * axis][slot] = box.min[axis];
+        node->planes[2 * axis + 1][slot] = box.max[axis];
+    }
+}
+
+gpi_fbox gpi_node_box(const gpi_node *node);
+
+#endif

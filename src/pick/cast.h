@@ -1,0 +1,45 @@
+/* Casts one ray, and hands over each contact that the rule accepts. */
+#ifndef GPI_PICK_CAST_H
+#define GPI_PICK_CAST_H
+
+#include "pick/picker.h"
+
+typedef struct gpi_cast gpi_cast;
+struct gpi_cast {
+    gpi_visitor visitor;
+    const gpi_rule *rule;
+    gpi_sight sight;
+    gp_vec2 pixel; /* when the rule has a camera */
+    /* Takes a contact, and may lower `last_rank`: nothing that ranks beyond it is wanted. */
+    void (*take)(gpi_cast *cast, const gpi_contact *contact);
+    double last_rank;
+    gpi_surface surface;
+};
+
+/* Each starts a query: checks the arguments, syncs the index, and aims the cast. */
+gp_status gpi_cast_at_pixel(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
+                            const gp_pick_options *options, gpi_rule *rule, gpi_cast *cast,
+                            gp_error *error);
+gp_status gpi_cast_along_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options,
+                             gpi_rule *rule, gpi_cast *cast, gp_error *error);
+
+static inline void gpi_cast_aim(gpi_cast *cast, const gpi_rule *rule, gp_vec2 pixel)
+{
+    cast->rule = rule;
+    cast->pixel = pixel;
+    cast->sight = gpi_pixel_sight(rule->frame.camera, pixel);
+}
+
+/* Whether the viewport holds the cast's pixel. Its far edges count, so that a corner can be named.
+ */
+static inline bool gpi_cast_is_in_view(const gpi_cast *cast)
+{
+    const gp_camera *camera = cast->rule->frame.camera;
+    return !camera || (cast->pixel.x >= 0 && cast->pixel.y >= 0 && cast->pixel.x <= camera->width &&
+                       cast->pixel.y <= camera->height);
+}
+
+/* `take` and `last_rank` must be set. */
+void gpi_cast_run(gp_picker *picker, gpi_cast *cast);
+
+#endif

@@ -1,0 +1,194 @@
+/* The exact tests of triangles, lines and points, in double. */
+#include "pick/rule.h"
+
+bool gpi_surface_init(gpi_surface *surface, const gpi_rule *rule, const gpi_posed_part *posed)
+{
+    surface->rule = rule;
+    surface->posed = posed;
+    /* The eye is taken off first, which keeps the precision of a model far from the origin. */
+    gpi_affine from_eye = gpi_affine_relative(&posed->pose.to_world, rule->frame.origin);
+    surface->to_frame = gpi_affine_multiply(&rule->frame.axes, &from_eye);
+    surface->reversed = rule->frame.flipped != posed->pose.mirrored;
+    return gpi_rule_treat(rule, posed->placement, posed->part, &surface->treatment);
+}
+
+void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 corners[3])
+{
+    const gpi_pose *pose = &surface->posed->pose;
+    uint32_t vertices[3];
+    gpi_geometry_element(pose->geometry, element, vertices);
+    for (uint32_t i = 0; i < 3; i++)
+        corners[i] = i < pose->geometry->corners
+                         ? gpi_affine_point(&surface->to_frame, gpi_pose_vertex(pose, vertices[i]))
+                         : corners[i - 1];
+}
+
+static void name_contact(const gpi_surface *surface, gp_hit_kind kind, uint32_t element,
+                         gpi_contact *contact)
+{
+    contact->placement = surface->posed->placement;
+    contact->part = surface->posed->part;
+    contact->kind = kind;
+    contact->element = element;
+    contact->blocks = surface->treatment.blocks;
+    contact->back_face = false;
+    contact->normal = (gp_vec3){0, 0, 0};
+}
+
+bool gpi_surface_cross(const gpi_surface *surface, const gpi_sight *sight, uint32_t element,
+                       const gp_vec3 corners[3], gpi_contact *contact)
+{
+    double weights[3];
+    if (!gpi_edge_weights(sight, corners, weights)) return false;
+    double sum = weights[0] + weights[1] + weights[2], factor = 1 / sum;
+    double depth =
+        (weights[0] * corners[0].z + weights[1] * corners[1].z + weights[2] * corners[2].z) *
+        factor;
+    if (!isfinite(depth)) return false;
+    name_contact(surface, GP_HIT_TRIANGLE, element, contact);
+    for (int i = 0; i < 3; i++) contact->weights[i] = fabs(weights[i] * factor);
+    contact->rank = depth;
+    contact->point = gpi_sight_point(sight, depth);
+    contact->back_face = (sum < 0) != surface->reversed;
+    return true;
+}
+
+static bool is_solid_at(const gpi_surface *surface, const gpi_contact *contact)
+{
+    const gpi_treatment *treatment = &surface->treatment;
+    return !treatment->tests_alpha ||
+           gpi_alpha_at(contact->placement->model, surface->posed->pose.geometry, &treatment->look,
+                        contact->element, contact->weights) >= treatment->least_alpha;
+}
+
+bool gpi_surface_accepts(const gpi_surface *surface, const gpi_contact *contact)
+{
+    return (!contact->back_face || surface->treatment.double_sided) &&
+           gpi_rule_keeps(surface->rule, contact->point) && is_solid_at(surface, contact);
+}
+
+/* A stretch of a segment, as shares of the way along it. */
+typedef struct span {
+    double from, to;
+} span;
+
+/* Keeps where a function that goes from `start` to `end` is not negative. */
+static void cut_span(span *kept, double start, double end)
+{
+    if (start >= 0 && end >= 0) return;
+    if (start >= 0) kept->to = gpi_min(kept->to, start / (start - end));
+    else if (end >= 0) kept->from = gpi_max(kept->from, start / (start - end));
+    else kept->to = -1;
+}
+
+static gp_vec3 between(gp_vec3 start, gp_vec3 end, double share)
+{
+    return share == 1 ? end : gpi_add_scaled(start, gpi_sub(end, start), share);
+}
+
+/* Finds the spot of a segment, within what clipping leaves of it, that is nearest to a pixel on
+ * screen. Returns how far that is in pixels, or infinity when nothing is left. */
+static double nearest_on_screen(const gpi_rule *rule, gp_vec2 pixel, gp_vec3 start, gp_vec3 end,
+                                double *share)
+{
+    const gp_camera *camera = rule->frame.camera;
+    double nearest = rule->frame.nearest;
+    /* The eye's own plane has no picture. */
+    if (!camera->orthographic)
+        nearest = gpi_max(nearest, gpi_max(1e-9 * gpi_max(start.z, end.z), 1e-200));
+    span kept = {0, 1};
+    cut_span(&kept, start.z - nearest, end.z - nearest);
+    cut_span(&kept, rule->frame.farthest - start.z, rule->frame.farthest - end.z);
+    for (uint32_t i = 0; i < rule->plane_count; i++)
+        cut_span(&kept, gpi_plane_at(rule->planes[i], start), gpi_plane_at(rule->planes[i], end));
+    if (!(kept.from <= kept.to)) return INFINITY;
+
+    gp_vec3 first = between(start, end, kept.from), last = between(start, end, kept.to);
+    gp_vec2 a = gpi_frame_pixel(camera, first), b = gpi_frame_pixel(camera, last),
+            along = {b.x - a.x, b.y - a.y};
+    double length = along.x * along.x + along.y * along.y;
+    /* Seen end on, a line is hit at its nearer end. */
+    double seen =
+        length > 1e-18
+            ? gpi_clamp(((pixel.x - a.x) * along.x + (pixel.y - a.y) * along.y) / length, 0, 1)
+            : last.z < first.z;
+    double in_space =
+        camera->orthographic ? seen : seen * first.z / (seen * first.z + (1 - seen) * last.z);
+    *share = kept.from + (kept.to - kept.from) * in_space;
+    double x = a.x + along.x * seen - pixel.x, y = a.y + along.y * seen - pixel.y;
+    return sqrt(x * x + y * y);
+}
+
+/* It ranks as if nearer by the radius, so that it wins over a surface that it lies on. */
+static void touch_segment(const gpi_surface *surface, gp_vec2 pixel, double radius,
+                          uint32_t element, const gp_vec3 corners[3], double share,
+                          gpi_contact *contact)
+{
+    const gpi_frame *frame = &surface->rule->frame;
+    bool is_line = surface->posed->pose.geometry->corners == 2;
+    name_contact(surface, is_line ? GP_HIT_LINE : GP_HIT_POINT, element, contact);
+    contact->point = between(corners[0], corners[1], share);
+    contact->weights[0] = 1 - share;
+    contact->weights[1] = share;
+    contact->weights[2] = 0;
+    double lead = radius / frame->camera->fy * (frame->camera->orthographic ? 1 : contact->point.z);
+    gpi_sight sight = gpi_pixel_sight(frame->camera, pixel);
+    contact->rank = (gpi_frame_distance(frame, contact->point) - lead) / gpi_sight_stretch(&sight);
+}
+
+bool gpi_surface_approach(const gpi_surface *surface, gp_vec2 pixel, double radius,
+                          uint32_t element, const gp_vec3 corners[3], gpi_contact *contact)
+{
+    const gpi_rule *rule = surface->rule;
+    double share = 0;
+    if (!(nearest_on_screen(rule, pixel, corners[0], corners[1], &share) <= radius)) return false;
+    touch_segment(surface, pixel, radius, element, corners, share, contact);
+    return isfinite(contact->rank) &&
+           gpi_frame_distance(&rule->frame, contact->point) <= rule->max_distance &&
+           is_solid_at(surface, contact);
+}
+
+/* For a pixel just beside a triangle: the nearest spot of its outline. */
+static void meet_outline(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
+                         const gp_vec3 corners[3], gpi_contact *contact)
+{
+    const gpi_rule *rule = surface->rule;
+    double least = INFINITY, best_share = 0;
+    int best = 0;
+    for (int edge = 0; edge < 3; edge++) {
+        double share = 0,
+               gap = nearest_on_screen(rule, pixel, corners[edge], corners[(edge + 1) % 3], &share);
+        if (!(gap < least)) continue;
+        least = gap;
+        best = edge;
+        best_share = share;
+    }
+    name_contact(surface, GP_HIT_TRIANGLE, element, contact);
+    contact->weights[best] = 1 - best_share;
+    contact->weights[(best + 1) % 3] = best_share;
+    contact->weights[(best + 2) % 3] = 0;
+    contact->point = between(corners[best], corners[(best + 1) % 3], best_share);
+    contact->rank = contact->point.z;
+    gpi_sight sight = gpi_pixel_sight(rule->frame.camera, pixel);
+    double weights[3];
+    gpi_edge_weights(&sight, corners, weights);
+    contact->back_face = surface->treatment.double_sided &&
+                         (weights[0] + weights[1] + weights[2] < 0) != surface->reversed;
+}
+
+void gpi_surface_meet(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
+                      gpi_contact *contact)
+{
+    const gpi_rule *rule = surface->rule;
+    gp_vec3 corners[3];
+    gpi_surface_corners(surface, element, corners);
+    if (surface->posed->pose.geometry->corners < 3) {
+        double share = 0;
+        nearest_on_screen(rule, pixel, corners[0], corners[1], &share);
+        touch_segment(surface, pixel, gpi_max(rule->radius, 0), element, corners, share, contact);
+        return;
+    }
+    gpi_sight sight = gpi_pixel_sight(rule->frame.camera, pixel);
+    if (!gpi_surface_cross(surface, &sight, element, corners, contact))
+        meet_outline(surface, pixel, element, corners, contact);
+}
