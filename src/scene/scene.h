@@ -23,9 +23,11 @@ typedef struct gpi_shared {
     uint32_t placement_count;
     struct gpi_clips *clips; /* NULL until one is played */
     gpi_table alphas;        /* by image: the planes that only overrides need */
-    /* Belongs to accel/topology.h. */
-    struct gpi_topologies *topologies;
-    void (*free_topologies)(struct gpi_topologies *topologies);
+    /* By geometry; accel/topology.h fills them in. */
+    struct gpi_shape {
+        struct gpi_topology *topology; /* one block */
+        uint8_t solid;
+    } shapes[];
 } gpi_shared;
 
 /* Where a node's transform comes from. */
