@@ -37,7 +37,8 @@ static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
 }
 
 /* Each answer is stored once, and only when final, as a gpi_solid plus one. */
-static void classify(const gpi_geometry *geometries, struct gpi_shape *shapes, uint32_t count)
+static void classify(const gpi_geometry *geometries, struct gpi_connections *connections,
+                     uint32_t count)
 {
     gp_box bounds = gpi_box_empty();
     for (uint32_t i = 0; i < count; i++)
@@ -47,7 +48,7 @@ static void classify(const gpi_geometry *geometries, struct gpi_shape *shapes, u
         shell own = geometries[i].corners == 3 ? survey(&geometries[i], bounds) : (shell){0};
         if (own.border == 0) {
             uint8_t solid = own.volume > 0 ? GPI_SOLID_ALONE : GPI_SOLID_NONE;
-            __atomic_store_n(&shapes[i].solid, solid + 1, __ATOMIC_RELAXED);
+            __atomic_store_n(&connections[i].solid, solid + 1, __ATOMIC_RELAXED);
         } else {
             rest.border += own.border;
             rest.volume += own.volume;
@@ -55,18 +56,19 @@ static void classify(const gpi_geometry *geometries, struct gpi_shape *shapes, u
     }
     uint8_t joined = rest.border == 0 && rest.volume > 0 ? GPI_SOLID_JOINED : GPI_SOLID_NONE;
     for (uint32_t i = 0; i < count; i++)
-        if (!__atomic_load_n(&shapes[i].solid, __ATOMIC_RELAXED))
-            __atomic_store_n(&shapes[i].solid, joined + 1, __ATOMIC_RELAXED);
+        if (!__atomic_load_n(&connections[i].solid, __ATOMIC_RELAXED))
+            __atomic_store_n(&connections[i].solid, joined + 1, __ATOMIC_RELAXED);
 }
 
 gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part)
 {
-    struct gpi_shape *shapes = placement->shared->shapes;
-    if (!__atomic_load_n(&shapes[part->geometry].solid, __ATOMIC_RELAXED)) {
+    struct gpi_connections *connections = placement->shared->connections;
+    if (!__atomic_load_n(&connections[part->geometry].solid, __ATOMIC_RELAXED)) {
         const gp_model *model = placement->model;
         int32_t mesh = model->nodes[part->node].mesh;
         uint32_t first = model->first_geometry[mesh];
-        classify(model->geometries + first, shapes + first, model->meshes[mesh].primitive_count);
+        classify(model->geometries + first, connections + first,
+                 model->meshes[mesh].primitive_count);
     }
-    return (gpi_solid)(__atomic_load_n(&shapes[part->geometry].solid, __ATOMIC_RELAXED) - 1);
+    return (gpi_solid)(__atomic_load_n(&connections[part->geometry].solid, __ATOMIC_RELAXED) - 1);
 }

@@ -121,7 +121,7 @@ static gpi_topology *build(gpi_memory *memory, const gpi_geometry *geometry)
 const gpi_topology *gpi_part_topology(gp_scene *scene, const gpi_placement *placement,
                                       const gpi_part *part)
 {
-    gpi_topology **slot = &placement->shared->shapes[part->geometry].topology;
+    gpi_topology **slot = &placement->shared->connections[part->geometry].topology;
     gpi_topology *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (known) return known;
     gpi_topology *built = build(&scene->memory, gpi_part_geometry(placement, part));

@@ -27,7 +27,7 @@ static gpi_shared *share(gp_scene *scene, const gp_model *model)
 {
     gpi_shared *shared = gpi_table_get(&scene->shared, (uintptr_t)model);
     if (!shared) {
-        size_t size = sizeof *shared + model->geometry_count * sizeof shared->shapes[0];
+        size_t size = sizeof *shared + model->geometry_count * sizeof shared->connections[0];
         shared = gpi_alloc_zeroed(&scene->memory, size, 1);
         if (!shared || !gpi_table_set(&scene->memory, &scene->shared, (uintptr_t)model, shared)) {
             gpi_free(shared);
@@ -44,7 +44,8 @@ static void discard(gp_scene *scene, gpi_placement *placement)
     gpi_shared *shared = placement->shared;
     gpi_placement_destroy(placement);
     if (--shared->placement_count == 0) {
-        for (uint32_t i = 0; i < model->geometry_count; i++) gpi_free(shared->shapes[i].topology);
+        for (uint32_t i = 0; i < model->geometry_count; i++)
+            gpi_free(shared->connections[i].topology);
         for (size_t i = 0; i < shared->alphas.capacity; i++)
             gpi_free(shared->alphas.slots[i].value);
         gpi_table_free(&shared->alphas);

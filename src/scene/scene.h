@@ -24,10 +24,10 @@ typedef struct gpi_shared {
     struct gpi_clips *clips; /* NULL until one is played */
     gpi_table alphas;        /* by image: the planes that only overrides need */
     /* By geometry; accel/topology.h fills them in. */
-    struct gpi_shape {
+    struct gpi_connections {
         struct gpi_topology *topology; /* one block */
         uint8_t solid;
-    } shapes[];
+    } connections[];
 } gpi_shared;
 
 /* Where a node's transform comes from. */
