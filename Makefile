@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc)
 need = @scripts/packages.sh
 configure = cmake -G Ninja --log-level=WARNING
 compile = cmake --build $(1) -j $(JOBS)
-run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
+run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error --timeout 300
 
 .NOTPARALLEL:
 .PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \

@@ -2,6 +2,9 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC support)
 target_link_libraries(test_support PUBLIC glpick_objects)
+if(EMSCRIPTEN)
+  target_link_options(test_support PUBLIC -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sWASM_BIGINT)
+endif()
 
 # Makes a test of each C file in the calling folder, linked with any further arguments.
 # The target FOLDER_tests builds them all.
