@@ -222,6 +222,36 @@ GPI_INLINE fw fw_load(const void *from)
     return value;
 }
 
+/* Reads three floats from each of GPI_WIDTH places, into a vector for each coordinate. */
+GPI_INLINE void fw_load_points(const uint8_t *const *from, fw xyz[3])
+{
+#if defined(GPI_AVX2)
+    /* Broadcasts and blends are cheaper than shuffles. */
+    __m256 pairs[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        double halves[4];
+        const uint8_t *const *two = from + (i & 1) * 2;
+#pragma GCC unroll 4
+        for (int j = 0; j < 4; j++) memcpy(&halves[j], two[(j & 1) + (j & 2) * 2] + (i & 2) * 2, 8);
+        __m256d low = _mm256_blend_pd(_mm256_set1_pd(halves[0]), _mm256_set1_pd(halves[1]), 2);
+        __m256d high = _mm256_blend_pd(_mm256_set1_pd(halves[2]), _mm256_set1_pd(halves[3]), 8);
+        pairs[i] = (__m256)_mm256_blend_pd(low, high, 12);
+    }
+    xyz[0] = _mm256_shuffle_ps(pairs[0], pairs[1], 0x88);
+    xyz[1] = _mm256_shuffle_ps(pairs[0], pairs[1], 0xdd);
+    xyz[2] = _mm256_shuffle_ps(pairs[2], pairs[3], 0xdd);
+#else
+    f4 a = f4_load3(from[0]), b = f4_load3(from[1]), c = f4_load3(from[2]), d = f4_load3(from[3]);
+    f4 xy01 = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+    f4 xy23 = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+    xyz[0] = __builtin_shufflevector(xy01, xy23, 0, 1, 4, 5);
+    xyz[1] = __builtin_shufflevector(xy01, xy23, 2, 3, 6, 7);
+    xyz[2] = __builtin_shufflevector(__builtin_shufflevector(a, b, 2, 6, 3, 7),
+                                     __builtin_shufflevector(c, d, 2, 6, 3, 7), 0, 1, 4, 5);
+#endif
+}
+
 /* table[indices[i]] in lane i, for indices below 16. */
 GPI_INLINE fw fw_lookup16(const float table[16], const uint8_t *indices)
 {

@@ -1,0 +1,157 @@
+#include "base/error.h"
+#include "base/parallel.h"
+#include "pick/roster.h"
+#include "pick/tile.h"
+
+#include <glpick/map.h>
+
+/* The layers that are the same all over a part. */
+enum { OBJECT, PLACEMENT, NODE, INSTANCE, PRIMITIVE, MATERIAL, LABEL_COUNT };
+
+typedef struct map_job {
+    gpi_sampling sampling;
+    gpi_roster roster;
+    const gp_map_layers *layers;
+    int32_t *labels[LABEL_COUNT];
+    uint32_t width, height;
+    uint32_t tiles_across, tile_count, next_tile;
+    gpi_tile **tiles; /* one for each worker */
+} map_job;
+
+static int32_t label_of(const map_job *job, int label, const gpi_cell *cell)
+{
+    const gpi_part *part = cell->part;
+    gpi_look look;
+    switch (label) {
+    case OBJECT:
+        return (int32_t)(gpi_roster_find(&job->roster, cell->placement)->first_object +
+                         part->object);
+    case PLACEMENT: return cell->placement->id;
+    case NODE: return part->node;
+    case INSTANCE: return part->instance;
+    case PRIMITIVE: return gpi_part_primitive(cell->placement, part);
+    default: gpi_part_look(cell->placement, part, &look); return look.material_index;
+    }
+}
+
+static void clear_row(const map_job *job, size_t pixel, size_t count)
+{
+    const gp_map_layers *layers = job->layers;
+    for (int label = 0; label < LABEL_COUNT; label++)
+        if (job->labels[label]) memset(job->labels[label] + pixel, -1, count * sizeof(int32_t));
+    if (layers->element) memset(layers->element + pixel, -1, count * sizeof(int32_t));
+    if (layers->depth) memset(layers->depth + pixel, 0, count * sizeof(float));
+    if (layers->position) memset(layers->position + 3 * pixel, 0, count * 3 * sizeof(double));
+    if (layers->normal) memset(layers->normal + 3 * pixel, 0, count * 3 * sizeof(float));
+    if (layers->uv) memset(layers->uv + 2 * pixel, 0, count * 2 * sizeof(float));
+}
+
+static void write_details(const map_job *job, const gpi_contact *contacts, size_t pixel,
+                          size_t count)
+{
+    const gp_map_layers *layers = job->layers;
+    for (size_t i = 0; i < count; i++, pixel++) {
+        gp_hit hit;
+        gpi_hit_fill(&job->sampling.rule, &contacts[i], &hit);
+        if (layers->position) memcpy(layers->position + 3 * pixel, &hit.position, sizeof(gp_vec3));
+        const float normal[3] = {(float)hit.normal.x, (float)hit.normal.y, (float)hit.normal.z};
+        if (layers->normal) memcpy(layers->normal + 3 * pixel, normal, sizeof normal);
+        const float uv[2] = {(float)hit.uv.x, (float)hit.uv.y};
+        if (layers->uv) memcpy(layers->uv + 2 * pixel, uv, sizeof uv);
+    }
+}
+
+/* Writes neighbouring samples that all picked something. */
+static void write_span(const map_job *job, const gpi_tile *tile, size_t at, size_t pixel,
+                       size_t count)
+{
+    const gp_map_layers *layers = job->layers;
+    const gpi_cell *cells = tile->cells + at;
+    for (int label = 0; label < LABEL_COUNT; label++) {
+        int32_t *row = job->labels[label], value = GP_NONE;
+        for (size_t i = 0; row && i < count; i++) {
+            if (i == 0 || cells[i].part != cells[i - 1].part)
+                value = label_of(job, label, &cells[i]);
+            row[pixel + i] = value;
+        }
+    }
+    if (layers->element)
+        for (size_t i = 0; i < count; i++) layers->element[pixel + i] = (int32_t)cells[i].element;
+    if (layers->depth)
+        for (size_t i = 0; i < count; i++) layers->depth[pixel + i] = cells[i].depth;
+    if (tile->has_contacts) write_details(job, tile->contacts + at, pixel, count);
+}
+
+static void write_tile(const map_job *job, const gpi_tile *tile, size_t pixel)
+{
+    size_t width = (size_t)tile->cover.width;
+    for (size_t y = 0; y < (size_t)tile->cover.height; y++, pixel += job->width) {
+        clear_row(job, pixel, width);
+        const uint8_t *states = tile->states + y * GPI_TILE_WIDTH;
+        for (size_t x = 0; tile->hit_count > 0 && x < width;) {
+            const uint8_t *picked = memchr(states + x, GPI_CELL_PICKED, width - x);
+            if (!picked) break;
+            size_t first = x = (size_t)(picked - states);
+            while (x < width && states[x] == GPI_CELL_PICKED) x++;
+            write_span(job, tile, y * GPI_TILE_WIDTH + first, pixel + first, x - first);
+        }
+    }
+}
+
+static void draw_tiles(void *context, uint32_t worker)
+{
+    map_job *job = context;
+    gpi_tile *tile = job->tiles[worker];
+    for (;;) {
+        uint32_t number = __atomic_fetch_add(&job->next_tile, 1, __ATOMIC_RELAXED);
+        if (number >= job->tile_count) return;
+        uint32_t x = number % job->tiles_across * GPI_TILE_WIDTH;
+        uint32_t y = number / job->tiles_across * GPI_TILE_HEIGHT;
+        gpi_tile_begin(tile, (gp_vec2){x + 0.5, y + 0.5}, job->width - x, job->height - y);
+        gpi_tile_draw(tile);
+        write_tile(job, tile, (size_t)y * job->width + x);
+    }
+}
+
+static gp_status draw(map_job *job, gp_picker *picker, gp_error *error)
+{
+    const gp_map_layers *layers = job->layers;
+    job->tiles_across = (job->width + GPI_TILE_WIDTH - 1) / GPI_TILE_WIDTH;
+    job->tile_count = job->tiles_across * ((job->height + GPI_TILE_HEIGHT - 1) / GPI_TILE_HEIGHT);
+    uint32_t wanted = gpi_thread_count(&picker->threads), workers = 0;
+    if (wanted > job->tile_count) wanted = job->tile_count;
+    job->tiles = GPI_NEW(&picker->memory, gpi_tile *, wanted);
+    if (job->tiles && gpi_roster_init(&job->roster, &picker->memory, picker->scene)) {
+        bool has_details = layers->position || layers->normal || layers->uv;
+        for (; workers < wanted; workers++) {
+            job->tiles[workers] = gpi_tile_create(&job->sampling, has_details);
+            if (!job->tiles[workers]) break;
+        }
+    }
+    if (workers > 0) gpi_parallel_for(&picker->threads, draw_tiles, job, workers);
+    for (uint32_t i = 0; i < workers; i++) gpi_free(job->tiles[i]);
+    gpi_free(job->tiles);
+    gpi_free(job->roster.entries);
+    return workers > 0 ? GP_OK : gpi_fail_memory(error);
+}
+
+gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_options *options,
+                 const gp_map_layers *layers, gp_error *error)
+{
+    if (!layers) return GPI_FAIL_ARGUMENT(error, "a map needs its layers");
+    gp_map_options given = options ? *options : (gp_map_options){0};
+    given.pick.purpose = GP_PURPOSE_SEE;
+    given.pick.identity_only = false;
+    map_job job = {.layers = layers,
+                   .labels = {layers->object, layers->placement, layers->node, layers->instance,
+                              layers->primitive, layers->material}};
+    GPI_TRY(gpi_sampling_begin(&job.sampling, picker, camera, given.pick, given.point_size,
+                               given.line_width, error));
+    job.width = (uint32_t)camera->width;
+    job.height = (uint32_t)camera->height;
+    if (job.width != camera->width || job.height != camera->height)
+        return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
+                                 camera->width, camera->height);
+    GPI_TRY(gpi_index_prepare(picker->index, GP_TIER_CLUSTERS, &picker->threads, error));
+    return draw(&job, picker, error);
+}
