@@ -17,12 +17,13 @@ typedef struct gp_map_layers {
 } gp_map_layers;
 
 typedef struct gp_map_options {
-    double point_size, line_width; /* as in gp_draw_options */
+    double point_size, line_width; /* as in gp_draw_options; a negative pick.radius skips both */
     gp_pick_options pick;          /* maps heed visibility alone, whatever its `purpose` */
     uint64_t reserved[4];
 } gp_map_options;
 
-/* Runs on the picker's threads. The result does not depend on their number. */
+/* Runs on the picker's threads. The result does not depend on their number. The camera's width
+ * and height must be whole numbers, at most 65,536. */
 GP_API gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_options *options,
                         const gp_map_layers *layers, gp_error *error);
 
