@@ -28,12 +28,8 @@ static void limit_depth(gpi_cast *cast)
 {
     const gpi_rule *rule = cast->rule;
     double depth = cast->last_rank;
-    if (cast->visitor.shapes == GPI_POINTS_AND_LINES) {
-        /* These lead by the radius, and may lie that far off the ray toward the view's axis. */
-        const gp_camera *camera = rule->frame.camera;
-        double lead = 2 * rule->radius / gpi_min(camera->fx, camera->fy);
-        depth = camera->orthographic ? depth + lead : lead < 0.5 ? depth / (1 - lead) : INFINITY;
-    }
+    if (cast->visitor.shapes == GPI_POINTS_AND_LINES)
+        depth = gpi_deepest_mark(rule->frame.camera, rule->radius, depth);
     cast->visitor.farthest = gpi_min(depth, gpi_min(rule->frame.farthest, rule->max_distance));
 }
 

@@ -8,16 +8,53 @@ static gp_vec3 direction_of(gp_vec3 vector)
     return largest > 0 ? gpi_normalize(gpi_scale(vector, 1 / largest)) : vector;
 }
 
-static void describe_triangle(const gpi_pose *pose, const uint32_t vertices[3],
-                              const gp_vec3 corners[3], gp_hit *hit)
+void gpi_element_init(gpi_element *element, const gpi_contact *contact)
 {
+    gpi_part_pose(contact->placement, contact->part, &element->pose);
+    gpi_geometry_element(element->pose.geometry, contact->element, element->vertices);
+    for (int i = 0; i < 3; i++)
+        element->corners[i] = gpi_pose_vertex(&element->pose, element->vertices[i]);
+}
+
+/* From the element and not the ray: a point of a flat face then lies exactly in its plane. */
+gp_vec3 gpi_element_position(const gpi_element *element, const double weights[3])
+{
+    const gp_vec3 *corners = element->corners;
+    gp_vec3 spot = gpi_add_scaled(corners[0], gpi_sub(corners[1], corners[0]), weights[1]);
+    return gpi_affine_point(&element->pose.to_world,
+                            gpi_add_scaled(spot, gpi_sub(corners[2], corners[0]), weights[2]));
+}
+
+gp_vec3 gpi_element_normal(const gpi_element *element, bool back_face)
+{
+    const gpi_pose *pose = &element->pose;
+    const gp_vec3 *corners = element->corners;
     gp_vec3 first = gpi_affine_vector(&pose->to_world, gpi_sub(corners[1], corners[0]));
     gp_vec3 second = gpi_affine_vector(&pose->to_world, gpi_sub(corners[2], corners[0]));
-    gp_vec3 normal = direction_of(gpi_cross(first, second)), smooth = {0, 0, 0};
+    gp_vec3 normal = direction_of(gpi_cross(first, second));
     /* Adding zero turns a negative zero into a plain one. */
-    hit->normal = gpi_add(gpi_scale(normal, pose->mirrored != hit->back_face ? -1 : 1), smooth);
+    return gpi_add(gpi_scale(normal, pose->mirrored != back_face ? -1 : 1), (gp_vec3){0, 0, 0});
+}
+
+bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2 *uv)
+{
+    const gpi_geometry *geometry = element->pose.geometry;
+    if (!geometry->uv_count || !geometry->uvs[0]) return false;
+    double values[4];
+    gpi_attribute_at(geometry->uvs[0], element->vertices, weights, values);
+    if (!isfinite(values[0] + values[1])) return false;
+    *uv = (gp_vec2){values[0], values[1]};
+    return true;
+}
+
+static void describe_triangle(const gpi_element *element, gp_hit *hit)
+{
+    const gpi_pose *pose = &element->pose;
+    hit->normal = gpi_element_normal(element, hit->back_face);
+    gp_vec3 smooth = {0, 0, 0};
     for (int i = 0; pose->geometry->normals && i < 3; i++)
-        smooth = gpi_add_scaled(smooth, gpi_pose_normal(pose, vertices[i]), hit->barycentric[i]);
+        smooth = gpi_add_scaled(smooth, gpi_pose_normal(pose, element->vertices[i]),
+                                hit->barycentric[i]);
     smooth = gpi_normalize(smooth);
     double side = gpi_dot(smooth, hit->normal);
     hit->smooth_normal =
@@ -26,28 +63,14 @@ static void describe_triangle(const gpi_pose *pose, const uint32_t vertices[3],
 
 static void describe_spot(const gpi_contact *contact, gp_hit *hit)
 {
-    gpi_pose pose;
-    gpi_part_pose(contact->placement, contact->part, &pose);
-    const gpi_geometry *geometry = pose.geometry;
-    uint32_t vertices[3];
-    gpi_geometry_element(geometry, contact->element, vertices);
-    gp_vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = gpi_pose_vertex(&pose, vertices[i]);
-        hit->barycentric[i] = contact->weights[i];
-    }
-    /* From the element and not the ray: a point of a flat face then lies exactly in its plane. */
-    gp_vec3 spot = gpi_add_scaled(corners[0], gpi_sub(corners[1], corners[0]), contact->weights[1]);
-    hit->position = gpi_affine_point(
-        &pose.to_world, gpi_add_scaled(spot, gpi_sub(corners[2], corners[0]), contact->weights[2]));
+    gpi_element element;
+    gpi_element_init(&element, contact);
+    const gpi_geometry *geometry = element.pose.geometry;
+    memcpy(hit->barycentric, contact->weights, sizeof hit->barycentric);
+    hit->position = gpi_element_position(&element, contact->weights);
     hit->back_face = contact->back_face;
-    if (contact->kind == GP_HIT_TRIANGLE) describe_triangle(&pose, vertices, corners, hit);
-    if (geometry->uv_count && geometry->uvs[0]) {
-        double uv[4];
-        gpi_attribute_at(geometry->uvs[0], vertices, contact->weights, uv);
-        hit->has_uv = isfinite(uv[0] + uv[1]);
-        if (hit->has_uv) hit->uv = (gp_vec2){uv[0], uv[1]};
-    }
+    if (contact->kind == GP_HIT_TRIANGLE) describe_triangle(&element, hit);
+    hit->has_uv = gpi_element_uv(&element, contact->weights, &hit->uv);
     if (geometry->has_features)
         hit->has_feature_id =
             gpi_geometry_feature(contact->placement->model, geometry, contact->element,

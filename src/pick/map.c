@@ -50,14 +50,30 @@ static void write_details(const map_job *job, const gpi_contact *contacts, size_
                           size_t count)
 {
     const gp_map_layers *layers = job->layers;
-    for (size_t i = 0; i < count; i++, pixel++) {
-        gp_hit hit;
-        gpi_hit_fill(&job->sampling.rule, &contacts[i], &hit);
-        if (layers->position) memcpy(layers->position + 3 * pixel, &hit.position, sizeof(gp_vec3));
-        const float normal[3] = {(float)hit.normal.x, (float)hit.normal.y, (float)hit.normal.z};
-        if (layers->normal) memcpy(layers->normal + 3 * pixel, normal, sizeof normal);
-        const float uv[2] = {(float)hit.uv.x, (float)hit.uv.y};
-        if (layers->uv) memcpy(layers->uv + 2 * pixel, uv, sizeof uv);
+    gpi_element element;
+    gp_vec3 normal = {0, 0, 0};
+    for (const gpi_contact *at = contacts; at < contacts + count; at++, pixel++) {
+        bool is_cap = at->kind == GP_HIT_CAP;
+        if (is_cap) {
+            normal = at->normal;
+        } else if (at == contacts || at->part != at[-1].part || at->element != at[-1].element ||
+                   at->kind != at[-1].kind || at->back_face != at[-1].back_face) {
+            gpi_element_init(&element, at);
+            normal = layers->normal && at->kind == GP_HIT_TRIANGLE
+                         ? gpi_element_normal(&element, at->back_face)
+                         : (gp_vec3){0, 0, 0};
+        }
+        if (layers->position) {
+            gp_vec3 position = is_cap ? gpi_frame_to_world(&job->sampling.rule.frame, at->point)
+                                      : gpi_element_position(&element, at->weights);
+            memcpy(layers->position + 3 * pixel, &position, sizeof position);
+        }
+        if (layers->normal)
+            memcpy(layers->normal + 3 * pixel, (float[]){normal.x, normal.y, normal.z},
+                   3 * sizeof(float));
+        gp_vec2 uv;
+        if (layers->uv && !is_cap && gpi_element_uv(&element, at->weights, &uv))
+            memcpy(layers->uv + 2 * pixel, (float[]){uv.x, uv.y}, 2 * sizeof(float));
     }
 }
 
@@ -141,7 +157,6 @@ gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_option
     if (!layers) return GPI_FAIL_ARGUMENT(error, "a map needs its layers");
     gp_map_options given = options ? *options : (gp_map_options){0};
     given.pick.purpose = GP_PURPOSE_SEE;
-    given.pick.identity_only = false;
     map_job job = {.layers = layers,
                    .labels = {layers->object, layers->placement, layers->node, layers->instance,
                               layers->primitive, layers->material}};

@@ -46,7 +46,7 @@ static bool draw_inside(gpi_region *region, gpi_tile *tile)
             if (!held[x] || !is_in_viewport(region, (gp_vec2){first.x + x, first.y}))
                 gpi_tile_close(tile, x, y);
     }
-    bool has_samples = tile->empty_count > 0;
+    bool has_samples = tile->open_count > 0;
     gpi_tile_draw(tile);
     add_cells(region, tile);
     return has_samples;

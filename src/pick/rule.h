@@ -95,6 +95,18 @@ GPI_INLINE bool gpi_edge_weights(const gpi_sight *sight, const gp_vec3 corners[3
            gpi_max(gpi_max(y[0], y[1]), y[2]) >= 0;
 }
 
+/* The depth at which a ray crosses a triangle's plane, and the `factor` that makes the weights sum
+ * to 1: its sign tells the side. False when the ray passes outside. */
+GPI_INLINE bool gpi_crossing_depth(const gpi_sight *sight, const gp_vec3 corners[3],
+                                   double weights[3], double *factor, double *depth)
+{
+    if (!gpi_edge_weights(sight, corners, weights)) return false;
+    *factor = 1 / (weights[0] + weights[1] + weights[2]);
+    *depth = (weights[0] * corners[0].z + weights[1] * corners[1].z + weights[2] * corners[2].z) *
+             *factor;
+    return isfinite(*depth);
+}
+
 /* From the eye, or from its plane when orthographic. */
 double gpi_frame_distance(const gpi_frame *frame, gp_vec3 point);
 
@@ -111,6 +123,9 @@ bool gpi_surface_accepts(const gpi_surface *surface, const gpi_contact *contact)
 /* The whole test of a point or a line, within `radius` pixels. */
 bool gpi_surface_approach(const gpi_surface *surface, gp_vec2 pixel, double radius,
                           uint32_t element, const gp_vec3 corners[3], gpi_contact *contact);
+
+/* How deep a point or a line can lie and still have this rank. */
+double gpi_deepest_mark(const gp_camera *camera, double radius, double rank);
 
 /* For an element that the id buffer named: its spot nearest to a pixel, with no test at all. */
 void gpi_surface_meet(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
@@ -139,6 +154,22 @@ typedef struct gpi_nearest {
 } gpi_nearest;
 
 void gpi_nearest_offer(gpi_nearest *nearest, const gpi_contact *contact);
+
+/* A contact's element, read once for any number of its spots. */
+typedef struct gpi_element {
+    gpi_pose pose;
+    uint32_t vertices[3];
+    gp_vec3 corners[3]; /* before `pose.to_world` */
+} gpi_element;
+
+void gpi_element_init(gpi_element *element, const gpi_contact *contact);
+
+/* These are in world space, and not for caps. Only a triangle has a normal. */
+gp_vec3 gpi_element_position(const gpi_element *element, const double weights[3]);
+gp_vec3 gpi_element_normal(const gpi_element *element, bool back_face);
+
+/* False, with `uv` left alone, where there is none. */
+bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2 *uv);
 
 /* A miss where the contact has no placement or blocks. */
 void gpi_hit_fill(const gpi_rule *rule, const gpi_contact *contact, gp_hit *hit);

@@ -38,18 +38,13 @@ static void name_contact(const gpi_surface *surface, gp_hit_kind kind, uint32_t 
 bool gpi_surface_cross(const gpi_surface *surface, const gpi_sight *sight, uint32_t element,
                        const gp_vec3 corners[3], gpi_contact *contact)
 {
-    double weights[3];
-    if (!gpi_edge_weights(sight, corners, weights)) return false;
-    double sum = weights[0] + weights[1] + weights[2], factor = 1 / sum;
-    double depth =
-        (weights[0] * corners[0].z + weights[1] * corners[1].z + weights[2] * corners[2].z) *
-        factor;
-    if (!isfinite(depth)) return false;
+    double weights[3], factor, depth;
+    if (!gpi_crossing_depth(sight, corners, weights, &factor, &depth)) return false;
     name_contact(surface, GP_HIT_TRIANGLE, element, contact);
     for (int i = 0; i < 3; i++) contact->weights[i] = fabs(weights[i] * factor);
     contact->rank = depth;
     contact->point = gpi_sight_point(sight, depth);
-    contact->back_face = (sum < 0) != surface->reversed;
+    contact->back_face = (factor < 0) != surface->reversed;
     return true;
 }
 
@@ -134,6 +129,13 @@ static void touch_segment(const gpi_surface *surface, gp_vec2 pixel, double radi
     double lead = radius / frame->camera->fy * (frame->camera->orthographic ? 1 : contact->point.z);
     gpi_sight sight = gpi_pixel_sight(frame->camera, pixel);
     contact->rank = (gpi_frame_distance(frame, contact->point) - lead) / gpi_sight_stretch(&sight);
+}
+
+double gpi_deepest_mark(const gp_camera *camera, double radius, double rank)
+{
+    /* It leads by the radius, and may lie that far off the ray toward the view's axis. */
+    double lead = 2 * radius / gpi_min(camera->fx, camera->fy);
+    return camera->orthographic ? rank + lead : lead < 0.5 ? rank / (1 - lead) : INFINITY;
 }
 
 bool gpi_surface_approach(const gpi_surface *surface, gp_vec2 pixel, double radius,

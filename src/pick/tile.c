@@ -18,12 +18,7 @@ gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp
     if (gpi_max(camera->width, camera->height) > GPI_VIEWPORT_LIMIT)
         return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the viewport is over %d pixels on a side",
                         GPI_VIEWPORT_LIMIT);
-    bool has_any = false;
-    for (uint32_t i = 0; i < picker->scene->slot_count; i++) {
-        const gpi_placement *placement = picker->scene->placements[i];
-        has_any |= placement && placement->has_points_or_lines;
-    }
-    if (has_any && sampling->rule.radius >= 0) {
+    if (sampling->rule.radius >= 0 && gpi_index_has_points_or_lines(picker->index)) {
         sampling->radii[0] = (point_size > 0 ? point_size : 3) / 2;
         sampling->radii[1] = (line_width > 0 ? line_width : 1) / 2;
     }
@@ -52,7 +47,7 @@ static float bar_at(const gpi_tile *tile, double depth)
 static double farthest_wanted(const gpi_tile *tile)
 {
     double farthest = tile->sampling->rule.frame.farthest;
-    if (tile->empty_count > 0) return farthest;
+    if (tile->hit_count < tile->open_count) return farthest;
     double bar = tile->kernels->lowest_bar(&tile->cover);
     if (!tile->cover.orthographic && bar < FLT_MIN) return farthest;
     return gpi_min(gpi_tie_limit(tile->cover.orthographic ? -bar + FLT_MIN : 1 / bar), farthest);
@@ -87,41 +82,85 @@ static void break_tie(gpi_tile *tile, uint32_t at, const gpi_contact *contact)
     tile->has_doubts |= nearest.in_doubt;
 }
 
+GPI_INLINE bool wins_outright(const gpi_tile *tile, uint32_t at, double rank)
+{
+    return !tile->states[at] || gpi_tie_limit(rank) < tile->cells[at].rank;
+}
+
+/* Comes before the cell is set. */
+GPI_INLINE void raise_bar(gpi_tile *tile, uint32_t x, uint32_t y, double rank)
+{
+    tile->cover.bars[y][x] = bar_at(tile, gpi_tie_limit(rank));
+    tile->hit_count += !tile->states[y * GPI_TILE_WIDTH + x];
+    tile->change_count++;
+}
+
 /* Takes a contact that the rule accepts and that is not hidden. */
-GPI_INLINE void offer(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_contact *contact)
+static void offer(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_contact *contact)
 {
     uint32_t at = y * GPI_TILE_WIDTH + x;
-    bool is_first = !tile->states[at];
-    if (!is_first && gpi_tie_limit(contact->rank) >= tile->cells[at].rank) {
+    if (wins_outright(tile, at, contact->rank)) {
+        raise_bar(tile, x, y, contact->rank);
+        set_winner(tile, at, contact->rank, contact);
+    } else {
         break_tie(tile, at, contact);
-        return;
     }
-    set_winner(tile, at, contact->rank, contact);
-    tile->cover.bars[y][x] = bar_at(tile, gpi_tie_limit(contact->rank));
-    tile->empty_count -= is_first;
-    tile->hit_count += is_first;
-    tile->change_count++;
+}
+
+GPI_INLINE gpi_sight sight_at(const gpi_tile *tile, uint32_t x, uint32_t y)
+{
+    return (gpi_sight){tile->columns[x].x0, tile->rows[y].y0, tile->columns[x].dx,
+                       tile->rows[y].dy};
+}
+
+__attribute__((noinline)) static void test_fully(gpi_tile *tile, uint32_t x, uint32_t y,
+                                                 uint32_t element, const gp_vec3 corners[3])
+{
+    gpi_sight sight = sight_at(tile, x, y);
+    gpi_contact contact;
+    if (gpi_surface_cross(&tile->surface, &sight, element, corners, &contact) &&
+        !is_hidden(tile, y * GPI_TILE_WIDTH + x, contact.rank) &&
+        gpi_surface_accepts(&tile->surface, &contact))
+        offer(tile, x, y, &contact);
+}
+
+/* Most samples need no contact: only near, far and the side can refuse them, and nothing ties. */
+GPI_INLINE void test_plainly(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element,
+                             const gp_vec3 corners[3])
+{
+    const gpi_surface *surface = &tile->surface;
+    const gpi_frame *frame = &surface->rule->frame;
+    gpi_sight sight = sight_at(tile, x, y);
+    double weights[3], factor, depth;
+    uint32_t at = y * GPI_TILE_WIDTH + x;
+    if (!gpi_crossing_depth(&sight, corners, weights, &factor, &depth)) return;
+    if (depth >= frame->nearest && depth <= frame->farthest && wins_outright(tile, at, depth) &&
+        (surface->treatment.double_sided || (factor < 0) == surface->reversed)) {
+        raise_bar(tile, x, y, depth);
+        tile->cells[at] = (gpi_cell){
+            depth, depth, surface->posed->placement, surface->posed->part, element, (float)depth};
+        tile->states[at] = GPI_CELL_PICKED;
+    } else if (!is_hidden(tile, at, depth)) {
+        test_fully(tile, x, y, element, corners);
+    }
 }
 
 static void decide(gpi_cover *cover, uint32_t run_count)
 {
     gpi_tile *tile = TILE_OF(cover, cover);
     const gpi_surface *surface = &tile->surface;
+    bool is_plain = !tile->has_contacts && !surface->treatment.tests_alpha &&
+                    !surface->treatment.blocks && surface->rule->plane_count == 0 &&
+                    surface->rule->max_distance == INFINITY;
     for (const gpi_run *run = cover->runs, *end = run + run_count; run < end;) {
         uint32_t element = run->element;
         gp_vec3 corners[3];
         gpi_surface_corners(surface, element, corners);
         for (; run < end && run->element == element; run++) {
-            uint32_t y = run->y;
             for (uint32_t mask = run->mask; mask; mask &= mask - 1) {
                 uint32_t x = run->x + (uint32_t)__builtin_ctz(mask);
-                gpi_sight sight = {tile->columns[x].x0, tile->rows[y].y0, tile->columns[x].dx,
-                                   tile->rows[y].dy};
-                gpi_contact contact;
-                if (gpi_surface_cross(surface, &sight, element, corners, &contact) &&
-                    !is_hidden(tile, y * GPI_TILE_WIDTH + x, contact.rank) &&
-                    gpi_surface_accepts(surface, &contact))
-                    offer(tile, x, y, &contact);
+                if (is_plain) test_plainly(tile, x, run->y, element, corners);
+                else test_fully(tile, x, run->y, element, corners);
             }
         }
     }
@@ -139,13 +178,11 @@ static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
     if (!enter(visitor, posed)) return false;
     gpi_tile *tile = TILE_OF(visitor, visitor);
     const gpi_surface *surface = &tile->surface;
-    const gp_camera *camera = surface->rule->frame.camera;
     gpi_cover *cover = &tile->cover;
     cover->pose = &posed->pose;
     cover->to_tile = gpi_affine_multiply(&tile->from_frame, &surface->to_frame);
     /* A tile's y runs down, which turns the frame's sense of rotation around. */
-    bool positive = surface->reversed == (camera->fx * camera->fy > 0);
-    cover->side = surface->treatment.double_sided ? 0 : positive ? 1 : -1;
+    cover->side = surface->treatment.double_sided ? 0 : surface->reversed ? 1 : -1;
     gp_box bounds = gpi_pose_bounds(&posed->pose);
     return tile->kernels->aim(cover, &bounds);
 }
@@ -154,7 +191,7 @@ static bool visit_triangles(gpi_visitor *visitor, const uint32_t *elements, uint
 {
     gpi_tile *tile = TILE_OF(visitor, visitor);
     tile->kernels->triangles(&tile->cover, elements, count);
-    if (tile->empty_count == 0 && tile->change_count * 8 >= tile->hit_count) {
+    if (tile->hit_count == tile->open_count && tile->change_count * 8 >= tile->hit_count) {
         tile->change_count = 0;
         visitor->farthest = farthest_wanted(tile);
     }
@@ -192,6 +229,7 @@ static void draw_mark(gpi_tile *tile, uint32_t element, double radius, const gp_
     gp_vec2 to = gpi_frame_pixel(camera, seen.corners[seen.count - 1]);
     double reach = radius + 1e-3, run = to.x - from.x, rise = to.y - from.y;
     from = (gp_vec2){from.x - tile->first.x, from.y - tile->first.y};
+    double depth = gpi_min(corners[0].z, corners[1].z);
     int32_t rows[2], columns[2];
     sample_range(from.y + gpi_min(0, rise) - reach, from.y + gpi_max(0, rise) + reach,
                  tile->cover.height, rows);
@@ -204,11 +242,14 @@ static void draw_mark(gpi_tile *tile, uint32_t element, double radius, const gp_
         sample_range(from.x + gpi_min(start, end) - reach, from.x + gpi_max(start, end) + reach,
                      tile->cover.width, columns);
         for (int32_t x = columns[0]; x <= columns[1]; x++) {
+            uint32_t at = y * GPI_TILE_WIDTH + x;
+            double last_rank = tile->states[at] ? gpi_tie_limit(tile->cells[at].rank) : INFINITY;
             gpi_contact contact;
             if (tile->cover.bars[y][x] < INFINITY &&
+                depth <= gpi_deepest_mark(camera, radius, last_rank) &&
                 gpi_surface_approach(surface, sample_pixel(tile, x, y), radius, element, corners,
                                      &contact) &&
-                !is_hidden(tile, y * GPI_TILE_WIDTH + x, contact.rank))
+                contact.rank <= last_rank)
                 offer(tile, x, y, &contact);
         }
     }
@@ -233,9 +274,12 @@ static void sweep(gpi_tile *tile)
                                   .farthest = farthest_wanted(tile),
                                   .whole_clusters = true};
     gpi_sampling_sweep(sampling, tile->first, last_pixel(tile), GPI_TRIANGLES, &tile->visitor);
+    double radius = gpi_max(sampling->radii[0], sampling->radii[1]);
+    if (radius < 0) return;
+    double deepest = gpi_deepest_mark(sampling->rule.frame.camera, radius, farthest_wanted(tile));
     tile->visitor = (gpi_visitor){.enter = enter,
                                   .visit = visit_marks,
-                                  .farthest = sampling->rule.frame.farthest,
+                                  .farthest = gpi_min(deepest, sampling->rule.frame.farthest),
                                   .whole_clusters = true};
     gpi_sampling_sweep(sampling, tile->first, last_pixel(tile), GPI_POINTS_AND_LINES,
                        &tile->visitor);
@@ -243,7 +287,7 @@ static void sweep(gpi_tile *tile)
 
 void gpi_tile_draw(gpi_tile *tile)
 {
-    if (tile->empty_count == 0) return;
+    if (tile->open_count == 0) return;
     sweep(tile);
     if (!tile->has_doubts) return;
     /* Now that the nearest rank is known, the samples in doubt are offered everything again. */
@@ -258,7 +302,6 @@ void gpi_tile_draw(gpi_tile *tile)
             }
         }
     }
-    tile->empty_count = 0;
     sweep(tile);
 }
 
@@ -270,7 +313,7 @@ void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t ro
     int32_t width = cover->width = columns < GPI_TILE_WIDTH ? (int32_t)columns : GPI_TILE_WIDTH;
     int32_t height = cover->height = rows < GPI_TILE_HEIGHT ? (int32_t)rows : GPI_TILE_HEIGHT;
     tile->first = first;
-    tile->empty_count = (uint32_t)(width * height);
+    tile->open_count = (uint32_t)(width * height);
     tile->hit_count = tile->change_count = 0;
     tile->has_doubts = false;
     memset(tile->states, GPI_CELL_EMPTY, (size_t)height * GPI_TILE_WIDTH);

@@ -56,7 +56,7 @@ typedef struct gpi_tile {
     gp_vec2 first; /* the pixel of sample (0, 0) */
     gpi_affine from_frame;
     gpi_sight columns[GPI_TILE_WIDTH], rows[GPI_TILE_HEIGHT];
-    uint32_t empty_count, change_count;
+    uint32_t open_count, change_count;
     bool has_doubts;
 
     /* The results, at y * GPI_TILE_WIDTH + x. Cells and contacts are not set where it is empty. */
@@ -77,7 +77,7 @@ void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t ro
 static inline void gpi_tile_close(gpi_tile *tile, int32_t x, int32_t y)
 {
     tile->cover.bars[y][x] = INFINITY;
-    tile->empty_count--;
+    tile->open_count--;
 }
 
 /* Only reads the index, once that is prepared. */
