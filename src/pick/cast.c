@@ -1,6 +1,7 @@
 #include "pick/cast.h"
 
 #include "base/error.h"
+#include "pick/cap.h"
 
 gp_status gpi_cast_at_pixel(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
                             const gp_pick_options *options, gpi_rule *rule, gpi_cast *cast,
@@ -84,6 +85,10 @@ void gpi_cast_run(gp_picker *picker, gpi_cast *cast)
     cast->visitor = (gpi_visitor){
         .enter = enter, .visit = visit, .visit_posed = visit_posed, .shapes = GPI_TRIANGLES};
     limit_depth(cast);
+    gpi_contact cap;
+    if (rule->cap && gpi_cap_find(picker->index, rule, &cast->sight, &cap) &&
+        cap.rank <= cast->last_rank)
+        offer(cast, &cap);
     gpi_probe probe = gpi_sight_probe(&rule->frame, &cast->sight);
     gpi_index_trace(picker->index, &probe, &cast->visitor);
     if (!rule->frame.camera || rule->radius < 0 || !gpi_index_has_points_or_lines(picker->index))

@@ -120,6 +120,25 @@ bool gpi_surface_cross(const gpi_surface *surface, const gpi_sight *sight, uint3
 /* Sides, clipping and alpha. */
 bool gpi_surface_accepts(const gpi_surface *surface, const gpi_contact *contact);
 
+/* A stretch of a segment, as shares of the way along it. */
+typedef struct gpi_span {
+    double from, to;
+} gpi_span;
+
+/* Keeps where a function that goes from `start` to `end` is not negative. */
+static inline void gpi_span_cut(gpi_span *kept, double start, double end)
+{
+    if (start >= 0 && end >= 0) return;
+    if (start >= 0) kept->to = gpi_min(kept->to, start / (start - end));
+    else if (end >= 0) kept->from = gpi_max(kept->from, start / (start - end));
+    else kept->to = -1;
+}
+
+/* Finds the spot of a segment, within what clipping leaves of it, that is nearest to a pixel on
+ * screen. Returns how far that is in pixels, or infinity when nothing is left. */
+double gpi_nearest_on_screen(const gpi_rule *rule, gp_vec2 pixel, gp_vec3 start, gp_vec3 end,
+                             double *share);
+
 /* The whole test of a point or a line, within `radius` pixels. */
 bool gpi_surface_approach(const gpi_surface *surface, gp_vec2 pixel, double radius,
                           uint32_t element, const gp_vec3 corners[3], gpi_contact *contact);
@@ -130,6 +149,16 @@ double gpi_deepest_mark(const gp_camera *camera, double radius, double rank);
 /* For an element that the id buffer named: its spot nearest to a pixel, with no test at all. */
 void gpi_surface_meet(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
                       gpi_contact *contact);
+
+static inline gp_vec3 gpi_blend(const gp_vec3 corners[3], gp_vec3 weights)
+{
+    gp_vec3 sum = gpi_add_scaled(gpi_scale(corners[0], weights.x), corners[1], weights.y);
+    return gpi_add_scaled(sum, corners[2], weights.z);
+}
+
+/* The spot of an element that has these weights, as a camera sees it, with no test at all. */
+void gpi_surface_spot(const gpi_surface *surface, uint32_t element, const gp_vec3 *corners,
+                      gp_vec3 weights, gpi_contact *contact);
 
 /* The greatest rank that ties with this one. */
 static inline double gpi_tie_limit(double rank)

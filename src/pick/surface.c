@@ -62,40 +62,25 @@ bool gpi_surface_accepts(const gpi_surface *surface, const gpi_contact *contact)
            gpi_rule_keeps(surface->rule, contact->point) && is_solid_at(surface, contact);
 }
 
-/* A stretch of a segment, as shares of the way along it. */
-typedef struct span {
-    double from, to;
-} span;
-
-/* Keeps where a function that goes from `start` to `end` is not negative. */
-static void cut_span(span *kept, double start, double end)
-{
-    if (start >= 0 && end >= 0) return;
-    if (start >= 0) kept->to = gpi_min(kept->to, start / (start - end));
-    else if (end >= 0) kept->from = gpi_max(kept->from, start / (start - end));
-    else kept->to = -1;
-}
-
 static gp_vec3 between(gp_vec3 start, gp_vec3 end, double share)
 {
     return share == 1 ? end : gpi_add_scaled(start, gpi_sub(end, start), share);
 }
 
-/* Finds the spot of a segment, within what clipping leaves of it, that is nearest to a pixel on
- * screen. Returns how far that is in pixels, or infinity when nothing is left. */
-static double nearest_on_screen(const gpi_rule *rule, gp_vec2 pixel, gp_vec3 start, gp_vec3 end,
-                                double *share)
+double gpi_nearest_on_screen(const gpi_rule *rule, gp_vec2 pixel, gp_vec3 start, gp_vec3 end,
+                             double *share)
 {
     const gp_camera *camera = rule->frame.camera;
     double nearest = rule->frame.nearest;
     /* The eye's own plane has no picture. */
     if (!camera->orthographic)
         nearest = gpi_max(nearest, gpi_max(1e-9 * gpi_max(start.z, end.z), 1e-200));
-    span kept = {0, 1};
-    cut_span(&kept, start.z - nearest, end.z - nearest);
-    cut_span(&kept, rule->frame.farthest - start.z, rule->frame.farthest - end.z);
+    gpi_span kept = {0, 1};
+    gpi_span_cut(&kept, start.z - nearest, end.z - nearest);
+    gpi_span_cut(&kept, rule->frame.farthest - start.z, rule->frame.farthest - end.z);
     for (uint32_t i = 0; i < rule->plane_count; i++)
-        cut_span(&kept, gpi_plane_at(rule->planes[i], start), gpi_plane_at(rule->planes[i], end));
+        gpi_span_cut(&kept, gpi_plane_at(rule->planes[i], start),
+                     gpi_plane_at(rule->planes[i], end));
     if (!(kept.from <= kept.to)) return INFINITY;
 
     gp_vec3 first = between(start, end, kept.from), last = between(start, end, kept.to);
@@ -143,7 +128,8 @@ bool gpi_surface_approach(const gpi_surface *surface, gp_vec2 pixel, double radi
 {
     const gpi_rule *rule = surface->rule;
     double share = 0;
-    if (!(nearest_on_screen(rule, pixel, corners[0], corners[1], &share) <= radius)) return false;
+    if (!(gpi_nearest_on_screen(rule, pixel, corners[0], corners[1], &share) <= radius))
+        return false;
     touch_segment(surface, pixel, radius, element, corners, share, contact);
     return isfinite(contact->rank) &&
            gpi_frame_distance(&rule->frame, contact->point) <= rule->max_distance &&
@@ -158,8 +144,8 @@ static void meet_outline(const gpi_surface *surface, gp_vec2 pixel, uint32_t ele
     double least = INFINITY, best_share = 0;
     int best = 0;
     for (int edge = 0; edge < 3; edge++) {
-        double share = 0,
-               gap = nearest_on_screen(rule, pixel, corners[edge], corners[(edge + 1) % 3], &share);
+        double share = 0, gap = gpi_nearest_on_screen(rule, pixel, corners[edge],
+                                                      corners[(edge + 1) % 3], &share);
         if (!(gap < least)) continue;
         least = gap;
         best = edge;
@@ -186,11 +172,26 @@ void gpi_surface_meet(const gpi_surface *surface, gp_vec2 pixel, uint32_t elemen
     gpi_surface_corners(surface, element, corners);
     if (surface->posed->pose.geometry->corners < 3) {
         double share = 0;
-        nearest_on_screen(rule, pixel, corners[0], corners[1], &share);
+        gpi_nearest_on_screen(rule, pixel, corners[0], corners[1], &share);
         touch_segment(surface, pixel, gpi_max(rule->radius, 0), element, corners, share, contact);
         return;
     }
     gpi_sight sight = gpi_pixel_sight(rule->frame.camera, pixel);
     if (!gpi_surface_cross(surface, &sight, element, corners, contact))
         meet_outline(surface, pixel, element, corners, contact);
+}
+
+void gpi_surface_spot(const gpi_surface *surface, uint32_t element, const gp_vec3 *corners,
+                      gp_vec3 weights, gpi_contact *contact)
+{
+    static const gp_hit_kind kinds[] = {GP_HIT_POINT, GP_HIT_LINE, GP_HIT_TRIANGLE};
+    name_contact(surface, kinds[surface->posed->pose.geometry->corners - 1], element, contact);
+    memcpy(contact->weights, &weights, sizeof weights);
+    contact->point = gpi_blend(corners, weights);
+    contact->rank = contact->point.z;
+    if (contact->kind != GP_HIT_TRIANGLE) return;
+    gp_vec3 normal = gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
+    bool orthographic = surface->rule->frame.camera->orthographic;
+    double facing = orthographic ? normal.z : gpi_dot(normal, corners[0]);
+    contact->back_face = facing == 0 || (facing < 0) != surface->reversed;
 }

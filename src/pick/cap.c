@@ -1,0 +1,174 @@
+#include "pick/cap.h"
+
+#include "accel/topology.h"
+
+/* How many solids of several primitives may hold one point in their boxes. */
+enum { MOST_JOINED = 32 };
+
+typedef struct tally {
+    gpi_placement *placement;
+    uint32_t object;
+    int winding;      /* the ways out, less the ways in */
+    gpi_contact exit; /* the nearest way out that can be hit */
+} tally;
+
+typedef struct search {
+    gpi_visitor visitor;
+    const gpi_rule *rule;
+    const gpi_sight *sight;
+    gp_vec3 entry; /* in the frame */
+    gpi_surface surface;
+    bool can_hit;
+    tally *current;
+    tally alone, joined[MOST_JOINED];
+    uint32_t joined_count;
+    gpi_contact innermost;
+} search;
+
+/* The plane through which a ray enters what is kept, or NULL when it starts there or misses it. */
+static const gp_plane *find_entry(const gpi_rule *rule, const gpi_sight *sight, double *depth)
+{
+    const gp_plane *entry = NULL;
+    double last = rule->frame.farthest;
+    *depth = rule->frame.nearest;
+    for (const gp_plane *plane = rule->planes; plane < rule->planes + rule->plane_count; plane++) {
+        double start = gpi_plane_at(*plane, gpi_sight_point(sight, 0));
+        double slope = gpi_dot(plane->normal, (gp_vec3){sight->dx, sight->dy, 1});
+        if (slope == 0 && start < 0) return NULL;
+        if (slope < 0) last = gpi_min(last, -start / slope);
+        if (slope > 0 && -start / slope > *depth) {
+            *depth = -start / slope;
+            entry = plane;
+        }
+    }
+    return *depth <= last ? entry : NULL;
+}
+
+/* The solid that a ray leaves first is the innermost. */
+static void keep_nearer(gpi_contact *kept, const gpi_contact *other)
+{
+    if (!other->placement) return;
+    if (!kept->placement || gpi_tie_limit(other->rank) < kept->rank ||
+        (other->rank <= gpi_tie_limit(kept->rank) && gpi_contact_is_later(other, kept)))
+        *kept = *other;
+}
+
+static void close_tally(search *work, tally *counted)
+{
+    if (counted->winding > 0) keep_nearer(&work->innermost, &counted->exit);
+    counted->winding = 0;
+    counted->exit.placement = NULL;
+}
+
+/* Cheap, and never false for a solid that holds the entry. */
+static bool may_hold_entry(const search *work, const gpi_posed_part *posed, gpi_solid solid)
+{
+    gp_box box = gpi_pose_bounds(&posed->pose);
+    if (solid == GPI_SOLID_JOINED) {
+        if (gpi_part_deforms(posed->placement, posed->part)) return true;
+        const gp_model *model = posed->placement->model;
+        int32_t mesh = model->nodes[posed->part->node].mesh;
+        const gpi_geometry *geometries = model->geometries + model->first_geometry[mesh];
+        for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++)
+            box = gpi_box_union(box, geometries[i].bounds);
+    }
+    box = gpi_affine_box(&work->surface.to_frame, box);
+    return box.min.z <= gpi_tie_limit(work->entry.z);
+}
+
+static tally *joined_tally(search *work, const gpi_posed_part *posed)
+{
+    tally *found = work->joined, *end = found + work->joined_count;
+    while (found < end &&
+           (found->placement != posed->placement || found->object != posed->part->object))
+        found++;
+    if (found < end) return found;
+    if (work->joined_count == MOST_JOINED) return NULL;
+    work->joined_count++;
+    *found = (tally){.placement = posed->placement, .object = posed->part->object};
+    return found;
+}
+
+static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
+{
+    search *work = (search *)visitor;
+    close_tally(work, &work->alone);
+    gpi_solid solid = gpi_part_solid(posed->placement, posed->part);
+    if (solid == GPI_SOLID_NONE) return false;
+    /* A part that lets the ray through still closes the solid that it shares with others. */
+    work->can_hit = gpi_surface_init(&work->surface, work->rule, posed);
+    if ((!work->can_hit && solid == GPI_SOLID_ALONE) || !may_hold_entry(work, posed, solid))
+        return false;
+    work->current = solid == GPI_SOLID_ALONE ? &work->alone : joined_tally(work, posed);
+    return work->current;
+}
+
+/* A ray through an edge or a vertex must count once. It counts where it would if it were moved a
+ * little in x, and far less in y. */
+static bool owns_crossing(const gpi_sight *sight, const gp_vec3 corners[3])
+{
+    double weights[3];
+    gpi_edge_weights(sight, corners, weights);
+    bool negative = weights[0] + weights[1] + weights[2] < 0;
+    for (int i = 0; i < 3; i++) {
+        if (weights[i] != 0) continue;
+        gp_vec3 from = corners[(i + 1) % 3], to = corners[(i + 2) % 3];
+        from = gpi_sub(from, gpi_sight_point(sight, from.z));
+        to = gpi_sub(to, gpi_sight_point(sight, to.z));
+        if ((to.y != from.y ? to.y < from.y : to.x > from.x) == negative) return false;
+    }
+    return true;
+}
+
+static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
+{
+    search *work = (search *)visitor;
+    for (uint32_t i = 0; i < count; i++) {
+        gp_vec3 corners[3];
+        gpi_contact crossing;
+        gpi_surface_corners(&work->surface, elements[i], corners);
+        /* A face that lies in the plane counts as passed. */
+        if (!gpi_surface_cross(&work->surface, work->sight, elements[i], corners, &crossing) ||
+            crossing.rank <= gpi_tie_limit(work->entry.z) || !owns_crossing(work->sight, corners))
+            continue;
+        work->current->winding += crossing.back_face ? 1 : -1;
+        if (crossing.back_face && work->can_hit) keep_nearer(&work->current->exit, &crossing);
+    }
+    return true;
+}
+
+bool gpi_cap_find(gpi_index *index, const gpi_rule *rule, const gpi_sight *sight,
+                  gpi_contact *contact)
+{
+    double depth = 0;
+    const gp_plane *plane = find_entry(rule, sight, &depth);
+    if (!plane) return false;
+    search work;
+    work.entry = gpi_sight_point(sight, depth);
+    if (!(gpi_frame_distance(&rule->frame, work.entry) <= rule->max_distance)) return false;
+    work.visitor = (gpi_visitor){
+        .enter = enter, .visit = visit, .farthest = INFINITY, .shapes = GPI_TRIANGLES};
+    work.rule = rule;
+    work.sight = sight;
+    work.alone.winding = 0;
+    work.joined_count = 0;
+    work.innermost.placement = NULL;
+    gpi_probe probe = gpi_sight_probe(&rule->frame, sight);
+    probe.nearest = depth;
+    gpi_index_trace(index, &probe, &work.visitor);
+    close_tally(&work, &work.alone);
+    for (uint32_t i = 0; i < work.joined_count; i++) close_tally(&work, &work.joined[i]);
+    if (!work.innermost.placement) return false;
+
+    *contact = (gpi_contact){
+        .placement = work.innermost.placement,
+        .part = work.innermost.part,
+        .kind = GP_HIT_CAP,
+        .element = work.innermost.element,
+        .rank = depth,
+        .point = work.entry,
+        .blocks = work.innermost.blocks,
+        .normal = gpi_sub((gp_vec3){0, 0, 0}, gpi_frame_vector(&rule->frame, plane->normal)),
+    };
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Section caps: the filled cut of a closed solid. */
+#ifndef GPI_PICK_CAP_H
+#define GPI_PICK_CAP_H
+
+#include "pick/rule.h"
+
+/* Whether a ray enters what the section keeps at a point inside a solid. The contact is then that
+ * of the innermost solid, and no triangle that the rule accepts lies before it. Call it for a rule
+ * with `cap`, and offer the contact like any other. It only reads once the index is prepared. */
+bool gpi_cap_find(gpi_index *index, const gpi_rule *rule, const gpi_sight *sight,
+                  gpi_contact *contact);
+
+#endif
