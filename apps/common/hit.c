@@ -12,6 +12,13 @@ const char *app_hit_kind_name(gp_hit_kind kind)
     return names[kind];
 }
 
+const char *app_snap_kind_name(gp_snap_kind kind)
+{
+    if (kind == GP_SNAP_VERTEX) return "vertex";
+    if (kind == GP_SNAP_MIDPOINT) return "midpoint";
+    return kind == GP_SNAP_EDGE ? "edge" : "surface";
+}
+
 bool app_add_member(app_text *text, const char *before, const gp_model *model, const char *list,
                     int32_t index, const char *member)
 {

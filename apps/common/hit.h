@@ -9,6 +9,9 @@
 /* "triangle", "line", "point" or "cap". */
 const char *app_hit_kind_name(gp_hit_kind kind);
 
+/* "vertex", "midpoint", "edge" or "surface". */
+const char *app_snap_kind_name(gp_snap_kind kind);
+
 /* The members of a hit's object, without the braces, so that the caller can add more. `details`
  * adds the smooth normal, the feature id, and the extras and extensions along the node's path. */
 void app_json_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool details);

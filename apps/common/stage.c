@@ -123,6 +123,7 @@ static bool aim_camera(app_stage *stage, app_error *error)
     bool has_eye = app_given(settings, "eye"), has_target = app_given(settings, "target");
     gp_box box = {{0, 0, 0}, {0, 0, 0}};
     if (!(has_eye && has_target) && !framed_bounds(stage, &box, error)) return false;
+    stage->framed = box;
     if (has_target) stage->pivot = settings->target;
     else if (box.min.x <= box.max.x)
         stage->pivot = (gp_vec3){(box.min.x + box.max.x) / 2, (box.min.y + box.max.y) / 2,

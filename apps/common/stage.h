@@ -13,7 +13,8 @@ typedef struct app_stage {
     size_t count;
     double time;
     gp_camera camera;
-    gp_vec3 pivot;                 /* what the camera looks at, unless it is a file's */
+    gp_vec3 pivot; /* what the camera looks at, unless it is a file's */
+    gp_box framed; /* what it was fitted to, unless both --eye and --target are given */
     gp_placement camera_placement; /* with --camera; else GP_NONE */
     int32_t file_camera;
     gp_highlight *highlights; /* from --highlight */

@@ -1,0 +1,23 @@
+/* Pixels from standard input, as people and spreadsheets write them. */
+#ifndef CLI_LINES_H
+#define CLI_LINES_H
+
+#include "session.h"
+
+/* Start it zeroed. */
+typedef struct line_reader {
+    char buffer[1 << 16];
+    size_t start, end, line;
+    bool ended, after_return, past_header;
+} line_reader;
+
+typedef struct pixel_line {
+    gp_vec2 pixel;
+    bool has_time;
+    double time;
+} pixel_line;
+
+/* False at the end of the input. It flushes the answers so far before it waits. */
+bool read_pixel_line(session *run, line_reader *reader, pixel_line *line);
+
+#endif

@@ -1,0 +1,82 @@
+#include "frames.h"
+#include "hit.h"
+#include "picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct placed_anchor {
+    gp_placement placement;
+    gp_anchor anchor;
+} placed_anchor;
+
+/* `glpick pick` puts the placement in front, as in "1:", when there are several files. */
+static placed_anchor read_anchor(session *run, const char *text)
+{
+    placed_anchor read = {0};
+    size_t digits = strspn(text, "0123456789");
+    bool placed = digits && digits < 9 && text[digits] == ':';
+    if (placed) read.placement = (gp_placement)strtol(text, NULL, 10);
+    if (gp_anchor_from_text(placed ? text + digits + 1 : text, &read.anchor, &run->cause))
+        fail(run, APP_USAGE, "'%s': %s", text, run->cause.message);
+    if ((size_t)read.placement >= run->settings.file_count)
+        fail(run, APP_USAGE, "'%s' is on file %d, counting from 0, which is not given", text,
+             read.placement);
+    return read;
+}
+
+static void locate(session *run, const placed_anchor *placed, size_t number, marks *marked)
+{
+    app_text *out = &run->out;
+    gp_anchor_state state;
+    if (gp_anchor_locate(session_picker(run), placed->placement, &placed->anchor,
+                         &run->stage.camera, &run->settings.pick, &state, &run->cause))
+        fail(run, APP_UNUSABLE, "%s: anchor %zu: %s", run->settings.files[placed->placement].path,
+             number + 1, run->cause.message);
+    if (!state.hidden) mark_dot(run, marked, state.pixel);
+    if (!run->settings.json) {
+        app_say(out, "at %g s: ", run->stage.time);
+        app_say_object(out, run->stage.scene, placed->placement, placed->anchor.node,
+                       placed->anchor.instance);
+        app_say(out, ", position %p, normal %p, ", &state.position, &state.normal);
+        if (!state.in_view) app_say(out, "out of view\n");
+        else
+            app_say(out, "pixel %g,%g%s\n", state.pixel.x, state.pixel.y,
+                    state.hidden ? ", hidden" : "");
+        return;
+    }
+    app_json_next(out);
+    app_json(out, "{\"position\":%p,\"normal\":%p,\"pixel\":", &state.position, &state.normal);
+    if (state.in_view) app_json(out, "[%g,%g]", state.pixel.x, state.pixel.y);
+    else app_json(out, "null");
+    app_json(out, ",\"hidden\":");
+    app_json_bool(out, state.hidden);
+    app_json(out, "}");
+}
+
+void command_locate(session *run)
+{
+    const app_settings *settings = &run->settings;
+    size_t count = settings->operands.count;
+    if (!count) fail(run, APP_USAGE, "give an anchor, from `glpick pick --anchor`");
+    placed_anchor *anchors = app_zeroed(count, sizeof *anchors);
+    for (size_t i = 0; i < count; i++) anchors[i] = read_anchor(run, settings->operands.items[i]);
+    picture_check(run);
+    frames list;
+    frames_open(run, &list);
+    if (settings->output && list.end - list.first != 1)
+        fail(run, APP_USAGE, "-o draws one frame; choose it with --range N");
+
+    marks marked = {0};
+    for (size_t frame = list.first; frame < list.end; frame++) {
+        frames_show(run, &list, frame);
+        if (settings->json)
+            app_json(&run->out, "{\"frame\":%zu,\"time\":%g,\"anchors\":[", frame, run->stage.time);
+        for (size_t i = 0; i < count; i++) locate(run, &anchors[i], i, &marked);
+        if (settings->json) app_json(&run->out, "]}\n");
+        flush_if_full(run);
+    }
+    picture_write(run, settings->output, &marked);
+    frames_close(&list);
+    free(anchors);
+}

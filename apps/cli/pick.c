@@ -1,0 +1,238 @@
+#include "frames.h"
+#include "hit.h"
+#include "lines.h"
+#include "picture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct picking {
+    session *run;
+    gp_hits drilled;
+    gp_snapped snapped; /* its hit also holds a plain pick */
+    gp_face face;
+    marks marked;
+} picking;
+
+static void add_face(picking *self, const gp_hit *hit, const char *name, bool whole_piece)
+{
+    session *run = self->run;
+    app_text *out = &run->out;
+    gp_face *face = &self->face;
+    if (hit->kind != GP_HIT_TRIANGLE) {
+        if (run->settings.json) app_json(out, ",%s:null", name);
+        return;
+    }
+    check(run, whole_piece ? gp_piece_find(session_picker(run), hit, face, &run->cause)
+                           : gp_face_find(session_picker(run), hit, &run->settings.faces, face,
+                                          &run->cause));
+    double perimeter = 0;
+    for (size_t i = 0; i < face->outline_count; i++)
+        perimeter += gp_measure_distance(face->outline[2 * i], face->outline[2 * i + 1]);
+    if (!run->settings.json) {
+        app_say(out, "  %s     %s%u: %zu triangle%s, area %g, outline of %zu edges and length %g\n",
+                name, whole_piece ? "" : " ", face->id, face->element_count,
+                face->element_count == 1 ? "" : "s", face->area, face->outline_count, perimeter);
+        return;
+    }
+    app_json(out, ",%s:{\"id\":%u,\"area\":%g,\"perimeter\":%g,\"elements\":[", name, face->id,
+             face->area, perimeter);
+    for (size_t i = 0; i < face->element_count; i++)
+        app_json(out, i ? ",%u" : "%u", face->elements[i]);
+    app_json(out, "],\"outline\":[");
+    for (size_t i = 0; i < face->outline_count; i++) {
+        app_json_next(out);
+        app_json(out, "[%p,%p]", &face->outline[2 * i], &face->outline[2 * i + 1]);
+    }
+    app_json(out, "]}");
+}
+
+static void add_anchor(session *run, const gp_hit *hit)
+{
+    app_text text = {0};
+    if (hit->kind != GP_HIT_CAP) {
+        gp_anchor anchor;
+        char plain[GP_ANCHOR_TEXT_SIZE];
+        check(run, gp_anchor_from_hit(session_picker(run), hit, &anchor, &run->cause));
+        gp_anchor_to_text(&anchor, plain);
+        if (run->stage.count > 1) app_say(&text, "%d:", hit->placement);
+        app_say(&text, "%s", plain);
+    }
+    if (run->settings.json) app_json(&run->out, ",\"anchor\":%s", text.data);
+    else if (text.data) app_say(&run->out, "  anchor    %s\n", text.data);
+    app_text_free(&text);
+}
+
+static void add_snap(session *run, const gp_snapped *snapped)
+{
+    const char *kind = app_snap_kind_name(snapped->kind);
+    bool on_edge = snapped->kind & (GP_SNAP_MIDPOINT | GP_SNAP_EDGE);
+    if (!run->settings.json) {
+        app_say(&run->out, "  snap      %s, at pixel %g,%g\n", kind, snapped->pixel.x,
+                snapped->pixel.y);
+        if (on_edge) app_say(&run->out, "  edge      %p to %p\n", snapped->edge, snapped->edge + 1);
+        return;
+    }
+    app_json(&run->out, ",\"snap\":{\"kind\":%s,\"pixel\":[%g,%g],\"edge\":", kind,
+             snapped->pixel.x, snapped->pixel.y);
+    if (on_edge) app_json(&run->out, "[%p,%p]}", snapped->edge, snapped->edge + 1);
+    else app_json(&run->out, "null}");
+}
+
+static void mark_hit(picking *self, const gp_hit *hit)
+{
+    const app_settings *settings = &self->run->settings;
+    gp_selected object = {hit->placement, hit->node, hit->instance, hit->primitive, NULL, 0, {0}};
+    if ((settings->face || settings->piece) && hit->kind == GP_HIT_TRIANGLE) {
+        object.elements = self->face.elements;
+        object.element_count = self->face.element_count;
+    }
+    if (!settings->snap || object.elements) mark_object(self->run, &self->marked, &object);
+}
+
+static void add_hits(picking *self, const gp_hit *hits, size_t count)
+{
+    session *run = self->run;
+    const app_settings *settings = &run->settings;
+    app_text *out = &run->out;
+    if (settings->json) app_json(out, ",\"hits\":[");
+    else if (!count) app_say(out, ": nothing\n");
+    for (size_t i = 0; i < count; i++) {
+        if (settings->json) {
+            app_json(out, i ? ",{" : "{");
+            app_json_hit(out, run->stage.scene, &hits[i], settings->details);
+        } else {
+            app_say(out, i ? "behind that: " : ": ");
+            app_say_hit(out, run->stage.scene, &hits[i], settings->details);
+        }
+        if (settings->snap) add_snap(run, &self->snapped);
+        if (settings->piece) add_face(self, &hits[i], "piece", true);
+        if (settings->face) add_face(self, &hits[i], "face", false);
+        if (settings->anchor) add_anchor(run, &hits[i]);
+        if (settings->json) app_json(out, "}");
+        mark_hit(self, &hits[i]);
+    }
+    if (settings->json) app_json(out, "]");
+}
+
+static void end_answer(session *run)
+{
+    if (run->settings.json) app_json(&run->out, "}\n");
+    flush_if_full(run);
+}
+
+static gp_ray ray_of(const double *n)
+{
+    return (gp_ray){{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+}
+
+static void add_dragged(session *run, const char *key, const char *label, const gp_vec3 *point)
+{
+    if (run->settings.json && point) app_json(&run->out, ",%s:%p", key, point);
+    else if (run->settings.json) app_json(&run->out, ",%s:null", key);
+    else if (point) app_say(&run->out, "  %s  %p\n", label, point);
+    else app_say(&run->out, "  %s  none\n", label);
+}
+
+static void add_drags(session *run, gp_vec2 pixel)
+{
+    const double *plane = run->settings.plane.items, *axis = run->settings.axis.items;
+    const gp_camera *camera = &run->stage.camera;
+    gp_vec3 point;
+    if (plane) {
+        gp_plane on = {{plane[0], plane[1], plane[2]}, plane[3]};
+        bool met = gp_drag_on_plane(camera, pixel, on, &point);
+        add_dragged(run, "on_plane", "on plane", met ? &point : NULL);
+    }
+    if (axis) {
+        bool met = gp_drag_on_axis(camera, pixel, ray_of(axis), &point);
+        add_dragged(run, "on_axis", "on axis ", met ? &point : NULL);
+    }
+}
+
+static void answer_pixel(picking *self, const pixel_line *line)
+{
+    session *run = self->run;
+    const app_settings *settings = &run->settings;
+    if (settings->all)
+        check(run, gp_drill(session_picker(run), &run->stage.camera, line->pixel, &settings->pick,
+                            &self->drilled, &run->cause));
+    else self->snapped = pick_or_snap(run, line->pixel);
+
+    if (settings->json) app_json(&run->out, "{\"pixel\":[%g,%g]", line->pixel.x, line->pixel.y);
+    else app_say(&run->out, "%g,%g", line->pixel.x, line->pixel.y);
+    if (line->has_time && settings->json) app_json(&run->out, ",\"time\":%g", line->time);
+    else if (line->has_time) app_say(&run->out, " at %g s", line->time);
+
+    bool found = self->snapped.hit.kind != GP_HIT_NONE;
+    if (settings->all) add_hits(self, self->drilled.items, self->drilled.count);
+    else add_hits(self, &self->snapped.hit, found);
+    add_drags(run, line->pixel);
+    mark_dot(run, &self->marked, found ? self->snapped.pixel : line->pixel);
+    end_answer(run);
+}
+
+static void answer_ray(picking *self, gp_ray ray)
+{
+    session *run = self->run;
+    const app_settings *settings = &run->settings;
+    gp_picker *picker = session_picker(run);
+    gp_hit hit;
+    check(run, settings->all
+                   ? gp_drill_ray(picker, ray, &settings->pick, &self->drilled, &run->cause)
+                   : gp_pick_ray(picker, ray, &settings->pick, &hit, &run->cause));
+    if (settings->json)
+        app_json(&run->out, "{\"ray\":{\"origin\":%p,\"direction\":%p}", &ray.origin,
+                 &ray.direction);
+    else app_say(&run->out, "from %p along %p", &ray.origin, &ray.direction);
+    if (settings->all) add_hits(self, self->drilled.items, self->drilled.count);
+    else add_hits(self, &hit, hit.kind != GP_HIT_NONE);
+    end_answer(run);
+}
+
+static void answer_input(picking *self)
+{
+    session *run = self->run;
+    if (isatty(STDIN_FILENO) && !run->settings.quiet)
+        fputs("Type a pixel a line, as `X Y` or `X Y TIME`. Ctrl-D ends.\n", stderr);
+    line_reader *reader = app_zeroed(1, sizeof *reader);
+    double usual_time = run->stage.time;
+    for (pixel_line line; read_pixel_line(run, reader, &line);) {
+        session_set_time(run, line.has_time ? line.time : usual_time);
+        answer_pixel(self, &line);
+    }
+    free(reader);
+}
+
+gp_snapped pick_or_snap(session *run, gp_vec2 pixel)
+{
+    const app_settings *settings = &run->settings;
+    const gp_camera *camera = &run->stage.camera;
+    gp_snapped found = {.kind = GP_SNAP_SURFACE, .pixel = pixel};
+    if (settings->method == APP_METHOD_GPU) gpu_pick(run, pixel, &found.hit);
+    else if (settings->snap)
+        check(run,
+              gp_snap(session_picker(run), camera, pixel, &settings->snaps, &found, &run->cause));
+    else
+        check(run, gp_pick(session_picker(run), camera, pixel, &settings->pick, &found.hit,
+                           &run->cause));
+    return found;
+}
+
+void command_pick(session *run)
+{
+    const app_settings *settings = &run->settings;
+    for (size_t i = 0; i < settings->operands.count; i++) operand_pixel(run, i);
+    open_one_frame(run);
+
+    picking self = {.run = run};
+    for (size_t i = 0; i < settings->operands.count; i++)
+        answer_pixel(&self, &(pixel_line){.pixel = operand_pixel(run, i)});
+    for (size_t i = 0; i < settings->rays.count; i += 6)
+        answer_ray(&self, ray_of(settings->rays.items + i));
+    if (!settings->operands.count && !settings->rays.count) answer_input(&self);
+    picture_write(run, settings->output, &self.marked);
+    gp_hits_free(&self.drilled);
+    gp_face_free(&self.face);
+}

@@ -1,0 +1,145 @@
+#include "frames.h"
+#include "hit.h"
+#include "picture.h"
+
+#include <stdlib.h>
+
+#define ELEMENTS_SAID 12
+
+typedef struct outline {
+    gp_vec2 *corners;
+    size_t count;
+} outline;
+
+static outline outline_of(const app_settings *settings)
+{
+    const double *rect = settings->rect.items, *lasso = settings->lasso.items;
+    outline shape = {.count = rect ? 4 : settings->lasso.count / 2};
+    shape.corners = app_zeroed(shape.count, sizeof(gp_vec2));
+    for (size_t i = 0; i < shape.count; i++)
+        shape.corners[i] = rect ? (gp_vec2){rect[(i + 1) & 2], rect[1 + (i & 2)]}
+                                : (gp_vec2){lasso[2 * i], lasso[2 * i + 1]};
+    return shape;
+}
+
+static void add_item(session *run, marks *marked, const gp_selected *item)
+{
+    app_text *out = &run->out;
+    mark_object(run, marked, item);
+    if (!run->settings.json) {
+        app_say_object(out, run->stage.scene, item->placement, item->node, item->instance);
+        if (run->settings.triangles)
+            app_say(out, ", primitive %d, %zu of it:", item->primitive, item->element_count);
+        for (size_t i = 0; i < item->element_count && i < ELEMENTS_SAID; i++)
+            app_say(out, " %u", item->elements[i]);
+        app_say(out, item->element_count > ELEMENTS_SAID ? " ...\n" : "\n");
+        return;
+    }
+    app_json_next(out);
+    app_json(out, "{\"node\":%i,\"instance\":%i,\"placement\":%i,\"name\":%s", item->node,
+             item->instance, item->placement,
+             gp_model_name(run->stage.models[item->placement], GP_KIND_NODE, item->node));
+    if (run->settings.triangles) {
+        app_json(out, ",\"primitive\":%i,\"elements\":[", item->primitive);
+        for (size_t i = 0; i < item->element_count; i++)
+            app_json(out, i ? ",%u" : "%u", item->elements[i]);
+        app_json(out, "]");
+    }
+    app_json(out, "}");
+}
+
+static void select_on_cpu(session *run, const outline *shape, marks *marked)
+{
+    const app_settings *settings = &run->settings;
+    gp_region_options options = {.through = settings->through,
+                                 .inside = settings->inside,
+                                 .elements = settings->triangles,
+                                 .point_size = settings->draw.point_size,
+                                 .line_width = settings->draw.line_width,
+                                 .pick = settings->pick};
+    gp_selection selection = {0};
+    gp_picker *picker = session_picker(run);
+    const gp_camera *camera = &run->stage.camera;
+    check(run, settings->rect.items
+                   ? gp_select_rect(picker, camera, shape->corners[0], shape->corners[2], &options,
+                                    &selection, &run->cause)
+                   : gp_select_lasso(picker, camera, shape->corners, shape->count, &options,
+                                     &selection, &run->cause));
+    for (size_t i = 0; i < selection.count; i++) add_item(run, marked, &selection.items[i]);
+    gp_selection_free(&selection);
+}
+
+/* By the even-odd rule. */
+static bool holds(const outline *shape, double x, double y)
+{
+    bool inside = false;
+    gp_vec2 a = shape->corners[shape->count - 1];
+    for (size_t i = 0; i < shape->count; a = shape->corners[i++]) {
+        gp_vec2 b = shape->corners[i];
+        inside ^= (a.y > y) != (b.y > y) && x < a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x);
+    }
+    return inside;
+}
+
+static int compare_parts(const gp_id *a, const gp_id *b)
+{
+    if (a->placement != b->placement) return a->placement - b->placement;
+    if (a->node != b->node) return a->node - b->node;
+    return a->instance != b->instance ? a->instance - b->instance : a->primitive - b->primitive;
+}
+
+static int compare_ids(const void *one, const void *other)
+{
+    const gp_id *a = one, *b = other;
+    int order = compare_parts(a, b);
+    return order ? order : a->element - b->element;
+}
+
+/* What the id buffer holds at the centres of the region's pixels. */
+static void select_on_gpu(session *run, const outline *shape, marks *marked)
+{
+    gp_id *ids = gpu_read_ids(run, &run->settings.pick);
+    size_t width = (size_t)run->stage.camera.width, count = 0;
+    for (size_t i = 0; i < width * (size_t)run->stage.camera.height; i++) {
+        gp_id id = ids[i];
+        size_t row = i / width;
+        if (id.node == GP_NONE || !holds(shape, (double)(i % width) + 0.5, (double)row + 0.5))
+            continue;
+        if (!run->settings.triangles) id.primitive = id.element = GP_NONE;
+        if (!count || compare_ids(&id, &ids[count - 1])) ids[count++] = id;
+    }
+    qsort(ids, count, sizeof *ids, compare_ids);
+
+    uint32_t *elements = app_resize(NULL, count, sizeof *elements);
+    for (size_t first = 0, i = 0; first < count; first = i) {
+        const gp_id *id = &ids[first];
+        gp_selected item = {id->placement, id->node, id->instance, id->primitive, elements, 0, {0}};
+        for (; i < count && !compare_parts(id, &ids[i]); i++)
+            if (ids[i].element != GP_NONE && (i == first || ids[i].element != ids[i - 1].element))
+                elements[item.element_count++] = (uint32_t)ids[i].element;
+        add_item(run, marked, &item);
+    }
+    free(elements);
+    free(ids);
+}
+
+void command_select(session *run)
+{
+    const app_settings *settings = &run->settings;
+    if (!settings->rect.items && !settings->lasso.items)
+        fail(run, APP_USAGE, "give a region, with --rect X0,Y0,X1,Y1 or --lasso X,Y,X,Y,...");
+    open_one_frame(run);
+
+    outline shape = outline_of(settings);
+    marks marked = {0};
+    if (settings->json) app_json(&run->out, "{\"objects\":[");
+    if (settings->method == APP_METHOD_GPU) select_on_gpu(run, &shape, &marked);
+    else select_on_cpu(run, &shape, &marked);
+    if (settings->json) app_json(&run->out, "]}\n");
+    else if (!run->out.size) app_say(&run->out, "nothing\n");
+
+    for (size_t i = 0; i < shape.count; i++)
+        mark_line(run, &marked, shape.corners[i], shape.corners[(i + 1) % shape.count]);
+    picture_write(run, settings->output, &marked);
+    free(shape.corners);
+}

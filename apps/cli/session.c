@@ -1,0 +1,142 @@
+#include "session.h"
+
+#include "gpu.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool write_all(int file, app_text *text)
+{
+    size_t size = text->size;
+    text->size = 0;
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(file, text->data + done, size - done);
+        if (written >= 0) done += (size_t)written;
+        else if (errno == EAGAIN) poll(&(struct pollfd){file, POLLOUT, 0}, 1, -1);
+        else if (errno != EINTR) return false;
+    }
+    return true;
+}
+
+static void report(const char *lead, const char *format, va_list arguments)
+{
+    app_text line = {0};
+    if (isatty(STDERR_FILENO)) app_say(&line, "\r\033[K"); /* over a progress bar */
+    app_say(&line, "glpick: %s", lead);
+    app_say_list(&line, format, arguments);
+    app_say(&line, "\n");
+    write_all(STDERR_FILENO, &line);
+    app_text_free(&line);
+}
+
+void fail(session *run, int status, const char *format, ...)
+{
+    /* The answers so far are right, but half of one is not. */
+    while (run->out.size && run->out.data[run->out.size - 1] != '\n') run->out.size--;
+    write_all(STDOUT_FILENO, &run->out);
+    va_list arguments;
+    va_start(arguments, format);
+    report("", format, arguments);
+    va_end(arguments);
+    quick_exit(status);
+}
+
+void warn(const session *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!run->settings.quiet) report("warning: ", format, arguments);
+    va_end(arguments);
+}
+
+void must(session *run, bool fine)
+{
+    if (!fine) fail(run, run->error.status, "%s", run->error.message);
+}
+
+void check(session *run, gp_status status)
+{
+    if (status != GP_OK) must(run, app_fail_with(&run->error, NULL, &run->cause));
+}
+
+static void warn_of_idle_time(session *run)
+{
+    if (run->settings.animation || run->time_warned) return;
+    run->time_warned = true;
+    for (size_t i = 0; i < run->stage.count; i++) {
+        if (!gp_model_count(run->stage.models[i], GP_KIND_ANIMATION)) continue;
+        warn(run, "a time moves nothing without --animation; this is the rest pose");
+        return;
+    }
+}
+
+void session_open(session *run)
+{
+    must(run, app_stage_open(&run->stage, &run->settings, &run->error));
+    app_text warnings = {0};
+    if (!run->settings.quiet) app_stage_warnings(&run->stage, &warnings);
+    write_all(STDERR_FILENO, &warnings);
+    app_text_free(&warnings);
+    if (run->settings.time != 0) warn_of_idle_time(run);
+}
+
+void session_close(session *run)
+{
+    flush(run);
+    gpu_close(run);
+    gp_picker_destroy(run->picker);
+    app_stage_close(&run->stage);
+    app_settings_free(&run->settings);
+    app_text_free(&run->out);
+}
+
+gp_picker *session_picker(session *run)
+{
+    if (run->picker) return run->picker;
+    gp_picker_options options = {.threads.count = run->settings.threads};
+    run->picker = gp_picker_create(run->stage.scene, &options, &run->cause);
+    if (!run->picker) check(run, run->cause.status);
+    return run->picker;
+}
+
+void session_set_time(session *run, double time)
+{
+    if (time == run->stage.time) return;
+    warn_of_idle_time(run);
+    must(run, app_stage_set_time(&run->stage, time, &run->error));
+}
+
+void flush(session *run)
+{
+    if (write_all(STDOUT_FILENO, &run->out)) return;
+    if (errno == EPIPE) quick_exit(EXIT_SUCCESS);
+    fail(run, APP_UNUSABLE, "cannot write to standard output: %s", strerror(errno));
+}
+
+void flush_if_full(session *run)
+{
+    if (run->out.size >= 1 << 16) flush(run);
+}
+
+size_t checked_pixels(session *run, double width, double height)
+{
+    double limit = (double)run->settings.pixel_limit;
+    if (width * height > limit)
+        fail(run, APP_UNUSABLE,
+             "%gx%g is over the output limit of %g pixels; --max-pixels raises it", width, height,
+             limit);
+    return (size_t)(width * height);
+}
+
+gp_vec2 operand_pixel(session *run, size_t index)
+{
+    const char *text = run->settings.operands.items[index];
+    double numbers[2];
+    if (app_read_numbers(text, numbers, 2) != 2)
+        fail(run, APP_USAGE, "'%s' is not a pixel: write X,Y with no space, such as 400,300", text);
+    return (gp_vec2){numbers[0], numbers[1]};
+}
