@@ -1,0 +1,16 @@
+// What every entry point exports.
+export type { Cameras } from './cameras.js';
+export { GlpickError } from './core/error.js';
+export type { Mat4, Numbers, Vec2, Vec3, Vec4 } from './core/values.js';
+export type {
+  AnchorState, Animation, Box, Camera, CameraOptions, Face, FaceOptions, FileCamera, FileScene, Kind, Light,
+  Limits, MapOptions, Material, Mesh, Node, NodeFlag, Object as SceneObject, Part, PickOptions, Plane, Presence, Primitive, Ray,
+  RegionOptions, Section, Selected, Skin, Snapped, Space, Status, Tier, Verdict,
+} from './generated/api.js';
+export type { Hit } from './hits.js';
+export type { ModelArrays, PrimitiveArrays } from './load/arrays.js';
+export type { LoadOptions, Progress, Warning } from './load/job.js';
+export type { Source } from './load/source.js';
+export type { MapLayers } from './map.js';
+export type { Clip, Contents, Model, Override, Ref, Target } from './model.js';
+export type { Picker, PickerOptions, PlaceOptions, SnapOptions } from './picker.js';

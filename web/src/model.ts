@@ -1,0 +1,304 @@
+import { collect, flags } from './core/codec.js';
+import { refuse } from './core/error.js';
+import type { Instance } from './core/instance.js';
+import type { Address, Mat4, Numbers } from './core/values.js';
+import * as c from './generated/api.js';
+import { completeMaterial } from './load/arrays.js';
+import type { Warning } from './load/job.js';
+import type { Picker } from './picker.js';
+
+/** An index in the file, or a name that only one thing of its kind has. */
+export type Ref = number | string;
+
+/** Some of a model: all of it when empty; or what uses one material; or a node with its subtree,
+ * which an instance, a primitive or `withoutSubtree` narrows. */
+export interface Target {
+  material?: Ref | null;
+  node?: Ref | null;
+  instance?: number | null;
+  primitive?: number | null;
+  withoutSubtree?: boolean;
+}
+
+export interface Override extends Omit<c.Override, 'material'> {
+  /** What is left out has glTF's default. Its textures are those of the model. */
+  material?: Partial<c.Material> | null;
+}
+
+export interface Clip {
+  name: string | null;
+  /** The times of its first and last keys, in seconds. */
+  start: number;
+  end: number;
+}
+
+/** What `Model.get` returns for each kind. */
+export interface Contents {
+  scene: c.FileScene;
+  node: c.Node;
+  mesh: c.Mesh;
+  material: c.Material;
+  texture: c.Texture;
+  image: c.Image;
+  sampler: c.Sampler;
+  skin: c.Skin;
+  camera: c.FileCamera;
+  light: c.Light;
+  animation: c.Animation;
+}
+
+const READERS: { [K in keyof Contents]: (instance: Instance, model: Address, index: number) => Contents[K] | null } = {
+  scene: c.modelScene,
+  node: c.modelNode,
+  mesh: c.modelMesh,
+  material: c.modelMaterial,
+  texture: c.modelTexture,
+  image: c.modelImage,
+  sampler: c.modelSampler,
+  skin: c.modelSkin,
+  camera: c.modelCamera,
+  light: c.modelLight,
+  animation: c.modelAnimation,
+};
+
+/** @internal What the placements of one file share. */
+export interface Asset {
+  handle: Address;
+  warnings: Warning[];
+  images?: Map<number, ImageBitmap>;
+}
+
+/** @internal */
+export function resolve(instance: Instance, model: Address, kind: c.Kind, ref: Ref): number {
+  if (typeof ref !== 'string') return ref;
+  const found = c.modelFind(instance, model, kind, ref);
+  if (found.length === 1) return found[0];
+  return refuse(found.length ? `"${ref}" names more than one ${kind}: ${found.join(', ')}` : `no ${kind} is named "${ref}"`);
+}
+
+/** A model placed in a picker's scene, with a pose of its own. An edit takes effect at the next
+ * query or frame. Where a node may be null, that means the model as a whole. */
+export class Model {
+  /** The number that hits and selections know it by. */
+  readonly placement: number;
+  /** What was repaired or left out. */
+  readonly warnings: readonly Warning[];
+  /** @internal */
+  readonly asset: Asset;
+  readonly #picker: Picker;
+  readonly #instance: Instance;
+
+  /** @internal */
+  constructor(picker: Picker, placement: number, asset: Asset) {
+    this.#picker = picker;
+    this.#instance = picker.instance;
+    this.placement = placement;
+    this.asset = asset;
+    this.warnings = asset.warnings;
+  }
+
+  /** @internal */
+  get handle(): Address {
+    return this.#ask(c.sceneModel) || refuse('the model was removed');
+  }
+
+  count(kind: c.Kind): number {
+    return c.modelCount(this.#instance, this.handle, kind);
+  }
+
+  name(kind: c.Kind, index: number): string | null {
+    return c.modelName(this.#instance, this.handle, kind, index);
+  }
+
+  /** The indices of the things of a kind that have exactly this name. */
+  find(kind: c.Kind, name: string): number[] {
+    return c.modelFind(this.#instance, this.handle, kind, name);
+  }
+
+  /** One of the file's objects, validated and with its defaults filled in. */
+  get<K extends keyof Contents>(kind: K, ref: Ref): Contents[K] {
+    return READERS[kind](this.#instance, this.handle, this.#index(kind, ref)) ?? refuse(`there is no ${kind} ${ref}`);
+  }
+
+  /** The file's value at a JSON pointer, such as `/nodes/3/extras`; undefined when there is none. */
+  json(pointer: string): unknown {
+    const text = c.modelJson(this.#instance, this.handle, pointer);
+    return text ? JSON.parse(text) : undefined;
+  }
+
+  /** An accessor's values: integers as they are, unless they are normalized. */
+  readAccessor(index: number): Float32Array | Uint32Array {
+    const instance = this.#instance;
+    const at = c.modelAccessor(instance, this.handle, index) || refuse(`there is no accessor ${index}`);
+    const { count, width, component, normalized } = c.gp_accessor.read(instance, at);
+    return component.startsWith('u') && !normalized
+      ? collect(instance, Uint32Array, count * width, (to) => c.accessorReadUints(instance, at, 0, count, to))
+      : collect(instance, Float32Array, count * width, (to) => c.accessorReadFloats(instance, at, 0, count, to));
+  }
+
+  /** The vertices of a hit's triangle, line or point, in the order of its `barycentric`. */
+  elementVertices({ mesh, primitive, element }: Pick<c.Hit, 'mesh' | 'primitive' | 'element'>): number[] {
+    let count = 0;
+    const vertices = collect(this.#instance, Uint32Array, 3, (to) => {
+      count = c.modelElementVertices(this.#instance, this.handle, mesh, primitive, element, to);
+    });
+    return [...vertices].slice(0, count);
+  }
+
+  /** The nodes from the root down to `node`, itself included. */
+  path(node: Ref): number[] {
+    return c.modelNodePath(this.#instance, this.handle, this.#index('node', node));
+  }
+
+  /** Whether a node belongs to the file's scene that was placed. */
+  hasNode(node: Ref): boolean {
+    return this.#ask(c.sceneHasNode, this.#index('node', node));
+  }
+
+  get clips(): Clip[] {
+    const instance = this.#instance;
+    return this.#names('animation').map((name, index) => {
+      // Not through `get`, because a clip may have tens of thousands of channels.
+      const at = instance.exports.gp_model_animation(this.handle, index);
+      const time = (offset: number): number => instance.data.getFloat64(at + offset, true);
+      return { name, start: time(c.AnimationAt.start), end: time(c.AnimationAt.end) };
+    });
+  }
+
+  /** The names of KHR_materials_variants. */
+  get variants(): (string | null)[] {
+    return this.#names('variant');
+  }
+
+  /** Null means the rest pose. Time is clamped to the keys. */
+  setAnimation(clip: Ref | null, time = 0): void {
+    this.#edit(c.sceneSetAnimation, this.#optional('animation', clip), time);
+  }
+
+  getAnimation(): { clip: number | null; time: number } {
+    const [clip, time] = this.#ask(c.sceneGetAnimation);
+    return { clip, time };
+  }
+
+  /** Null means the default materials. */
+  setVariant(variant: Ref | null): void {
+    this.#edit(c.sceneSetVariant, this.#optional('variant', variant));
+  }
+
+  getVariant(): number | null {
+    return this.#ask(c.sceneGetVariant);
+  }
+
+  /** It stays in force over a clip until it is reset. */
+  setTransform(node: Ref | null, matrix: Mat4, space: c.Space = 'local'): void {
+    this.#edit(c.sceneSetTransform, this.#optional('node', node), space, matrix);
+  }
+
+  /** Sixteen numbers for each of `nodes`; null means the nodes from 0 on. */
+  setTransforms(nodes: Numbers | null, matrices: Numbers, space: c.Space = 'local'): void {
+    if (nodes && 16 * nodes.length !== matrices.length)
+      refuse(`${nodes.length} nodes need ${16 * nodes.length} numbers, not ${matrices.length}`);
+    this.#edit(c.sceneSetTransforms, nodes, space, matrices);
+  }
+
+  getTransform(node: Ref | null, space: c.Space = 'local'): number[] {
+    return this.#ask(c.sceneGetTransform, this.#optional('node', node), space) as number[];
+  }
+
+  /** One for each morph target of the node's mesh. */
+  setWeights(node: Ref, weights: Numbers): void {
+    this.#edit(c.sceneSetWeights, this.#index('node', node), weights);
+  }
+
+  getWeights(node: Ref): number[] {
+    const { mesh } = this.get('node', node);
+    const count = mesh === null ? 0 : this.get('mesh', mesh).weights.length;
+    const read = (to: Address): void => this.#ask(c.sceneGetWeights, this.#index('node', node), to, count);
+    return [...collect(this.#instance, Float64Array, count, read)];
+  }
+
+  /** A false flag holds for the node's whole subtree. */
+  setFlag(node: Ref | null, flag: c.NodeFlag, value: boolean): void {
+    this.#edit(c.sceneSetFlag, this.#optional('node', node), flag, value);
+  }
+
+  /** The node's own flag, or in world space with its ancestors'. */
+  getFlag(node: Ref | null, flag: c.NodeFlag, space: c.Space = 'local'): boolean {
+    return this.#ask(c.sceneGetFlag, this.#optional('node', node), space, flag);
+  }
+
+  /** Hands a node, or every node, back to the file and its clip. */
+  reset(node: Ref | null = null, what: readonly c.Reset[] = ['all']): void {
+    this.#edit(c.sceneReset, this.#optional('node', node), flags(this.#instance, c.gp_reset, what));
+  }
+
+  /** Replaces the target's override; null clears it. It changes the pick as it does the picture. */
+  setOverride(target: Target, override: Override | null): void {
+    const material = override?.material && completeMaterial(this.#instance, override.material);
+    c.sceneSetOverride(this.#instance, this.#picker.scene, this.target(target), override && { ...override, material });
+    this.#picker.onEdit?.();
+  }
+
+  /** The override set on exactly this target. */
+  getOverride(target: Target): Override {
+    return c.sceneGetOverride(this.#instance, this.#picker.scene, this.target(target));
+  }
+
+  clearOverrides(): void {
+    this.#edit(c.sceneClearOverrides);
+  }
+
+  /** In world space, in the current pose; null when nothing of the subtree is drawn. */
+  bounds(node: Ref | null = null): c.Box | null {
+    return orEmpty(this.#ask(c.sceneBounds, this.#optional('node', node)));
+  }
+
+  /** One of the file's cameras, in the current pose. */
+  camera(camera: Ref, width: number, height: number): c.Camera {
+    return this.#ask(c.sceneCamera, this.#index('camera', camera), width, height);
+  }
+
+  /** Takes it out of the scene, and frees its data unless another placement shares that. */
+  remove(): void {
+    this.#picker.remove(this);
+  }
+
+  /** @internal */
+  target({ material, node, instance, primitive, withoutSubtree }: Target): c.Target {
+    return {
+      placement: this.placement,
+      // A hit has both, and then means its node.
+      material: node == null ? (this.#optional('material', material) ?? undefined) : undefined,
+      node: this.#optional('node', node) ?? undefined,
+      instance: instance ?? undefined,
+      primitive: primitive ?? undefined,
+      withoutSubtree,
+    };
+  }
+
+  #names(kind: c.Kind): (string | null)[] {
+    return Array.from({ length: this.count(kind) }, (_, index) => this.name(kind, index));
+  }
+
+  #index(kind: c.Kind, ref: Ref): number {
+    return typeof ref === 'string' ? resolve(this.#instance, this.handle, kind, ref) : ref;
+  }
+
+  #optional(kind: c.Kind, ref?: Ref | null): number | null {
+    return ref == null ? null : this.#index(kind, ref);
+  }
+
+  #ask<A extends unknown[], R>(call: PlacementCall<A, R>, ...inputs: A): R {
+    return call(this.#instance, this.#picker.scene, this.placement, ...inputs);
+  }
+
+  #edit<A extends unknown[]>(call: PlacementCall<A, void>, ...inputs: A): void {
+    this.#ask(call, ...inputs);
+    this.#picker.onEdit?.();
+  }
+}
+
+type PlacementCall<A extends unknown[], R> = (instance: Instance, scene: Address, placement: number, ...inputs: A) => R;
+
+/** @internal */
+export const orEmpty = (box: c.Box): c.Box | null => (box.min[0] > box.max[0] ? null : box);

@@ -1,0 +1,287 @@
+// The element's life: it joins and leaves pages, loads models, and keeps its properties meanwhile.
+import { GlpickError, messageOf, refuse } from '../core/error.js';
+import type * as v from '../generated/view.js';
+import { browser } from '../load/browser.js';
+import type { LoadOptions, Progress } from '../load/job.js';
+import type { Source } from '../load/source.js';
+import type { Model } from '../model.js';
+import type { PickerOptions, PlaceOptions } from '../picker.js';
+import type { ViewerEventDetails } from './events.js';
+import {
+  DEFAULTS, DRAW_DEFAULTS, OPTION_DEFAULTS, parseAttribute, toAttribute, toCamel, VIEW_DEFAULTS,
+  type Options, type Properties,
+} from './properties.js';
+import { createRenderer } from './renderer.js';
+import { buildShadow } from './shadow.js';
+import { Stage } from './stage.js';
+
+type Values = Properties & Options;
+type Name = keyof Values;
+
+const NAMES = Object.keys({ ...DEFAULTS, ...OPTION_DEFAULTS }) as Name[];
+const NO_STYLE = { fill: [0, 0, 0, 0], outline: [0, 0, 0, 0], outlineWidth: 0 } as const;
+const NO_PICK_OPTIONS = { includeHidden: false, throughGlass: false, backFaces: false, radius: 0, blendThreshold: 0, maxDistance: 0 };
+
+/** A server has no HTMLElement, and must still be able to import this. */
+const Element = (globalThis.HTMLElement ?? Object) as new () => HTMLElement & Values;
+
+export abstract class ViewerBase extends Element {
+  static readonly observedAttributes = Object.keys(DEFAULTS).map(toAttribute);
+  /** For every viewer that joins a page from now on. */
+  static options: PickerOptions = {};
+
+  static {
+    for (const name of NAMES) {
+      Object.defineProperty(this.prototype, name, {
+        get(this: ViewerBase) {
+          return this.#get(name);
+        },
+        set(this: ViewerBase, value: unknown) {
+          const isText = typeof value === 'string' && name !== 'animation' && name !== 'variant';
+          const fallback = { ...DEFAULTS, ...OPTION_DEFAULTS }[name];
+          this.#set(name, isText ? parseAttribute(name as keyof Properties, value) : (value ?? fallback));
+        },
+      });
+    }
+  }
+
+  readonly #shadow = buildShadow(this);
+  readonly #values: Values = { ...DEFAULTS, ...OPTION_DEFAULTS };
+  #stage?: Stage;
+  #starting?: Promise<Stage>;
+  #life?: AbortController;
+  #loading?: AbortController;
+  #model?: Model;
+  /** What waits for a stage, and for the load in progress. */
+  readonly #deferred = new Map<string, (stage: Stage) => void>();
+
+  /** Resolves once the element, which must be in a page, can be used. */
+  get ready(): Promise<void> {
+    return this.#start().then(() => undefined);
+  }
+
+  /** The model of `src` or of `load`, or else the first. */
+  get model(): Model | null {
+    const { models } = this;
+    return models.find((model) => model === this.#model) ?? models.at(0) ?? null;
+  }
+
+  get models(): Model[] {
+    return this.#stage?.picker.models ?? [];
+  }
+
+  /** Loads a model in place of the main one, which stays if that fails. A later load cancels it. */
+  async load(source: Source, options: LoadOptions & PlaceOptions = {}): Promise<Model> {
+    this.#loading?.abort();
+    const loading = (this.#loading = new AbortController());
+    const signal = AbortSignal.any([loading.signal, options.signal ?? loading.signal]);
+    try {
+      const model = await this.#load(source, { ...options, signal });
+      if (signal.aborted) model.remove();
+      signal.throwIfAborted();
+      this.#loading = undefined;
+      this.#replace(model);
+      this.emit('load', { model });
+      return model;
+    } finally {
+      if (this.#loading === loading) {
+        this.#loading = undefined;
+        this.#catchUp();
+      }
+    }
+  }
+
+  /** Loads a model beside the others. */
+  async add(source: Source, options: LoadOptions & PlaceOptions = {}): Promise<Model> {
+    const model = await this.#load(source, options);
+    this.emit('load', { model });
+    return model;
+  }
+
+  /** @internal */
+  connectedCallback(): void {
+    // What a page set before the element was defined would hide the accessors.
+    for (const name of Object.keys(this).filter((key) => key in Object.getPrototypeOf(this))) {
+      const value: unknown = Reflect.get(this, name);
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
+    }
+    if (!this.#life) this.#start().catch((error: unknown) => this.#fail(error));
+  }
+
+  /** @internal An element that is only moved keeps everything. */
+  disconnectedCallback(): void {
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      if (this.#stage) Object.assign(this.#values, Object.fromEntries(NAMES.map((name) => [name, this.#kept(name)])));
+      this.#loading?.abort();
+      this.#life?.abort();
+      this.#life = this.#starting = this.#stage = this.#model = this.#loading = undefined;
+    });
+  }
+
+  /** @internal */
+  attributeChangedCallback(attribute: string, _old: string | null, text: string | null): void {
+    const name = toCamel(attribute) as keyof Properties;
+    this.#attempt(() => this.#set(name, parseAttribute(name, text)));
+  }
+
+  /** @internal */
+  protected get stageIfReady(): Stage | undefined {
+    return this.#stage;
+  }
+
+  /** @internal */
+  protected get stage(): Stage {
+    return this.#stage ?? refuse('the viewer is not ready: put it in a page, and await its `ready`');
+  }
+
+  /** @internal Does it now, or else as soon as there is a stage and no load in progress. */
+  protected whenSettled(key: string, action: (stage: Stage) => void): void {
+    this.#deferred.delete(key);
+    if (!this.#stage || this.#loading) return void this.#deferred.set(key, action);
+    action(this.#stage);
+    this.#stage.wake();
+  }
+
+  /** @internal */
+  protected emit<K extends keyof ViewerEventDetails>(type: K, detail: ViewerEventDetails[K]): void {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  /** @internal */
+  protected abstract notify(event: v.ViewEvent | 'draw'): void;
+
+  #start(): Promise<Stage> {
+    if (!this.isConnected) return Promise.reject(new GlpickError('argument', 'the viewer is not in a page'));
+    return (this.#starting ??= this.#build((this.#life = new AbortController()).signal));
+  }
+
+  async #build(signal: AbortSignal): Promise<Stage> {
+    const { root, labels, readout } = this.#shadow;
+    // A canvas whose context was given up cannot have another.
+    const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0, role: 'application', part: 'canvas' });
+    root.prepend(canvas);
+    signal.addEventListener('abort', () => canvas.remove());
+    const renderer = await createRenderer(canvas, ViewerBase.options);
+    if (signal.aborted) renderer.dispose();
+    signal.throwIfAborted();
+    const notify = (event: v.ViewEvent | 'draw'): void => this.notify(event);
+    const fail = (error: unknown): void => this.#fail(error);
+    const stage = new Stage(renderer, { host: this, canvas, labels, readout, notify, fail }, signal);
+    this.#stage = stage;
+    // A load that was asked for meanwhile is later than `src`.
+    for (const name of NAMES) if (name !== 'src' || !this.#loading) this.#attempt(() => this.#apply(stage, name));
+    this.#catchUp();
+    return stage;
+  }
+
+  async #load(source: Source, options: LoadOptions & PlaceOptions): Promise<Model> {
+    const { picker } = await this.#start();
+    const { root, basisTranscoder, loadOptions } = this.#values;
+    const given = { root: root ?? undefined, basisTranscoder: basisTranscoder ?? undefined, ...loadOptions, ...options };
+    const onProgress = (progress: Progress): void => {
+      given.onProgress?.(progress);
+      this.emit('progress', progress);
+    };
+    return picker.load(source, { ...given, onProgress });
+  }
+
+  #replace(model?: Model): void {
+    const { stage } = this;
+    const old = this.#model;
+    this.#model = model;
+    old?.remove();
+    if (old) stage.reset();
+    for (const name of ['animation', 'variant'] as const) this.#attempt(() => this.#apply(stage, name));
+    this.#catchUp();
+  }
+
+  #catchUp(): void {
+    for (const [key, action] of [...this.#deferred]) this.#attempt(() => this.whenSettled(key, action));
+  }
+
+  /** What outlives the stage: the view's settings as the user left them, and the rest as set. */
+  #kept(name: Name): unknown {
+    return name in VIEW_DEFAULTS ? this.#get(name) : this.#values[name];
+  }
+
+  #get(name: Name): unknown {
+    const model = this.#loading ? null : this.model;
+    if (model && name === 'animation') return model.getAnimation().clip;
+    if (model && name === 'time') return model.getAnimation().time;
+    if (model && name === 'variant') return model.getVariant();
+    if (!this.#stage || !(name in VIEW_DEFAULTS || name in DRAW_DEFAULTS)) return this.#values[name];
+    const { settings } = this.#stage;
+    return ({ ...settings, ...settings.draw } as Record<string, unknown>)[name];
+  }
+
+  #set(name: Name, value: unknown): void {
+    const values = this.#values as Record<Name, unknown>;
+    const old = values[name];
+    if (name === 'src' && value === old) return;
+    values[name] = value;
+    try {
+      if (this.#stage) this.#apply(this.#stage, name);
+    } catch (error) {
+      values[name] = old;
+      throw error;
+    }
+  }
+
+  #apply(stage: Stage, name: Name): void {
+    const values = this.#values;
+    const model = this.#loading ? null : this.model;
+    if (name in VIEW_DEFAULTS) stage.change({ [name]: values[name] });
+    if (name in DRAW_DEFAULTS) stage.change({ draw: { [name]: values[name] } });
+    if (name === 'noNavigation') stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
+    if (name === 'pickOptions') stage.change({ pick: { ...NO_PICK_OPTIONS, ...values[name], filter: undefined } });
+    if (name === 'faceOptions') stage.change({ face: { angle: 0, ignoreIds: false, ...values[name] } });
+    if (name.endsWith('Style'))
+      stage.change({ styles: [values.selectionStyle, values.hoverStyle].map((style) => ({ ...NO_STYLE, ...style })) });
+    if (name === 'alt') stage.canvas.ariaLabel = values.alt ?? '3D model';
+    if (name === 'src') this.#follow(values.src);
+    if (name === 'environment') this.#light(stage, values.environment).catch((error: unknown) => this.#fail(error));
+    if (name === 'variant') model?.setVariant(values.variant);
+    if (name === 'time') model?.setAnimation(model.getAnimation().clip, values.time);
+    if (name === 'animation') {
+      const first = stage.settings.playing && model?.count('animation') ? 0 : null;
+      model?.setAnimation(values.animation ?? first, values.time);
+    }
+    stage.wake();
+  }
+
+  #follow(src: string | null): void {
+    if (src) return void this.load(src).catch((error: unknown) => this.#fail(error));
+    this.#loading?.abort();
+    this.#loading = undefined;
+    this.#replace();
+  }
+
+  async #light({ renderer }: Stage, address: string | null): Promise<void> {
+    const transfer = { signal: (this.#life as AbortController).signal, report: () => 0 };
+    const chunks =
+      address &&
+      (await browser.read(browser.locate(address), transfer).catch((error: unknown) => {
+        transfer.signal.throwIfAborted();
+        throw new GlpickError('file', `cannot read ${address}: ${messageOf(error)}`);
+      }));
+    const hdr = chunks ? await new Blob(chunks as BlobPart[]).arrayBuffer() : null;
+    if (address === this.#values.environment && !transfer.signal.aborted) renderer.setEnvironment(hdr);
+  }
+
+  #attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** What was cancelled is no error, and one that nobody cancels is also logged. */
+  #fail(error: unknown): void {
+    if ((error as Error).name === 'AbortError' || (error as GlpickError).status === 'cancelled') return;
+    const event = new CustomEvent('error', { detail: { error }, cancelable: true });
+    if (this.dispatchEvent(event)) console.error(error);
+  }
+}

@@ -1,0 +1,21 @@
+// The element's shadow tree. It is built node by node, so strict content policies allow it.
+
+const STYLE = `
+:host{display:block;position:relative;height:400px;contain:content}
+:host([hidden]){display:none}
+canvas{position:absolute;inset:0;width:100%;height:100%;outline-offset:-2px;touch-action:none;-webkit-tap-highlight-color:transparent}
+[part=measurement],::slotted([slot=label]){position:absolute;translate:-50% -100%;white-space:nowrap}
+[part=measurement]{margin-top:-8px;padding:3px 8px;border-radius:6px;background:#16181de6;color:#fff;font:600 13px system-ui,sans-serif;pointer-events:none}
+::slotted([slot=label]:not([data-visibility=visible])){visibility:hidden}`;
+
+let sheet: CSSStyleSheet | undefined;
+
+export function buildShadow(host: HTMLElement): { root: ShadowRoot; labels: HTMLSlotElement; readout: HTMLElement } {
+  const root = host.attachShadow({ mode: 'open', delegatesFocus: true });
+  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLE);
+  root.adoptedStyleSheets = [sheet];
+  const labels = Object.assign(document.createElement('slot'), { name: 'label' });
+  const readout = Object.assign(document.createElement('output'), { part: 'measurement', hidden: true });
+  root.append(readout, labels, document.createElement('slot'));
+  return { root, labels, readout };
+}

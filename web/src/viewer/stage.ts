@@ -1,0 +1,160 @@
+// What an element has while it is in a page: a canvas that follows its size, and the frames.
+import type { Vec2 } from '../core/values.js';
+import * as c from '../generated/api.js';
+import * as v from '../generated/view.js';
+import { ViewNeedsValue, ViewStateAt } from '../generated/view.js';
+import { forwardInput } from './input.js';
+import { followAnchors, formatLength, placeAt } from './labels.js';
+import type { Renderer } from './renderer.js';
+import { View } from './view.js';
+
+export interface StageParts {
+  host: HTMLElement;
+  canvas: HTMLCanvasElement;
+  labels: HTMLSlotElement;
+  readout: HTMLElement;
+  /** What the user did, or that a frame was drawn. */
+  notify(event: v.ViewEvent | 'draw'): void;
+  fail(error: unknown): void;
+}
+
+/** Pixels on a side that every WebGL2 device can draw. Past them the picture is stretched. */
+const MOST_PIXELS = 8192;
+
+export class Stage extends View {
+  readonly canvas: HTMLCanvasElement;
+  readonly #parts: StageParts;
+  readonly #signal: AbortSignal;
+  readonly #repeatPointer: () => void;
+  #size: Vec2;
+  #ratio = 0;
+  #frame = 0;
+  #blank = true;
+  #labelsMoved = false;
+  #failure = '';
+
+  constructor(renderer: Renderer, parts: StageParts, signal: AbortSignal) {
+    super(renderer);
+    const { host, canvas } = (this.#parts = parts);
+    this.canvas = canvas;
+    this.#signal = signal;
+    this.#size = [canvas.clientWidth, canvas.clientHeight];
+    this.#repeatPointer = forwardInput(canvas, this, signal, () => {
+      this.#notify();
+      this.wake();
+    });
+    this.picker.onEdit = () => this.wake();
+    renderer.onRestore = () => {
+      this.#blank = true;
+      this.wake();
+    };
+    const sizes = new ResizeObserver(([{ contentRect }]) => {
+      this.#size = [contentRect.width, contentRect.height];
+      // Resizing clears the canvas, so it is drawn before the browser paints.
+      if (this.#fit()) this.update();
+    });
+    sizes.observe(canvas);
+    const labels = new MutationObserver(() => {
+      this.#labelsMoved = true;
+      this.wake();
+    });
+    labels.observe(host, { childList: true, subtree: true, attributeFilter: ['data-anchor', 'data-placement', 'slot'] });
+    signal.addEventListener('abort', () => {
+      cancelAnimationFrame(this.#frame);
+      sizes.disconnect();
+      labels.disconnect();
+      renderer.dispose();
+    });
+    this.#fit();
+    this.#watchRatio();
+  }
+
+  get camera(): c.Camera {
+    return this.read(c.gp_camera, ViewStateAt.camera);
+  }
+
+  get measurement(): v.Measurement {
+    return this.read(v.gp_measurement, ViewStateAt.measurement);
+  }
+
+  /** The view's own, with distances in the canvas's pixels. */
+  pickOptions(options?: c.PickOptions): c.PickOptions {
+    const given = { ...this.settings.pick, ...options };
+    return { ...given, radius: (given.radius || 4) * this.#ratio };
+  }
+
+  wake(): void {
+    if (!this.#signal.aborted) this.#frame ||= requestAnimationFrame((now) => this.update(now));
+  }
+
+  /** For a model that takes another's place. */
+  reset(): void {
+    this.call(v.viewHome);
+    this.call(v.viewShowAll);
+    this.call(v.viewSetSection, [0, 0, 0], 0);
+  }
+
+  /** Draws only if something changed, unless `force` says otherwise. Returns whether it did. */
+  update(now = performance.now(), force = false): boolean {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    if (this.renderer.contextLost || !this.#size[0] || !this.#size[1]) return false;
+    try {
+      this.#fit();
+      const needs = this.call(v.viewUpdate, now / 1000);
+      const draws = force || this.#blank || !!(needs & ViewNeedsValue.draw);
+      if (needs & ViewNeedsValue.update) this.wake();
+      if (draws) this.call(v.viewDraw);
+      if (draws || this.#labelsMoved) this.#moveLabels();
+      this.#blank = this.#labelsMoved = false;
+      this.#failure = '';
+      this.#notify();
+      if (draws && !this.#signal.aborted) this.#parts.notify('draw');
+      return draws;
+    } catch (error) {
+      if (!this.renderer.contextLost && String(error) !== this.#failure) this.#parts.fail(error);
+      this.#failure = String(error);
+      return false;
+    }
+  }
+
+  /** A listener may remove the element, and the stage with it. */
+  #notify(): void {
+    for (let event; !this.#signal.aborted && (event = this.call(v.viewPoll)) !== 'none'; ) this.#parts.notify(event);
+  }
+
+  #moveLabels(): void {
+    const { labels, readout } = this.#parts;
+    const { camera } = this;
+    const { label, count, distance, angle } = this.measurement;
+    readout.hidden = !label;
+    if (label) {
+      readout.textContent = count > 2 ? `${((angle * 180) / Math.PI).toFixed(1)}°` : formatLength(distance);
+      placeAt(readout, camera, label);
+    }
+    const elements = labels.assignedElements() as HTMLElement[];
+    if (elements.length) followAnchors(elements, this.picker, camera, this.pickOptions());
+  }
+
+  #fit(): boolean {
+    const { canvas } = this;
+    const ratio = Math.min(devicePixelRatio, MOST_PIXELS / Math.max(...this.#size));
+    const [width, height] = this.#size.map((side) => Math.max(Math.round(side * ratio), 1));
+    if (width === canvas.width && height === canvas.height && ratio === this.#ratio) return false;
+    canvas.width = width;
+    canvas.height = height;
+    this.#ratio = ratio;
+    this.#blank = true;
+    this.call(v.viewResize, width, height, ratio);
+    this.#repeatPointer();
+    return true;
+  }
+
+  #watchRatio(): void {
+    const changed = (): void => {
+      this.#watchRatio();
+      this.wake();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal: this.#signal });
+  }
+}

@@ -1,0 +1,67 @@
+// The gp_view behind an element: its state as plain objects, and its calls.
+import type { Codec } from '../core/codec.js';
+import { list, u32 } from '../core/codec.js';
+import type { Instance } from '../core/instance.js';
+import type { Address } from '../core/values.js';
+import * as v from '../generated/view.js';
+import { ViewStateAt } from '../generated/view.js';
+import type { Picker } from '../picker.js';
+import type { Renderer } from './renderer.js';
+
+/** One thing in the selection. */
+export interface Selected {
+  placement: number;
+  node: number | null;
+  instance: number | null;
+  primitive: number | null;
+  material: number | null;
+  withoutSubtree: boolean;
+  /** Of the primitive; empty when all of it is selected. */
+  elements: readonly number[];
+}
+
+export class View {
+  readonly renderer: Renderer;
+  readonly picker: Picker;
+  readonly #instance: Instance;
+  readonly #handle: Address;
+
+  constructor(renderer: Renderer) {
+    this.renderer = renderer;
+    this.picker = renderer.picker;
+    this.#instance = this.picker.instance;
+    this.#handle = v.viewCreate(this.#instance, this.picker.handle, renderer.handle);
+  }
+
+  call<A extends unknown[], R>(call: (instance: Instance, view: Address, ...inputs: A) => R, ...inputs: A): R {
+    return call(this.#instance, this.#handle, ...inputs);
+  }
+
+  /** One member of gp_view_state; the whole of it may be large. */
+  read<T>(codec: Codec<T>, offset: number, count?: number): T {
+    return codec.read(this.#instance, this.call(v.viewGetState) + offset, count);
+  }
+
+  get selection(): Selected[] {
+    const count = this.read(u32, ViewStateAt.selectionCount);
+    const items = this.read(list(v.gp_highlight), ViewStateAt.selection, count) as v.Highlight[];
+    return items.map(({ target, elements }) => ({ ...target, elements }) as Selected);
+  }
+
+  get settings(): Required<v.ViewSettings> {
+    return this.read(v.gp_view_settings, ViewStateAt.settings) as Required<v.ViewSettings>;
+  }
+
+  /** Changes only what is given, at any depth. */
+  change(changes: v.ViewSettings): void {
+    const instance = this.#instance;
+    const { size } = v.gp_view_settings;
+    instance.scoped(() => {
+      const settings = instance.temporary(size);
+      const current = this.call(v.viewGetState) + ViewStateAt.settings;
+      instance.bytes.copyWithin(settings, current, current + size);
+      v.gp_view_settings.write(instance, settings, changes);
+      this.call(v.viewSetSettings, settings);
+    });
+  }
+}

@@ -1,0 +1,2 @@
+// Stands in for the Node modules that a bundled decoder names and never reaches.
+export {};
