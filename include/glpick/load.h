@@ -34,7 +34,7 @@ typedef struct gp_image_decoder {
 /* 0 means the default. */
 typedef struct gp_limits {
     uint64_t memory;     /* decoded bytes: 8 GiB, or 2 GiB on 32-bit targets */
-    uint32_t json_depth; /* 256 */
+    uint32_t json_depth; /* 256; at most 4,096 */
     uint32_t image_size; /* pixels on a side: 16,384 */
     uint32_t objects;    /* primitives drawn, each node and instance counted: 16 million */
     uint64_t reserved[4];
@@ -60,6 +60,9 @@ GP_API gp_model *gp_model_load(gp_bytes bytes, const gp_load_options *options, g
 GP_API gp_status gp_model_decode_image(const gp_model *model, int32_t image, gp_pixels *pixels,
                                        gp_error *error);
 GP_API void gp_pixels_free(gp_pixels *pixels);
+
+/* The image codecs of this build. The one-call loads have them; a staged load may be given them. */
+GP_API gp_image_decoder gp_builtin_image_decoder(void);
 
 /* The names of the codecs in this build, such as "png" and "draco"; NULL past the last. */
 GP_API const char *gp_codec_name(uint32_t index);
@@ -93,6 +96,7 @@ typedef struct gp_draco_attribute {
 typedef struct gp_draco_stream {
     const gp_draco_attribute *attributes;
     uint32_t attribute_count;
+    uint32_t vertex_count, index_count; /* as the accessors declare; the stream's may differ */
     uint64_t reserved[2];
 } gp_draco_stream;
 
@@ -105,6 +109,7 @@ typedef struct gp_need {
     size_t input_size;
     gp_meshopt_stream meshopt;
     gp_draco_stream draco;
+    uint64_t size_limit; /* what is left of the memory limit: decline rather than take more */
     uint64_t reserved[4];
 } gp_need;
 

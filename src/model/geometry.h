@@ -29,6 +29,15 @@ typedef struct gpi_morph {
     const gp_accessor *normals, *tangents; /* may be NULL */
 } gpi_morph;
 
+/* Where a primitive's feature ids come from: a texture, an attribute, or else vertex numbers. */
+typedef struct gpi_features {
+    int32_t attribute; /* an accessor */
+    gp_texture_use texture;
+    const gp_pixels *pixels; /* of the texture; their `rgba` is NULL when it cannot be read */
+    uint8_t channels[4], channel_count;
+    uint64_t null_id; /* UINT64_MAX when every id names a feature */
+} gpi_features;
+
 typedef struct gpi_geometry {
     gpi_stream positions; /* three floats, perhaps not finite */
     /* `corners` vertex numbers for each element: strips, fans and loops are unrolled in the
@@ -39,7 +48,7 @@ typedef struct gpi_geometry {
     uint32_t element_count; /* 0 for a primitive with no positions */
     /* Elements use no vertex outside this range. Every stream and accessor here covers it. */
     uint32_t first_vertex, vertex_end;
-    gp_box bounds; /* of the finite vertices in that range */
+    gp_box bounds; /* holds the finite vertices that elements use, and none outside that range */
     const gp_primitive *primitive;
 
     const gpi_influences *influences;
@@ -51,7 +60,7 @@ typedef struct gpi_geometry {
     const gp_accessor *const *uvs;                  /* by set; an entry may be NULL */
     uint32_t uv_count;
     bool has_features; /* see gpi_geometry_feature */
-    const struct gpi_features *features;
+    const gpi_features *features;
 } gpi_geometry;
 
 /* The vertex at place `corner` of the unrolled list. */
@@ -99,6 +108,14 @@ GPI_INLINE uint32_t gpi_influence_joint(const gpi_influences *set, uint32_t vert
     const uint8_t *joints = gpi_stream_at(set->joints, vertex);
     return set->joint_size == 1 ? joints[slot] : gpi_index_at(joints, 2, slot);
 }
+
+static inline uint32_t gpi_component_size(gp_component component)
+{
+    return component >= GP_COMPONENT_UINT32 ? 4 : component >= GP_COMPONENT_INT16 ? 2 : 1;
+}
+
+/* The bytes of one element, with the padding of a matrix's columns. */
+uint32_t gpi_accessor_element_size(const gp_accessor *accessor);
 
 /* Decodes the `width` values of one element. */
 void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double *values);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "model/geometry.h"
+#include "model/json.h"
 
 #include <glpick/load.h>
 
@@ -23,6 +24,13 @@ typedef struct gpi_track {
      * gp_light, or for GP_PATH_WEIGHTS the first weight. */
     uint32_t field;
 } gpi_track;
+
+/* Zeroed blocks that are freed together. A zeroed arena is empty. */
+typedef struct gpi_arena {
+    void *blocks; /* each starts with a pointer to the one before */
+    uint8_t *next;
+    size_t room;
+} gpi_arena;
 
 struct gp_model {
     gpi_memory memory;
@@ -56,6 +64,37 @@ struct gp_model {
      * order[subtree_end[node]], which is not part of it. */
     int32_t *order;
     uint32_t *position, *subtree_end;
+
+    gpi_document document; /* empty for a model from arrays */
+    gp_warning *warnings;
+    uint32_t warning_count;
+    gp_limits limits;             /* with the defaults filled in */
+    gp_image_decoder decoders[2]; /* the caller's, then the built-in one */
+    gpi_arena arena;
+    struct gpi_hold_entry *holds; /* the borrowed bytes */
 };
+
+/* Where a model keeps each gp_kind. Each kind's item starts with its name. */
+typedef struct gpi_list_layout {
+    uint16_t offset, item_size;
+} gpi_list_layout;
+extern const gpi_list_layout gpi_model_lists[GP_KIND_BUFFER + 1];
+
+/* The decoder that takes a media type, which may be NULL, or NULL. */
+const gp_image_decoder *gpi_model_decoder(const gp_model *model, const char *media_type);
+
+gp_status gpi_check_image_size(const gp_model *model, uint32_t width, uint32_t height, gp_error *error);
+
+/* Whether pixels from a decoder are whole and within the limit. */
+gp_status gpi_check_pixels(const gp_model *model, const gp_pixels *pixels, gp_error *error);
+
+#define GPI_NO_TEXTURE ((gp_texture_use){.texture = GP_NONE, .scale = {1, 1}, .strength = 1})
+
+/* Exact unless the matrix shears. A mirror shows as a negative scale in x. */
+gp_trs gpi_trs_of_matrix(const gp_mat4 *matrix);
+
+/* Hands a block of base/memory.h over as bytes. */
+gp_bytes gpi_bytes_of_block(const void *block, size_t size);
+void gpi_bytes_release(gp_bytes bytes);
 
 #endif

@@ -1,0 +1,170 @@
+/* From a file's bytes to its JSON document and binary chunk. */
+#include "gltf/loader.h"
+#include "gltf/parse.h"
+
+enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
+
+static bool starts_with(const void *data, size_t size, const char *prefix)
+{
+    return size >= strlen(prefix) && memcmp(data, prefix, strlen(prefix)) == 0;
+}
+
+const char *gpi_impostor(const void *data, size_t size)
+{
+    static const struct {
+        const char *prefix, *kind;
+    } kinds[] = {
+        {"version https://git-lfs", "a Git LFS pointer; fetch the real one with `git lfs pull`"},
+        {"<!", "an HTML page, as a failed download gives"},
+        {"<h", "an HTML page, as a failed download gives"},
+        {"\x1f\x8b", "compressed with gzip; unpack it first"},
+        {"PK\3\4", "a zip archive; unpack it first"},
+    };
+    for (size_t i = 0; i < GPI_COUNT_OF(kinds); i++)
+        if (starts_with(data, size, kinds[i].prefix)) return kinds[i].kind;
+    return NULL;
+}
+
+static uint32_t word_at(const uint8_t *data, size_t offset)
+{
+    return gpi_index_at(data + offset, 4, 0);
+}
+
+static bool refuse_cut(gpi_draft *draft, size_t size, uint64_t needed)
+{
+    return GPI_MALFORMED(draft, "", "the file is truncated: it has %llu of at least %llu bytes",
+                         (unsigned long long)size, (unsigned long long)needed);
+}
+
+/* Writers leave padding out, or leave it out of a chunk's length, so each place is tried. */
+static size_t next_chunk(const uint8_t *data, size_t size, size_t end)
+{
+    size_t aligned = end + (-end & 3);
+    for (size_t at = end; at <= aligned && at + CHUNK_HEADER <= size; at++)
+        if (memcmp(data + at + 4, "BIN", 4) == 0) return at;
+    return aligned;
+}
+
+static bool find_binary_chunk(gp_loader *loader, const uint8_t *data, size_t size, size_t end)
+{
+    for (size_t at = 0; (at = next_chunk(data, size, end)) + CHUNK_HEADER <= size;) {
+        size_t length = word_at(data, at), room = size - at - CHUNK_HEADER;
+        if (memcmp(data + at + 4, "BIN", 4) == 0) {
+            if (length > room + 3)
+                return refuse_cut(&loader->draft, size, (uint64_t)at + CHUNK_HEADER + length);
+            loader->chunk.data = data + at + CHUNK_HEADER;
+            loader->chunk.size = length < room ? length : room;
+            return true;
+        }
+        if (length > room) break;
+        end = at + CHUNK_HEADER + length;
+    }
+    return word_at(data, 8) <= size + 3 || refuse_cut(&loader->draft, size, word_at(data, 8));
+}
+
+static bool split_glb(gp_loader *loader, const uint8_t *data, size_t size, gp_bytes *json)
+{
+    gpi_draft *draft = &loader->draft;
+    size_t start = GLB_HEADER + CHUNK_HEADER;
+    if (size < start) return refuse_cut(draft, size, start);
+    if (word_at(data, 4) != 2)
+        return gpi_refuse(draft, GP_ERROR_UNSUPPORTED, "",
+                          "this is a glTF %u.0 file, and only 2.0 is supported", word_at(data, 4));
+    if (memcmp(data + GLB_HEADER + 4, "JSON", 4) != 0)
+        return GPI_MALFORMED(draft, "", "the first chunk of the GLB is not JSON");
+    *json = (gp_bytes){.data = data + start, .size = word_at(data, GLB_HEADER)};
+    if (json->size > size - start) return refuse_cut(draft, size, (uint64_t)start + json->size);
+    if (!find_binary_chunk(loader, data, size, start + json->size)) return false;
+    if (word_at(data, 8) != size)
+        gpi_warn(draft, "", "the GLB's header gives a length of %u bytes, and the file has %llu",
+                 word_at(data, 8), (unsigned long long)size);
+    if (json->size % 4 || (json->size && !data[start + json->size - 1]))
+        gpi_warn(draft, "", "the GLB's JSON chunk is not padded with spaces to a multiple of 4");
+    return true;
+}
+
+/* No value but the root comes without a comma or a bracket before it. */
+static size_t most_values(const char *text, size_t size)
+{
+    enum { RUN = 240 }; /* counted in bytes, which compilers do a vector at a time */
+    size_t count = 1;
+    for (size_t done = 0; done < size; done += RUN) {
+        uint8_t found = 0;
+        size_t length = size - done < RUN ? size - done : RUN;
+        for (size_t i = 0; i < length; i++)
+            found += (text[done + i] == ',') | ((text[done + i] | ('[' ^ '{')) == '{');
+        count += found;
+    }
+    return count;
+}
+
+static bool refuse_json(gpi_draft *draft, const char *text, size_t size, gpi_parse_result result)
+{
+    if (result.outcome == GPI_PARSE_TOO_DEEP)
+        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "the JSON is nested deeper than the limit of %u",
+                          draft->model->limits.json_depth);
+    if (result.outcome == GPI_PARSE_TOO_LARGE)
+        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "a JSON string is over the limit of 512 MiB");
+    uint32_t line = 1, column = 1;
+    for (size_t i = 0; i < result.offset && i < size; i++) {
+        line += text[i] == '\n';
+        column = text[i] == '\n' ? 1 : column + ((text[i] & 0xc0) != 0x80);
+    }
+    return GPI_MALFORMED(draft, "", "invalid JSON at line %u, column %u: %s", line, column,
+                         result.offset >= size ? "the text is truncated" : result.fault);
+}
+
+/* The parser turns the escape of a lone low surrogate into bytes that are not UTF-8. */
+static void replace_surrogates(char *text, size_t size)
+{
+    for (char *at = text; (at = memchr(at, 0xed, size - (size_t)(at - text))); at++)
+        if ((uint8_t)at[1] >= 0xa0) memcpy(at, (uint8_t[]){0xef, 0xbf, 0xbd}, 3);
+}
+
+static bool parse(gpi_draft *draft, const char *text, size_t size)
+{
+    gpi_document *document = &draft->model->document;
+    if (size > UINT32_MAX - GPI_PARSE_PADDING)
+        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "the JSON is over the limit of 4 GiB");
+    size_t capacity = most_values(text, size);
+    if (!gpi_afford(draft, size + (uint64_t)capacity * sizeof(gpi_json))) return false;
+    document->text = gpi_alloc(&draft->model->memory, size + GPI_PARSE_PADDING, 1);
+    document->values = GPI_NEW(&draft->model->memory, gpi_json, capacity);
+    if (!document->text || !document->values) return gpi_refuse_memory(draft);
+    memcpy(document->text, text, size);
+    memset(document->text + size, 0, GPI_PARSE_PADDING);
+    gpi_parse_result result = gpi_json_parse(document, capacity, draft->model->limits.json_depth);
+    if (result.outcome != GPI_PARSED) return refuse_json(draft, text, size, result);
+    replace_surrogates(document->text, size);
+    return true;
+}
+
+static bool read_json(gpi_draft *draft, const char *text, size_t size)
+{
+    if (starts_with(text, size, "\xef\xbb\xbf")) {
+        gpi_warn(draft, "", "the JSON starts with a byte order mark, which is ignored");
+        text += 3;
+        size -= 3;
+    }
+    size_t first = 0;
+    while (first < size && text[first] && strchr(" \t\r\n", text[first])) first++;
+    if (first == size) return GPI_MALFORMED(draft, "", "the file is empty");
+    if (text[first] == '{' && (first + 1 == size || text[first + 1])) return parse(draft, text, size);
+    const char *kind = gpi_impostor(text + first, size - first);
+    return GPI_MALFORMED(draft, "", "not a glTF file: it is %s",
+                         kind ? kind : "neither a GLB nor a JSON object in UTF-8");
+}
+
+bool gpi_read_container(gp_loader *loader, gp_bytes bytes)
+{
+    gpi_draft *draft = &loader->draft;
+    if (!starts_with(bytes.data, bytes.size, "glTF")) {
+        bool read = read_json(draft, bytes.data, bytes.size);
+        gpi_bytes_release(bytes); /* the document has its own copy */
+        return read;
+    }
+    gp_bytes json = {0};
+    const uint8_t *data = gpi_hold(draft, bytes);
+    return data && split_glb(loader, data, bytes.size, &json) &&
+           read_json(draft, json.data, json.size);
+}

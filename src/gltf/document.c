@@ -1,0 +1,141 @@
+/* The top level of a glTF document: its version, its required extensions and its lists. */
+#include "gltf/loader.h"
+
+static bool check_version(gp_loader *loader)
+{
+    const gpi_json *asset = gpi_member(loader, loader->document->root, "asset");
+    const gpi_json *version = gpi_member(loader, asset, "version");
+    const gpi_json *least = gpi_member(loader, asset, "minVersion");
+    if (!version || (version->type != GPI_JSON_STRING && version->type != GPI_JSON_NUMBER))
+        return GPI_MALFORMED(&loader->draft, "/asset/version",
+                             "not a glTF file: the JSON has no asset version");
+    const char *text = loader->document->text + version->at;
+    const char *needed = gpi_json_string(loader->document, least);
+    bool is_two = text[0] == '2' && (version->size == 1 || text[1] == '.');
+    if (is_two && (!needed || strcmp(needed, "2.1") < 0)) return true;
+    const gpi_json *fault = is_two ? least : version;
+    return gpi_refuse(gpi_at(&loader->draft, fault), GP_ERROR_UNSUPPORTED, "",
+                      "this is a glTF %.*s file, and only 2.0 is supported", (int)fault->size,
+                      loader->document->text + fault->at);
+}
+
+static bool is_supported(const char *name)
+{
+    static const char known[] =
+        "KHR_animation_pointer\0KHR_draco_mesh_compression\0KHR_lights_punctual\0"
+        "KHR_materials_emissive_strength\0KHR_materials_unlit\0KHR_materials_variants\0"
+        "KHR_materials_pbrSpecularGlossiness\0KHR_materials_ior\0KHR_materials_specular\0"
+        "KHR_materials_clearcoat\0KHR_materials_sheen\0KHR_materials_transmission\0"
+        "KHR_materials_volume\0KHR_materials_iridescence\0KHR_materials_anisotropy\0"
+        "KHR_mesh_quantization\0KHR_meshopt_compression\0KHR_node_hoverability\0"
+        "KHR_node_selectability\0KHR_node_visibility\0KHR_texture_basisu\0KHR_texture_transform\0"
+        "KHR_xmp_json_ld\0EXT_mesh_features\0EXT_mesh_gpu_instancing\0EXT_meshopt_compression\0"
+        "EXT_texture_avif\0EXT_texture_webp\0";
+    for (const char *word = known; *word; word += strlen(word) + 1)
+        if (strcmp(word, name) == 0) return true;
+    return false;
+}
+
+static bool only_changes_the_look(const char *name)
+{
+    const char *subject = strchr(name, '_');
+    return subject && (gpi_skip(&subject, "_material") || gpi_skip(&subject, "_light") ||
+                       gpi_skip(&subject, "_texture_") || gpi_skip(&subject, "_technique"));
+}
+
+static bool check_extensions(gp_loader *loader, const gpi_json *required)
+{
+    for (uint32_t i = 0; i < gpi_json_count(required); i++) {
+        const gpi_json *item = gpi_item(loader, required, i);
+        const char *name = gpi_json_string(loader->document, item);
+        gpi_draft *draft = gpi_at(&loader->draft, item);
+        if (!name) return GPI_MALFORMED(draft, "", "this must be an extension's name");
+        if (is_supported(name)) continue;
+        if (!only_changes_the_look(name))
+            return gpi_refuse(draft, GP_ERROR_UNSUPPORTED, "",
+                              "the file requires the extension %s, which is not supported", name);
+        gpi_warn(draft, "", "the extension %s is not supported, so the model may look wrong", name);
+    }
+    return true;
+}
+
+#define OWNER gp_loader
+#define LIST(name, kind) GPI_FIELD(name, ARRAY, lists[GP_KIND_##kind], 0)
+static const gpi_field list_fields[] = {
+    LIST("scenes", SCENE),
+    LIST("nodes", NODE),
+    LIST("meshes", MESH),
+    LIST("materials", MATERIAL),
+    LIST("textures", TEXTURE),
+    LIST("images", IMAGE),
+    LIST("samplers", SAMPLER),
+    LIST("skins", SKIN),
+    LIST("cameras", CAMERA),
+    LIST("animations", ANIMATION),
+    LIST("accessors", ACCESSOR),
+    LIST("bufferViews", BUFFER_VIEW),
+    LIST("buffers", BUFFER),
+    GPI_NESTED("extensions", GPI_NESTED("KHR_lights_punctual", LIST("lights", LIGHT)),
+               GPI_NESTED("KHR_materials_variants", LIST("variants", VARIANT))),
+    {0}};
+
+/* In an order where each may look at those before it. */
+static const struct {
+    gp_kind kind;
+    gpi_item_reader *read;
+} readers[] = {
+    {GP_KIND_BUFFER, gpi_read_buffer},      {GP_KIND_BUFFER_VIEW, gpi_read_view},
+    {GP_KIND_ACCESSOR, gpi_read_accessor},  {GP_KIND_IMAGE, gpi_read_image},
+    {GP_KIND_SAMPLER, gpi_read_sampler},    {GP_KIND_TEXTURE, gpi_read_texture},
+    {GP_KIND_MATERIAL, gpi_read_material},  {GP_KIND_VARIANT, gpi_read_variant},
+    {GP_KIND_MESH, gpi_read_mesh},          {GP_KIND_CAMERA, gpi_read_camera},
+    {GP_KIND_LIGHT, gpi_read_light},        {GP_KIND_SKIN, gpi_read_skin},
+    {GP_KIND_NODE, gpi_read_node},          {GP_KIND_SCENE, gpi_read_scene},
+    {GP_KIND_ANIMATION, gpi_read_animation}};
+
+static bool make_lists(gp_loader *loader)
+{
+    gpi_draft *draft = gpi_at(&loader->draft, NULL);
+    gp_model *model = draft->model;
+    uint32_t *counts = model->counts;
+    uint64_t size = 0;
+    for (gp_kind kind = 0; kind <= GP_KIND_BUFFER; kind++) {
+        counts[kind] = gpi_json_count(loader->lists[kind]);
+        size += (uint64_t)counts[kind] * gpi_model_lists[kind].item_size;
+    }
+    if (!gpi_afford(draft, size)) return false;
+    for (gp_kind kind = 0; kind <= GP_KIND_BUFFER; kind++) {
+        void *items = gpi_take(draft, counts[kind], gpi_model_lists[kind].item_size);
+        memcpy((char *)model + gpi_model_lists[kind].offset, &items, sizeof items);
+    }
+    model->tracks = GPI_TAKE(draft, gpi_track *, counts[GP_KIND_ANIMATION]);
+    model->alphas = GPI_TAKE(draft, gpi_plane_image, counts[GP_KIND_IMAGE]);
+    loader->meshopts = GPI_SCRATCH(draft, gpi_meshopt_source *, counts[GP_KIND_BUFFER_VIEW]);
+    loader->accessors = GPI_SCRATCH(draft, gpi_accessor_source, counts[GP_KIND_ACCESSOR]);
+    loader->textures = GPI_SCRATCH(draft, gpi_texture_source, counts[GP_KIND_TEXTURE]);
+    loader->images = GPI_SCRATCH(draft, gpi_image_source, counts[GP_KIND_IMAGE]);
+    return gpi_draft_ok(draft);
+}
+
+bool gpi_read_document(gp_loader *loader)
+{
+    gp_model *model = loader->draft.model;
+    const gpi_json *root = loader->document->root;
+    if (!check_version(loader) ||
+        !check_extensions(loader, gpi_member(loader, root, "extensionsRequired")) ||
+        !gpi_read_fields(loader, root, list_fields, loader) || !make_lists(loader))
+        return false;
+    for (size_t i = 0; i < GPI_COUNT_OF(readers); i++) {
+        const gpi_json *list = loader->lists[readers[i].kind];
+        for (uint32_t index = 0; index < gpi_json_count(list); index++) {
+            const gpi_json *json = gpi_item(loader, list, index);
+            gpi_at(&loader->draft, json);
+            if (!readers[i].read(loader, json, index)) return false;
+        }
+    }
+    const gpi_json *scene = gpi_member(loader, root, "scene");
+    if (model->counts[GP_KIND_SCENE]) model->default_scene = 0;
+    return (!scene || gpi_read_index(loader, scene, GP_KIND_SCENE, &model->default_scene)) &&
+           gpi_link_nodes(&loader->draft) && gpi_plan_accessors(loader) &&
+           gpi_plan_meshes(&loader->draft) && gpi_draft_ok(&loader->draft);
+}

@@ -1,0 +1,233 @@
+/* Samplers, textures and images, and the pixels that a pick needs. */
+#include "gltf/loader.h"
+
+enum {
+    NEAREST = 9728,
+    LINEAR = 9729,
+    FIRST_MIPMAP_FILTER = 9984,
+    LAST_MIPMAP_FILTER = 9987,
+    REPEAT = 10497,
+    CLAMP = 33071,
+    MIRROR = 33648
+};
+
+#define OWNER gp_sampler
+static const gpi_field sampler_fields[] = {
+    GPI_FIELD("magFilter", U32, mag_filter, 0), GPI_FIELD("minFilter", U32, min_filter, 0),
+    GPI_FIELD("wrapS", U32, wrap_s, 0),         GPI_FIELD("wrapT", U32, wrap_t, 0),
+    GPI_FIELD("name", TEXT, name, 0),           {0}};
+#undef OWNER
+
+static uint32_t valid_filter(uint32_t filter, bool minifies)
+{
+    bool mipmapped = filter >= FIRST_MIPMAP_FILTER && filter <= LAST_MIPMAP_FILTER;
+    return filter == NEAREST || filter == LINEAR || (minifies && mipmapped) ? filter : 0;
+}
+
+static uint32_t valid_wrap(uint32_t wrap)
+{
+    return wrap == CLAMP || wrap == MIRROR ? wrap : REPEAT;
+}
+
+bool gpi_read_sampler(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    gp_sampler read = {.wrap_s = REPEAT, .wrap_t = REPEAT};
+    if (!gpi_read_fields(loader, json, sampler_fields, &read)) return false;
+    gp_sampler *sampler = &loader->draft.model->samplers[index];
+    *sampler = (gp_sampler){.name = read.name,
+                            .mag_filter = valid_filter(read.mag_filter, false),
+                            .min_filter = valid_filter(read.min_filter, true),
+                            .wrap_s = valid_wrap(read.wrap_s),
+                            .wrap_t = valid_wrap(read.wrap_t)};
+    if (sampler->mag_filter != read.mag_filter || sampler->min_filter != read.min_filter ||
+        sampler->wrap_s != read.wrap_s || sampler->wrap_t != read.wrap_t)
+        gpi_warn(gpi_at(&loader->draft, json), "", "an unknown filter or wrap mode takes the default");
+    return true;
+}
+
+typedef struct texture_json {
+    gp_texture texture;
+    int32_t sources[GPI_TEXTURE_SOURCES];
+} texture_json;
+
+#define OWNER texture_json
+#define SOURCE(rank) GPI_FIELD("source", LOOK_INDEX, sources[rank], GP_KIND_IMAGE)
+static const gpi_field texture_fields[] = {
+    SOURCE(3),
+    GPI_FIELD("sampler", LOOK_INDEX, texture.sampler, GP_KIND_SAMPLER),
+    GPI_FIELD("name", TEXT, texture.name, 0),
+    GPI_NESTED("extensions", GPI_NESTED("KHR_texture_basisu", SOURCE(0)),
+               GPI_NESTED("EXT_texture_avif", SOURCE(1)), GPI_NESTED("EXT_texture_webp", SOURCE(2))),
+    {0}};
+#undef OWNER
+
+bool gpi_read_texture(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    texture_json read = {{.image = GP_NONE, .sampler = GP_NONE}, {GP_NONE, GP_NONE, GP_NONE, GP_NONE}};
+    if (!gpi_read_fields(loader, json, texture_fields, &read)) return false;
+    loader->draft.model->textures[index] = read.texture;
+    memcpy(loader->textures[index].images, read.sources, sizeof read.sources);
+    return true;
+}
+
+typedef struct image_json {
+    gp_image image;
+    gpi_image_source source;
+} image_json;
+
+#define OWNER image_json
+static const gpi_field image_fields[] = {
+    GPI_FIELD("uri", TEXT, image.uri, 0),
+    GPI_FIELD("bufferView", LOOK_INDEX, source.view, GP_KIND_BUFFER_VIEW),
+    GPI_FIELD("mimeType", TEXT, source.claimed_type, 0),
+    GPI_FIELD("name", TEXT, image.name, 0),
+    {0}};
+
+bool gpi_read_image(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    image_json read = {.source.view = GP_NONE};
+    if (!gpi_read_fields(loader, json, image_fields, &read)) return false;
+    gpi_draft *draft = gpi_at(&loader->draft, json);
+    gp_image *image = &draft->model->images[index];
+    *image = read.image;
+    loader->images[index] = read.source;
+    if (read.source.view != GP_NONE) {
+        image->uri = NULL;
+    } else if (!image->uri) {
+        gpi_warn(draft, "", "the image has no URI and no buffer view");
+    } else if (gpi_is_data_uri(image->uri)) {
+        gp_bytes bytes = {0};
+        image->uri = NULL;
+        if (gpi_decode_data_uri(loader, gpi_member(loader, json, "uri"), &bytes.data, &bytes.size)) {
+            image->data = bytes.data;
+            image->size = bytes.size;
+        } else {
+            gpi_warn(draft, "/uri", "the image's data URI is not valid base64");
+        }
+    }
+    return gpi_draft_ok(draft);
+}
+
+bool gpi_ask_images(gp_loader *loader)
+{
+    const gp_model *model = loader->draft.model;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++) {
+        if (!model->images[i].uri) continue;
+        gp_need *need = gpi_add_need(loader, GP_NEED_IMAGE, i);
+        if (!need) return false;
+        need->uri = model->images[i].uri;
+    }
+    return true;
+}
+
+static bool identify_image(gp_loader *loader, uint32_t index)
+{
+    gpi_draft *draft = gpi_at_item(&loader->draft, "images", index);
+    gp_image *image = &draft->model->images[index];
+    gpi_image_source *source = &loader->images[index];
+    if (source->view != GP_NONE) {
+        image->data = draft->model->buffer_views[source->view].data;
+        image->size = draft->model->buffer_views[source->view].size;
+    }
+    if (!image->data) return true;
+    source->opaque = gpi_sniff_image(image);
+    const char *kind = gpi_impostor(image->data, (size_t)image->size);
+    if (!image->media_type)
+        gpi_warn(draft, "", "the image is %s", kind ? kind : "not in a format that glTF allows");
+    else if (source->claimed_type && strcmp(source->claimed_type, image->media_type) != 0)
+        gpi_warn(draft, "/mimeType", "the image is %s, not %s", image->media_type, source->claimed_type);
+    gp_error fault;
+    return gpi_check_image_size(draft->model, image->width, image->height, &fault) == GP_OK ||
+           gpi_refuse(draft, fault.status, "", "%s", fault.message);
+}
+
+/* A host of the staged load that names no decoder is taken to have glTF's own two. */
+static bool can_decode(const gp_model *model, const char *media_type)
+{
+    return gpi_model_decoder(model, media_type) ||
+           (!model->decoders[0].accepts && !model->decoders[1].accepts &&
+            (strcmp(media_type, "image/png") == 0 || strcmp(media_type, "image/jpeg") == 0));
+}
+
+/* `lacking` is the media type that was last warned of. */
+static void choose_image(gp_loader *loader, uint32_t texture, const char **lacking)
+{
+    const gp_model *model = loader->draft.model;
+    for (int rank = 0; rank < GPI_TEXTURE_SOURCES; rank++) {
+        int32_t index = loader->textures[texture].images[rank];
+        const char *type = index == GP_NONE ? NULL : model->images[index].media_type;
+        if (!type) continue;
+        if (can_decode(model, type)) {
+            model->textures[texture].image = index;
+            return;
+        }
+        if (*lacking != type)
+            gpi_warn(gpi_at_item(&loader->draft, "images", (uint32_t)index), "",
+                     "there is no decoder for %s%s: textures use their fallback image, or none", type,
+                     strcmp(type, "image/ktx2") == 0 ? " (KTX2, Basis Universal)" : "");
+        *lacking = type;
+    }
+}
+
+bool gpi_choose_images(gp_loader *loader)
+{
+    const gp_model *model = loader->draft.model;
+    const char *lacking = NULL;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++)
+        if (!identify_image(loader, i)) return false;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_TEXTURE]; i++) choose_image(loader, i, &lacking);
+    for (uint32_t i = 0; i < model->counts[GP_KIND_MATERIAL]; i++) {
+        const gp_material *material = &model->materials[i];
+        const gp_texture *texture = gp_model_texture(model, material->textures[GP_TEXTURE_BASE_COLOR].texture);
+        if (material->alpha_mode != GP_ALPHA_OPAQUE && texture && texture->image != GP_NONE)
+            loader->images[texture->image].wants_alpha = !loader->images[texture->image].opaque;
+    }
+    return true;
+}
+
+bool gpi_ask_pixels(gp_loader *loader)
+{
+    const gp_model *model = loader->draft.model;
+    uint64_t decoded = 0;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++) {
+        const gp_image *image = &model->images[i];
+        if (!loader->images[i].wants_alpha && !loader->images[i].ids) continue;
+        decoded += (uint64_t)4 * image->width * image->height;
+        if (!gpi_afford(gpi_at_item(&loader->draft, "images", i), decoded)) return false;
+        gp_need *need = gpi_add_need(loader, GP_NEED_IMAGE_ALPHA, i);
+        if (!need) return false;
+        need->uri = image->uri;
+        need->media_type = image->media_type;
+        need->input = image->data;
+        need->input_size = (size_t)image->size;
+    }
+    return true;
+}
+
+static bool keep_alpha(gpi_draft *draft, const gp_pixels *pixels, gpi_plane_image *plane)
+{
+    const uint8_t *rgba = pixels->rgba.data;
+    size_t count = (size_t)pixels->width * pixels->height, opaque = 0;
+    while (opaque < count && rgba[4 * opaque + 3] == UINT8_MAX) opaque++;
+    if (opaque == count) return true;
+    uint8_t *texels = gpi_take(draft, count, 1);
+    if (!texels) return false;
+    for (size_t i = 0; i < count; i++) texels[i] = rgba[4 * i + 3];
+    *plane = (gpi_plane_image){texels, pixels->width, pixels->height};
+    return true;
+}
+
+bool gpi_set_pixels(gp_loader *loader, uint32_t image, gp_pixels pixels)
+{
+    gpi_draft *draft = &loader->draft;
+    const gpi_image_source *source = &loader->images[image];
+    gp_error fault;
+    bool kept = (gpi_check_pixels(draft->model, &pixels, &fault) == GP_OK || gpi_refuse(draft, fault.status, "", "%s", fault.message)) &&
+                (!source->wants_alpha || keep_alpha(draft, &pixels, &draft->model->alphas[image]));
+    if (!kept || !source->ids) {
+        gpi_bytes_release(pixels.rgba);
+        return kept;
+    }
+    *source->ids = (gp_pixels){pixels.width, pixels.height, {.data = gpi_hold(draft, pixels.rgba)}, {0}};
+    return source->ids->rgba.data;
+}

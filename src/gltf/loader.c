@@ -1,0 +1,212 @@
+/* The staged load: what is needed when, and the answers. */
+#include "gltf/loader.h"
+
+#include "base/error.h"
+
+/* Each step may add needs, which are answered before the steps of the next stage run. */
+static const struct {
+    bool (*run)(gp_loader *loader);
+    bool ends_stage;
+} steps[] = {
+    {gpi_ask_buffers, false},   {gpi_ask_images, true},
+    {gpi_ask_meshopt, true},    {gpi_ask_fallback_buffers, true},
+    {gpi_bind_views, false},    {gpi_choose_images, false},
+    {gpi_read_features, false}, {gpi_ask_draco, false},
+    {gpi_ask_pixels, true},
+};
+
+static gp_status report(const gp_loader *loader, gp_error *error)
+{
+    if (error && !gpi_draft_ok(&loader->draft)) *error = loader->draft.error;
+    return loader->draft.error.status;
+}
+
+gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
+                             gp_image_decoder builtin, gp_error *error)
+{
+    gp_loader *loader = gpi_alloc_detached(options ? options->allocator : (gp_allocator){0}, 1, sizeof *loader);
+    if (loader) *loader = (gp_loader){0};
+    if (!loader || !gpi_draft_start(&loader->draft, options)) {
+        gpi_bytes_release(bytes);
+        gpi_free(loader);
+        gpi_fail_memory(error);
+        return NULL;
+    }
+    gp_model *model = loader->draft.model;
+    model->decoders[1] = builtin;
+    model->decoders[1].user = &model->memory.allocator;
+    loader->document = &model->document;
+    if (!bytes.data) bytes.size = 0;
+    if (gpi_read_container(loader, bytes) && gpi_read_document(loader)) return loader;
+    report(loader, error);
+    gp_loader_destroy(loader);
+    return NULL;
+}
+
+gp_loader *gp_loader_create(gp_bytes bytes, const gp_load_options *options, gp_error *error)
+{
+    return gpi_loader_create(bytes, options, (gp_image_decoder){0}, error);
+}
+
+/* The needs are charged to the model, so they go before it is handed over. */
+static gp_model *end_draft(gp_loader *loader, bool keep, gp_error *error)
+{
+    gpi_free(loader->needs);
+    gpi_free(loader->need_states);
+    loader->needs = NULL;
+    loader->need_states = NULL;
+    loader->need_count = 0;
+    gp_model *model = gpi_draft_end(&loader->draft, keep, error);
+    if (model) GPI_FAIL_ARGUMENT(&loader->draft.error, "the load is finished");
+    return model;
+}
+
+void gp_loader_destroy(gp_loader *loader)
+{
+    if (loader) end_draft(loader, false, NULL);
+    gpi_free(loader);
+}
+
+gp_need *gpi_add_need(gp_loader *loader, gp_need_kind kind, uint32_t index)
+{
+    gpi_memory *memory = &loader->draft.model->memory;
+    size_t count = loader->need_count;
+    if (!GPI_RESERVE(memory, loader->needs, count + 1) || !GPI_RESERVE(memory, loader->need_states, count + 1)) {
+        gpi_refuse_memory(&loader->draft);
+        return NULL;
+    }
+    loader->need_count++;
+    loader->need_states[count] = (gpi_need_state){0};
+    loader->needs[count] = (gp_need){.kind = kind, .index = (int32_t)index, .size_limit = gpi_draft_room(&loader->draft)};
+    return &loader->needs[count];
+}
+
+/* Runs steps until there are needs, or no steps. */
+static gp_status advance(gp_loader *loader, gp_error *error)
+{
+    GPI_TRY(report(loader, error));
+    for (size_t i = 0; i < loader->need_count; i++)
+        if (!loader->need_states[i].answered) return GPI_FAIL_ARGUMENT(error, "a need is not answered");
+    loader->need_count = 0;
+    while (loader->step < GPI_COUNT_OF(steps)) {
+        gpi_at(&loader->draft, NULL);
+        uint32_t step = loader->step++;
+        if (!steps[step].run(loader) || (steps[step].ends_stage && loader->need_count)) break;
+    }
+    return report(loader, error);
+}
+
+gp_status gp_loader_needs(gp_loader *loader, const gp_need **needs, size_t *count, gp_error *error)
+{
+    GPI_TRY(advance(loader, error));
+    *needs = loader->needs;
+    *count = loader->need_count;
+    return GP_OK;
+}
+
+/* Marks a need as answered and makes it the place of messages. `kinds` has a bit for each that the
+ * answer suits. */
+static gp_status take_need(gp_loader *loader, const gp_need *need, uint32_t kinds,
+                           gpi_draco_source **draco, gp_error *error)
+{
+    GPI_TRY(report(loader, error));
+    size_t place = ((uintptr_t)need - (uintptr_t)loader->needs) / sizeof *need;
+    if (place >= loader->need_count || loader->need_states[place].answered || !(kinds >> need->kind & 1))
+        return GPI_FAIL_ARGUMENT(error, "this is not an open need of the kind that is answered so");
+    loader->need_states[place].answered = true;
+    *draco = loader->need_states[place].draco;
+    if (need->kind == GP_NEED_DRACO) gpi_at(&loader->draft, (*draco)->extension);
+    else if (need->kind == GP_NEED_MESHOPT) gpi_at(&loader->draft, loader->meshopts[need->index]->extension);
+    else gpi_at_item(&loader->draft, need->kind == GP_NEED_BUFFER ? "buffers" : "images", (uint32_t)need->index);
+    return GP_OK;
+}
+
+/* The same for an answer of bytes, which are held or released. */
+static gp_status take_bytes(gp_loader *loader, const gp_need *need, uint32_t kinds, gp_bytes *bytes,
+                            gpi_draco_source **draco, gp_error *error)
+{
+    gp_status status = take_need(loader, need, kinds, draco, error);
+    if (status != GP_OK) {
+        gpi_bytes_release(*bytes);
+        return status;
+    }
+    if (!bytes->data) bytes->size = 0;
+    bytes->data = gpi_hold(&loader->draft, *bytes);
+    return report(loader, error);
+}
+
+gp_status gp_loader_supply(gp_loader *loader, const gp_need *need, gp_bytes bytes, gp_error *error)
+{
+    gpi_draco_source *draco = NULL;
+    uint32_t kinds = 1 << GP_NEED_BUFFER | 1 << GP_NEED_IMAGE | 1 << GP_NEED_MESHOPT;
+    GPI_TRY(take_bytes(loader, need, kinds, &bytes, &draco, error));
+    uint32_t index = (uint32_t)need->index;
+    if (need->kind == GP_NEED_BUFFER) {
+        gpi_set_buffer(loader, index, bytes.data, bytes.size);
+    } else if (need->kind == GP_NEED_MESHOPT) {
+        gpi_set_meshopt(loader, index, bytes.data, bytes.size);
+    } else {
+        loader->draft.model->images[index].data = bytes.data;
+        loader->draft.model->images[index].size = bytes.size;
+    }
+    return report(loader, error);
+}
+
+gp_status gp_loader_supply_pixels(gp_loader *loader, const gp_need *need, gp_pixels pixels, gp_error *error)
+{
+    gpi_draco_source *draco = NULL;
+    gp_status status = take_need(loader, need, 1 << GP_NEED_IMAGE_ALPHA, &draco, error);
+    if (status != GP_OK) {
+        gp_pixels_free(&pixels);
+        return status;
+    }
+    gpi_set_pixels(loader, (uint32_t)need->index, pixels);
+    return report(loader, error);
+}
+
+gp_status gp_loader_supply_draco(gp_loader *loader, const gp_need *need, uint32_t index_count,
+                                 uint32_t vertex_count, gp_bytes bytes, gp_error *error)
+{
+    gpi_draco_source *draco = NULL;
+    GPI_TRY(take_bytes(loader, need, 1 << GP_NEED_DRACO, &bytes, &draco, error));
+    gpi_set_draco(loader, draco, index_count, vertex_count, bytes.data, bytes.size);
+    return report(loader, error);
+}
+
+static bool has_fallback(const gp_loader *loader, const gp_need *need, const gpi_draco_source *draco)
+{
+    if (need->kind == GP_NEED_DRACO) return gpi_draco_has_fallback(loader, draco);
+    if (need->kind != GP_NEED_MESHOPT) return false;
+    const gp_model *model = loader->draft.model;
+    const gp_buffer *buffer = &model->buffers[model->buffer_views[need->index].buffer];
+    return buffer->uri || buffer->data;
+}
+
+gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status status,
+                            const char *reason, gp_error *error)
+{
+    gpi_draco_source *draco = NULL;
+    GPI_TRY(take_need(loader, need, UINT32_MAX, &draco, error));
+    gpi_draft *draft = &loader->draft;
+    bool image = need->kind == GP_NEED_IMAGE || need->kind == GP_NEED_IMAGE_ALPHA;
+    bool fatal = status == GP_ERROR_MEMORY || status == GP_ERROR_LIMIT || status == GP_ERROR_CANCELLED;
+    const char *member = need->kind <= GP_NEED_IMAGE ? "/uri" : "";
+    if (!reason) reason = "it cannot be read";
+    if (image && !fatal) gpi_warn(draft, member, "%s; the model is shown without it", reason);
+    else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco))
+        gpi_refuse(draft, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s", reason);
+    return report(loader, error);
+}
+
+gp_model *gp_loader_finish(gp_loader *loader, gp_error *error)
+{
+    if (loader->step < GPI_COUNT_OF(steps) && gpi_draft_ok(&loader->draft)) {
+        GPI_FAIL_ARGUMENT(error, "gp_loader_needs has more to list");
+        return NULL;
+    }
+    if (advance(loader, error) != GP_OK) return NULL;
+    gpi_share_draco(loader);
+    bool made = gpi_bind_accessors(loader) && gpi_make_geometries(&loader->draft) &&
+                gpi_make_tracks(&loader->draft);
+    return end_draft(loader, made, error);
+}

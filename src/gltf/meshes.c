@@ -1,0 +1,225 @@
+/* Meshes, with their variants and feature ids. */
+#include "gltf/loader.h"
+
+#include <stdio.h>
+
+static bool read_attributes(gp_loader *loader, const gpi_json *object,
+                            const gp_attribute **attributes, uint32_t *count)
+{
+    if (object && object->type != GPI_JSON_OBJECT && (object->type != GPI_JSON_ARRAY || object->size))
+        return GPI_MALFORMED(gpi_at(&loader->draft, object), "", "this must be an object");
+    gp_attribute *list = GPI_TAKE(&loader->draft, gp_attribute, gpi_json_count(object));
+    *attributes = list;
+    for (uint32_t i = 0; list && i < gpi_json_count(object); i++) {
+        const gpi_json *member = gpi_item(loader, object, i);
+        if (member->type == GPI_JSON_NULL) continue;
+        gp_attribute *attribute = &list[(*count)++];
+        attribute->name = loader->document->text + member->key;
+        if (!gpi_read_index(loader, member, GP_KIND_ACCESSOR, &attribute->accessor)) return false;
+    }
+    return list;
+}
+
+static bool read_targets(gp_loader *loader, const gpi_json *list, gp_primitive *primitive)
+{
+    primitive->target_count = gpi_json_count(list);
+    if (!primitive->target_count) return true;
+    gp_morph_target *targets = GPI_TAKE(&loader->draft, gp_morph_target, primitive->target_count);
+    primitive->targets = targets;
+    for (uint32_t i = 0; targets && i < primitive->target_count; i++)
+        if (!read_attributes(loader, gpi_item(loader, list, i), &targets[i].attributes,
+                             &targets[i].attribute_count))
+            return false;
+    return targets;
+}
+
+typedef struct mapping_json {
+    int32_t material;
+    const gpi_json *variants;
+} mapping_json;
+
+#define OWNER mapping_json
+static const gpi_field mapping_fields[] = {GPI_REQUIRED("material", INDEX, material, GP_KIND_MATERIAL),
+                                           GPI_FIELD("variants", ARRAY, variants, 0),
+                                           {0}};
+#undef OWNER
+
+static bool read_mappings(gp_loader *loader, const gpi_json *mappings, gp_primitive *primitive)
+{
+    uint32_t count = loader->draft.model->counts[GP_KIND_VARIANT];
+    if (!gpi_json_count(mappings) || !count) return true;
+    int32_t *materials = GPI_TAKE(&loader->draft, int32_t, count);
+    if (!materials) return false;
+    for (uint32_t i = 0; i < count; i++) materials[i] = primitive->material;
+    primitive->variant_materials = materials;
+    for (uint32_t i = 0; i < gpi_json_count(mappings); i++) {
+        mapping_json mapping = {0};
+        if (!gpi_read_fields(loader, gpi_item(loader, mappings, i), mapping_fields, &mapping))
+            return false;
+        for (uint32_t j = 0; j < gpi_json_count(mapping.variants); j++) {
+            int32_t variant = 0;
+            if (!gpi_read_index(loader, gpi_item(loader, mapping.variants, j), GP_KIND_VARIANT, &variant))
+                return false;
+            materials[variant] = mapping.material;
+        }
+    }
+    return true;
+}
+
+typedef struct primitive_json {
+    gp_primitive primitive;
+    const gpi_json *attributes, *targets, *draco, *mappings;
+} primitive_json;
+
+#define OWNER primitive_json
+static const gpi_field primitive_fields[] = {
+    GPI_FIELD("attributes", OBJECT, attributes, 0),
+    GPI_FIELD("indices", INDEX, primitive.indices, GP_KIND_ACCESSOR),
+    GPI_FIELD("material", LOOK_INDEX, primitive.material, GP_KIND_MATERIAL),
+    GPI_FIELD("mode", U32, primitive.mode, 0),
+    GPI_FIELD("targets", ARRAY, targets, 0),
+    GPI_NESTED("extensions", GPI_FIELD("KHR_draco_mesh_compression", OBJECT, draco, 0),
+               GPI_NESTED("KHR_materials_variants", GPI_FIELD("mappings", ARRAY, mappings, 0))),
+    {0}};
+#undef OWNER
+
+static bool read_primitive(gp_loader *loader, const gpi_json *json, gp_primitive *primitive)
+{
+    primitive_json read = {
+        .primitive = {.mode = GP_MODE_TRIANGLES, .indices = GP_NONE, .material = GP_NONE}};
+    if (!gpi_read_fields(loader, json, primitive_fields, &read)) return false;
+    *primitive = read.primitive;
+    if ((uint32_t)primitive->mode > GP_MODE_TRIANGLE_FAN)
+        return GPI_MALFORMED(gpi_at(&loader->draft, json), "/mode", "there is no mode %u",
+                             (uint32_t)primitive->mode);
+    return read_attributes(loader, read.attributes, &primitive->attributes, &primitive->attribute_count) &&
+           read_targets(loader, read.targets, primitive) &&
+           read_mappings(loader, read.mappings, primitive) &&
+           (!read.draco || gpi_read_draco(loader, read.draco, primitive));
+}
+
+/* Each primitive with mappings gets a material for every variant. */
+static bool afford_variants(gp_loader *loader)
+{
+    const gpi_json *meshes = loader->lists[GP_KIND_MESH];
+    uint64_t primitives = 0, variants = loader->draft.model->counts[GP_KIND_VARIANT];
+    for (uint32_t i = 0; variants && i < gpi_json_count(meshes); i++)
+        primitives += gpi_json_count(gpi_member(loader, gpi_item(loader, meshes, i), "primitives"));
+    return gpi_afford(&loader->draft, primitives * variants * sizeof(int32_t));
+}
+
+typedef struct mesh_json {
+    const char *name;
+    const gpi_json *primitives, *weights;
+} mesh_json;
+
+#define OWNER mesh_json
+static const gpi_field mesh_fields[] = {GPI_FIELD("primitives", ARRAY, primitives, 0),
+                                        GPI_FIELD("name", TEXT, name, 0),
+                                        GPI_FIELD("weights", ARRAY, weights, 0),
+                                        {0}};
+#undef OWNER
+
+bool gpi_read_mesh(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    mesh_json read = {0};
+    if ((!index && !afford_variants(loader)) || !gpi_read_fields(loader, json, mesh_fields, &read))
+        return false;
+    gp_mesh *mesh = &loader->draft.model->meshes[index];
+    mesh->name = read.name;
+    mesh->primitive_count = gpi_json_count(read.primitives);
+    gp_primitive *primitives = GPI_TAKE(&loader->draft, gp_primitive, mesh->primitive_count);
+    mesh->primitives = primitives;
+    if (!primitives) return false;
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        if (!read_primitive(loader, gpi_item(loader, read.primitives, i), &primitives[i])) return false;
+        if (primitives[i].target_count > mesh->weight_count)
+            mesh->weight_count = primitives[i].target_count;
+    }
+    if (!mesh->weight_count) return true;
+    double *weights = GPI_TAKE(&loader->draft, double, mesh->weight_count);
+    mesh->weights = weights;
+    uint32_t given = gpi_json_count(read.weights);
+    if (given && given < mesh->weight_count)
+        gpi_warn(gpi_at(&loader->draft, read.weights), "", "morph targets with no weight get 0");
+    return weights && (!given || gpi_read_doubles(loader, read.weights,
+                                                  given < mesh->weight_count ? given : mesh->weight_count,
+                                                  weights));
+}
+
+bool gpi_read_variant(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    static const gpi_field fields[] = {{.name = "name", .type = GPI_FIELD_TEXT}, {0}};
+    return gpi_read_fields(loader, json, fields, (void *)&loader->draft.model->variants[index]);
+}
+
+typedef struct feature_json {
+    uint64_t attribute, null_id;
+    const gpi_json *texture;
+} feature_json;
+
+#define OWNER feature_json
+static const gpi_field feature_fields[] = {GPI_FIELD("attribute", U64, attribute, 0),
+                                           GPI_FIELD("nullFeatureId", U64, null_id, 0),
+                                           GPI_FIELD("texture", OBJECT, texture, 0),
+                                           {0}};
+
+static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_features *features)
+{
+    const gp_model *model = loader->draft.model;
+    if (!gpi_read_fields(loader, json, gpi_texture_use_fields, &features->texture)) return false;
+    features->texture.has_texture = true;
+    const gpi_json *channels = gpi_member(loader, json, "channels");
+    features->channel_count = 1;
+    for (uint8_t i = 0; i < gpi_json_count(channels) && i < 4; i++) {
+        double channel = gpi_json_number(loader->document, gpi_item(loader, channels, i));
+        if (!(channel >= 0 && channel < 4))
+            return GPI_MALFORMED(gpi_at(&loader->draft, channels), "", "a channel must be 0, 1, 2 or 3");
+        features->channels[i] = (uint8_t)channel;
+        features->channel_count = i + 1;
+    }
+    const gp_texture *texture = gp_model_texture(model, features->texture.texture);
+    if (!texture || texture->image == GP_NONE) return true;
+    gpi_image_source *image = &loader->images[texture->image];
+    if (!image->ids) image->ids = GPI_TAKE(&loader->draft, gp_pixels, 1);
+    features->pixels = image->ids;
+    return image->ids;
+}
+
+static bool read_feature_set(gp_loader *loader, const gpi_json *json, gpi_geometry *geometry)
+{
+    feature_json read = {.attribute = UINT64_MAX, .null_id = UINT64_MAX};
+    gpi_features *features = GPI_TAKE(&loader->draft, gpi_features, 1);
+    if (!features || !gpi_read_fields(loader, json, feature_fields, &read)) return false;
+    *features = (gpi_features){.attribute = GP_NONE, .texture = GPI_NO_TEXTURE, .null_id = read.null_id};
+    if (read.attribute != UINT64_MAX) {
+        char name[40];
+        snprintf(name, sizeof name, "_FEATURE_ID_%llu", (unsigned long long)read.attribute);
+        features->attribute = gp_primitive_attribute(geometry->primitive, name);
+        if (features->attribute == GP_NONE) {
+            gpi_warn(gpi_at(&loader->draft, json), "/attribute", "the primitive has no %s", name);
+            return true;
+        }
+    } else if (read.texture && !read_feature_texture(loader, read.texture, features)) {
+        return false;
+    }
+    geometry->features = features;
+    return true;
+}
+
+bool gpi_read_features(gp_loader *loader)
+{
+    const gp_model *model = loader->draft.model;
+    gpi_geometry *geometry = model->geometries;
+    for (uint32_t m = 0; m < model->counts[GP_KIND_MESH]; m++) {
+        const gpi_json *mesh = gpi_item(loader, loader->lists[GP_KIND_MESH], m);
+        const gpi_json *primitives = gpi_member(loader, mesh, "primitives");
+        for (uint32_t p = 0; p < gpi_json_count(primitives); p++, geometry++) {
+            const gpi_json *extension = gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features");
+            const gpi_json *sets = gpi_member(loader, extension, "featureIds");
+            if (gpi_json_count(sets) && !read_feature_set(loader, gpi_item(loader, sets, 0), geometry))
+                return false;
+        }
+    }
+    return true;
+}

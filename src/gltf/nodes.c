@@ -1,0 +1,198 @@
+/* Nodes, scenes, skins, cameras and lights. */
+#include "gltf/loader.h"
+
+typedef struct node_json {
+    gp_node node;
+    const gpi_json *children, *matrix, *weights, *instances;
+} node_json;
+
+#define OWNER node_json
+static const gpi_field node_fields[] = {
+    GPI_FIELD("name", TEXT, node.name, 0),
+    GPI_FIELD("mesh", INDEX, node.mesh, GP_KIND_MESH),
+    GPI_FIELD("translation", DOUBLES, node.trs.translation, 3),
+    GPI_FIELD("rotation", DOUBLES, node.trs.rotation, 4),
+    GPI_FIELD("scale", DOUBLES, node.trs.scale, 3),
+    GPI_FIELD("children", ARRAY, children, 0),
+    GPI_FIELD("matrix", ARRAY, matrix, 0),
+    GPI_FIELD("skin", INDEX, node.skin, GP_KIND_SKIN),
+    GPI_FIELD("camera", INDEX, node.camera, GP_KIND_CAMERA),
+    GPI_FIELD("weights", ARRAY, weights, 0),
+    GPI_NESTED("extensions",
+               GPI_NESTED("KHR_lights_punctual", GPI_FIELD("light", LOOK_INDEX, node.light, GP_KIND_LIGHT)),
+               GPI_NESTED("KHR_node_visibility", GPI_FIELD("visible", BOOL, node.visible, 0)),
+               GPI_NESTED("KHR_node_selectability", GPI_FIELD("selectable", BOOL, node.selectable, 0)),
+               GPI_NESTED("KHR_node_hoverability", GPI_FIELD("hoverable", BOOL, node.hoverable, 0)),
+               GPI_NESTED("EXT_mesh_gpu_instancing", GPI_FIELD("attributes", OBJECT, instances, 0))),
+    {0}};
+#undef OWNER
+
+/* Some exporters write every member, so an identity matrix does not hide the other three. */
+static bool read_matrix(gp_loader *loader, const gpi_json *json, gp_node *node)
+{
+    gp_mat4 matrix = gp_mat4_identity();
+    if (!gpi_read_doubles(loader, json, 16, matrix.m)) return false;
+    bool identity = true;
+    for (int i = 0; i < 16; i++) identity &= matrix.m[i] == (i % 5 == 0);
+    return identity || gpi_node_set_matrix(&loader->draft, node, &matrix);
+}
+
+static bool read_weights(gp_loader *loader, const gpi_json *json, gp_node *node)
+{
+    uint32_t count = loader->draft.model->meshes[node->mesh].weight_count;
+    if (json->size < count) {
+        gpi_warn(gpi_at(&loader->draft, json), "", "there are too few weights; the mesh's are used");
+        return true;
+    }
+    double *weights = GPI_TAKE(&loader->draft, double, count);
+    node->weights = count ? weights : NULL;
+    return weights && gpi_read_doubles(loader, json, count, weights);
+}
+
+static bool read_instances(gp_loader *loader, const gpi_json *attributes, gp_node *node)
+{
+    for (uint32_t i = 0; i < attributes->size; i++) {
+        const gpi_json *member = gpi_item(loader, attributes, i);
+        const char *name = loader->document->text + member->key;
+        int32_t index = 0;
+        if (!gpi_read_index(loader, member, GP_KIND_ACCESSOR, &index)) return false;
+        const gp_accessor *accessor = &loader->draft.model->accessors[index];
+        int32_t *slot = strcmp(name, "TRANSLATION") == 0 ? &node->instance_translation
+                        : strcmp(name, "ROTATION") == 0  ? &node->instance_rotation
+                        : strcmp(name, "SCALE") == 0     ? &node->instance_scale
+                                                         : NULL;
+        gp_accessor_type type = slot == &node->instance_rotation ? GP_TYPE_VEC4 : GP_TYPE_VEC3;
+        if ((slot && accessor->type != type) || (i && accessor->count != node->instance_count) ||
+            loader->accessors[index].draco)
+            return GPI_MALFORMED(gpi_at(&loader->draft, member), "",
+                                 "accessor %d has the wrong type, or another count than the rest", index);
+        if (slot) *slot = index;
+        node->instance_count = accessor->count;
+    }
+    if (!node->instance_count) {
+        gpi_warn(gpi_at(&loader->draft, attributes), "", "with no instances, the mesh is not shown");
+        node->mesh = GP_NONE;
+    }
+    return true;
+}
+
+bool gpi_read_node(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    node_json read = {0};
+    gpi_node_init(&read.node);
+    if (!gpi_read_fields(loader, json, node_fields, &read)) return false;
+    gp_node *node = &loader->draft.model->nodes[index];
+    *node = read.node;
+    gp_quat q = node->trs.rotation;
+    if (fabs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) > 0.01)
+        gpi_warn(gpi_at(&loader->draft, json), "/rotation", "the rotation is normalised");
+    node->trs.rotation = gpi_quat_normalize(q);
+    bool has_mesh = node->mesh != GP_NONE;
+    return gpi_read_indices(loader, read.children, GP_KIND_NODE, &node->children, &node->child_count) &&
+           (!gpi_json_count(read.matrix) || read_matrix(loader, read.matrix, node)) &&
+           (!has_mesh || !gpi_json_count(read.weights) || read_weights(loader, read.weights, node)) &&
+           (!has_mesh || !gpi_json_count(read.instances) || read_instances(loader, read.instances, node));
+}
+
+typedef struct group_json {
+    gp_skin skin;
+    const gpi_json *nodes;
+} group_json;
+
+#define OWNER group_json
+static const gpi_field scene_fields[] = {
+    GPI_FIELD("nodes", ARRAY, nodes, 0), GPI_FIELD("name", TEXT, skin.name, 0), {0}};
+static const gpi_field skin_fields[] = {
+    GPI_REQUIRED("joints", ARRAY, nodes, 0),
+    GPI_FIELD("inverseBindMatrices", INDEX, skin.inverse_bind_matrices, GP_KIND_ACCESSOR),
+    GPI_FIELD("skeleton", LOOK_INDEX, skin.skeleton, GP_KIND_NODE),
+    GPI_FIELD("name", TEXT, skin.name, 0),
+    {0}};
+#undef OWNER
+
+bool gpi_read_scene(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    group_json read = {0};
+    if (!gpi_read_fields(loader, json, scene_fields, &read)) return false;
+    gp_file_scene *scene = &loader->draft.model->scenes[index];
+    scene->name = read.skin.name;
+    return gpi_read_indices(loader, read.nodes, GP_KIND_NODE, &scene->nodes, &scene->node_count);
+}
+
+bool gpi_read_skin(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    group_json read = {.skin = {.inverse_bind_matrices = GP_NONE, .skeleton = GP_NONE}};
+    if (!gpi_read_fields(loader, json, skin_fields, &read)) return false;
+    gp_skin *skin = &loader->draft.model->skins[index];
+    *skin = read.skin;
+    if (!gpi_read_indices(loader, read.nodes, GP_KIND_NODE, &skin->joints, &skin->joint_count))
+        return false;
+    gpi_draft *draft = gpi_at(&loader->draft, json);
+    if (!skin->joint_count) return GPI_MALFORMED(draft, "/joints", "the skin has no joints");
+    const gp_accessor *matrices = gp_model_accessor(draft->model, skin->inverse_bind_matrices);
+    if (matrices && (matrices->type != GP_TYPE_MAT4 || matrices->count < skin->joint_count ||
+                     loader->accessors[skin->inverse_bind_matrices].draco))
+        return GPI_MALFORMED(draft, "/inverseBindMatrices", "each of the %u joints needs a MAT4",
+                             skin->joint_count);
+    return true;
+}
+
+#define OWNER gp_file_camera
+#define CLIPPING GPI_FIELD("znear", DOUBLES, znear, 1), GPI_FIELD("zfar", DOUBLES, zfar, 1)
+const gpi_field gpi_camera_fields[] = {
+    GPI_FIELD("name", TEXT, name, 0),
+    GPI_NESTED("orthographic", GPI_FIELD("xmag", DOUBLES, xmag, 1), GPI_FIELD("ymag", DOUBLES, ymag, 1), CLIPPING),
+    GPI_NESTED("perspective", GPI_FIELD("yfov", DOUBLES, yfov, 1),
+               GPI_FIELD("aspectRatio", DOUBLES, aspect_ratio, 1), CLIPPING),
+    {0}};
+#undef OWNER
+
+static bool repair(double *value, bool sound, double otherwise)
+{
+    if (!sound) *value = otherwise;
+    return !sound;
+}
+
+bool gpi_read_camera(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    gp_file_camera *camera = &loader->draft.model->cameras[index];
+    if (!gpi_read_fields(loader, json, gpi_camera_fields, camera)) return false;
+    const char *type = gpi_json_string(loader->document, gpi_member(loader, json, "type"));
+    camera->orthographic = type ? strcmp(type, "orthographic") == 0 : camera->ymag != 0;
+    /* Where a file has both projections, the clipping planes are those of the one it names. */
+    const gpi_field *own = &gpi_camera_fields[camera->orthographic ? 1 : 2];
+    const gpi_json *projection = gpi_member(loader, json, own->name);
+    if (projection && gpi_member(loader, json, gpi_camera_fields[camera->orthographic ? 2 : 1].name)) {
+        camera->znear = camera->zfar = 0;
+        gpi_read_fields(loader, projection, own->detail, camera);
+    }
+    bool repaired = camera->orthographic
+                        ? repair(&camera->ymag, camera->ymag != 0, 1)
+                        : repair(&camera->yfov, camera->yfov > 0 && camera->yfov < GPI_PI, GPI_PI / 4);
+    repaired |= repair(&camera->aspect_ratio, camera->aspect_ratio >= 0, 0);
+    repaired |= repair(&camera->znear, camera->znear >= 0, 0);
+    repaired |= repair(&camera->zfar, camera->zfar == 0 || camera->zfar > camera->znear, 0);
+    if (repaired)
+        gpi_warn(gpi_at(&loader->draft, json), "", "the camera has impossible values, which are replaced");
+    return true;
+}
+
+#define OWNER gp_light
+const gpi_field gpi_light_fields[] = {
+    GPI_WORD("type", type, "directional\0point\0spot\0", true),
+    GPI_FIELD("name", TEXT, name, 0),
+    GPI_FIELD("color", DOUBLES, color, 3),
+    GPI_FIELD("intensity", DOUBLES, intensity, 1),
+    GPI_FIELD("range", DOUBLES, range, 1),
+    GPI_NESTED("spot", GPI_FIELD("innerConeAngle", DOUBLES, inner_cone_angle, 1),
+               GPI_FIELD("outerConeAngle", DOUBLES, outer_cone_angle, 1)),
+    {0}};
+
+bool gpi_read_light(gp_loader *loader, const gpi_json *json, uint32_t index)
+{
+    gp_light *light = &loader->draft.model->lights[index];
+    *light = (gp_light){.color = {1, 1, 1}, .intensity = 1, .outer_cone_angle = GPI_PI / 4};
+    if (!gpi_read_fields(loader, json, gpi_light_fields, light)) return false;
+    light->range = gpi_max(light->range, 0);
+    return true;
+}
