@@ -5,7 +5,7 @@
 
 #include "base/maths.h"
 
-#include <glpick/model.h>
+#include <glpick/load.h>
 
 #include <string.h>
 
