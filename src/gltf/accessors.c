@@ -26,9 +26,10 @@ static bool check_span(gpi_draft *draft, int32_t view, uint64_t offset, uint32_t
     uint64_t size = draft->model->buffer_views[view].size;
     uint64_t first_end = offset + (count ? element_size : 0);
     if (first_end <= size && (!count || count - 1 <= (size - first_end) / stride)) return true;
-    return GPI_MALFORMED(draft, "", "%u elements from byte %llu on do not fit in the %llu bytes of "
-                         "buffer view %d", count, (unsigned long long)offset,
-                         (unsigned long long)size, view);
+    return GPI_MALFORMED(draft, "",
+                         "%u elements from byte %llu on do not fit in the %llu bytes of "
+                         "buffer view %d",
+                         count, (unsigned long long)offset, (unsigned long long)size, view);
 }
 
 static bool is_component(uint32_t component)
@@ -81,9 +82,9 @@ bool gpi_plan_accessors(gp_loader *loader)
     for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR]; i++) {
         const gp_accessor *accessor = &model->accessors[i];
         bool own = accessor->sparse || loader->accessors[i].draco;
-        gpi_memo *memo = gpi_recall(draft, GPI_JOB_PLAN, accessor,
-                                    own ? i : loader->accessors[i].offset,
-                                    own ? UINT64_MAX : (uint32_t)accessor->buffer_view);
+        gpi_memo *memo =
+            gpi_recall(draft, GPI_JOB_PLAN, accessor, own ? i : loader->accessors[i].offset,
+                       own ? UINT64_MAX : (uint32_t)accessor->buffer_view);
         if (!memo) return false;
         if (!memo->done && !gpi_plan(gpi_at_item(draft, "accessors", i), decoded_size(accessor)))
             return false;
@@ -123,9 +124,11 @@ static bool apply_sparse(gp_loader *loader, const gpi_json *json, gp_accessor *a
     if (sparse.index_view == GP_NONE || sparse.value_view == GP_NONE ||
         !is_component(sparse.index_component) || sparse.index_component == GP_COMPONENT_FLOAT ||
         sparse.count > accessor->count)
-        return GPI_MALFORMED(draft, "", "a sparse accessor needs integer indices and values, and "
-                                        "no more of them than it has elements");
-    if (!check_span(draft, sparse.index_view, sparse.index_offset, sparse.count, index_size, index_size) ||
+        return GPI_MALFORMED(draft, "",
+                             "a sparse accessor needs integer indices and values, and "
+                             "no more of them than it has elements");
+    if (!check_span(draft, sparse.index_view, sparse.index_offset, sparse.count, index_size,
+                    index_size) ||
         !check_span(draft, sparse.value_view, sparse.value_offset, sparse.count, size, size))
         return false;
     uint8_t *dense = gpi_take(draft, accessor->count, size);

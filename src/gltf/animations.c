@@ -2,7 +2,8 @@
 #include "gltf/loader.h"
 
 /* Aims a channel at a node's property. `name` may end in the number of a single weight. */
-static void aim_at_node(const gp_model *model, const char *name, gp_channel *channel, gpi_track *track)
+static void aim_at_node(const gp_model *model, const char *name, gp_channel *channel,
+                        gpi_track *track)
 {
     static const struct {
         const char *name;
@@ -24,7 +25,8 @@ static void aim_at_node(const gp_model *model, const char *name, gp_channel *cha
         return;
     }
     uint32_t weight = 0;
-    if (gpi_skip(&name, "weights/") && gpi_parse_index(&name, &weight) && !*name && weight < weight_count) {
+    if (gpi_skip(&name, "weights/") && gpi_parse_index(&name, &weight) && !*name &&
+        weight < weight_count) {
         channel->path = GP_PATH_WEIGHTS;
         *track = (gpi_track){.width = 1, .field = weight};
     }
@@ -49,7 +51,8 @@ static void aim_by_pointer(const gp_model *model, gp_channel *channel, gpi_track
     const gpi_field *field =
         kind == GP_KIND_MATERIAL
             ? gpi_find_material_field(&model->materials[index], rest, &track->field)
-            : gpi_find_field(kind == GP_KIND_CAMERA ? gpi_camera_fields : gpi_light_fields, rest, &track->field);
+            : gpi_find_field(kind == GP_KIND_CAMERA ? gpi_camera_fields : gpi_light_fields, rest,
+                             &track->field);
     if (!field) return;
     track->width = field->argument;
     channel->path = kind == GP_KIND_MATERIAL ? GP_PATH_MATERIAL
@@ -79,7 +82,8 @@ typedef struct channel_json {
 #define OWNER channel_json
 static const gpi_field channel_fields[] = {
     GPI_REQUIRED("sampler", U32, sampler, 0),
-    GPI_NESTED("target", GPI_FIELD("node", LOOK_INDEX, node, GP_KIND_NODE), GPI_FIELD("path", TEXT, path, 0),
+    GPI_NESTED("target", GPI_FIELD("node", LOOK_INDEX, node, GP_KIND_NODE),
+               GPI_FIELD("path", TEXT, path, 0),
                GPI_NESTED("extensions", GPI_NESTED("KHR_animation_pointer",
                                                    GPI_FIELD("pointer", TEXT, pointer, 0)))),
     {0}};
@@ -101,7 +105,8 @@ static bool read_channel(gp_loader *loader, const gpi_json *json, const sampler_
                             .output = sampler.output,
                             .pointer = read.pointer};
     if (read.pointer) aim_by_pointer(draft->model, channel, track);
-    else if (read.path && read.node != GP_NONE) aim_at_node(draft->model, read.path, channel, track);
+    else if (read.path && read.node != GP_NONE)
+        aim_at_node(draft->model, read.path, channel, track);
     if (channel->path != GP_PATH_UNKNOWN) return true;
     channel->target = GP_NONE;
     if (read.pointer) gpi_warn(draft, "/target", "%s cannot be animated", read.pointer);
@@ -132,7 +137,8 @@ bool gpi_read_animation(gp_loader *loader, const gpi_json *json, uint32_t index)
     draft->model->animations[index] =
         (gp_animation){.name = read.name, .channels = channels, .channel_count = count};
     for (uint32_t i = 0; i < sampler_count; i++)
-        if (!gpi_read_fields(loader, gpi_item(loader, read.samplers, i), sampler_fields, &samplers[i]))
+        if (!gpi_read_fields(loader, gpi_item(loader, read.samplers, i), sampler_fields,
+                             &samplers[i]))
             return false;
     for (uint32_t i = 0; i < count; i++)
         if (!read_channel(loader, gpi_item(loader, read.channels, i), samplers, sampler_count,

@@ -60,7 +60,8 @@ bool gpi_ask_buffers(gp_loader *loader)
 {
     const gp_model *model = loader->draft.model;
     for (uint32_t i = 0; i < model->counts[GP_KIND_BUFFER]; i++)
-        if (model->buffers[i].uri && !is_fallback(loader, i) && !ask_buffer(loader, i)) return false;
+        if (model->buffers[i].uri && !is_fallback(loader, i) && !ask_buffer(loader, i))
+            return false;
     return true;
 }
 
@@ -89,7 +90,8 @@ const gpi_field gpi_view_fields[] = {GPI_REQUIRED("buffer", INDEX, buffer, GP_KI
 bool gpi_read_view(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     const gpi_json *meshopt = gpi_meshopt_extension(loader, json);
-    return gpi_read_fields(loader, json, gpi_view_fields, &loader->draft.model->buffer_views[index]) &&
+    return gpi_read_fields(loader, json, gpi_view_fields,
+                           &loader->draft.model->buffer_views[index]) &&
            (!meshopt || gpi_read_meshopt(loader, meshopt, index));
 }
 

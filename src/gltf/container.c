@@ -101,7 +101,8 @@ static size_t most_values(const char *text, size_t size)
 static bool refuse_json(gpi_draft *draft, const char *text, size_t size, gpi_parse_result result)
 {
     if (result.outcome == GPI_PARSE_TOO_DEEP)
-        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "the JSON is nested deeper than the limit of %u",
+        return gpi_refuse(draft, GP_ERROR_LIMIT, "",
+                          "the JSON is nested deeper than the limit of %u",
                           draft->model->limits.json_depth);
     if (result.outcome == GPI_PARSE_TOO_LARGE)
         return gpi_refuse(draft, GP_ERROR_LIMIT, "", "a JSON string is over the limit of 512 MiB");
@@ -149,7 +150,8 @@ static bool read_json(gpi_draft *draft, const char *text, size_t size)
     size_t first = 0;
     while (first < size && text[first] && strchr(" \t\r\n", text[first])) first++;
     if (first == size) return GPI_MALFORMED(draft, "", "the file is empty");
-    if (text[first] == '{' && (first + 1 == size || text[first + 1])) return parse(draft, text, size);
+    if (text[first] == '{' && (first + 1 == size || text[first + 1]))
+        return parse(draft, text, size);
     const char *kind = gpi_impostor(text + first, size - first);
     return GPI_MALFORMED(draft, "", "not a glTF file: it is %s",
                          kind ? kind : "neither a GLB nor a JSON object in UTF-8");

@@ -28,7 +28,8 @@ static size_t decode_base64(const char *text, const char *end, uint8_t *bytes)
 {
     uint8_t digits[256];
     memset(digits, INVALID, sizeof digits);
-    for (uint8_t i = 0; i < 62; i++) digits[i < 26 ? 'A' + i : i < 52 ? 'a' + i - 26 : '0' + i - 52] = i;
+    for (uint8_t i = 0; i < 62; i++)
+        digits[i < 26 ? 'A' + i : i < 52 ? 'a' + i - 26 : '0' + i - 52] = i;
     digits['+'] = digits['-'] = 62;
     digits['/'] = digits['_'] = 63;
     digits['='] = digits[' '] = digits['\t'] = digits['\r'] = digits['\n'] = SKIPPED;
@@ -37,7 +38,8 @@ static size_t decode_base64(const char *text, const char *end, uint8_t *bytes)
     while (text < end) {
         for (; !held && end - text >= 4; text += 4, to += 3) {
             const uint8_t *four = (const uint8_t *)text;
-            uint32_t a = digits[four[0]], b = digits[four[1]], c = digits[four[2]], d = digits[four[3]];
+            uint32_t a = digits[four[0]], b = digits[four[1]], c = digits[four[2]],
+                     d = digits[four[3]];
             if ((a | b | c | d) >= SKIPPED) break;
             to[0] = (uint8_t)(a << 2 | b >> 4);
             to[1] = (uint8_t)(b << 4 | c >> 2);
@@ -64,6 +66,7 @@ bool gpi_decode_data_uri(gp_loader *loader, const gpi_json *uri, const void **da
     if (!bytes) return false;
     *data = bytes;
     *size = base64 ? decode_base64(comma + 1, end, bytes) : 0;
-    for (text = comma + 1; !base64 && text < end;) bytes[(*size)++] = (uint8_t)gpi_take_uri_byte(&text);
+    for (text = comma + 1; !base64 && text < end;)
+        bytes[(*size)++] = (uint8_t)gpi_take_uri_byte(&text);
     return *size != SIZE_MAX;
 }

@@ -83,15 +83,14 @@ static const gpi_field list_fields[] = {
 static const struct {
     gp_kind kind;
     gpi_item_reader *read;
-} readers[] = {
-    {GP_KIND_BUFFER, gpi_read_buffer},      {GP_KIND_BUFFER_VIEW, gpi_read_view},
-    {GP_KIND_ACCESSOR, gpi_read_accessor},  {GP_KIND_IMAGE, gpi_read_image},
-    {GP_KIND_SAMPLER, gpi_read_sampler},    {GP_KIND_TEXTURE, gpi_read_texture},
-    {GP_KIND_MATERIAL, gpi_read_material},  {GP_KIND_VARIANT, gpi_read_variant},
-    {GP_KIND_MESH, gpi_read_mesh},          {GP_KIND_CAMERA, gpi_read_camera},
-    {GP_KIND_LIGHT, gpi_read_light},        {GP_KIND_SKIN, gpi_read_skin},
-    {GP_KIND_NODE, gpi_read_node},          {GP_KIND_SCENE, gpi_read_scene},
-    {GP_KIND_ANIMATION, gpi_read_animation}};
+} readers[] = {{GP_KIND_BUFFER, gpi_read_buffer},      {GP_KIND_BUFFER_VIEW, gpi_read_view},
+               {GP_KIND_ACCESSOR, gpi_read_accessor},  {GP_KIND_IMAGE, gpi_read_image},
+               {GP_KIND_SAMPLER, gpi_read_sampler},    {GP_KIND_TEXTURE, gpi_read_texture},
+               {GP_KIND_MATERIAL, gpi_read_material},  {GP_KIND_VARIANT, gpi_read_variant},
+               {GP_KIND_MESH, gpi_read_mesh},          {GP_KIND_CAMERA, gpi_read_camera},
+               {GP_KIND_LIGHT, gpi_read_light},        {GP_KIND_SKIN, gpi_read_skin},
+               {GP_KIND_NODE, gpi_read_node},          {GP_KIND_SCENE, gpi_read_scene},
+               {GP_KIND_ANIMATION, gpi_read_animation}};
 
 static bool make_lists(gp_loader *loader)
 {

@@ -7,9 +7,10 @@ typedef struct draco_json {
 } draco_json;
 
 #define OWNER draco_json
-static const gpi_field draco_fields[] = {GPI_REQUIRED("bufferView", INDEX, view, GP_KIND_BUFFER_VIEW),
-                                         GPI_REQUIRED("attributes", OBJECT, attributes, 0),
-                                         {0}};
+static const gpi_field draco_fields[] = {
+    GPI_REQUIRED("bufferView", INDEX, view, GP_KIND_BUFFER_VIEW),
+    GPI_REQUIRED("attributes", OBJECT, attributes, 0),
+    {0}};
 
 enum { MOST_ATTRIBUTES = 256 };
 
@@ -23,7 +24,8 @@ static int32_t *slot_of(const gpi_draco_source *draco, uint32_t i)
 static void claim_accessors(gp_loader *loader, gpi_draco_source *draco)
 {
     const gpi_draco_source *first = loader->accessors[*slot_of(draco, 0)].draco;
-    bool same = first && first->view == draco->view && first->attribute_count == draco->attribute_count;
+    bool same =
+        first && first->view == draco->view && first->attribute_count == draco->attribute_count;
     for (uint32_t i = 0; i <= draco->attribute_count; i++) {
         int32_t accessor = *slot_of(draco, i);
         same = same && accessor == *slot_of(first, i) &&
@@ -41,7 +43,8 @@ static bool add_attribute(gp_loader *loader, gpi_draco_source *draco, gp_attribu
     const gp_accessor *accessor = &loader->draft.model->accessors[attribute->accessor];
     double number = gpi_json_number(loader->document, id);
     if (!(number >= 0 && number <= UINT32_MAX) || accessor->type > GP_TYPE_VEC4)
-        return GPI_MALFORMED(gpi_at(&loader->draft, id), "", "this must be the id of a vector attribute");
+        return GPI_MALFORMED(gpi_at(&loader->draft, id), "",
+                             "this must be the id of a vector attribute");
     draco->attributes[draco->attribute_count] = (gp_draco_attribute){
         .id = (uint32_t)number, .component = accessor->component, .width = accessor->width};
     draco->targets[draco->attribute_count++] = attribute;
@@ -92,10 +95,11 @@ bool gpi_ask_draco(gp_loader *loader)
         loader->need_states[loader->need_count - 1].draco = draco;
         need->input = model->buffer_views[draco->view].data;
         need->input_size = (size_t)model->buffer_views[draco->view].size;
-        need->draco = (gp_draco_stream){.attributes = draco->attributes,
-                                        .attribute_count = draco->attribute_count,
-                                        .vertex_count = declared_count(model, *slot_of(draco, 0)),
-                                        .index_count = declared_count(model, draco->primitive->indices)};
+        need->draco =
+            (gp_draco_stream){.attributes = draco->attributes,
+                              .attribute_count = draco->attribute_count,
+                              .vertex_count = declared_count(model, *slot_of(draco, 0)),
+                              .index_count = declared_count(model, draco->primitive->indices)};
         total += 4 * (need->draco.index_count + (uint64_t)3 * need->draco.vertex_count);
         if (!gpi_afford(gpi_at(&loader->draft, draco->extension), total)) return false;
     }
@@ -107,11 +111,13 @@ bool gpi_ask_draco(gp_loader *loader)
 static gp_accessor *own_accessor(gp_loader *loader, const gpi_draco_source *draco, int32_t *slot)
 {
     gp_model *model = loader->draft.model;
-    if (*slot != GP_NONE && loader->accessors[*slot].draco == draco && !model->accessors[*slot].data)
+    if (*slot != GP_NONE && loader->accessors[*slot].draco == draco &&
+        !model->accessors[*slot].data)
         return &model->accessors[*slot];
     uint32_t count = model->counts[GP_KIND_ACCESSOR];
     if (count == gpi_json_count(loader->lists[GP_KIND_ACCESSOR])) {
-        gp_accessor *grown = GPI_TAKE(&loader->draft, gp_accessor, (uint64_t)count + loader->spare_accessors);
+        gp_accessor *grown =
+            GPI_TAKE(&loader->draft, gp_accessor, (uint64_t)count + loader->spare_accessors);
         if (!grown) return NULL;
         model->accessors = memcpy(grown, model->accessors, count * sizeof *grown);
     }
@@ -134,7 +140,8 @@ bool gpi_set_draco(gp_loader *loader, gpi_draco_source *draco, uint32_t index_co
         uint64_t start = indices ? 0 : end;
         if (!indices) end += ((uint64_t)vertex_count * stride + 3) & ~(uint64_t)3;
         if (end > size)
-            return gpi_refuse(&loader->draft, GP_ERROR_ARGUMENT, "", "the bytes do not fill the mesh");
+            return gpi_refuse(&loader->draft, GP_ERROR_ARGUMENT, "",
+                              "the bytes do not fill the mesh");
         gp_accessor *accessor = own_accessor(loader, draco, slot_of(draco, i));
         if (!accessor) return false;
         accessor->component = layout.component;

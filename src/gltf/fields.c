@@ -50,7 +50,8 @@ static bool read_double(gp_loader *loader, const gpi_json *value, double *to)
     double number = gpi_json_number(loader->document, value);
     if (isfinite(number)) *to = number;
     else if (value->type == GPI_JSON_NUMBER || value->type == GPI_JSON_NULL)
-        gpi_warn(gpi_at(&loader->draft, value), "", "the number is not finite; its default is used");
+        gpi_warn(gpi_at(&loader->draft, value), "",
+                 "the number is not finite; its default is used");
     else return GPI_MALFORMED(gpi_at(&loader->draft, value), "", "this must be a number");
     return true;
 }
@@ -76,8 +77,8 @@ static bool read_word(gp_loader *loader, const gpi_json *value, const char *word
         *to = i;
         return true;
     }
-    return GPI_MALFORMED(gpi_at(&loader->draft, value), "", "\"%.40s\" is not a value that glTF has here",
-                         text ? text : "");
+    return GPI_MALFORMED(gpi_at(&loader->draft, value), "",
+                         "\"%.40s\" is not a value that glTF has here", text ? text : "");
 }
 
 static bool read_container(gp_loader *loader, const gpi_json *value, uint32_t type, void *to)
@@ -135,7 +136,8 @@ bool gpi_read_fields(gp_loader *loader, const gpi_json *object, const gpi_field 
         if (value && !read_field(loader, value, field, (char *)to + field->offset)) return false;
         if (value) unread--;
         else if (field->required)
-            return GPI_MALFORMED(gpi_at(&loader->draft, object), "", "\"%s\" is missing", field->name);
+            return GPI_MALFORMED(gpi_at(&loader->draft, object), "", "\"%s\" is missing",
+                                 field->name);
     }
     return true;
 }

@@ -41,7 +41,8 @@ bool gpi_read_sampler(gp_loader *loader, const gpi_json *json, uint32_t index)
                             .wrap_t = valid_wrap(read.wrap_t)};
     if (sampler->mag_filter != read.mag_filter || sampler->min_filter != read.min_filter ||
         sampler->wrap_s != read.wrap_s || sampler->wrap_t != read.wrap_t)
-        gpi_warn(gpi_at(&loader->draft, json), "", "an unknown filter or wrap mode takes the default");
+        gpi_warn(gpi_at(&loader->draft, json), "",
+                 "an unknown filter or wrap mode takes the default");
     return true;
 }
 
@@ -57,13 +58,15 @@ static const gpi_field texture_fields[] = {
     GPI_FIELD("sampler", LOOK_INDEX, texture.sampler, GP_KIND_SAMPLER),
     GPI_FIELD("name", TEXT, texture.name, 0),
     GPI_NESTED("extensions", GPI_NESTED("KHR_texture_basisu", SOURCE(0)),
-               GPI_NESTED("EXT_texture_avif", SOURCE(1)), GPI_NESTED("EXT_texture_webp", SOURCE(2))),
+               GPI_NESTED("EXT_texture_avif", SOURCE(1)),
+               GPI_NESTED("EXT_texture_webp", SOURCE(2))),
     {0}};
 #undef OWNER
 
 bool gpi_read_texture(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    texture_json read = {{.image = GP_NONE, .sampler = GP_NONE}, {GP_NONE, GP_NONE, GP_NONE, GP_NONE}};
+    texture_json read = {{.image = GP_NONE, .sampler = GP_NONE},
+                         {GP_NONE, GP_NONE, GP_NONE, GP_NONE}};
     if (!gpi_read_fields(loader, json, texture_fields, &read)) return false;
     loader->draft.model->textures[index] = read.texture;
     memcpy(loader->textures[index].images, read.sources, sizeof read.sources);
@@ -98,7 +101,8 @@ bool gpi_read_image(gp_loader *loader, const gpi_json *json, uint32_t index)
     } else if (gpi_is_data_uri(image->uri)) {
         gp_bytes bytes = {0};
         image->uri = NULL;
-        if (gpi_decode_data_uri(loader, gpi_member(loader, json, "uri"), &bytes.data, &bytes.size)) {
+        if (gpi_decode_data_uri(loader, gpi_member(loader, json, "uri"), &bytes.data,
+                                &bytes.size)) {
             image->data = bytes.data;
             image->size = bytes.size;
         } else {
@@ -135,7 +139,8 @@ static bool identify_image(gp_loader *loader, uint32_t index)
     if (!image->media_type)
         gpi_warn(draft, "", "the image is %s", kind ? kind : "not in a format that glTF allows");
     else if (source->claimed_type && strcmp(source->claimed_type, image->media_type) != 0)
-        gpi_warn(draft, "/mimeType", "the image is %s, not %s", image->media_type, source->claimed_type);
+        gpi_warn(draft, "/mimeType", "the image is %s, not %s", image->media_type,
+                 source->claimed_type);
     gp_error fault;
     return gpi_check_image_size(draft->model, image->width, image->height, &fault) == GP_OK ||
            gpi_refuse(draft, fault.status, "", "%s", fault.message);
@@ -163,8 +168,8 @@ static void choose_image(gp_loader *loader, uint32_t texture, const char **lacki
         }
         if (*lacking != type)
             gpi_warn(gpi_at_item(&loader->draft, "images", (uint32_t)index), "",
-                     "there is no decoder for %s%s: textures use their fallback image, or none", type,
-                     strcmp(type, "image/ktx2") == 0 ? " (KTX2, Basis Universal)" : "");
+                     "there is no decoder for %s%s: textures use their fallback image, or none",
+                     type, strcmp(type, "image/ktx2") == 0 ? " (KTX2, Basis Universal)" : "");
         *lacking = type;
     }
 }
@@ -178,7 +183,8 @@ bool gpi_choose_images(gp_loader *loader)
     for (uint32_t i = 0; i < model->counts[GP_KIND_TEXTURE]; i++) choose_image(loader, i, &lacking);
     for (uint32_t i = 0; i < model->counts[GP_KIND_MATERIAL]; i++) {
         const gp_material *material = &model->materials[i];
-        const gp_texture *texture = gp_model_texture(model, material->textures[GP_TEXTURE_BASE_COLOR].texture);
+        const gp_texture *texture =
+            gp_model_texture(model, material->textures[GP_TEXTURE_BASE_COLOR].texture);
         if (material->alpha_mode != GP_ALPHA_OPAQUE && texture && texture->image != GP_NONE)
             loader->images[texture->image].wants_alpha = !loader->images[texture->image].opaque;
     }
@@ -222,12 +228,14 @@ bool gpi_set_pixels(gp_loader *loader, uint32_t image, gp_pixels pixels)
     gpi_draft *draft = &loader->draft;
     const gpi_image_source *source = &loader->images[image];
     gp_error fault;
-    bool kept = (gpi_check_pixels(draft->model, &pixels, &fault) == GP_OK || gpi_refuse(draft, fault.status, "", "%s", fault.message)) &&
+    bool kept = (gpi_check_pixels(draft->model, &pixels, &fault) == GP_OK ||
+                 gpi_refuse(draft, fault.status, "", "%s", fault.message)) &&
                 (!source->wants_alpha || keep_alpha(draft, &pixels, &draft->model->alphas[image]));
     if (!kept || !source->ids) {
         gpi_bytes_release(pixels.rgba);
         return kept;
     }
-    *source->ids = (gp_pixels){pixels.width, pixels.height, {.data = gpi_hold(draft, pixels.rgba)}, {0}};
+    *source->ids =
+        (gp_pixels){pixels.width, pixels.height, {.data = gpi_hold(draft, pixels.rgba)}, {0}};
     return source->ids->rgba.data;
 }

@@ -8,11 +8,9 @@ static const struct {
     bool (*run)(gp_loader *loader);
     bool ends_stage;
 } steps[] = {
-    {gpi_ask_buffers, false},   {gpi_ask_images, true},
-    {gpi_ask_meshopt, true},    {gpi_ask_fallback_buffers, true},
-    {gpi_bind_views, false},    {gpi_choose_images, false},
-    {gpi_read_features, false}, {gpi_ask_draco, false},
-    {gpi_ask_pixels, true},
+    {gpi_ask_buffers, false},         {gpi_ask_images, true},  {gpi_ask_meshopt, true},
+    {gpi_ask_fallback_buffers, true}, {gpi_bind_views, false}, {gpi_choose_images, false},
+    {gpi_read_features, false},       {gpi_ask_draco, false},  {gpi_ask_pixels, true},
 };
 
 static gp_status report(const gp_loader *loader, gp_error *error)
@@ -24,7 +22,8 @@ static gp_status report(const gp_loader *loader, gp_error *error)
 gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
                              gp_image_decoder builtin, gp_error *error)
 {
-    gp_loader *loader = gpi_alloc_detached(options ? options->allocator : (gp_allocator){0}, 1, sizeof *loader);
+    gp_loader *loader =
+        gpi_alloc_detached(options ? options->allocator : (gp_allocator){0}, 1, sizeof *loader);
     if (loader) *loader = (gp_loader){0};
     if (!loader || !gpi_draft_start(&loader->draft, options)) {
         gpi_bytes_release(bytes);
@@ -71,13 +70,15 @@ gp_need *gpi_add_need(gp_loader *loader, gp_need_kind kind, uint32_t index)
 {
     gpi_memory *memory = &loader->draft.model->memory;
     size_t count = loader->need_count;
-    if (!GPI_RESERVE(memory, loader->needs, count + 1) || !GPI_RESERVE(memory, loader->need_states, count + 1)) {
+    if (!GPI_RESERVE(memory, loader->needs, count + 1) ||
+        !GPI_RESERVE(memory, loader->need_states, count + 1)) {
         gpi_refuse_memory(&loader->draft);
         return NULL;
     }
     loader->need_count++;
     loader->need_states[count] = (gpi_need_state){0};
-    loader->needs[count] = (gp_need){.kind = kind, .index = (int32_t)index, .size_limit = gpi_draft_room(&loader->draft)};
+    loader->needs[count] = (gp_need){
+        .kind = kind, .index = (int32_t)index, .size_limit = gpi_draft_room(&loader->draft)};
     return &loader->needs[count];
 }
 
@@ -86,7 +87,8 @@ static gp_status advance(gp_loader *loader, gp_error *error)
 {
     GPI_TRY(report(loader, error));
     for (size_t i = 0; i < loader->need_count; i++)
-        if (!loader->need_states[i].answered) return GPI_FAIL_ARGUMENT(error, "a need is not answered");
+        if (!loader->need_states[i].answered)
+            return GPI_FAIL_ARGUMENT(error, "a need is not answered");
     loader->need_count = 0;
     while (loader->step < GPI_COUNT_OF(steps)) {
         gpi_at(&loader->draft, NULL);
@@ -111,13 +113,17 @@ static gp_status take_need(gp_loader *loader, const gp_need *need, uint32_t kind
 {
     GPI_TRY(report(loader, error));
     size_t place = ((uintptr_t)need - (uintptr_t)loader->needs) / sizeof *need;
-    if (place >= loader->need_count || loader->need_states[place].answered || !(kinds >> need->kind & 1))
+    if (place >= loader->need_count || loader->need_states[place].answered ||
+        !(kinds >> need->kind & 1))
         return GPI_FAIL_ARGUMENT(error, "this is not an open need of the kind that is answered so");
     loader->need_states[place].answered = true;
     *draco = loader->need_states[place].draco;
     if (need->kind == GP_NEED_DRACO) gpi_at(&loader->draft, (*draco)->extension);
-    else if (need->kind == GP_NEED_MESHOPT) gpi_at(&loader->draft, loader->meshopts[need->index]->extension);
-    else gpi_at_item(&loader->draft, need->kind == GP_NEED_BUFFER ? "buffers" : "images", (uint32_t)need->index);
+    else if (need->kind == GP_NEED_MESHOPT)
+        gpi_at(&loader->draft, loader->meshopts[need->index]->extension);
+    else
+        gpi_at_item(&loader->draft, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
+                    (uint32_t)need->index);
     return GP_OK;
 }
 
@@ -152,7 +158,8 @@ gp_status gp_loader_supply(gp_loader *loader, const gp_need *need, gp_bytes byte
     return report(loader, error);
 }
 
-gp_status gp_loader_supply_pixels(gp_loader *loader, const gp_need *need, gp_pixels pixels, gp_error *error)
+gp_status gp_loader_supply_pixels(gp_loader *loader, const gp_need *need, gp_pixels pixels,
+                                  gp_error *error)
 {
     gpi_draco_source *draco = NULL;
     gp_status status = take_need(loader, need, 1 << GP_NEED_IMAGE_ALPHA, &draco, error);
@@ -173,7 +180,8 @@ gp_status gp_loader_supply_draco(gp_loader *loader, const gp_need *need, uint32_
     return report(loader, error);
 }
 
-static bool has_fallback(const gp_loader *loader, const gp_need *need, const gpi_draco_source *draco)
+static bool has_fallback(const gp_loader *loader, const gp_need *need,
+                         const gpi_draco_source *draco)
 {
     if (need->kind == GP_NEED_DRACO) return gpi_draco_has_fallback(loader, draco);
     if (need->kind != GP_NEED_MESHOPT) return false;
@@ -189,7 +197,8 @@ gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status st
     GPI_TRY(take_need(loader, need, UINT32_MAX, &draco, error));
     gpi_draft *draft = &loader->draft;
     bool image = need->kind == GP_NEED_IMAGE || need->kind == GP_NEED_IMAGE_ALPHA;
-    bool fatal = status == GP_ERROR_MEMORY || status == GP_ERROR_LIMIT || status == GP_ERROR_CANCELLED;
+    bool fatal =
+        status == GP_ERROR_MEMORY || status == GP_ERROR_LIMIT || status == GP_ERROR_CANCELLED;
     const char *member = need->kind <= GP_NEED_IMAGE ? "/uri" : "";
     if (!reason) reason = "it cannot be read";
     if (image && !fatal) gpi_warn(draft, member, "%s; the model is shown without it", reason);

@@ -52,7 +52,7 @@ struct gp_loader {
     const gpi_document *document;
     const gpi_json *lists[GP_KIND_BUFFER + 1]; /* by gp_kind; may be NULL */
     gp_bytes chunk;                            /* a GLB's binary one */
-    gpi_meshopt_source **meshopts; /* by view; NULL where it is not compressed */
+    gpi_meshopt_source **meshopts;             /* by view; NULL where it is not compressed */
     gpi_accessor_source *accessors;
     gpi_texture_source *textures;
     gpi_image_source *images;
@@ -102,13 +102,21 @@ typedef struct gpi_field {
 
 /* These take their offsets in the type that is defined as OWNER. */
 #define GPI_FIELD(name, type, member, argument)                                                    \
-    {name, NULL, offsetof(OWNER, member), argument, GPI_FIELD_##type, false}
+    {                                                                                              \
+        name, NULL, offsetof(OWNER, member), argument, GPI_FIELD_##type, false                     \
+    }
 #define GPI_REQUIRED(name, type, member, argument)                                                 \
-    {name, NULL, offsetof(OWNER, member), argument, GPI_FIELD_##type, true}
+    {                                                                                              \
+        name, NULL, offsetof(OWNER, member), argument, GPI_FIELD_##type, true                      \
+    }
 #define GPI_WORD(name, member, words, required)                                                    \
-    {name, words, offsetof(OWNER, member), 0, GPI_FIELD_WORD, required}
+    {                                                                                              \
+        name, words, offsetof(OWNER, member), 0, GPI_FIELD_WORD, required                          \
+    }
 #define GPI_NESTED(name, ...)                                                                      \
-    {name, (const gpi_field[]){__VA_ARGS__, {0}}, 0, 0, GPI_FIELD_NESTED, false}
+    {                                                                                              \
+        name, (const gpi_field[]){__VA_ARGS__, {0}}, 0, 0, GPI_FIELD_NESTED, false                 \
+    }
 
 bool gpi_read_fields(gp_loader *loader, const gpi_json *object, const gpi_field *fields, void *to);
 bool gpi_read_index(gp_loader *loader, const gpi_json *value, gp_kind kind, int32_t *index);
@@ -120,7 +128,8 @@ bool gpi_read_indices(gp_loader *loader, const gpi_json *array, gp_kind kind,
 
 /* The doubles that the rest of a JSON pointer names, and their offset. NULL for anything else. */
 const gpi_field *gpi_find_field(const gpi_field *fields, const char *pointer, uint32_t *offset);
-const gpi_field *gpi_find_material_field(const gp_material *material, const char *pointer, uint32_t *offset);
+const gpi_field *gpi_find_material_field(const gp_material *material, const char *pointer,
+                                         uint32_t *offset);
 
 /* Steps past `prefix` where the text starts with it. */
 bool gpi_skip(const char **text, const char *prefix);
@@ -145,8 +154,8 @@ gpi_item_reader gpi_read_buffer, gpi_read_view, gpi_read_accessor, gpi_read_imag
     gpi_read_texture, gpi_read_material, gpi_read_variant, gpi_read_mesh, gpi_read_camera,
     gpi_read_light, gpi_read_skin, gpi_read_node, gpi_read_scene, gpi_read_animation;
 
-extern const gpi_field gpi_camera_fields[], gpi_light_fields[],
-    gpi_texture_use_fields[], gpi_view_fields[];
+extern const gpi_field gpi_camera_fields[], gpi_light_fields[], gpi_texture_use_fields[],
+    gpi_view_fields[];
 
 /* Reads all that needs no buffer. */
 bool gpi_read_document(gp_loader *loader);

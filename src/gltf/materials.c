@@ -10,7 +10,8 @@ const gpi_field gpi_texture_use_fields[] = {
     GPI_NESTED("extensions",
                GPI_NESTED("KHR_texture_transform", GPI_FIELD("offset", DOUBLES, offset, 2),
                           GPI_FIELD("rotation", DOUBLES, rotation, 1),
-                          GPI_FIELD("scale", DOUBLES, scale, 2), GPI_FIELD("texCoord", U32, uv_set, 0))),
+                          GPI_FIELD("scale", DOUBLES, scale, 2),
+                          GPI_FIELD("texCoord", U32, uv_set, 0))),
     {0}};
 #undef OWNER
 
@@ -18,7 +19,10 @@ const gpi_field gpi_texture_use_fields[] = {
 #define NUMBER(name, member) GPI_FIELD(name, DOUBLES, member, 1)
 #define COLOR(name, member) GPI_FIELD(name, DOUBLES, member, 3)
 #define TEXTURE(name, slot)                                                                        \
-    {name, gpi_texture_use_fields, offsetof(OWNER, textures[GP_TEXTURE_##slot]), 0, GPI_FIELD_NESTED, false}
+    {                                                                                              \
+        name, gpi_texture_use_fields, offsetof(OWNER, textures[GP_TEXTURE_##slot]), 0,             \
+            GPI_FIELD_NESTED, false                                                                \
+    }
 
 /* These take the place of the metallic-roughness values. */
 static const gpi_field specular_glossiness_fields[] = {
@@ -42,36 +46,39 @@ static const gpi_field material_fields[] = {
     TEXTURE("normalTexture", NORMAL),
     TEXTURE("occlusionTexture", OCCLUSION),
     TEXTURE("emissiveTexture", EMISSIVE),
-    GPI_NESTED(
-        "extensions",
-        GPI_NESTED("KHR_materials_emissive_strength", NUMBER("emissiveStrength", emissive_strength)),
-        GPI_NESTED("KHR_materials_ior", NUMBER("ior", ior)),
-        GPI_NESTED("KHR_materials_specular", NUMBER("specularFactor", specular),
-                   TEXTURE("specularTexture", SPECULAR), COLOR("specularColorFactor", specular_color),
-                   TEXTURE("specularColorTexture", SPECULAR_COLOR)),
-        GPI_NESTED("KHR_materials_clearcoat", NUMBER("clearcoatFactor", clearcoat),
-                   TEXTURE("clearcoatTexture", CLEARCOAT),
-                   NUMBER("clearcoatRoughnessFactor", clearcoat_roughness),
-                   TEXTURE("clearcoatRoughnessTexture", CLEARCOAT_ROUGHNESS),
-                   TEXTURE("clearcoatNormalTexture", CLEARCOAT_NORMAL)),
-        GPI_NESTED("KHR_materials_sheen", COLOR("sheenColorFactor", sheen_color),
-                   TEXTURE("sheenColorTexture", SHEEN_COLOR),
-                   NUMBER("sheenRoughnessFactor", sheen_roughness),
-                   TEXTURE("sheenRoughnessTexture", SHEEN_ROUGHNESS)),
-        GPI_NESTED("KHR_materials_transmission", NUMBER("transmissionFactor", transmission),
-                   TEXTURE("transmissionTexture", TRANSMISSION)),
-        GPI_NESTED("KHR_materials_volume", NUMBER("thicknessFactor", thickness),
-                   TEXTURE("thicknessTexture", THICKNESS),
-                   NUMBER("attenuationDistance", attenuation_distance),
-                   COLOR("attenuationColor", attenuation_color)),
-        GPI_NESTED("KHR_materials_iridescence", NUMBER("iridescenceFactor", iridescence),
-                   TEXTURE("iridescenceTexture", IRIDESCENCE), NUMBER("iridescenceIor", iridescence_ior),
-                   NUMBER("iridescenceThicknessMinimum", iridescence_thickness_min),
-                   NUMBER("iridescenceThicknessMaximum", iridescence_thickness_max),
-                   TEXTURE("iridescenceThicknessTexture", IRIDESCENCE_THICKNESS)),
-        GPI_NESTED("KHR_materials_anisotropy", NUMBER("anisotropyStrength", anisotropy_strength),
-                   NUMBER("anisotropyRotation", anisotropy_rotation),
-                   TEXTURE("anisotropyTexture", ANISOTROPY))),
+    GPI_NESTED("extensions",
+               GPI_NESTED("KHR_materials_emissive_strength",
+                          NUMBER("emissiveStrength", emissive_strength)),
+               GPI_NESTED("KHR_materials_ior", NUMBER("ior", ior)),
+               GPI_NESTED("KHR_materials_specular", NUMBER("specularFactor", specular),
+                          TEXTURE("specularTexture", SPECULAR),
+                          COLOR("specularColorFactor", specular_color),
+                          TEXTURE("specularColorTexture", SPECULAR_COLOR)),
+               GPI_NESTED("KHR_materials_clearcoat", NUMBER("clearcoatFactor", clearcoat),
+                          TEXTURE("clearcoatTexture", CLEARCOAT),
+                          NUMBER("clearcoatRoughnessFactor", clearcoat_roughness),
+                          TEXTURE("clearcoatRoughnessTexture", CLEARCOAT_ROUGHNESS),
+                          TEXTURE("clearcoatNormalTexture", CLEARCOAT_NORMAL)),
+               GPI_NESTED("KHR_materials_sheen", COLOR("sheenColorFactor", sheen_color),
+                          TEXTURE("sheenColorTexture", SHEEN_COLOR),
+                          NUMBER("sheenRoughnessFactor", sheen_roughness),
+                          TEXTURE("sheenRoughnessTexture", SHEEN_ROUGHNESS)),
+               GPI_NESTED("KHR_materials_transmission", NUMBER("transmissionFactor", transmission),
+                          TEXTURE("transmissionTexture", TRANSMISSION)),
+               GPI_NESTED("KHR_materials_volume", NUMBER("thicknessFactor", thickness),
+                          TEXTURE("thicknessTexture", THICKNESS),
+                          NUMBER("attenuationDistance", attenuation_distance),
+                          COLOR("attenuationColor", attenuation_color)),
+               GPI_NESTED("KHR_materials_iridescence", NUMBER("iridescenceFactor", iridescence),
+                          TEXTURE("iridescenceTexture", IRIDESCENCE),
+                          NUMBER("iridescenceIor", iridescence_ior),
+                          NUMBER("iridescenceThicknessMinimum", iridescence_thickness_min),
+                          NUMBER("iridescenceThicknessMaximum", iridescence_thickness_max),
+                          TEXTURE("iridescenceThicknessTexture", IRIDESCENCE_THICKNESS)),
+               GPI_NESTED("KHR_materials_anisotropy",
+                          NUMBER("anisotropyStrength", anisotropy_strength),
+                          NUMBER("anisotropyRotation", anisotropy_rotation),
+                          TEXTURE("anisotropyTexture", ANISOTROPY))),
     {0}};
 
 #define SPECULAR_GLOSSINESS "KHR_materials_pbrSpecularGlossiness"

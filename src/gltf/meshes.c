@@ -6,7 +6,8 @@
 static bool read_attributes(gp_loader *loader, const gpi_json *object,
                             const gp_attribute **attributes, uint32_t *count)
 {
-    if (object && object->type != GPI_JSON_OBJECT && (object->type != GPI_JSON_ARRAY || object->size))
+    if (object && object->type != GPI_JSON_OBJECT &&
+        (object->type != GPI_JSON_ARRAY || object->size))
         return GPI_MALFORMED(gpi_at(&loader->draft, object), "", "this must be an object");
     gp_attribute *list = GPI_TAKE(&loader->draft, gp_attribute, gpi_json_count(object));
     *attributes = list;
@@ -39,9 +40,10 @@ typedef struct mapping_json {
 } mapping_json;
 
 #define OWNER mapping_json
-static const gpi_field mapping_fields[] = {GPI_REQUIRED("material", INDEX, material, GP_KIND_MATERIAL),
-                                           GPI_FIELD("variants", ARRAY, variants, 0),
-                                           {0}};
+static const gpi_field mapping_fields[] = {
+    GPI_REQUIRED("material", INDEX, material, GP_KIND_MATERIAL),
+    GPI_FIELD("variants", ARRAY, variants, 0),
+    {0}};
 #undef OWNER
 
 static bool read_mappings(gp_loader *loader, const gpi_json *mappings, gp_primitive *primitive)
@@ -58,7 +60,8 @@ static bool read_mappings(gp_loader *loader, const gpi_json *mappings, gp_primit
             return false;
         for (uint32_t j = 0; j < gpi_json_count(mapping.variants); j++) {
             int32_t variant = 0;
-            if (!gpi_read_index(loader, gpi_item(loader, mapping.variants, j), GP_KIND_VARIANT, &variant))
+            if (!gpi_read_index(loader, gpi_item(loader, mapping.variants, j), GP_KIND_VARIANT,
+                                &variant))
                 return false;
             materials[variant] = mapping.material;
         }
@@ -92,7 +95,8 @@ static bool read_primitive(gp_loader *loader, const gpi_json *json, gp_primitive
     if ((uint32_t)primitive->mode > GP_MODE_TRIANGLE_FAN)
         return GPI_MALFORMED(gpi_at(&loader->draft, json), "/mode", "there is no mode %u",
                              (uint32_t)primitive->mode);
-    return read_attributes(loader, read.attributes, &primitive->attributes, &primitive->attribute_count) &&
+    return read_attributes(loader, read.attributes, &primitive->attributes,
+                           &primitive->attribute_count) &&
            read_targets(loader, read.targets, primitive) &&
            read_mappings(loader, read.mappings, primitive) &&
            (!read.draco || gpi_read_draco(loader, read.draco, primitive));
@@ -132,7 +136,8 @@ bool gpi_read_mesh(gp_loader *loader, const gpi_json *json, uint32_t index)
     mesh->primitives = primitives;
     if (!primitives) return false;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        if (!read_primitive(loader, gpi_item(loader, read.primitives, i), &primitives[i])) return false;
+        if (!read_primitive(loader, gpi_item(loader, read.primitives, i), &primitives[i]))
+            return false;
         if (primitives[i].target_count > mesh->weight_count)
             mesh->weight_count = primitives[i].target_count;
     }
@@ -142,9 +147,10 @@ bool gpi_read_mesh(gp_loader *loader, const gpi_json *json, uint32_t index)
     uint32_t given = gpi_json_count(read.weights);
     if (given && given < mesh->weight_count)
         gpi_warn(gpi_at(&loader->draft, read.weights), "", "morph targets with no weight get 0");
-    return weights && (!given || gpi_read_doubles(loader, read.weights,
-                                                  given < mesh->weight_count ? given : mesh->weight_count,
-                                                  weights));
+    return weights &&
+           (!given ||
+            gpi_read_doubles(loader, read.weights,
+                             given < mesh->weight_count ? given : mesh->weight_count, weights));
 }
 
 bool gpi_read_variant(gp_loader *loader, const gpi_json *json, uint32_t index)
@@ -174,7 +180,8 @@ static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_fe
     for (uint8_t i = 0; i < gpi_json_count(channels) && i < 4; i++) {
         double channel = gpi_json_number(loader->document, gpi_item(loader, channels, i));
         if (!(channel >= 0 && channel < 4))
-            return GPI_MALFORMED(gpi_at(&loader->draft, channels), "", "a channel must be 0, 1, 2 or 3");
+            return GPI_MALFORMED(gpi_at(&loader->draft, channels), "",
+                                 "a channel must be 0, 1, 2 or 3");
         features->channels[i] = (uint8_t)channel;
         features->channel_count = i + 1;
     }
@@ -191,7 +198,8 @@ static bool read_feature_set(gp_loader *loader, const gpi_json *json, gpi_geomet
     feature_json read = {.attribute = UINT64_MAX, .null_id = UINT64_MAX};
     gpi_features *features = GPI_TAKE(&loader->draft, gpi_features, 1);
     if (!features || !gpi_read_fields(loader, json, feature_fields, &read)) return false;
-    *features = (gpi_features){.attribute = GP_NONE, .texture = GPI_NO_TEXTURE, .null_id = read.null_id};
+    *features =
+        (gpi_features){.attribute = GP_NONE, .texture = GPI_NO_TEXTURE, .null_id = read.null_id};
     if (read.attribute != UINT64_MAX) {
         char name[40];
         snprintf(name, sizeof name, "_FEATURE_ID_%llu", (unsigned long long)read.attribute);
@@ -215,9 +223,11 @@ bool gpi_read_features(gp_loader *loader)
         const gpi_json *mesh = gpi_item(loader, loader->lists[GP_KIND_MESH], m);
         const gpi_json *primitives = gpi_member(loader, mesh, "primitives");
         for (uint32_t p = 0; p < gpi_json_count(primitives); p++, geometry++) {
-            const gpi_json *extension = gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features");
+            const gpi_json *extension =
+                gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features");
             const gpi_json *sets = gpi_member(loader, extension, "featureIds");
-            if (gpi_json_count(sets) && !read_feature_set(loader, gpi_item(loader, sets, 0), geometry))
+            if (gpi_json_count(sets) &&
+                !read_feature_set(loader, gpi_item(loader, sets, 0), geometry))
                 return false;
         }
     }

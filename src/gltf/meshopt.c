@@ -78,6 +78,6 @@ bool gpi_set_meshopt(gp_loader *loader, uint32_t view, const void *data, size_t 
 {
     gp_buffer_view *filled = &loader->draft.model->buffer_views[view];
     filled->data = data;
-    return size >= filled->size ||
-           gpi_refuse(&loader->draft, GP_ERROR_ARGUMENT, "", "the bytes do not fill the buffer view");
+    return size >= filled->size || gpi_refuse(&loader->draft, GP_ERROR_ARGUMENT, "",
+                                              "the bytes do not fill the buffer view");
 }

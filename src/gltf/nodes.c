@@ -18,12 +18,14 @@ static const gpi_field node_fields[] = {
     GPI_FIELD("skin", INDEX, node.skin, GP_KIND_SKIN),
     GPI_FIELD("camera", INDEX, node.camera, GP_KIND_CAMERA),
     GPI_FIELD("weights", ARRAY, weights, 0),
-    GPI_NESTED("extensions",
-               GPI_NESTED("KHR_lights_punctual", GPI_FIELD("light", LOOK_INDEX, node.light, GP_KIND_LIGHT)),
-               GPI_NESTED("KHR_node_visibility", GPI_FIELD("visible", BOOL, node.visible, 0)),
-               GPI_NESTED("KHR_node_selectability", GPI_FIELD("selectable", BOOL, node.selectable, 0)),
-               GPI_NESTED("KHR_node_hoverability", GPI_FIELD("hoverable", BOOL, node.hoverable, 0)),
-               GPI_NESTED("EXT_mesh_gpu_instancing", GPI_FIELD("attributes", OBJECT, instances, 0))),
+    GPI_NESTED(
+        "extensions",
+        GPI_NESTED("KHR_lights_punctual",
+                   GPI_FIELD("light", LOOK_INDEX, node.light, GP_KIND_LIGHT)),
+        GPI_NESTED("KHR_node_visibility", GPI_FIELD("visible", BOOL, node.visible, 0)),
+        GPI_NESTED("KHR_node_selectability", GPI_FIELD("selectable", BOOL, node.selectable, 0)),
+        GPI_NESTED("KHR_node_hoverability", GPI_FIELD("hoverable", BOOL, node.hoverable, 0)),
+        GPI_NESTED("EXT_mesh_gpu_instancing", GPI_FIELD("attributes", OBJECT, instances, 0))),
     {0}};
 #undef OWNER
 
@@ -41,7 +43,8 @@ static bool read_weights(gp_loader *loader, const gpi_json *json, gp_node *node)
 {
     uint32_t count = loader->draft.model->meshes[node->mesh].weight_count;
     if (json->size < count) {
-        gpi_warn(gpi_at(&loader->draft, json), "", "there are too few weights; the mesh's are used");
+        gpi_warn(gpi_at(&loader->draft, json), "",
+                 "there are too few weights; the mesh's are used");
         return true;
     }
     double *weights = GPI_TAKE(&loader->draft, double, count);
@@ -65,12 +68,14 @@ static bool read_instances(gp_loader *loader, const gpi_json *attributes, gp_nod
         if ((slot && accessor->type != type) || (i && accessor->count != node->instance_count) ||
             loader->accessors[index].draco)
             return GPI_MALFORMED(gpi_at(&loader->draft, member), "",
-                                 "accessor %d has the wrong type, or another count than the rest", index);
+                                 "accessor %d has the wrong type, or another count than the rest",
+                                 index);
         if (slot) *slot = index;
         node->instance_count = accessor->count;
     }
     if (!node->instance_count) {
-        gpi_warn(gpi_at(&loader->draft, attributes), "", "with no instances, the mesh is not shown");
+        gpi_warn(gpi_at(&loader->draft, attributes), "",
+                 "with no instances, the mesh is not shown");
         node->mesh = GP_NONE;
     }
     return true;
@@ -88,10 +93,13 @@ bool gpi_read_node(gp_loader *loader, const gpi_json *json, uint32_t index)
         gpi_warn(gpi_at(&loader->draft, json), "/rotation", "the rotation is normalised");
     node->trs.rotation = gpi_quat_normalize(q);
     bool has_mesh = node->mesh != GP_NONE;
-    return gpi_read_indices(loader, read.children, GP_KIND_NODE, &node->children, &node->child_count) &&
+    return gpi_read_indices(loader, read.children, GP_KIND_NODE, &node->children,
+                            &node->child_count) &&
            (!gpi_json_count(read.matrix) || read_matrix(loader, read.matrix, node)) &&
-           (!has_mesh || !gpi_json_count(read.weights) || read_weights(loader, read.weights, node)) &&
-           (!has_mesh || !gpi_json_count(read.instances) || read_instances(loader, read.instances, node));
+           (!has_mesh || !gpi_json_count(read.weights) ||
+            read_weights(loader, read.weights, node)) &&
+           (!has_mesh || !gpi_json_count(read.instances) ||
+            read_instances(loader, read.instances, node));
 }
 
 typedef struct group_json {
@@ -141,7 +149,8 @@ bool gpi_read_skin(gp_loader *loader, const gpi_json *json, uint32_t index)
 #define CLIPPING GPI_FIELD("znear", DOUBLES, znear, 1), GPI_FIELD("zfar", DOUBLES, zfar, 1)
 const gpi_field gpi_camera_fields[] = {
     GPI_FIELD("name", TEXT, name, 0),
-    GPI_NESTED("orthographic", GPI_FIELD("xmag", DOUBLES, xmag, 1), GPI_FIELD("ymag", DOUBLES, ymag, 1), CLIPPING),
+    GPI_NESTED("orthographic", GPI_FIELD("xmag", DOUBLES, xmag, 1),
+               GPI_FIELD("ymag", DOUBLES, ymag, 1), CLIPPING),
     GPI_NESTED("perspective", GPI_FIELD("yfov", DOUBLES, yfov, 1),
                GPI_FIELD("aspectRatio", DOUBLES, aspect_ratio, 1), CLIPPING),
     {0}};
@@ -162,18 +171,21 @@ bool gpi_read_camera(gp_loader *loader, const gpi_json *json, uint32_t index)
     /* Where a file has both projections, the clipping planes are those of the one it names. */
     const gpi_field *own = &gpi_camera_fields[camera->orthographic ? 1 : 2];
     const gpi_json *projection = gpi_member(loader, json, own->name);
-    if (projection && gpi_member(loader, json, gpi_camera_fields[camera->orthographic ? 2 : 1].name)) {
+    if (projection &&
+        gpi_member(loader, json, gpi_camera_fields[camera->orthographic ? 2 : 1].name)) {
         camera->znear = camera->zfar = 0;
         gpi_read_fields(loader, projection, own->detail, camera);
     }
-    bool repaired = camera->orthographic
-                        ? repair(&camera->ymag, camera->ymag != 0, 1)
-                        : repair(&camera->yfov, camera->yfov > 0 && camera->yfov < GPI_PI, GPI_PI / 4);
+    bool repaired =
+        camera->orthographic
+            ? repair(&camera->ymag, camera->ymag != 0, 1)
+            : repair(&camera->yfov, camera->yfov > 0 && camera->yfov < GPI_PI, GPI_PI / 4);
     repaired |= repair(&camera->aspect_ratio, camera->aspect_ratio >= 0, 0);
     repaired |= repair(&camera->znear, camera->znear >= 0, 0);
     repaired |= repair(&camera->zfar, camera->zfar == 0 || camera->zfar > camera->znear, 0);
     if (repaired)
-        gpi_warn(gpi_at(&loader->draft, json), "", "the camera has impossible values, which are replaced");
+        gpi_warn(gpi_at(&loader->draft, json), "",
+                 "the camera has impossible values, which are replaced");
     return true;
 }
 

@@ -152,7 +152,6 @@ gpi_parse_result gpi_json_parse(gpi_document *document, size_t capacity, uint32_
     }
     auto outcome = GPI_PARSE_INVALID;
     if (result.Code() == rapidjson::kParseErrorTermination)
-        outcome = builder.too_deep() ? GPI_PARSE_TOO_DEEP
-                                     : GPI_PARSE_TOO_LARGE;
+        outcome = builder.too_deep() ? GPI_PARSE_TOO_DEEP : GPI_PARSE_TOO_LARGE;
     return {outcome, describe(result.Code()), result.Offset()};
 }

@@ -11,7 +11,12 @@ extern "C" {
 /* The zero bytes that must follow the text: a cut UTF-8 sequence is read whole. */
 enum { GPI_PARSE_PADDING = 8 };
 
-typedef enum gpi_parse_outcome { GPI_PARSED, GPI_PARSE_INVALID, GPI_PARSE_TOO_DEEP, GPI_PARSE_TOO_LARGE } gpi_parse_outcome;
+typedef enum gpi_parse_outcome {
+    GPI_PARSED,
+    GPI_PARSE_INVALID,
+    GPI_PARSE_TOO_DEEP,
+    GPI_PARSE_TOO_LARGE
+} gpi_parse_outcome;
 
 typedef struct gpi_parse_result {
     gpi_parse_outcome outcome;

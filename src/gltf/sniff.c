@@ -9,14 +9,16 @@ typedef struct header {
 static bool has(header bytes, size_t at, const char *text)
 {
     size_t length = strlen(text);
-    return at <= bytes.size && length <= bytes.size - at && memcmp(bytes.data + at, text, length) == 0;
+    return at <= bytes.size && length <= bytes.size - at &&
+           memcmp(bytes.data + at, text, length) == 0;
 }
 
 /* Bytes past the end count as zero. */
 static uint32_t big_endian(header bytes, size_t at, size_t length)
 {
     uint32_t value = 0;
-    for (size_t i = at; i < at + length; i++) value = value << 8 | (i < bytes.size ? bytes.data[i] : 0);
+    for (size_t i = at; i < at + length; i++)
+        value = value << 8 | (i < bytes.size ? bytes.data[i] : 0);
     return value;
 }
 

@@ -61,8 +61,9 @@ static bool add_primitive(builder *build, const gp_primitive_arrays *from, gp_pr
         if (!data[i]) continue;
         gp_attribute *attribute = &attributes[primitive->attribute_count++];
         attribute->name = names[i];
-        attribute->accessor = add_accessor(build, data[i], from->vertex_count, widths[i],
-                                           widths[i] > 1 ? GP_COMPONENT_FLOAT : GP_COMPONENT_UINT32);
+        attribute->accessor =
+            add_accessor(build, data[i], from->vertex_count, widths[i],
+                         widths[i] > 1 ? GP_COMPONENT_FLOAT : GP_COMPONENT_UINT32);
     }
     if (from->indices)
         primitive->indices =
@@ -211,10 +212,10 @@ gp_model *gp_model_create(const gp_model_arrays *arrays, const gp_load_options *
     gpi_draft *draft = &build.draft;
     gpi_draft_start(draft, options);
     if (!arrays) REFUSE(draft, "", "`arrays` is NULL");
-    bool made = arrays &&
-                borrow_arrays(draft, arrays) && check_lists(draft, arrays) && add_meshes(&build) &&
-                add_materials(draft, arrays) && add_nodes(draft, arrays) && gpi_link_nodes(draft) &&
-                gpi_plan_meshes(draft) && add_features(draft) && gpi_make_geometries(draft);
+    bool made = arrays && borrow_arrays(draft, arrays) && check_lists(draft, arrays) &&
+                add_meshes(&build) && add_materials(draft, arrays) && add_nodes(draft, arrays) &&
+                gpi_link_nodes(draft) && gpi_plan_meshes(draft) && add_features(draft) &&
+                gpi_make_geometries(draft);
     if (draft->error.status == GP_ERROR_FORMAT) draft->error.status = GP_ERROR_ARGUMENT;
     return gpi_draft_end(draft, made, error);
 }

@@ -69,10 +69,11 @@ uint64_t gpi_draft_room(const gpi_draft *draft)
 bool gpi_afford(gpi_draft *draft, uint64_t size)
 {
     return size <= gpi_draft_room(draft) ||
-           gpi_refuse(draft, GP_ERROR_LIMIT, "",
-                      "the model needs at least %llu MiB decoded, over the memory limit of %llu MiB",
-                      (unsigned long long)((size + draft->model->memory.used) >> 20),
-                      (unsigned long long)(draft->model->limits.memory >> 20));
+           gpi_refuse(
+               draft, GP_ERROR_LIMIT, "",
+               "the model needs at least %llu MiB decoded, over the memory limit of %llu MiB",
+               (unsigned long long)((size + draft->model->memory.used) >> 20),
+               (unsigned long long)(draft->model->limits.memory >> 20));
 }
 
 bool gpi_plan(gpi_draft *draft, uint64_t size)

@@ -102,7 +102,8 @@ void *gpi_take_scratch(gpi_draft *draft, uint64_t count, size_t size);
 const void *gpi_hold(gpi_draft *draft, gp_bytes bytes);
 
 /* The memo of a job on an accessor, told apart further by two details. One that is not `done` is
- * the caller's to fill. A small accessor's is not kept: fill it after any job that this one needs. */
+ * the caller's to fill. A small accessor's is not kept: fill it after any job that this one needs.
+ */
 gpi_memo *gpi_recall(gpi_draft *draft, gpi_job job, const gp_accessor *accessor, uint64_t detail,
                      uint64_t second_detail);
 

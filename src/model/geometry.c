@@ -135,12 +135,13 @@ static bool make_positions(gpi_draft *draft, const gpi_geometry *geometry,
     uint32_t first = geometry->first_vertex, end = geometry->vertex_end;
     size_t corner_count = (size_t)geometry->element_count * geometry->corners;
     bool scattered = corner_count < end - first;
-    gpi_memo *memo = gpi_recall(draft, GPI_JOB_BOUNDS, accessor,
-                                scattered ? (uintptr_t)geometry->indices : first,
-                                scattered ? (uint64_t)geometry->index_size << 32 | corner_count : end);
+    gpi_memo *memo = gpi_recall(
+        draft, GPI_JOB_BOUNDS, accessor, scattered ? (uintptr_t)geometry->indices : first,
+        scattered ? (uint64_t)geometry->index_size << 32 | corner_count : end);
     if (!memo || !stream->data) return false;
     if (!memo->done) {
-        if (!gpi_spend(draft, (uint64_t)12 * (scattered ? corner_count : end - first))) return false;
+        if (!gpi_spend(draft, (uint64_t)12 * (scattered ? corner_count : end - first)))
+            return false;
         bool finite = scattered ? bound_each(*stream, geometry->indices, geometry->index_size, 0,
                                              corner_count, &memo->bounds)
                                 : gpi_best_scans()->bounds(*stream, first, end, &memo->bounds) ||

@@ -61,8 +61,9 @@ static bool check_weights(gpi_draft *draft, gpi_influences *sets, uint32_t set_c
     gpi_weight_summary found = gpi_best_scans()->weights(sets, set_count, vertex_count);
     bool valid = found.finite && found.least >= 0 && found.least_sum > 0;
     if (!valid)
-        gpi_warn(draft, "", "some vertices have weights that are all zero, negative or not "
-                            "finite; one that is left with none follows its first joint");
+        gpi_warn(draft, "",
+                 "some vertices have weights that are all zero, negative or not "
+                 "finite; one that is left with none follows its first joint");
     else if (found.least_sum < 1 - SUM_TOLERANCE || found.greatest_sum > 1 + SUM_TOLERANCE)
         gpi_warn(draft, "", "some vertices have weights that do not sum to 1, and are normalised");
     /* Kernels divide by the sum in single precision, which extreme sums would overflow. */
@@ -171,7 +172,8 @@ bool gpi_make_influences(gpi_draft *draft, gpi_geometry *geometry, uint32_t join
     }
     gpi_memo *memo = gpi_recall(draft, GPI_JOB_INFLUENCES, &covered, digest,
                                 (uint64_t)set_count << 32 | joint_count);
-    if (!memo || (!memo->done && !make_sets(draft, sets, set_count, covered.count, joint_count, memo)))
+    if (!memo ||
+        (!memo->done && !make_sets(draft, sets, set_count, covered.count, joint_count, memo)))
         return false;
     geometry->influences = memo->data;
     geometry->influence_count = set_count;

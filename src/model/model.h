@@ -83,7 +83,8 @@ extern const gpi_list_layout gpi_model_lists[GP_KIND_BUFFER + 1];
 /* The decoder that takes a media type, which may be NULL, or NULL. */
 const gp_image_decoder *gpi_model_decoder(const gp_model *model, const char *media_type);
 
-gp_status gpi_check_image_size(const gp_model *model, uint32_t width, uint32_t height, gp_error *error);
+gp_status gpi_check_image_size(const gp_model *model, uint32_t width, uint32_t height,
+                               gp_error *error);
 
 /* Whether pixels from a decoder are whole and within the limit. */
 gp_status gpi_check_pixels(const gp_model *model, const gp_pixels *pixels, gp_error *error);

@@ -3,11 +3,15 @@
 
 #include "base/error.h"
 
-#define LIST(field) {offsetof(gp_model, field), sizeof *((gp_model *)0)->field}
+#define LIST(field)                                                                                \
+    {                                                                                              \
+        offsetof(gp_model, field), sizeof *((gp_model *)0)->field                                  \
+    }
 
-const gpi_list_layout gpi_model_lists[] = {LIST(scenes),     LIST(nodes),    LIST(meshes),    LIST(materials),    LIST(textures),
-             LIST(images),     LIST(samplers), LIST(skins),     LIST(cameras),      LIST(lights),
-             LIST(animations), LIST(variants), LIST(accessors), LIST(buffer_views), LIST(buffers)};
+const gpi_list_layout gpi_model_lists[] = {
+    LIST(scenes),     LIST(nodes),    LIST(meshes),    LIST(materials),    LIST(textures),
+    LIST(images),     LIST(samplers), LIST(skins),     LIST(cameras),      LIST(lights),
+    LIST(animations), LIST(variants), LIST(accessors), LIST(buffer_views), LIST(buffers)};
 
 uint32_t gp_model_count(const gp_model *model, gp_kind kind)
 {
@@ -112,11 +116,14 @@ const gp_image_decoder *gpi_model_decoder(const gp_model *model, const char *med
     return NULL;
 }
 
-gp_status gpi_check_image_size(const gp_model *model, uint32_t width, uint32_t height, gp_error *error)
+gp_status gpi_check_image_size(const gp_model *model, uint32_t width, uint32_t height,
+                               gp_error *error)
 {
     uint32_t limit = model->limits.image_size;
     if (width <= limit && height <= limit) return GP_OK;
-    return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the image is %u by %u pixels, over the limit of %u a side", width, height, limit);
+    return gpi_fail(error, GP_ERROR_LIMIT, NULL,
+                    "the image is %u by %u pixels, over the limit of %u a side", width, height,
+                    limit);
 }
 
 gp_status gpi_check_pixels(const gp_model *model, const gp_pixels *pixels, gp_error *error)

@@ -63,7 +63,8 @@ static const float *make_values(gpi_draft *draft, const gp_accessor *output, siz
     if (finite && !complement) return values;
     float *changed = copy_floats(draft, output);
     if (!changed) return NULL;
-    if (!finite) gpi_warn(draft, "", "a key's value is not finite, and is taken from its neighbour");
+    if (!finite)
+        gpi_warn(draft, "", "a key's value is not finite, and is taken from its neighbour");
     repair_values(changed, count, period);
     for (size_t i = 0; complement && i < count; i++)
         changed[i] = (i % period == period / 2 ? 1.0F : 0.0F) - changed[i];
@@ -90,7 +91,8 @@ static void make_track(gpi_draft *draft, const gp_channel *channel, gpi_track *t
     bool complement = track->field & GPI_FIELD_COMPLEMENT;
     track->field &= ~GPI_FIELD_COMPLEMENT;
     if (input->width != 1) {
-        GPI_MALFORMED(draft, "/sampler", "the times, in accessor %d, must be scalars", channel->input);
+        GPI_MALFORMED(draft, "/sampler", "the times, in accessor %d, must be scalars",
+                      channel->input);
         return;
     }
     if (!input->count) return;
@@ -102,7 +104,8 @@ static void make_track(gpi_draft *draft, const gp_channel *channel, gpi_track *t
     uint64_t given = (uint64_t)output->count * output->width;
     bool weights = channel->path == GP_PATH_WEIGHTS;
     if (weights ? given != needed : output->width != track->width) {
-        gpi_warn(draft, "", "the values do not have the shape of what they drive, and are not played");
+        gpi_warn(draft, "",
+                 "the values do not have the shape of what they drive, and are not played");
     } else if (given < needed) {
         GPI_MALFORMED(draft, "/sampler", "accessor %d has too few values for %u keys",
                       channel->output, input->count);

@@ -33,10 +33,12 @@ static gp_status read_whole(gpi_folder *folder, int file, const char *name, uint
     for (ssize_t got = 1; got && status == GP_OK;) {
         uint64_t wanted = (size > expected ? size : expected) + 1;
         if (wanted > folder->room)
-            status = gpi_fail(error, GP_ERROR_LIMIT, NULL, "%s is larger than the memory limit allows", name);
+            status = gpi_fail(error, GP_ERROR_LIMIT, NULL,
+                              "%s is larger than the memory limit allows", name);
         else if (!gpi_reserve_detached(folder->memory.allocator, &block, (size_t)wanted, 1))
             status = gpi_fail_memory(error);
-        else if ((got = read(file, block + size, gpi_block_size(block) - size)) >= 0) size += (size_t)got;
+        else if ((got = read(file, block + size, gpi_block_size(block) - size)) >= 0)
+            size += (size_t)got;
         else if (errno != EINTR) status = fail_to_read(error, name, errno);
     }
     if (status != GP_OK) {
@@ -57,8 +59,9 @@ gp_status gpi_read_model(gpi_folder *folder, gp_bytes *bytes, gp_error *error)
     if (fstat(file, &facts) != 0) status = fail_to_read(error, "the file", errno);
     else if (S_ISREG(facts.st_mode) || S_ISFIFO(facts.st_mode))
         status = read_whole(folder, file, "the file", (uint64_t)facts.st_size, bytes, error);
-    else status = gpi_fail(error, GP_ERROR_FILE, NULL, "this is a %s, not a regular file",
-                           S_ISDIR(facts.st_mode) ? "folder" : "device");
+    else
+        status = gpi_fail(error, GP_ERROR_FILE, NULL, "this is a %s, not a regular file",
+                          S_ISDIR(facts.st_mode) ? "folder" : "device");
     close(file);
     return status;
 }
@@ -72,7 +75,8 @@ static bool match_case(char *path, char *name)
     if (!folder) return false;
     bool found = false;
     for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
-        if (strcasecmp(entry->d_name, name) != 0 || (found && strcmp(entry->d_name, name) > 0)) continue;
+        if (strcasecmp(entry->d_name, name) != 0 || (found && strcmp(entry->d_name, name) > 0))
+            continue;
         memcpy(name, entry->d_name, strlen(name));
         found = true;
     }
@@ -133,12 +137,13 @@ static bool leads_outside(char *path, const char *root)
 static gp_status find_folders(const gpi_folder *folder, char *base, char *root, gp_error *error)
 {
     if (folder->root && !realpath(folder->root, root))
-        return gpi_fail(error, GP_ERROR_ARGUMENT, NULL, "cannot use %s as the root: %s", folder->root,
-                        strerror(errno));
+        return gpi_fail(error, GP_ERROR_ARGUMENT, NULL, "cannot use %s as the root: %s",
+                        folder->root, strerror(errno));
     char own[PATH_MAX] = ".";
     const char *slash = folder->model ? strrchr(folder->model, '/') : NULL;
     if (slash) snprintf(own, sizeof own, "%.*s", (int)(slash - folder->model) + 1, folder->model);
-    if (!realpath(folder->model ? own : root, base)) return fail_to_read(error, "the model's folder", errno);
+    if (!realpath(folder->model ? own : root, base))
+        return fail_to_read(error, "the model's folder", errno);
     if (!folder->root) memcpy(root, base, PATH_MAX);
     return GP_OK;
 }
@@ -149,7 +154,8 @@ static gp_status resolve(const char *base, const char *root, const char *uri, ch
     char path[PATH_MAX + 2];
     bool outside = false;
     for (int spelling = DECODED; spelling < SPELLINGS; spelling++) {
-        if ((spelling & AS_WRITTEN && !strchr(uri, '%')) || !spell(base, uri, spelling, path)) continue;
+        if ((spelling & AS_WRITTEN && !strchr(uri, '%')) || !spell(base, uri, spelling, path))
+            continue;
         bool exists = realpath(path, real);
         if (exists && is_within(real, root)) {
             *repair = spelling & IN_ANOTHER_CASE ? "its letter case is not the file's"
@@ -163,11 +169,13 @@ static gp_status resolve(const char *base, const char *root, const char *uri, ch
     if (outside)
         return gpi_fail(error, GP_ERROR_FILE, NULL,
                         "%.200s is outside the folder that the model may read; --root (the `root` "
-                        "option) allows a wider one", uri);
+                        "option) allows a wider one",
+                        uri);
     const char *colon = strstr(uri, "://");
     if (colon && !memchr(uri, '/', (size_t)(colon - uri)))
-        return gpi_fail(error, GP_ERROR_FILE, NULL,
-                        "%.200s is not fetched: save it beside the model, and name it by a relative path", uri);
+        return gpi_fail(
+            error, GP_ERROR_FILE, NULL,
+            "%.200s is not fetched: save it beside the model, and name it by a relative path", uri);
     return fail_to_read(error, uri, ENOENT);
 }
 
@@ -177,7 +185,8 @@ static int open_below(const char *root, char *real)
 {
     int at = open(root, O_PATH | O_DIRECTORY | O_CLOEXEC);
     char *rest = NULL;
-    for (char *name = strtok_r(real + strlen(root), "/", &rest), *next = NULL; name && at >= 0; name = next) {
+    for (char *name = strtok_r(real + strlen(root), "/", &rest), *next = NULL; name && at >= 0;
+         name = next) {
         next = strtok_r(NULL, "/", &rest);
         int kind = next ? O_PATH | O_DIRECTORY : O_RDONLY | O_NONBLOCK | O_NOCTTY;
         int inner = openat(at, name, kind | O_NOFOLLOW | O_CLOEXEC), cause = errno;
@@ -211,7 +220,8 @@ static gp_status read_once(gpi_folder *folder, int file, const struct stat *fact
         gpi_bytes_release(*bytes);
         return gpi_fail_memory(error);
     }
-    *known = (known_file){facts->st_dev, facts->st_ino, {bytes->data, bytes->size, keep_lent, NULL}};
+    *known =
+        (known_file){facts->st_dev, facts->st_ino, {bytes->data, bytes->size, keep_lent, NULL}};
     return GP_OK;
 }
 
@@ -229,9 +239,10 @@ gp_status gpi_read_uri(gpi_folder *folder, const char *uri, gp_bytes *bytes, con
     /* Merely opening a device can have effects. */
     int file = S_ISREG(facts.st_mode) ? open_below(root, real) : -1;
     if (file < 0 && S_ISREG(facts.st_mode)) return fail_to_read(error, uri, errno);
-    gp_status status = file >= 0 && fstat(file, &facts) == 0 && S_ISREG(facts.st_mode)
-                           ? read_once(folder, file, &facts, uri, bytes, error)
-                           : gpi_fail(error, GP_ERROR_FILE, NULL, "%.200s is not a regular file", uri);
+    gp_status status =
+        file >= 0 && fstat(file, &facts) == 0 && S_ISREG(facts.st_mode)
+            ? read_once(folder, file, &facts, uri, bytes, error)
+            : gpi_fail(error, GP_ERROR_FILE, NULL, "%.200s is not a regular file", uri);
     if (file >= 0) close(file);
     return status;
 }

@@ -10,10 +10,10 @@
 
 typedef struct gpi_folder {
     gpi_memory memory;
-    uint64_t room;       /* the bytes that may still be read */
-    const char *root;    /* as the caller gave it; NULL for the model's own folder */
-    const char *model;   /* the model's path; NULL when it came from memory */
-    gpi_table files;     /* those already read, by their identity */
+    uint64_t room;     /* the bytes that may still be read */
+    const char *root;  /* as the caller gave it; NULL for the model's own folder */
+    const char *model; /* the model's path; NULL when it came from memory */
+    gpi_table files;   /* those already read, by their identity */
 } gpi_folder;
 
 /* Reads the model's own file, which may be a pipe. */

@@ -34,9 +34,10 @@ static bool decode_jpeg(const gp_image *image, uint8_t *rgba, size_t size)
     tjDecompressHeader3(decoder, image->data, length, &width, &height, &sampling, &space);
     bool decoded = (uint32_t)width == image->width && (uint32_t)height == image->height;
     if (decoded) rgba[size - 1] = 0;
-    decoded = decoded &&
-              (tjDecompress2(decoder, image->data, length, rgba, width, 0, height, TJPF_RGBA, TJFLAG_LIMITSCANS) == 0 ||
-               (tjGetErrorCode(decoder) == TJERR_WARNING && rgba[size - 1] == UINT8_MAX));
+    decoded =
+        decoded && (tjDecompress2(decoder, image->data, length, rgba, width, 0, height, TJPF_RGBA,
+                                  TJFLAG_LIMITSCANS) == 0 ||
+                    (tjGetErrorCode(decoder) == TJERR_WARNING && rgba[size - 1] == UINT8_MAX));
     tjDestroy(decoder);
     return decoded;
 }
@@ -106,9 +107,11 @@ static gp_status decode(void *user, const gp_image *image, gp_pixels *pixels, gp
     size_t size = gpi_block_size(rgba);
     if (!size || !chosen->decode(image, rgba, size)) {
         gpi_free(rgba);
-        return gpi_fail(error, GP_ERROR_FORMAT, NULL, "the %s image is damaged or truncated", chosen->name);
+        return gpi_fail(error, GP_ERROR_FORMAT, NULL, "the %s image is damaged or truncated",
+                        chosen->name);
     }
-    *pixels = (gp_pixels){.width = image->width, .height = image->height, .rgba = gpi_bytes_of_block(rgba, size)};
+    *pixels = (gp_pixels){
+        .width = image->width, .height = image->height, .rgba = gpi_bytes_of_block(rgba, size)};
     return GP_OK;
 }
 
