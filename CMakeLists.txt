@@ -11,7 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(GLPICK_RENDER "Build the renderer and the view" ON)
-option(GLPICK_CODECS "The default of each image and mesh codec's own option" ON)
+option(GLPICK_CODECS "Use the image and mesh codecs that are found" ON)
 option(GLPICK_APPS "Build the programs and examples" ${PROJECT_IS_TOP_LEVEL})
 option(GLPICK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GLPICK_INSTALL "Build the libraries to install, and the rules for it" ${PROJECT_IS_TOP_LEVEL})
