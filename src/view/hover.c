@@ -3,13 +3,41 @@
 
 #include "scene/look.h"
 
+static bool is_among(uint32_t element, const uint32_t *ascending, size_t count)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (ascending[middle] < element) low = middle + 1;
+        else high = middle;
+    }
+    return low < count && ascending[low] == element;
+}
+
+static bool find_face(gp_view *view, const gp_hit *hit, gpi_thing *thing)
+{
+    const gp_view_settings *settings = &view->state.settings;
+    gp_face *face = &thing->face;
+    if (thing->face_placement == hit->placement && thing->face_mesh == hit->mesh &&
+        thing->face_primitive == hit->primitive &&
+        is_among(hit->element, face->elements, face->element_count))
+        return true;
+    if (settings->grain == GP_GRAIN_FACE
+            ? gp_face_find(view->picker, hit, &settings->face, face, &view->error)
+            : gp_piece_find(view->picker, hit, face, &view->error))
+        return false;
+    thing->face_placement = hit->placement;
+    thing->face_mesh = hit->mesh;
+    thing->face_primitive = hit->primitive;
+    return true;
+}
+
 void gpi_thing_find(gp_view *view, const gp_hit *hit, gpi_thing *thing)
 {
     const gp_view_settings *settings = &view->state.settings;
     gp_highlight *highlight = &thing->highlight;
     thing->exists = hit->kind != GP_HIT_NONE;
     thing->element = hit->element;
-    thing->feature_id = hit->feature_id;
     *highlight = (gp_highlight){.target = {.placement = hit->placement,
                                            .has_node = true,
                                            .node = hit->node,
@@ -23,11 +51,7 @@ void gpi_thing_find(gp_view *view, const gp_hit *hit, gpi_thing *thing)
     highlight->elements = &thing->element;
     highlight->element_count = 1;
     if (settings->grain == GP_GRAIN_ELEMENT || hit->kind != GP_HIT_TRIANGLE) return;
-    gp_status status =
-        settings->grain == GP_GRAIN_FACE
-            ? gp_face_find(view->picker, hit, &settings->face, &thing->face, &view->error)
-            : gp_piece_find(view->picker, hit, &thing->face, &view->error);
-    if (status != GP_OK) return;
+    if (!find_face(view, hit, thing)) return;
     highlight->elements = thing->face.elements;
     highlight->element_count = thing->face.element_count;
 }
@@ -41,14 +65,8 @@ bool gpi_thing_holds(const gpi_thing *thing, const gp_hit *hit)
         target->instance != hit->instance)
         return false;
     if (!target->has_primitive) return true;
-    if (target->primitive != hit->primitive || hit->kind == GP_HIT_CAP) return false;
-    size_t low = 0, high = highlight->element_count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (highlight->elements[middle] < hit->element) low = middle + 1;
-        else high = middle;
-    }
-    return highlight->elements[low] == hit->element;
+    return target->primitive == hit->primitive && hit->kind != GP_HIT_CAP &&
+           is_among(hit->element, highlight->elements, highlight->element_count);
 }
 
 void gpi_view_forget_hover(gp_view *view)
@@ -65,9 +83,6 @@ static void set_hover(gp_view *view, const gp_hit *hit)
     gp_hit *hover = &view->state.hover;
     bool same = gpi_thing_holds(&view->hovered, hit);
     if (settings->grain != GP_GRAIN_OBJECT && hit->kind != hover->kind) same = false;
-    if (settings->grain == GP_GRAIN_FACE && !settings->face.ignore_ids &&
-        hit->feature_id != view->hovered.feature_id)
-        same = false;
     *hover = *hit;
     if (same) return;
     gpi_thing_find(view, hit, &view->hovered);

@@ -138,6 +138,7 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
     view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
     if (wanted.grain != old.grain || wanted.face.angle != old.face.angle ||
         wanted.face.ignore_ids != old.face.ignore_ids) {
+        view->hovered.face_placement = view->clicked.face_placement = GP_NONE;
         gpi_thing_find(view, &gp_view_get_state(view)->hover, &view->hovered);
         view->can_step = false;
     }

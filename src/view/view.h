@@ -16,8 +16,11 @@
 typedef struct gpi_thing {
     bool exists;
     gp_highlight highlight; /* its elements are `element` or those of `face` */
-    uint32_t element, feature_id;
+    uint32_t element;
+    /* The last face or piece that was found, which any pose and any node of its mesh can reuse. */
     gp_face face;
+    gp_placement face_placement;
+    int32_t face_mesh, face_primitive;
 } gpi_thing;
 
 typedef enum gpi_drag {
