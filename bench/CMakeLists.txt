@@ -10,6 +10,9 @@ function(glpick_add_benchmark name)
 endfunction()
 
 glpick_add_benchmark(generate generate.c)
+if(GLPICK_RENDER)
+  glpick_add_benchmark(hover hover.c)
+endif()
 
 find_package(embree 3 QUIET)
 if(embree_FOUND)
