@@ -9,7 +9,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-web lint format build-bench bench bench-docs web compare clean
+	test-desktop test-web lint format build-bench bench bench-docs web compare clean
 
 all:
 	$(need) build desktop
@@ -32,9 +32,15 @@ test:
 	$(need) build desktop gl test
 	$(configure) -B $(BUILD)
 	$(call compile,$(BUILD))
-	$(call run_tests,$(BUILD))
+	$(call run_tests,$(BUILD)) -LE desktop
 
-test-all: test test-sanitize test-threads test-wasm test-arm test-install test-web
+test-desktop:
+	$(need) build desktop gl test
+	$(configure) -B $(BUILD)
+	$(call compile,$(BUILD)) --target glpick_cli glpick_view
+	$(call run_tests,$(BUILD)) -L desktop
+
+test-all: test test-desktop test-sanitize test-threads test-wasm test-arm test-install test-web
 
 # The builds that only prove something are barely optimised, so that they compile quickly.
 checks = $(BUILD)/checks
@@ -51,7 +57,7 @@ test-sanitize:
 	$(need) build desktop gl test
 	$(configure) -B $(checks)/sanitize $(call quick,-Og -g1) -DGLPICK_SANITIZE=address,undefined
 	$(call compile,$(checks)/sanitize)
-	$(call run_tests,$(checks)/sanitize)
+	$(call run_tests,$(checks)/sanitize) -LE desktop
 
 test-threads:
 	$(need) build clang

@@ -1,5 +1,5 @@
 # The programs' installation, and the .deb.
-foreach(program glpick_cli glpick-view)
+foreach(program glpick_cli glpick_view)
   if(TARGET ${program})
     install(TARGETS ${program})
   endif()

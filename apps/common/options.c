@@ -70,6 +70,7 @@ const app_option app_options[] = {
     {"output", "DIR", APP_MAP, &word, AT(output), "the folder to write into", NULL},
     {"output", "OUT.png", QUERIES, &word, AT(output), "also draw the picture, with the answer marked", NULL},
     {"json", NULL, APP_INFO | QUERIES, &flag, AT(json), "print JSON, with exact numbers", NULL},
+    {"json", NULL, APP_VIEW, &flag, AT(json), "print a line of JSON for each hover, selection and measurement", NULL},
     {"method", "cpu|gpu", POINTED | APP_SELECT | APP_MAP, &choice, AT(method), "cast rays (the default), or read the GPU's id buffer", methods},
     {"all", NULL, APP_PICK, &flag, AT(all), "every surface under the pixel, nearest first", NULL},
     {"details", NULL, APP_INFO | APP_PICK, &flag, AT(details), "tell more, with extras and extensions", NULL},

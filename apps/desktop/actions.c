@@ -1,0 +1,172 @@
+/* What both a key and a button can do. */
+#include "viewer.h"
+
+#include "files.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#define NOTICE_SECONDS 2.5
+
+void viewer_notify(viewer *app, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    app_text_clear(&app->notice);
+    app_say_list(&app->notice, format, arguments);
+    va_end(arguments);
+    app->notice_is_error = false;
+    app->notice_end = glfwGetTime() + NOTICE_SECONDS;
+    app->frames_owed = 3;
+}
+
+void viewer_complain(viewer *app, const app_error *error)
+{
+    /* A frame that fails will fail again. */
+    if (app->notice.size && !strcmp(app->notice.data, error->message)) return;
+    app_text_clear(&app->notice);
+    app_text_add(&app->notice, error->message, strlen(error->message));
+    app->notice_is_error = true;
+    app->frames_owed = 3;
+    fprintf(stderr, "glpick: %s\n", error->message);
+    report_text(app, "error", error->message);
+}
+
+void viewer_check(viewer *app, gp_status status, const gp_error *cause)
+{
+    if (status == GP_OK) return;
+    app_error error;
+    app_fail_with(&error, NULL, cause);
+    viewer_complain(app, &error);
+}
+
+void viewer_change(viewer *app, const gp_view_settings *settings)
+{
+    gp_error cause;
+    viewer_check(app, gp_view_set_settings(app->view, settings, &cause), &cause);
+    report_event(app, GP_EVENT_SETTINGS);
+}
+
+void viewer_press(viewer *app, uint32_t key)
+{
+    gp_view_key(app->view, key, 0);
+    viewer_take_events(app);
+}
+
+static bool is_model(const char *path)
+{
+    const char *suffix = strrchr(path, '.');
+    return suffix && (!strcasecmp(suffix, ".gltf") || !strcasecmp(suffix, ".glb"));
+}
+
+static void open_arguments(viewer *app, int count, char *const *arguments, bool keeps_camera)
+{
+    app_error error;
+    document *opened = document_create(count, arguments, &error);
+    if (!opened) {
+        viewer_complain(app, &error);
+        return;
+    }
+    opened->settings.load.limits = app->limits;
+    if (app->notice_is_error) app_text_clear(&app->notice);
+    viewer_open(app, opened, keeps_camera);
+}
+
+/* People drop a .gltf together with its buffers and images. */
+void viewer_drop(viewer *app, int count, const char **paths)
+{
+    const char **arguments = app_zeroed((size_t)count + 1, sizeof *arguments);
+    int used = 0;
+    arguments[used++] = "--";
+    for (int i = 0; i < count; i++)
+        if (is_model(paths[i])) arguments[used++] = paths[i];
+    if (used == 1 && count) arguments[used++] = paths[0];
+    if (count) open_arguments(app, used, (char *const *)arguments, false);
+    free(arguments);
+}
+
+void viewer_reload(viewer *app)
+{
+    const document *opened = app->open;
+    if (opened->stage.count) open_arguments(app, opened->argument_count, opened->arguments, true);
+}
+
+void viewer_screenshot(viewer *app)
+{
+    if (!app->open->stage.count) return;
+    const char *name = basename(app->open->settings.files[0].path), *suffix = strrchr(name, '.');
+    int length = (int)(suffix ? (size_t)(suffix - name) : strlen(name));
+    char path[256];
+    int number = 1;
+    do snprintf(path, sizeof path, "%.*s-%d.png", length < 200 ? length : 200, name, number++);
+    while (access(path, F_OK) == 0);
+
+    uint32_t width = (uint32_t)app->picture.width, height = (uint32_t)app->picture.height;
+    uint8_t *rgba = app_zeroed((size_t)width * height, 4);
+    gp_error cause;
+    app_error error;
+    if (gp_view_draw_pixels(app->view, rgba, &cause)) {
+        viewer_check(app, cause.status, &cause);
+    } else if (app_write_png(path, rgba, width, height, &error)) {
+        viewer_notify(app, "Saved %s", path);
+        report_text(app, "screenshot", path);
+    } else {
+        viewer_complain(app, &error);
+    }
+    free(rgba);
+}
+
+static void copy(viewer *app, const char *text, const char *what)
+{
+    glfwSetClipboardString(app->window, text);
+    viewer_notify(app, "Copied %s", what);
+    report_text(app, "copy", text);
+}
+
+void viewer_copy_selection(viewer *app)
+{
+    if (!app->state->selection_count) {
+        viewer_notify(app, "Nothing is selected");
+        return;
+    }
+    app_text *text = viewer_text(app);
+    app_json(text, "{");
+    describe_selection(text, app);
+    app_json(text, "}");
+    copy(app, text->data, "the selection as JSON");
+}
+
+void viewer_copy_view(viewer *app)
+{
+    app_text *text = viewer_text(app);
+    describe_view(text, app);
+    copy(app, text->data, "the view as command-line options");
+}
+
+gp_placement viewer_placement_with(const viewer *app, gp_kind kind)
+{
+    const app_stage *stage = &app->open->stage;
+    size_t first =
+        app->state->selection_count ? (size_t)app->state->selection->target.placement : 0;
+    for (size_t i = 0; i < stage->count; i++)
+        if (gp_model_count(stage->models[(first + i) % stage->count], kind))
+            return (gp_placement)((first + i) % stage->count);
+    return GP_NONE;
+}
+
+void viewer_step_time(viewer *app, double seconds)
+{
+    gp_scene *scene = app->open->stage.scene;
+    gp_placement placement = viewer_placement_with(app, GP_KIND_ANIMATION);
+    int32_t index;
+    double time;
+    if (gp_scene_get_animation(scene, placement, &index, &time, NULL)) return;
+    if (index == GP_NONE) index = 0;
+    const gp_animation *clip = gp_model_animation(gp_scene_model(scene, placement), index);
+    time = fmin(fmax(time + seconds, clip->start), clip->end);
+    gp_scene_set_animation(scene, placement, index, time, NULL);
+    if (app->state->settings.playing) viewer_press(app, ' ');
+}

@@ -1,0 +1,194 @@
+/* The toolbar above the picture, and the timeline below it. */
+#include "viewer.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *label_of(viewer *app, gp_placement placement, gp_kind kind, int32_t index,
+                            const char *noun)
+{
+    const char *name = gp_model_name(app->open->stage.models[placement], kind, index);
+    app_text *text = viewer_text(app);
+    if (name) app_say(text, "%s", name);
+    else app_say(text, "%s %d", noun, index);
+    return text->data;
+}
+
+/* A menu of a model's clips or variants, after an item for GP_NONE. True when one was chosen. */
+static bool choose(viewer *app, gp_placement placement, gp_kind kind, const char *noun,
+                   const char *none, int32_t *index)
+{
+    int32_t before = *index;
+    if (!ui_begin_menu(
+            noun, before == GP_NONE ? none : label_of(app, placement, kind, before, noun), 150))
+        return false;
+    int32_t count = (int32_t)gp_model_count(app->open->stage.models[placement], kind);
+    for (int32_t i = GP_NONE; i < count; i++)
+        if (ui_menu_item(i, i == GP_NONE ? none : label_of(app, placement, kind, i, noun), NULL,
+                         i == before))
+            *index = i;
+    ui_end_menu();
+    return *index != before;
+}
+
+static void show_camera_menu(viewer *app)
+{
+    static const struct {
+        const char *name;
+        gp_vec3 from;
+    } sides[] = {{"Front", {0, 0, 1}}, {"Right", {1, 0, 0}}, {"Top", {0, 1, 1e-9}}};
+    const gp_view_state *state = app->state;
+    gp_view_settings settings = state->settings;
+    bool z_up = settings.up.z > 0;
+    if (ui_menu_item(-1, "Frame the selection", "F", false)) viewer_press(app, 'f');
+    if (ui_menu_item(-2, "Frame everything", "A", false)) viewer_press(app, 'a');
+    if (ui_menu_item(-3, "Standard view", "Home", false)) viewer_press(app, GP_KEY_HOME);
+    for (int i = 0; i < (int)APP_COUNT(sides); i++) {
+        if (!ui_menu_item(-4 - i, sides[i].name, NULL, false)) continue;
+        gp_vec3 from = sides[i].from;
+        gp_view_look_at(app->view, z_up ? (gp_vec3){from.x, -from.z, from.y} : from,
+                        (gp_vec3){0, 0, 0}, NULL);
+        gp_view_frame(app->view, true);
+    }
+    ui_rule();
+    if (ui_menu_item(-8, "Orthographic", "O", state->camera.orthographic)) viewer_press(app, 'o');
+    if (ui_menu_item(-9, "Z is up", NULL, z_up)) {
+        settings.up = (gp_vec3){0, z_up, !z_up};
+        viewer_change(app, &settings);
+        gp_view_home(app->view);
+    }
+    gp_placement placement = viewer_placement_with(app, GP_KIND_CAMERA);
+    if (placement == GP_NONE) return;
+    ui_rule();
+    for (int32_t i = 0; gp_model_camera(app->open->stage.models[placement], i); i++) {
+        gp_error cause;
+        if (ui_menu_item(i, label_of(app, placement, GP_KIND_CAMERA, i, "Camera"), i ? NULL : "K",
+                         state->camera_placement == placement && state->file_camera == i))
+            viewer_check(app, gp_view_follow_camera(app->view, placement, i, &cause), &cause);
+    }
+}
+
+static void show_view_menu(viewer *app)
+{
+    static const char *const shows[] = {"Picture", "Id buffer: objects", "Id buffer: triangles"};
+    static const char *const methods[] = {"Hover by CPU ray", "Hover by one-pixel id pass",
+                                          "Hover by full id buffer"};
+    static const double backgrounds[2][4] = {VIEWER_BACKGROUND, {0.8, 0.82, 0.85, 1}};
+    gp_view_settings settings = app->state->settings;
+    bool changed = false, light = settings.draw.background[0] > 0.5;
+    for (uint32_t i = 0; i < 3; i++)
+        if (ui_menu_item((int)i, shows[i], i ? NULL : "D", settings.draw.show == i)) {
+            settings.draw.show = (gp_show)i;
+            changed = true;
+        }
+    ui_rule();
+    for (uint32_t i = 0; i < 3; i++)
+        if (ui_menu_item(3 + (int)i, methods[i], NULL, settings.method == i)) {
+            settings.method = (gp_method)i;
+            changed = true;
+        }
+    ui_rule();
+    if (ui_menu_item(6, "Light background", NULL, light)) {
+        memcpy(settings.draw.background, backgrounds[!light], sizeof *backgrounds);
+        changed = true;
+    }
+    if (changed) viewer_change(app, &settings);
+    if (ui_menu_item(7, "Hide the panels", "Tab", false)) app->shows_panels = false;
+    ui_rule();
+    if (ui_menu_item(8, "Save a screenshot", "P", false)) viewer_screenshot(app);
+    if (ui_menu_item(9, "Copy as options", "Ctrl+Shift+C", false)) viewer_copy_view(app);
+    if (ui_menu_item(10, "Reload", "F5", false)) viewer_reload(app);
+}
+
+void show_toolbar(viewer *app)
+{
+    static const char *const tools[][3] = {
+        {"Select", "v", "Click to select, again for what is behind (V)"},
+        {"Box", "b", "Drag a rectangle to select (B)"},
+        {"Lasso", "l", "Draw around what to select (L)"},
+        {"Distance", "m", "Measure between two points (M)"},
+        {"Angle", "n", "Measure the angle at the second of three points (N)"},
+        {"Section", "x", "Cut the model open (X)"}};
+    static const char *const grains[][2] = {
+        {"Objects", "1"}, {"Faces", "2"}, {"Pieces", "3"}, {"Triangles", "4"}};
+    const gp_view_settings *settings = &app->state->settings;
+    ui_begin_panel("toolbar", app->top, true);
+    for (uint32_t i = 0; i < APP_COUNT(tools); i++) {
+        if (ui_button(tools[i][0], settings->tool == i, tools[i][2]))
+            viewer_press(app, (uint32_t)*tools[i][1]);
+        ui_beside(i % 3 == 2 ? 14 : 2);
+    }
+    if (ui_begin_menu("grain", grains[settings->grain][0], 96)) {
+        for (uint32_t i = 0; i < APP_COUNT(grains); i++)
+            if (ui_menu_item((int)i, grains[i][0], grains[i][1], settings->grain == i))
+                viewer_press(app, (uint32_t)*grains[i][1]);
+        ui_end_menu();
+    }
+    ui_at_right(188);
+    if (ui_begin_menu("camera", "Camera", 86)) {
+        show_camera_menu(app);
+        ui_end_menu();
+    }
+    ui_beside(6);
+    if (ui_begin_menu("view", "View", 64)) {
+        show_view_menu(app);
+        ui_end_menu();
+    }
+    ui_beside(6);
+    if (ui_button("?", app->shows_help, "Mouse and keys (F1)")) app->shows_help = true;
+    ui_end();
+}
+
+static void show_playback(viewer *app, gp_placement placement)
+{
+    gp_scene *scene = app->open->stage.scene;
+    bool playing = app->state->settings.playing;
+    int32_t index = GP_NONE;
+    double time = 0;
+    if (ui_play_button(playing)) viewer_press(app, ' ');
+    gp_scene_get_animation(scene, placement, &index, &time, NULL);
+    ui_beside(6);
+    bool changed = choose(app, placement, GP_KIND_ANIMATION, "Clip", "Rest pose", &index);
+    if (changed) time = 0;
+    if (changed && index == GP_NONE && playing) viewer_press(app, ' ');
+
+    /* Scrubbing from the rest pose starts the first clip. */
+    int32_t scrubbed = index == GP_NONE ? 0 : index;
+    const gp_animation *clip = gp_model_animation(app->open->stage.models[placement], scrubbed);
+    app_text *format = viewer_text(app);
+    app_text_add(format, "%.2f", 4);
+    app_say(format, " / %g s", round(clip->end * 100) / 100);
+    ui_beside(6);
+    if (ui_slider("##time", &time, clip->start, clip->end, format->data)) {
+        index = scrubbed;
+        changed = true;
+        if (app->state->settings.playing) viewer_press(app, ' ');
+    }
+    if (changed) gp_scene_set_animation(scene, placement, index, time, NULL);
+}
+
+void show_timeline(viewer *app)
+{
+    static const char *const hints[] = {
+        "Drag to orbit, right-drag to pan, scroll to zoom. Click to select, and again for what is "
+        "behind.",
+        "Drag a rectangle; Shift adds. Alt+drag or middle drag orbits.",
+        "Draw around what to select; Shift adds. Alt+drag or middle drag orbits.",
+        "Click two points. They snap to corners, midpoints and edges.",
+        "Click three points, the corner second. They snap to corners, midpoints and edges.",
+        "Click a surface to cut along it, then drag to slide. Alt+drag or middle drag orbits."};
+    ui_begin_panel("timeline", app->bottom, true);
+    gp_placement placement = viewer_placement_with(app, GP_KIND_VARIANT);
+    if (placement != GP_NONE) {
+        gp_scene *scene = app->open->stage.scene;
+        int32_t variant = gp_scene_get_variant(scene, placement);
+        gp_error cause;
+        if (choose(app, placement, GP_KIND_VARIANT, "Variant", "Default materials", &variant))
+            viewer_check(app, gp_scene_set_variant(scene, placement, variant, &cause), &cause);
+        ui_beside(14);
+    }
+    placement = viewer_placement_with(app, GP_KIND_ANIMATION);
+    if (placement != GP_NONE) show_playback(app, placement);
+    else if (app->open->stage.count) ui_text(UI_DIM, hints[app->state->settings.tool]);
+    ui_end();
+}

@@ -1,0 +1,198 @@
+/* The window's loop. The model is drawn into a texture, and only when it has changed, so the panels
+ * and the name under the pointer cost the same whatever the model. */
+#include "viewer.h"
+
+#include <GLES3/gl3.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Where swapping does not wait for the display, this keeps playback from spinning. */
+#define SHORTEST_FRAME (1.0 / 240)
+
+static void fit_texture(viewer *app)
+{
+    ui_fill_texture(&app->texture, (int)app->picture.width, (int)app->picture.height, NULL);
+    if (!app->framebuffer) glGenFramebuffers(1, &app->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, app->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, app->texture, 0);
+}
+
+void viewer_lay_out(viewer *app)
+{
+    int pixels[2];
+    glfwGetFramebufferSize(app->window, &pixels[0], &pixels[1]);
+    glfwGetWindowContentScale(app->window, &app->scale, NULL);
+    float width = (float)pixels[0], height = (float)pixels[1];
+    float bar = app->shows_panels ? floorf(BAR_HEIGHT * app->scale) : 0;
+    /* In a narrow window the sides give way to the picture. */
+    float wanted = (app->left_width + app->right_width) * app->scale;
+    float squeeze = app->shows_panels ? fminf(1, 0.7F * width / wanted) : 0;
+    float left = floorf(app->left_width * app->scale * squeeze);
+    float right = floorf(app->right_width * app->scale * squeeze);
+    float middle = fmaxf(height - 2 * bar, 1);
+
+    ui_rect before = app->picture;
+    app->whole = (ui_rect){0, 0, width, height};
+    app->top = (ui_rect){0, 0, width, bar};
+    app->bottom = (ui_rect){0, bar + middle, width, bar};
+    app->left = (ui_rect){0, bar, left, middle};
+    app->right = (ui_rect){width - right, bar, right, middle};
+    app->picture = (ui_rect){left, bar, fmaxf(width - left - right, 1), middle};
+    if (app->view)
+        gp_view_resize(app->view, app->picture.width, app->picture.height, app->scale, NULL);
+    if (before.width == app->picture.width && before.height == app->picture.height) return;
+    fit_texture(app);
+    if (app->view) report_text(app, "resize", NULL);
+}
+
+void viewer_take_events(viewer *app)
+{
+    bool user_selected = false;
+    for (gp_view_event event; (event = gp_view_poll(app->view));) {
+        report_event(app, event);
+        user_selected |= event == GP_EVENT_SELECT;
+    }
+    const gp_view_state *state = gp_view_get_state(app->view);
+    if (state->selection_revision != app->selection_seen)
+        tree_select(&app->open->nodes, state, user_selected);
+    if (state->presence_count != app->presence_seen) tree_read_presence(&app->open->nodes);
+    app->selection_seen = state->selection_revision;
+    app->presence_seen = state->presence_count;
+}
+
+void viewer_open(viewer *app, document *opened, bool keeps_camera)
+{
+    app->keeps_camera = keeps_camera && !app->loading;
+    if (app->loading) {
+        document_destroy(app->queued);
+        app->queued = opened;
+        return;
+    }
+    app->loading = opened;
+    document_load(opened);
+}
+
+/* The tools stay as they were. What the command line can say comes from the new document's. */
+static gp_view_settings settings_for(const viewer *app, const document *opened)
+{
+    static const double grey[4] = VIEWER_BACKGROUND;
+    const app_settings *given = &opened->settings;
+    gp_view_settings settings = {0};
+    if (app->open) settings = app->state->settings;
+    if (app->keeps_camera) return settings;
+    settings.playing = false;
+    settings.up = given->lens.up;
+    settings.pick = given->pick;
+    settings.draw = given->draw;
+    settings.draw.framebuffer = app->framebuffer;
+    settings.styles[GP_HIGHLIGHT_SELECTION] = given->highlight_style;
+    if (!app_given(given, "background")) memcpy(settings.draw.background, grey, sizeof grey);
+    return settings;
+}
+
+static bool draw_first_frame(viewer *app, document *opened, app_error *error)
+{
+    gp_error cause;
+    viewer_lay_out(app);
+    gp_view_settings settings = settings_for(app, opened);
+    if (gp_view_resize(opened->view, app->picture.width, app->picture.height, app->scale, &cause) ||
+        gp_view_set_settings(opened->view, &settings, &cause))
+        return app_fail_with(error, NULL, &cause);
+    document_apply_options(opened);
+    if (app->keeps_camera) gp_view_set_camera(opened->view, &app->state->camera, NULL);
+    gp_status status = gp_view_draw(opened->view, &cause);
+    document_drop_images(opened);
+    return status == GP_OK || app_fail_with(error, "cannot draw", &cause);
+}
+
+static void adopt(viewer *app, document *opened)
+{
+    document_destroy(app->open);
+    app->open = opened;
+    app->view = opened->view;
+    app->state = gp_view_get_state(app->view);
+    app->selection_seen = app->presence_seen = app->warnings_printed = app->last_row = 0;
+    app->captured = 0;
+    app->points_out = false;
+    app_text_clear(&app->notice);
+    if (!opened->stage.count) return;
+    app_text *title = viewer_text(app);
+    tree_label(title, &opened->stage, 0, GP_NONE);
+    app_say(title, " - glpick");
+    glfwSetWindowTitle(app->window, title->data);
+    report_text(app, "load", opened->settings.files[0].path);
+}
+
+void viewer_finish_loading(viewer *app)
+{
+    document *opened = app->loading, *next = app->queued;
+    app_error error;
+    app->loading = app->queued = NULL;
+    app->frames_owed = 3;
+    if (document_finish(opened, &error) && draw_first_frame(app, opened, &error)) {
+        adopt(app, opened);
+    } else {
+        document_destroy(opened);
+        viewer_complain(app, &error);
+        if (app->view) gp_view_draw(app->view, NULL);
+    }
+    if (next) viewer_open(app, next, false);
+}
+
+static void show_panels(viewer *app, double now)
+{
+    ui_begin_frame((int)app->whole.width, (int)app->whole.height, app->scale, now);
+    if (app->open->renderer) ui_picture(app->texture, app->picture);
+    if (app->shows_panels) {
+        show_toolbar(app);
+        show_timeline(app);
+        show_tree(app);
+        show_inspector(app);
+    }
+    show_cards(app);
+    ui_end_frame();
+    glfwSwapBuffers(app->window);
+}
+
+/* True when it wants another frame without any input. */
+static bool run_frame(viewer *app, double now)
+{
+    viewer_lay_out(app);
+    gp_error cause;
+    uint32_t needs;
+    viewer_check(app, gp_view_update(app->view, now, &needs, &cause), &cause);
+    viewer_take_events(app);
+    if (needs & GP_VIEW_NEEDS_DRAW) {
+        viewer_check(app, gp_view_draw(app->view, &cause), &cause);
+        if (app->frames_owed < 2) app->frames_owed = 2;
+    }
+    const app_text *warnings = &app->open->warnings;
+    if (!app->quiet && warnings->size > app->warnings_printed)
+        fputs(warnings->data + app->warnings_printed, stderr);
+    app->warnings_printed = warnings->size;
+
+    if (app->notice.size && !app->notice_is_error && now >= app->notice_end)
+        app_text_clear(&app->notice);
+    show_panels(app, now);
+    if (app->frames_owed) app->frames_owed--;
+    return app->frames_owed || needs & GP_VIEW_NEEDS_UPDATE;
+}
+
+void viewer_run(viewer *app)
+{
+    while (!glfwWindowShouldClose(app->window)) {
+        if (app->loading && app->loading->done) viewer_finish_loading(app);
+        double start = glfwGetTime(), wait = INFINITY;
+        if (!glfwGetWindowAttrib(app->window, GLFW_ICONIFIED)) {
+            if (run_frame(app, start)) wait = start + SHORTEST_FRAME - glfwGetTime();
+            else if (app->loading) wait = 0.2;
+            else if (app->notice.size && !app->notice_is_error) wait = app->notice_end - start;
+        }
+        /* The wake-up of a load that ended during the frame may have been read already. */
+        if (wait <= 0 || (app->loading && app->loading->done)) glfwPollEvents();
+        else if (isfinite(wait)) glfwWaitEventsTimeout(wait);
+        else glfwWaitEvents();
+    }
+}

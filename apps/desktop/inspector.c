@@ -1,0 +1,297 @@
+/* The panel of facts: about the tool in use, and the selection or else the model. */
+#include "viewer.h"
+
+#include "hit.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Longer extras are cut short here, and copied whole. */
+#define LONGEST_JSON 4000
+#define MOST_LISTED 12
+
+static void show_vector(const char *name, gp_vec3 value)
+{
+    /* Enough digits for a millimetre far from the origin, and none for rounding noise. */
+    double largest = fmax(fmax(fabs(value.x), fabs(value.y)), fabs(value.z));
+    int decimals = largest > 0 && largest < 0.1 ? (int)fmin(3 - floor(log10(largest)), 12) : 3;
+    ui_field(name, "%.*f, %.*f, %.*f", decimals, value.x + 0, decimals, value.y + 0, decimals,
+             value.z + 0);
+}
+
+static void show_named(viewer *app, const char *field, const gp_model *model, gp_kind kind,
+                       int32_t index)
+{
+    app_text *text = viewer_text(app);
+    const char *name = gp_model_name(model, kind, index);
+    app_say(text, "%i%s%s", index, name ? "  " : "", name);
+    ui_field(field, "%s", text->data);
+}
+
+/* One member of an object on each line, indented. */
+static void lay_out_json(app_text *out, const char *json, size_t size)
+{
+    int depth = 0, arrays = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < size; i++) {
+        char c = json[i];
+        bool plain = quoted || arrays, opens = !plain && c == '{', closes = !plain && c == '}';
+        if (!opens && !closes && (plain || c != ',')) app_text_add(out, &c, 1);
+        if (quoted && c == '\\' && i + 1 < size) app_text_add(out, &json[++i], 1);
+        if (c == '"') quoted = !quoted;
+        if (!quoted) arrays += (c == '[') - (c == ']');
+        if (!quoted && (c == ':' || (arrays && c == ','))) app_text_add(out, " ", 1);
+        depth += opens - closes;
+        if (!(opens && depth > 1) && (plain || c != ',')) continue;
+        app_text_add(out, "\n", 1);
+        for (int level = 1; level < depth && level < 8; level++) app_text_add(out, "   ", 3);
+    }
+}
+
+static void show_extras(viewer *app, const char *heading, const gp_model *model, const char *list,
+                        int32_t index)
+{
+    app_text *json = viewer_text(app), lines = {0};
+    if (!app_add_member(json, "", model, list, index, "extras")) return;
+    lay_out_json(&lines, json->data, json->size < LONGEST_JSON ? json->size : LONGEST_JSON);
+    if (json->size > LONGEST_JSON) app_say(&lines, " …");
+    if (lines.size) {
+        ui_heading(heading);
+        ui_text(UI_PLAIN, lines.data);
+    }
+    app_text_free(&lines);
+}
+
+static void show_material(viewer *app, const gp_model *model, int32_t index)
+{
+    static const char *const modes[] = {"opaque", "mask", "blend"};
+    const gp_material *material = gp_model_material(model, index);
+    if (!material) return;
+    ui_heading("Material");
+    show_named(app, "Material", model, GP_KIND_MATERIAL, index);
+    ui_swatch("Base colour", material->base_color);
+    const gp_texture_use *use = &material->textures[GP_TEXTURE_BASE_COLOR];
+    if (use->has_texture) show_named(app, "Texture", model, GP_KIND_TEXTURE, use->texture);
+    ui_field("Metallic", "%.3g", material->metallic);
+    ui_field("Roughness", "%.3g", material->roughness);
+    ui_field("Alpha", "%s, %.3g", modes[material->alpha_mode], material->base_color[3]);
+    if (material->transmission > 0) ui_field("Transmits", "%.3g", material->transmission);
+    ui_field("Sides", "%s", material->double_sided ? "both" : "front only");
+}
+
+static void show_hit(viewer *app, const gp_hit *hit)
+{
+    static const char *const kinds[] = {"", "Point", "Line", "Triangle", "Cap of"};
+    ui_heading(app->state->depth ? "Hit, behind the front" : "Hit");
+    if (app->state->depth) ui_field("In front", "%u", app->state->depth);
+    ui_field("Primitive", "%d", hit->primitive);
+    ui_field(kinds[hit->kind], "%u", hit->element);
+    if (hit->has_feature_id) ui_field("Feature", "%u", hit->feature_id);
+    show_vector("Position", hit->position);
+    if (hit->kind >= GP_HIT_TRIANGLE) show_vector("Normal", hit->normal);
+    if (hit->has_uv) ui_field("UV", "%.4f, %.4f", hit->uv.x, hit->uv.y);
+    ui_field("Distance", "%.5g m", hit->distance);
+}
+
+static void show_size(const viewer *app, gp_placement placement, int32_t node)
+{
+    /* Bounds follow the pose, and a large subtree's are too slow to find on every frame. */
+    gp_box box;
+    if (app->state->settings.playing ||
+        gp_scene_bounds(app->open->stage.scene, placement, node, &box, NULL) ||
+        box.min.x > box.max.x)
+        return;
+    ui_field("Size", "%.4g × %.4g × %.4g m", box.max.x - box.min.x, box.max.y - box.min.y,
+             box.max.z - box.min.z);
+}
+
+static void show_node(viewer *app, gp_placement placement, int32_t index, int32_t instance)
+{
+    const app_stage *stage = &app->open->stage;
+    const gp_model *model = stage->models[placement];
+    const gp_node *node = gp_model_node(model, index);
+    const gp_hit *hit = &app->state->click;
+    if (stage->count > 1) ui_field("Placement", "%d", placement);
+    ui_field("Node", "%d", index);
+    if (instance != GP_NONE) ui_field("Instance", "%d of %u", instance, node->instance_count);
+    if (node->parent != GP_NONE) show_named(app, "Parent", model, GP_KIND_NODE, node->parent);
+    if (node->child_count) ui_field("Children", "%u", node->child_count);
+    if (node->mesh != GP_NONE) show_named(app, "Mesh", model, GP_KIND_MESH, node->mesh);
+    if (node->skin != GP_NONE) show_named(app, "Skin", model, GP_KIND_SKIN, node->skin);
+    if (instance == GP_NONE) show_size(app, placement, index);
+
+    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
+    int32_t material = hit->material;
+    if (hit->kind) show_hit(app, hit);
+    else if (mesh && mesh->primitive_count == 1 && !mesh->primitives->variant_materials)
+        material = mesh->primitives->material;
+    show_material(app, model, material);
+    show_extras(app, "Node extras", model, "nodes", index);
+    show_extras(app, "Parent's extras", model, "nodes", node->parent);
+    show_extras(app, "Mesh extras", model, "meshes", node->mesh);
+    show_extras(app, "Material extras", model, "materials", material);
+}
+
+static const char *label_of(viewer *app, const gp_target *target)
+{
+    app_text *text = viewer_text(app);
+    tree_label(text, &app->open->stage, target->placement,
+               target->has_node ? target->node : GP_NONE);
+    return text->data;
+}
+
+static void show_selection(viewer *app)
+{
+    static const char *const actions[][3] = {
+        {"Frame", "f", "Fit it to the view (F)"},
+        {"Hide", "h", "Hide it (H)"},
+        {"Ghost", "g", "Draw it faintly, and pick through it (G)"},
+        {"Isolate", "i", "Hide everything else (I)"}};
+    const gp_view_state *state = app->state;
+    size_t count = state->selection_count, elements = 0;
+    char title[48];
+    snprintf(title, sizeof title, "%zu selected", count);
+    ui_heading(count > 1 ? title : label_of(app, &state->selection->target));
+    uint32_t pressed = 0;
+    for (size_t i = 0; i < APP_COUNT(actions); i++) {
+        if (ui_button(actions[i][0], false, actions[i][2])) pressed = (uint32_t)*actions[i][1];
+        ui_beside(4);
+    }
+    if (ui_button("Copy JSON", false, "The hit and the selection (Ctrl+C)"))
+        viewer_copy_selection(app);
+    for (size_t i = 0; i < count; i++) elements += state->selection[i].element_count;
+    if (elements) ui_field("Selected", "%zu element%s", elements, elements > 1 ? "s" : "");
+
+    const gp_target *first = &state->selection->target;
+    if (state->click.kind) {
+        if (count > 1)
+            ui_heading(label_of(app, &(gp_target){state->click.placement, .has_node = true,
+                                                  .node = state->click.node}));
+        show_node(app, state->click.placement, state->click.node, state->click.instance);
+    } else if (count == 1 && first->has_node) {
+        show_node(app, first->placement, first->node,
+                  first->has_instance ? first->instance : GP_NONE);
+    } else if (count > 1) {
+        for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+            ui_text(UI_PLAIN, label_of(app, &state->selection[i].target));
+        snprintf(title, sizeof title, "and %zu more", count - MOST_LISTED);
+        if (count > MOST_LISTED) ui_text(UI_DIM, title);
+    }
+    if (pressed) viewer_press(app, pressed);
+}
+
+static void show_model(viewer *app)
+{
+    static const struct {
+        const char *name;
+        gp_kind kind;
+    } counts[] = {{"Nodes", GP_KIND_NODE},         {"Meshes", GP_KIND_MESH},
+                  {"Materials", GP_KIND_MATERIAL}, {"Images", GP_KIND_IMAGE},
+                  {"Clips", GP_KIND_ANIMATION},    {"Cameras", GP_KIND_CAMERA},
+                  {"Variants", GP_KIND_VARIANT}};
+    const app_stage *stage = &app->open->stage;
+    for (size_t i = 0; i < stage->count; i++) {
+        const gp_model *model = stage->models[i];
+        ui_heading(label_of(app, &(gp_target){.placement = (gp_placement)i}));
+        for (size_t n = 0; n < APP_COUNT(counts); n++)
+            if (gp_model_count(model, counts[n].kind))
+                ui_field(counts[n].name, "%u", gp_model_count(model, counts[n].kind));
+        app_text *generator = viewer_text(app);
+        app_say(generator, "%s", gp_model_json_string(model, "/asset/generator"));
+        if (generator->size) ui_field("Made by", "%s", generator->data);
+    }
+    if (stage->count > 1) ui_heading("In all");
+    ui_field("Elements", "%" PRIu64, app->open->element_count);
+    show_size(app, GP_NONE, GP_NONE);
+    if (!app->open->warnings.size) return;
+    ui_heading("Warnings");
+    ui_text(UI_DIM, app->open->warnings.data);
+}
+
+static void show_measurement(viewer *app)
+{
+    const gp_measurement *measurement = &app->state->measurement;
+    const gp_vec3 *points = measurement->points;
+    ui_heading("Measurement");
+    app_text *value = viewer_text(app);
+    describe_measurement(value, measurement);
+    if (measurement->count > 1)
+        ui_field(measurement->count > 2 ? "Angle" : "Distance", "%s", value->data);
+    if (measurement->count == 2)
+        show_vector("Along axes",
+                    (gp_vec3){fabs(points[1].x - points[0].x), fabs(points[1].y - points[0].y),
+                              fabs(points[1].z - points[0].z)});
+    static const char *const names[] = {"First", "Second", "Third"};
+    for (uint32_t i = 0; i < measurement->count; i++) show_vector(names[i], points[i]);
+    if (ui_button("Clear", false, "Esc")) gp_view_clear_measurement(app->view);
+}
+
+static void show_section(viewer *app, bool is_cut)
+{
+    static const char *const names[] = {"X", "Y", "Z"};
+    gp_vec3 normal = app->state->section_normal, forward = app->state->camera.forward;
+    const double along[] = {normal.x, normal.y, normal.z},
+                 facing[] = {forward.x, forward.y, forward.z};
+    double position = app->state->section_position;
+    ui_heading("Section");
+    bool changed = ui_button("Off", !is_cut, NULL);
+    if (changed) normal = (gp_vec3){0, 0, 0};
+    for (int i = 0; i < 3; i++) {
+        ui_beside(2);
+        if (!ui_button(names[i], fabs(along[i]) == 1, "Cut across this axis (C)")) continue;
+        double side = facing[i] < 0 ? -1 : 1;
+        normal = (gp_vec3){side * (i == 0), side * (i == 1), side * (i == 2)};
+        position = 0.5;
+        changed = true;
+    }
+    if (is_cut) {
+        ui_beside(10);
+        if (ui_button("Flip", false, "Keep the other side")) {
+            normal = (gp_vec3){-normal.x, -normal.y, -normal.z};
+            position = 1 - position;
+            changed = true;
+        }
+        double percent = 100 * position;
+        if (ui_slider("##position", &percent, 0, 100, "%.1f%% cut away")) {
+            position = percent / 100;
+            changed = true;
+        }
+    }
+    gp_error cause;
+    if (changed)
+        viewer_check(app, gp_view_set_section(app->view, normal, position, &cause), &cause);
+}
+
+static void show_tools(viewer *app)
+{
+    const gp_view_state *state = app->state;
+    gp_view_settings settings = state->settings;
+    if (state->presence_count) {
+        ui_heading("Parts are hidden or ghosted");
+        if (ui_button("Show all", false, "U")) viewer_press(app, 'u');
+    }
+    if (settings.tool == GP_TOOL_BOX || settings.tool == GP_TOOL_LASSO) {
+        ui_heading(settings.tool == GP_TOOL_BOX ? "Box" : "Lasso");
+        bool changed = ui_check("Also what is behind", &settings.select_through);
+        changed |= ui_check("Only what is wholly inside", &settings.select_inside);
+        if (changed) viewer_change(app, &settings);
+    }
+    gp_vec3 normal = state->section_normal;
+    bool is_cut = normal.x != 0 || normal.y != 0 || normal.z != 0;
+    if (is_cut || settings.tool == GP_TOOL_SECTION) show_section(app, is_cut);
+    if (state->measurement.count) show_measurement(app);
+}
+
+void show_inspector(viewer *app)
+{
+    ui_begin_panel("inspector", app->right, false);
+    ui_edge(-1, &app->right_width);
+    if (app->open->stage.count) {
+        show_tools(app);
+        if (app->state->selection_count) show_selection(app);
+        else show_model(app);
+    }
+    ui_end();
+}

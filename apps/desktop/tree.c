@@ -1,0 +1,191 @@
+#include "tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Levels start open for as long as the list stays this short. */
+#define FIRST_ROWS 200
+
+static const char *name_of(const app_stage *stage, gp_placement placement, int32_t node)
+{
+    if (node == GP_NONE) return basename(stage->settings->files[placement].path);
+    const gp_model *model = stage->models[placement];
+    const gp_node *found = gp_model_node(model, node);
+    return found->name ? found->name : gp_model_name(model, GP_KIND_MESH, found->mesh);
+}
+
+void tree_label(app_text *text, const app_stage *stage, gp_placement placement, int32_t node)
+{
+    const char *name = name_of(stage, placement, node);
+    if (name) app_say(text, "%s", name);
+    else app_say(text, "node %d", node);
+}
+
+/* Adds the entries of a stack until it is empty. A hierarchy may be too deep for recursion. */
+static void add_entries(tree *nodes, tree_entry *stack, size_t height)
+{
+    while (height) {
+        tree_entry entry = stack[--height];
+        uint32_t index = nodes->count++;
+        if (!entry.depth) entry.parent = index;
+        entry.end = index + 1;
+        nodes->entries[index] = entry;
+        if (entry.node == GP_NONE) continue;
+        nodes->entry_of[entry.placement][entry.node] = index;
+        const gp_node *node = gp_model_node(nodes->stage->models[entry.placement], entry.node);
+        for (uint32_t i = node->child_count; i--;)
+            stack[height++] =
+                (tree_entry){entry.placement, node->children[i], index, .depth = entry.depth + 1};
+    }
+}
+
+static void add_placement(tree *nodes, gp_placement placement)
+{
+    const app_stage *stage = nodes->stage;
+    const gp_model *model = stage->models[placement];
+    uint32_t count = gp_model_count(model, GP_KIND_NODE), head = nodes->count;
+    nodes->entry_of[placement] = app_zeroed(count, sizeof(uint32_t));
+    tree_entry *stack = app_zeroed(count + 1, sizeof *stack);
+    size_t height = 0;
+    for (int32_t node = (int32_t)count; node--;) {
+        int32_t parent = gp_model_node(model, node)->parent;
+        if (gp_scene_has_node(stage->scene, placement, node) &&
+            (parent == GP_NONE || !gp_scene_has_node(stage->scene, placement, parent)))
+            stack[height++] = (tree_entry){placement, node, head, .depth = stage->count > 1};
+    }
+    if (stage->count > 1) stack[height++] = (tree_entry){.placement = placement, .node = GP_NONE};
+    add_entries(nodes, stack, height);
+    free(stack);
+}
+
+static void open_first_levels(tree *nodes)
+{
+    uint32_t counts[16] = {0}, levels = 0;
+    for (uint32_t i = 0; i < nodes->count; i++)
+        if (nodes->entries[i].depth < APP_COUNT(counts)) counts[nodes->entries[i].depth]++;
+    for (uint32_t rows = counts[0]; levels + 1 < APP_COUNT(counts); levels++) {
+        bool lone = counts[levels] == 1;
+        rows += counts[levels + 1];
+        if (rows > FIRST_ROWS && !lone) break;
+    }
+    for (uint32_t i = 0; i < nodes->count; i++)
+        nodes->entries[i].open = nodes->entries[i].depth < levels;
+}
+
+void tree_create(tree *nodes, const app_stage *stage)
+{
+    size_t most = stage->count;
+    for (size_t i = 0; i < stage->count; i++)
+        most += gp_model_count(stage->models[i], GP_KIND_NODE);
+    *nodes = (tree){.stage = stage,
+                    .entries = app_zeroed(most, sizeof(tree_entry)),
+                    .entry_of = app_zeroed(stage->count, sizeof(uint32_t *)),
+                    .rows = app_zeroed(most, sizeof(uint32_t)),
+                    .reveal = -1};
+    for (size_t i = 0; i < stage->count; i++) add_placement(nodes, (gp_placement)i);
+    for (uint32_t i = nodes->count; i--;) {
+        tree_entry *entry = &nodes->entries[i], *parent = &nodes->entries[entry->parent];
+        if (entry->end > parent->end) parent->end = entry->end;
+    }
+    open_first_levels(nodes);
+    tree_read_presence(nodes);
+    tree_list(nodes);
+}
+
+void tree_destroy(tree *nodes)
+{
+    for (size_t i = 0; nodes->stage && i < nodes->stage->count; i++) free(nodes->entry_of[i]);
+    free(nodes->entry_of);
+    free(nodes->entries);
+    free(nodes->rows);
+}
+
+gp_target tree_target(const tree *nodes, uint32_t entry)
+{
+    const tree_entry *found = &nodes->entries[entry];
+    /* For a leaf this is the target that a click on the model makes. */
+    return (gp_target){.placement = found->placement,
+                       .has_node = found->node != GP_NONE,
+                       .node = found->node,
+                       .without_subtree = found->node != GP_NONE && found->end == entry + 1};
+}
+
+static void match(tree *nodes)
+{
+    char *digits_end;
+    long number = strtol(nodes->search, &digits_end, 10);
+    nodes->match_count = 0;
+    for (uint32_t i = 0; i < nodes->count; i++) nodes->entries[i].leads_to_match = false;
+    for (uint32_t i = nodes->count; i--;) {
+        tree_entry *entry = &nodes->entries[i];
+        const char *name = name_of(nodes->stage, entry->placement, entry->node);
+        entry->matches =
+            (name && strcasestr(name, nodes->search)) || (!*digits_end && number == entry->node);
+        nodes->match_count += entry->matches;
+        entry->leads_to_match |= entry->matches;
+        nodes->entries[entry->parent].leads_to_match |= entry->leads_to_match;
+    }
+}
+
+void tree_list(tree *nodes)
+{
+    bool searching = *nodes->search;
+    if (searching) match(nodes);
+    nodes->row_count = 0;
+    for (uint32_t i = 0; i < nodes->count;) {
+        const tree_entry *entry = &nodes->entries[i];
+        bool listed = !searching || entry->leads_to_match;
+        if (listed) nodes->rows[nodes->row_count++] = i;
+        i = listed && (searching || entry->open) ? i + 1 : entry->end;
+    }
+}
+
+void tree_select(tree *nodes, const gp_view_state *state, bool reveal)
+{
+    for (uint32_t i = 0; i < nodes->count; i++) nodes->entries[i].selected = false;
+    uint32_t shown = nodes->count;
+    for (size_t i = state->selection_count; i--;) {
+        const gp_target *target = &state->selection[i].target;
+        if (target->has_node &&
+            gp_scene_has_node(nodes->stage->scene, target->placement, target->node)) {
+            shown = nodes->entry_of[target->placement][target->node];
+            nodes->entries[shown].selected = true;
+        } else if (!target->has_node && !target->has_material) {
+            for (uint32_t top = 0; top < nodes->count; top = nodes->entries[top].end)
+                nodes->entries[top].selected |= nodes->entries[top].placement == target->placement;
+        }
+    }
+    if (state->click.kind) shown = nodes->entry_of[state->click.placement][state->click.node];
+    if (!reveal || shown == nodes->count) return;
+    for (uint32_t i = shown; nodes->entries[i].depth;) {
+        i = nodes->entries[i].parent;
+        nodes->entries[i].open = true;
+    }
+    tree_list(nodes);
+    for (uint32_t row = 0; row < nodes->row_count; row++)
+        if (nodes->rows[row] == shown) nodes->reveal = row;
+}
+
+static gp_presence presence_of(const tree *nodes, gp_target target, gp_presence otherwise)
+{
+    gp_override value = {0};
+    gp_scene_get_override(nodes->stage->scene, &target, &value, NULL);
+    return value.presence ? value.presence : otherwise;
+}
+
+void tree_read_presence(tree *nodes)
+{
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        tree_entry *entry = &nodes->entries[i];
+        gp_target target = {.placement = entry->placement};
+        gp_presence above = entry->depth ? nodes->entries[entry->parent].inherited
+                                         : presence_of(nodes, target, GP_PRESENCE_SHOWN);
+        entry->presence = entry->inherited = above;
+        if (entry->node == GP_NONE) continue;
+        target.has_node = true;
+        target.node = entry->node;
+        entry->inherited = presence_of(nodes, target, above);
+        target.without_subtree = true;
+        entry->presence = presence_of(nodes, target, entry->inherited);
+    }
+}

@@ -1,0 +1,46 @@
+/* The node tree as a flat list, so that showing any stretch of it costs only that stretch. */
+#ifndef DESKTOP_TREE_H
+#define DESKTOP_TREE_H
+
+#include "stage.h"
+
+typedef struct tree_entry {
+    gp_placement placement;
+    int32_t node; /* GP_NONE in the entry that heads each of several files */
+    uint32_t parent,
+        end; /* entries: its parent, or itself at the top; and the one past its subtree */
+    uint32_t depth;
+    gp_presence presence;  /* of its own mesh, or of a group */
+    gp_presence inherited; /* what it hands down */
+    bool open, selected, matches, leads_to_match;
+} tree_entry;
+
+typedef struct tree {
+    const app_stage *stage;
+    tree_entry *entries; /* parents before their children */
+    uint32_t count;
+    uint32_t **entry_of; /* by placement and node */
+    uint32_t *rows;      /* the entries that are listed */
+    uint32_t row_count, match_count;
+    char search[128];
+    ptrdiff_t reveal; /* a row to scroll to, or -1 */
+} tree;
+
+void tree_create(tree *nodes, const app_stage *stage);
+void tree_destroy(tree *nodes);
+
+/* Appends a node's name, else its mesh's, else its number; or for GP_NONE, the file's name. */
+void tree_label(app_text *text, const app_stage *stage, gp_placement placement, int32_t node);
+
+gp_target tree_target(const tree *nodes, uint32_t entry);
+
+/* Lists what is open; or with a search, what matches and its ancestors. */
+void tree_list(tree *nodes);
+
+/* Marks the selection, and with `reveal` opens the way to one of it. */
+void tree_select(tree *nodes, const gp_view_state *state, bool reveal);
+
+/* Reads what is hidden and ghosted from the scene. */
+void tree_read_presence(tree *nodes);
+
+#endif

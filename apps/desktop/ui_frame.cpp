@@ -1,0 +1,171 @@
+// ImGui's side of a frame: input and fonts in, triangles out.
+#include "ui.h"
+
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_internal.h>
+
+#include <initializer_list>
+#include <unistd.h>
+
+static_assert(sizeof(ImDrawVert) == sizeof(ui_vertex) && sizeof(ImDrawIdx) == sizeof(uint16_t));
+
+namespace
+{
+
+// ImGui looks at a button once a frame, so a press lasts until it has been seen.
+struct latch {
+    bool held, pressed;
+    void feed(bool down)
+    {
+        held = down;
+        pressed |= down;
+    }
+    bool take()
+    {
+        bool down = held || pressed;
+        pressed = false;
+        return down;
+    }
+};
+
+struct {
+    GLFWwindow *window;
+    GLFWcursor *resize_cursor;
+    ui_painter painter;
+    latch buttons[3], keys[GLFW_KEY_LAST + 1];
+    uint32_t font_texture;
+    float scale;
+    double now;
+} ui;
+
+void load_fonts(float scale)
+{
+    // Latin, Greek, Cyrillic, punctuation, arrows and symbols.
+    static const ImWchar ranges[] = {0x20, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x27BF, 0};
+    ImFontAtlas &atlas = *ImGui::GetIO().Fonts;
+    atlas.Clear();
+    for (const char *path : {DESKTOP_FONT, DESKTOP_BOLD_FONT}) {
+        ImFontConfig config;
+        config.SizePixels = ImFloor(15 * scale);
+        config.OversampleH = 2;
+        if (access(path, R_OK) == 0)
+            atlas.AddFontFromFileTTF(path, config.SizePixels, &config, ranges);
+        else atlas.AddFontDefault(&config);
+    }
+    unsigned char *pixels;
+    int width, height;
+    atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
+    ui_fill_texture(&ui.font_texture, width, height, pixels);
+    atlas.SetTexID((ImTextureID)(uintptr_t)ui.font_texture);
+    atlas.ClearTexData();
+}
+
+} // namespace
+
+void ui_create(GLFWwindow *window)
+{
+    static const int keys[][2] = {{ImGuiKey_LeftArrow, GLFW_KEY_LEFT},
+                                  {ImGuiKey_RightArrow, GLFW_KEY_RIGHT},
+                                  {ImGuiKey_Home, GLFW_KEY_HOME},
+                                  {ImGuiKey_End, GLFW_KEY_END},
+                                  {ImGuiKey_Delete, GLFW_KEY_DELETE},
+                                  {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
+                                  {ImGuiKey_Enter, GLFW_KEY_ENTER},
+                                  {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
+                                  {ImGuiKey_A, GLFW_KEY_A},
+                                  {ImGuiKey_C, GLFW_KEY_C},
+                                  {ImGuiKey_V, GLFW_KEY_V},
+                                  {ImGuiKey_X, GLFW_KEY_X},
+                                  {ImGuiKey_Z, GLFW_KEY_Z},
+                                  {ImGuiKey_Space, GLFW_KEY_SPACE}};
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false; // it would need frames while nothing changes
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    for (const auto &key : keys) io.KeyMap[key[0]] = key[1];
+    io.SetClipboardTextFn = [](void *, const char *text) { glfwSetClipboardString(nullptr, text); };
+    io.GetClipboardTextFn = [](void *) { return glfwGetClipboardString(nullptr); };
+    ui.window = window;
+    ui.resize_cursor = glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
+    ui_painter_create(&ui.painter);
+}
+
+void ui_destroy(void)
+{
+    ImGui::DestroyContext();
+}
+
+void ui_feed_pointer(float x, float y)
+{
+    ImGui::GetIO().MousePos = {x, y};
+}
+
+void ui_feed_button(int button, bool down)
+{
+    if (button >= 0 && button < 3) ui.buttons[button].feed(down);
+}
+
+void ui_feed_wheel(float notches)
+{
+    ImGui::GetIO().MouseWheel += notches;
+}
+
+void ui_feed_key(int glfw_key, bool down)
+{
+    if (glfw_key >= 0 && glfw_key <= GLFW_KEY_LAST) ui.keys[glfw_key].feed(down);
+}
+
+void ui_feed_character(uint32_t character)
+{
+    ImGui::GetIO().AddInputCharacter(character);
+}
+
+bool ui_is_typing(void)
+{
+    return ImGui::GetIO().WantTextInput;
+}
+
+bool ui_has_popup(void)
+{
+    return !GImGui->OpenPopupStack.empty();
+}
+
+void ui_begin_frame(int width, int height, float scale, double now)
+{
+    ImGuiIO &io = ImGui::GetIO();
+    if (scale != ui.scale) {
+        load_fonts(scale);
+        ui_apply_theme(scale);
+    }
+    io.DisplaySize = {(float)width, (float)height};
+    io.DeltaTime = (float)ImClamp(now - ui.now, 1e-4, 1.0);
+    ui.scale = scale;
+    ui.now = now;
+    for (int i = 0; i < 3; i++) io.MouseDown[i] = ui.buttons[i].take();
+    for (int i = 0; i <= GLFW_KEY_LAST; i++) io.KeysDown[i] = ui.keys[i].take();
+    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+    io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
+    ImGui::NewFrame();
+}
+
+void ui_end_frame(void)
+{
+    bool resizes = ImGui::GetMouseCursor() == ImGuiMouseCursor_ResizeEW;
+    glfwSetCursor(ui.window, resizes ? ui.resize_cursor : nullptr);
+    ImGui::Render();
+    const ImDrawData &data = *ImGui::GetDrawData();
+    ui_paint_begin(&ui.painter, (int)data.DisplaySize.x, (int)data.DisplaySize.y);
+    for (int i = 0; i < data.CmdListsCount; i++) {
+        const ImDrawList &list = *data.CmdLists[i];
+        ui_paint_upload((const ui_vertex *)list.VtxBuffer.Data, list.VtxBuffer.Size,
+                        list.IdxBuffer.Data, list.IdxBuffer.Size);
+        for (const ImDrawCmd &command : list.CmdBuffer) {
+            const ImVec4 &clip = command.ClipRect;
+            ui_paint(&ui.painter, (uint32_t)(uintptr_t)command.TextureId,
+                     {clip.x, clip.y, clip.z - clip.x, clip.w - clip.y}, command.VtxOffset,
+                     command.IdxOffset, command.ElemCount);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(TARGET glpick_view AND Python3_FOUND)
+  add_test(NAME desktop_window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_window.py)
+  set_tests_properties(desktop_window PROPERTIES LABELS desktop ENVIRONMENT GLPICK_BUILD=${PROJECT_BINARY_DIR})
+endif()
