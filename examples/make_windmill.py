@@ -132,7 +132,7 @@ def add_mill(island: int) -> None:
 
 
 def add_tree(island: int) -> None:
-    skin, weights = bend("tree", island, (-3.6, 0, 0.9), 1, 4, 2, 4)
+    skin, weights = bend("tree", island, (-3.6, 0, -1.1), 1, 4, 2, 4)
     crown = [(0.78 * math.sin(math.pi * (i / 16) ** 0.62), 0.7 + 3.3 * i / 16) for i in range(1, 16)]
     trunk = out.primitive(solid([(0.17, 0), (0.12, 0.45), (0.11, 0.9)], 10), dark_wood, more=weights)
     top = out.primitive(lathe([(0, 0.7), *crown, (0, 4)], 16), leaves, 70, weights)

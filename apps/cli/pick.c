@@ -234,5 +234,5 @@ void command_pick(session *run)
     if (!settings->operands.count && !settings->rays.count) answer_input(&self);
     picture_write(run, settings->output, &self.marked);
     gp_hits_free(&self.drilled);
-    if (settings->face || settings->piece) gp_face_free(&self.face);
+    gp_face_free(&self.face);
 }

@@ -98,9 +98,23 @@ static FILE *open_output(output *out, const char *path)
     return open_draft(out, &status);
 }
 
+/* Closes the file that was started last, while errno still says why a write to it failed. */
+static bool finish_last(app_error *error)
+{
+    output *out = output_count ? &outputs[output_count - 1] : NULL;
+    if (!out || !out->file) return true;
+    bool written = fflush(out->file) == 0 && !ferror(out->file) &&
+                   (!out->draft[0] || fdatasync(fileno(out->file)) == 0 || errno == EINVAL);
+    if (!written) return fail_io(error, "write", out->path);
+    FILE *file = out->file;
+    out->file = NULL;
+    return fclose(file) == 0 || fail_io(error, "write", out->path);
+}
+
 FILE *app_output_begin(const char *path, app_error *error)
 {
     assert(output_count < MOST_OUTPUTS);
+    if (!finish_last(error)) return NULL;
     output *out = &outputs[output_count];
     out->draft[0] = '\0';
     output_count++;
@@ -125,20 +139,9 @@ void app_outputs_abandon(void)
     output_count = 0;
 }
 
-static bool finish(output *out, app_error *error)
-{
-    bool written = fflush(out->file) == 0 && !ferror(out->file) &&
-                   (!out->draft[0] || fdatasync(fileno(out->file)) == 0 || errno == EINVAL);
-    if (!written) return fail_io(error, "write", out->path);
-    FILE *file = out->file;
-    out->file = NULL;
-    return fclose(file) == 0 || fail_io(error, "write", out->path);
-}
-
 bool app_outputs_commit(app_error *error)
 {
-    bool fine = true;
-    for (int i = 0; fine && i < output_count; i++) fine = finish(&outputs[i], error);
+    bool fine = finish_last(error);
     renaming = true;
     for (int i = 0; fine && i < output_count; i++) {
         output *out = &outputs[i];

@@ -13,8 +13,8 @@ bool app_read_file(const char *path, size_t limit, app_text *bytes, app_error *e
 /* Makes a folder, with those above it. */
 bool app_make_folder(const char *path, app_error *error);
 
-/* Starts a file, or returns NULL. "-", a pipe or a device is written directly. Write errors need
- * no checking: app_outputs_commit reports them. */
+/* Closes the file before, and starts another, or returns NULL. "-", a pipe or a device is written
+ * directly. Writes need no checking: the next call reports their errors. */
 FILE *app_output_begin(const char *path, app_error *error);
 
 /* Starts a file that holds 8-bit RGBA rows from the top as a PNG. */
