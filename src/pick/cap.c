@@ -60,20 +60,45 @@ static void close_tally(search *work, tally *counted)
     counted->exit.placement = NULL;
 }
 
-/* Cheap, and never false for a solid that holds the entry. */
-static bool may_hold_entry(const search *work, const gpi_posed_part *posed, gpi_solid solid)
+/* A box in the frame around the whole solid that a part belongs to. False when there is none. */
+static bool bound_solid(const gpi_surface *surface, gpi_solid solid, gp_box *box)
 {
-    gp_box box = gpi_pose_bounds(&posed->pose);
+    const gpi_posed_part *posed = surface->posed;
+    *box = gpi_pose_bounds(&posed->pose);
     if (solid == GPI_SOLID_JOINED) {
-        if (gpi_part_deforms(posed->placement, posed->part)) return true;
+        if (gpi_part_deforms(posed->placement, posed->part)) return false;
         const gp_model *model = posed->placement->model;
         int32_t mesh = model->nodes[posed->part->node].mesh;
         const gpi_geometry *geometries = model->geometries + model->first_geometry[mesh];
         for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++)
-            box = gpi_box_union(box, geometries[i].bounds);
+            *box = gpi_box_union(*box, geometries[i].bounds);
     }
-    box = gpi_affine_box(&work->surface.to_frame, box);
-    return box.min.z <= gpi_tie_limit(work->entry.z);
+    *box = gpi_affine_box(&surface->to_frame, *box);
+    return true;
+}
+
+/* Cheap, and never false for a solid that holds the entry. */
+static bool may_hold_entry(const search *work, gpi_solid solid)
+{
+    gp_box box;
+    return !bound_solid(&work->surface, solid, &box) || box.min.z <= gpi_tie_limit(work->entry.z);
+}
+
+bool gpi_cap_may_fill(const gpi_surface *surface)
+{
+    gpi_solid solid = gpi_part_solid(surface->posed->placement, surface->posed->part);
+    if (solid == GPI_SOLID_NONE) return false;
+    gp_box box;
+    if (!bound_solid(surface, solid, &box)) return true;
+    gp_vec3 center = gpi_box_center(box), half = gpi_box_half(box);
+    /* A face that ties with a plane counts as lying in it. */
+    double slack = 1e-5 * (gpi_largest(center) + gpi_largest(half));
+    for (uint32_t i = 0; i < surface->rule->plane_count; i++) {
+        gp_plane plane = surface->rule->planes[i];
+        if (!(fabs(gpi_plane_at(plane, center)) > gpi_dot(gpi_abs(plane.normal), half) + slack))
+            return true;
+    }
+    return false;
 }
 
 static tally *joined_tally(search *work, const gpi_posed_part *posed)
@@ -97,8 +122,7 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
     if (solid == GPI_SOLID_NONE) return false;
     /* A part that lets the ray through still closes the solid that it shares with others. */
     work->can_hit = gpi_surface_init(&work->surface, work->rule, posed);
-    if ((!work->can_hit && solid == GPI_SOLID_ALONE) || !may_hold_entry(work, posed, solid))
-        return false;
+    if ((!work->can_hit && solid == GPI_SOLID_ALONE) || !may_hold_entry(work, solid)) return false;
     work->current = solid == GPI_SOLID_ALONE ? &work->alone : joined_tally(work, posed);
     return work->current;
 }

@@ -10,4 +10,8 @@
 bool gpi_cap_find(gpi_index *index, const gpi_rule *rule, const gpi_sight *sight,
                   gpi_contact *contact);
 
+/* False when the part is in no solid that the section cuts. A ray has a cap only where it meets a
+ * back face of a part that is. */
+bool gpi_cap_may_fill(const gpi_surface *surface);
+
 #endif

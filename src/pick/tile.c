@@ -1,6 +1,7 @@
 #include "pick/tile.h"
 
 #include "base/error.h"
+#include "pick/cap.h"
 #include "pick/clip.h"
 
 #include <float.h>
@@ -173,18 +174,23 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
            (tile->surface.treatment.blocks || !tile->sampling->only_blockers);
 }
 
-static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
+/* `facing` is 1 for front faces, -1 for back faces and 0 for both. */
+static bool aim(gpi_tile *tile, float facing)
 {
-    if (!enter(visitor, posed)) return false;
-    gpi_tile *tile = TILE_OF(visitor, visitor);
     const gpi_surface *surface = &tile->surface;
     gpi_cover *cover = &tile->cover;
-    cover->pose = &posed->pose;
+    cover->pose = &surface->posed->pose;
     cover->to_tile = gpi_affine_multiply(&tile->from_frame, &surface->to_frame);
     /* A tile's y runs down, which turns the frame's sense of rotation around. */
-    cover->side = surface->treatment.double_sided ? 0 : surface->reversed ? 1 : -1;
-    gp_box bounds = gpi_pose_bounds(&posed->pose);
+    cover->side = surface->reversed ? facing : -facing;
+    gp_box bounds = gpi_pose_bounds(cover->pose);
     return tile->kernels->aim(cover, &bounds);
+}
+
+static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
+{
+    gpi_tile *tile = TILE_OF(visitor, visitor);
+    return enter(visitor, posed) && aim(tile, tile->surface.treatment.double_sided ? 0 : 1);
 }
 
 static bool visit_triangles(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
@@ -266,14 +272,55 @@ static bool visit_marks(gpi_visitor *visitor, const uint32_t *elements, uint32_t
     return true;
 }
 
+static void sweep_triangles(gpi_tile *tile,
+                            bool (*enter_part)(gpi_visitor *, const gpi_posed_part *),
+                            void (*take_runs)(gpi_cover *, uint32_t), double farthest)
+{
+    tile->cover.decide = take_runs;
+    tile->visitor = (gpi_visitor){.enter = enter_part,
+                                  .visit = visit_triangles,
+                                  .farthest = farthest,
+                                  .whole_clusters = true};
+    gpi_sampling_sweep(tile->sampling, tile->first, last_pixel(tile), GPI_TRIANGLES,
+                       &tile->visitor);
+}
+
+static bool enter_cut_solid(gpi_visitor *visitor, const gpi_posed_part *posed)
+{
+    gpi_tile *tile = TILE_OF(visitor, visitor);
+    return gpi_surface_init(&tile->surface, &tile->sampling->rule, posed) &&
+           gpi_cap_may_fill(&tile->surface) && aim(tile, -1);
+}
+
+static void expect_caps(gpi_cover *cover, uint32_t run_count)
+{
+    bool *may_have_cap = TILE_OF(cover, cover)->may_have_cap;
+    for (const gpi_run *run = cover->runs; run < cover->runs + run_count; run++)
+        for (uint32_t mask = run->mask; mask; mask &= mask - 1)
+            may_have_cap[run->y * GPI_TILE_WIDTH + run->x + __builtin_ctz(mask)] = true;
+}
+
+static void offer_caps(gpi_tile *tile)
+{
+    const gpi_sampling *sampling = tile->sampling;
+    for (int32_t y = 0; y < tile->cover.height; y++) {
+        for (int32_t x = 0; x < tile->cover.width; x++) {
+            if (!tile->may_have_cap[y * GPI_TILE_WIDTH + x] || tile->cover.bars[y][x] == INFINITY)
+                continue;
+            gpi_sight sight = sight_at(tile, x, y);
+            gpi_contact cap;
+            if (gpi_cap_find(sampling->picker->index, &sampling->rule, &sight, &cap) &&
+                (cap.blocks || !sampling->only_blockers))
+                offer(tile, x, y, &cap);
+        }
+    }
+}
+
 static void sweep(gpi_tile *tile)
 {
     const gpi_sampling *sampling = tile->sampling;
-    tile->visitor = (gpi_visitor){.enter = enter_triangles,
-                                  .visit = visit_triangles,
-                                  .farthest = farthest_wanted(tile),
-                                  .whole_clusters = true};
-    gpi_sampling_sweep(sampling, tile->first, last_pixel(tile), GPI_TRIANGLES, &tile->visitor);
+    if (sampling->rule.cap) offer_caps(tile);
+    sweep_triangles(tile, enter_triangles, decide, farthest_wanted(tile));
     double radius = gpi_max(sampling->radii[0], sampling->radii[1]);
     if (radius < 0) return;
     double deepest = gpi_deepest_mark(sampling->rule.frame.camera, radius, farthest_wanted(tile));
@@ -288,6 +335,10 @@ static void sweep(gpi_tile *tile)
 void gpi_tile_draw(gpi_tile *tile)
 {
     if (tile->open_count == 0) return;
+    if (tile->sampling->rule.cap) {
+        memset(tile->may_have_cap, false, (size_t)tile->cover.height * GPI_TILE_WIDTH);
+        sweep_triangles(tile, enter_cut_solid, expect_caps, INFINITY);
+    }
     sweep(tile);
     if (!tile->has_doubts) return;
     /* Now that the nearest rank is known, the samples in doubt are offered everything again. */
@@ -307,8 +358,7 @@ void gpi_tile_draw(gpi_tile *tile)
 
 void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t rows)
 {
-    const gpi_frame *frame = &tile->sampling->rule.frame;
-    const gp_camera *camera = frame->camera;
+    const gp_camera *camera = tile->sampling->rule.frame.camera;
     gpi_cover *cover = &tile->cover;
     int32_t width = cover->width = columns < GPI_TILE_WIDTH ? (int32_t)columns : GPI_TILE_WIDTH;
     int32_t height = cover->height = rows < GPI_TILE_HEIGHT ? (int32_t)rows : GPI_TILE_HEIGHT;
@@ -323,9 +373,8 @@ void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t ro
     gpi_window_planes(camera, first, first, 0, sides);
     tile->from_frame = (gpi_affine){{sides[0], sides[2], {{0, 0, 1}, 0}}};
 
-    float bar =
-        frame->farthest < INFINITY ? bar_at(tile, gpi_tie_limit(frame->farthest)) : -FLT_MAX;
-    for (int32_t x = 0; x < GPI_BAR_STRIDE; x++) cover->bars[0][x] = x < width ? bar : INFINITY;
+    for (int32_t x = 0; x < GPI_BAR_STRIDE; x++)
+        cover->bars[0][x] = x < width ? -FLT_MAX : INFINITY;
     for (int32_t y = 1; y < height; y++)
         memcpy(cover->bars[y], cover->bars[0], sizeof *cover->bars);
     for (int32_t x = 0; x < width; x++)
@@ -345,6 +394,5 @@ gpi_tile *gpi_tile_create(const gpi_sampling *sampling, bool has_contacts)
     tile->has_contacts = has_contacts;
     tile->cover.orthographic = sampling->rule.frame.camera->orthographic;
     tile->cover.nearest = sampling->rule.frame.nearest;
-    tile->cover.decide = decide;
     return tile;
 }

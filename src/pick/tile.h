@@ -58,6 +58,7 @@ typedef struct gpi_tile {
     gpi_sight columns[GPI_TILE_WIDTH], rows[GPI_TILE_HEIGHT];
     uint32_t open_count, change_count;
     bool has_doubts;
+    bool may_have_cap[GPI_TILE_SIZE]; /* set only under a rule with caps */
 
     /* The results, at y * GPI_TILE_WIDTH + x. Cells and contacts are not set where it is empty. */
     uint32_t hit_count;
