@@ -106,8 +106,12 @@ export class FastPicks {
       normal: getVec3(data, at + HitAt.normal),
       smoothNormal: getVec3(data, at + HitAt.smoothNormal),
       barycentric: getVec3(data, at + HitAt.barycentric),
-      uv: data.getUint8(at + HitAt.hasUv) ? [data.getFloat64(uv, true), data.getFloat64(uv + 8, true)] : null,
-      featureId: data.getUint8(at + HitAt.hasFeatureId) ? data.getUint32(at + HitAt.featureId, true) : null,
+      uv: data.getUint8(at + HitAt.hasUv)
+        ? [data.getFloat64(uv, true), data.getFloat64(uv + 8, true)]
+        : null,
+      featureId: data.getUint8(at + HitAt.hasFeatureId)
+        ? data.getUint32(at + HitAt.featureId, true)
+        : null,
       backFace: !!data.getUint8(at + HitAt.backFace),
     };
   }

@@ -59,8 +59,17 @@ export function map<K extends keyof MapLayers>(
       const length = pixelCount(camera) * width;
       return { name, Type, length, at: instance.temporary(length * Type.BYTES_PER_ELEMENT, false) };
     });
-    c.map(instance, picker, camera, options, Object.fromEntries(layers.map(({ name, at }) => [name, at])));
-    const copies = layers.map(({ name, Type, length, at }) => [name, new Type(instance.bytes.buffer, at, length).slice()]);
+    c.map(
+      instance,
+      picker,
+      camera,
+      options,
+      Object.fromEntries(layers.map(({ name, at }) => [name, at])),
+    );
+    const copies = layers.map(({ name, Type, length, at }) => [
+      name,
+      new Type(instance.bytes.buffer, at, length).slice(),
+    ]);
     return Object.fromEntries(copies) as Pick<MapLayers, K>;
   });
 }

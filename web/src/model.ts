@@ -47,7 +47,9 @@ export interface Contents {
   animation: c.Animation;
 }
 
-const READERS: { [K in keyof Contents]: (instance: Instance, model: Address, index: number) => Contents[K] | null } = {
+const READERS: {
+  [K in keyof Contents]: (instance: Instance, model: Address, index: number) => Contents[K] | null;
+} = {
   scene: c.modelScene,
   node: c.modelNode,
   mesh: c.modelMesh,
@@ -73,7 +75,11 @@ export function resolve(instance: Instance, model: Address, kind: c.Kind, ref: R
   if (typeof ref !== 'string') return ref;
   const found = c.modelFind(instance, model, kind, ref);
   if (found.length === 1) return found[0];
-  return refuse(found.length ? `"${ref}" names more than one ${kind}: ${found.join(', ')}` : `no ${kind} is named "${ref}"`);
+  return refuse(
+    found.length
+      ? `"${ref}" names more than one ${kind}: ${found.join(', ')}`
+      : `no ${kind} is named "${ref}"`,
+  );
 }
 
 /** A model placed in a picker's scene, with a pose of its own. An edit takes effect at the next
@@ -117,7 +123,10 @@ export class Model {
 
   /** One of the file's objects, validated and with its defaults filled in. */
   get<K extends keyof Contents>(kind: K, ref: Ref): Contents[K] {
-    return READERS[kind](this.#instance, this.handle, this.#index(kind, ref)) ?? refuse(`there is no ${kind} ${ref}`);
+    return (
+      READERS[kind](this.#instance, this.handle, this.#index(kind, ref)) ??
+      refuse(`there is no ${kind} ${ref}`)
+    );
   }
 
   /** The file's value at a JSON pointer, such as `/nodes/3/extras`; undefined when there is none. */
@@ -129,15 +138,24 @@ export class Model {
   /** An accessor's values: integers as they are, unless they are normalized. */
   readAccessor(index: number): Float32Array | Uint32Array {
     const instance = this.#instance;
-    const at = c.modelAccessor(instance, this.handle, index) || refuse(`there is no accessor ${index}`);
+    const at =
+      c.modelAccessor(instance, this.handle, index) || refuse(`there is no accessor ${index}`);
     const { count, width, component, normalized } = c.gp_accessor.read(instance, at);
     return component.startsWith('u') && !normalized
-      ? collect(instance, Uint32Array, count * width, (to) => c.accessorReadUints(instance, at, 0, count, to))
-      : collect(instance, Float32Array, count * width, (to) => c.accessorReadFloats(instance, at, 0, count, to));
+      ? collect(instance, Uint32Array, count * width, (to) =>
+          c.accessorReadUints(instance, at, 0, count, to),
+        )
+      : collect(instance, Float32Array, count * width, (to) =>
+          c.accessorReadFloats(instance, at, 0, count, to),
+        );
   }
 
   /** The vertices of a hit's triangle, line or point, in the order of its `barycentric`. */
-  elementVertices({ mesh, primitive, element }: Pick<c.Hit, 'mesh' | 'primitive' | 'element'>): number[] {
+  elementVertices({
+    mesh,
+    primitive,
+    element,
+  }: Pick<c.Hit, 'mesh' | 'primitive' | 'element'>): number[] {
     let count = 0;
     const vertices = collect(this.#instance, Uint32Array, 3, (to) => {
       count = c.modelElementVertices(this.#instance, this.handle, mesh, primitive, element, to);
@@ -153,6 +171,11 @@ export class Model {
   /** Whether a node belongs to the file's scene that was placed. */
   hasNode(node: Ref): boolean {
     return this.#ask(c.sceneHasNode, this.#index('node', node));
+  }
+
+  /** The file's `scene`, else its first; null when it has none. */
+  get defaultScene(): number | null {
+    return c.modelDefaultScene(this.#instance, this.handle);
   }
 
   get clips(): Clip[] {
@@ -213,7 +236,8 @@ export class Model {
   getWeights(node: Ref): number[] {
     const { mesh } = this.get('node', node);
     const count = mesh === null ? 0 : this.get('mesh', mesh).weights.length;
-    const read = (to: Address): void => this.#ask(c.sceneGetWeights, this.#index('node', node), to, count);
+    const read = (to: Address): void =>
+      this.#ask(c.sceneGetWeights, this.#index('node', node), to, count);
     return [...collect(this.#instance, Float64Array, count, read)];
   }
 
@@ -235,7 +259,12 @@ export class Model {
   /** Replaces the target's override; null clears it. It changes the pick as it does the picture. */
   setOverride(target: Target, override: Override | null): void {
     const material = override?.material && completeMaterial(this.#instance, override.material);
-    c.sceneSetOverride(this.#instance, this.#picker.scene, this.target(target), override && { ...override, material });
+    c.sceneSetOverride(
+      this.#instance,
+      this.#picker.scene,
+      this.target(target),
+      override && { ...override, material },
+    );
     this.#picker.onEdit?.();
   }
 
@@ -298,7 +327,12 @@ export class Model {
   }
 }
 
-type PlacementCall<A extends unknown[], R> = (instance: Instance, scene: Address, placement: number, ...inputs: A) => R;
+type PlacementCall<A extends unknown[], R> = (
+  instance: Instance,
+  scene: Address,
+  placement: number,
+  ...inputs: A
+) => R;
 
 /** @internal */
 export const orEmpty = (box: c.Box): c.Box | null => (box.min[0] > box.max[0] ? null : box);

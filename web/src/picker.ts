@@ -65,19 +65,32 @@ export class Picker {
   async load(source: Source, options: LoadOptions & PlaceOptions = {}): Promise<Model> {
     const { instance } = this;
     const controller = new AbortController();
-    const signal = options.signal ? AbortSignal.any([controller.signal, options.signal]) : controller.signal;
+    const signal = options.signal
+      ? AbortSignal.any([controller.signal, options.signal])
+      : controller.signal;
     let loaded = 0;
     let total = 0;
     const report = (more: number, expected: number): void => {
-      if (!signal.aborted) options.onProgress?.({ loaded: (loaded += more), total: (total += expected) });
+      if (!signal.aborted)
+        options.onProgress?.({ loaded: (loaded += more), total: (total += expected) });
     };
-    const job: Job = { instance, host: this.#host, options, signal, report, request: options.request, warnings: [] };
+    const job: Job = {
+      instance,
+      host: this.#host,
+      options,
+      signal,
+      report,
+      request: options.request,
+      warnings: [],
+    };
     this.#loads.add(controller);
     let asset: Asset | undefined;
     try {
-      const handle = await loadStages(job, await open(job, source), (error) => controller.abort(error));
+      const handle = await loadStages(job, await open(job, source), (error) =>
+        controller.abort(error),
+      );
       asset = { handle, warnings: job.warnings };
-      for (let warning; (warning = c.modelWarning(instance, handle, job.warnings.length)); )
+      for (let warning; (warning = c.modelWarning(instance, handle, job.warnings.length));)
         job.warnings.push({ where: warning.where ?? '', message: warning.message ?? '' });
       asset.images = await this.#host.decodeTextures?.(job, handle);
       signal.throwIfAborted();
@@ -171,7 +184,12 @@ export class Picker {
     return this.#ask(c.drillRay, ray, options).items as Hit[];
   }
 
-  selectRect(camera: c.Camera, corner: Vec2, opposite: Vec2, options?: c.RegionOptions): c.Selected[] {
+  selectRect(
+    camera: c.Camera,
+    corner: Vec2,
+    opposite: Vec2,
+    options?: c.RegionOptions,
+  ): c.Selected[] {
     return this.#ask(c.selectRect, camera, corner, opposite, options).items as c.Selected[];
   }
 
@@ -208,17 +226,29 @@ export class Picker {
   /** The hit's spot on its surface, as text to keep: `locate` finds it in any pose, in any release. */
   anchor(hit: Hit): string {
     const anchor = this.#ask(c.anchorFromHit, hit);
-    const text = collect(this.instance, Uint8Array, c.ANCHOR_TEXT_SIZE, (to) => c.anchorToText(this.instance, anchor, to));
+    const text = collect(this.instance, Uint8Array, c.ANCHOR_TEXT_SIZE, (to) =>
+      c.anchorToText(this.instance, anchor, to),
+    );
     return String.fromCharCode(...text.subarray(0, text.indexOf(0)));
   }
 
   /** Where an anchor is now, and with a camera its pixel and whether it is hidden. */
   locate(model: Model, anchor: string, camera?: c.Camera, options?: c.PickOptions): c.AnchorState {
-    return this.#ask(c.anchorLocate, model.placement, c.anchorFromText(this.instance, anchor), camera, options);
+    return this.#ask(
+      c.anchorLocate,
+      model.placement,
+      c.anchorFromText(this.instance, anchor),
+      camera,
+      options,
+    );
   }
 
   /** The pick at the centre of every pixel. */
-  map<K extends keyof MapLayers>(camera: c.Camera, layers: readonly K[], options?: c.MapOptions): Pick<MapLayers, K> {
+  map<K extends keyof MapLayers>(
+    camera: c.Camera,
+    layers: readonly K[],
+    options?: c.MapOptions,
+  ): Pick<MapLayers, K> {
     return map(this.instance, this.handle, camera, layers, options);
   }
 
@@ -234,7 +264,8 @@ export class Picker {
 
   /** Cancels its loads and gives back all its memory. Any later call throws. */
   dispose(): void {
-    for (const load of this.#loads) load.abort(new GlpickError('cancelled', 'the picker was disposed'));
+    for (const load of this.#loads)
+      load.abort(new GlpickError('cancelled', 'the picker was disposed'));
     this.instance.close();
     const { models } = this;
     this.#models.clear();
@@ -242,8 +273,12 @@ export class Picker {
   }
 
   #place(asset: Asset, { scene, transform }: PlaceOptions): Model {
-    const index = scene === undefined ? scene : resolve(this.instance, asset.handle, 'scene', scene);
-    const placement = c.sceneAdd(this.instance, this.scene, asset.handle, { scene: index, transform });
+    const index =
+      scene === undefined ? scene : resolve(this.instance, asset.handle, 'scene', scene);
+    const placement = c.sceneAdd(this.instance, this.scene, asset.handle, {
+      scene: index,
+      transform,
+    });
     const model = new Model(this, placement, asset);
     this.#models.set(placement, model);
     this.onEdit?.();
@@ -258,7 +293,10 @@ export class Picker {
       for (const image of asset.images.values()) image.close();
   }
 
-  #ask<A extends unknown[], R>(call: (instance: Instance, picker: Address, ...inputs: A) => R, ...inputs: A): R {
+  #ask<A extends unknown[], R>(
+    call: (instance: Instance, picker: Address, ...inputs: A) => R,
+    ...inputs: A
+  ): R {
     return call(this.instance, this.handle, ...inputs);
   }
 }

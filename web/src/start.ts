@@ -4,7 +4,9 @@ import type { Host } from './load/host.js';
 import { Picker, type PickerOptions } from './picker.js';
 
 export async function startPicker(host: Host, options: PickerOptions): Promise<Picker> {
-  const url = options.wasm ? host.locate(String(options.wasm)) : new URL('./picker.wasm', import.meta.url);
+  const url = options.wasm
+    ? host.locate(String(options.wasm))
+    : new URL('./picker.wasm', import.meta.url);
   const instance = await new Instance(options.maxMemory).start(await compile(host, url));
   return new Picker(instance, host, options);
 }

@@ -81,7 +81,9 @@ function map(api, type, place) {
 /** @type {(api: Api, type: string) => boolean} Whether it points at something that can be read. */
 function isData(api, type) {
   const target = pointee(type);
-  return type.endsWith(' *') && (target in BASICS || api.structs.has(target) || api.enums.has(target));
+  return (
+    type.endsWith(' *') && (target in BASICS || api.structs.has(target) || api.enums.has(target))
+  );
 }
 
 /** @type {(item: Mapping) => Mapping} */
@@ -92,7 +94,8 @@ const listOf = (item) => ({
 
 /** @type {(struct: Struct, field: Field) => Field | undefined} */
 function countOf(struct, field) {
-  if (!/[*\]]$/.test(field.type) || ADDRESSES.test(`${struct.name}.${field.name}`)) return undefined;
+  if (!/[*\]]$/.test(field.type) || ADDRESSES.test(`${struct.name}.${field.name}`))
+    return undefined;
   const singular = SINGULARS[field.name] ?? field.name.replace(/s$/, '');
   const name = field.name === 'items' ? 'count' : `${singular}_count`;
   return struct.fields.find((other) => other.name === name);
@@ -117,7 +120,10 @@ function mapField(api, struct, field) {
 
 /** @type {(api: Api, struct: Struct) => string} */
 function emitStruct(api, struct) {
-  const companions = struct.fields.flatMap((field) => [countOf(struct, field), flagOf(struct, field)]);
+  const companions = struct.fields.flatMap((field) => [
+    countOf(struct, field),
+    flagOf(struct, field),
+  ]);
   const name = typeName(struct.name);
   let members = '';
   let table = '';
@@ -173,15 +179,26 @@ function planParameter(api, routine, position) {
   }
   const item = map(api, target, place);
   if (next === 'capacity')
-    return { step: `${PURE}p.filled(${item.codec})`, output: `${item.type.replace(' | null', '')}[]`, paired: true };
+    return {
+      step: `${PURE}p.filled(${item.codec})`,
+      output: `${item.type.replace(' | null', '')}[]`,
+      paired: true,
+    };
   if (IN_AND_OUT.test(place))
     return { step: `${PURE}p.changed(${item.codec})`, input: item.type, output: item.type };
   if (!type.startsWith('const ')) {
     const free = api.routines.find((other) => other.name === `${target}_free`);
-    return { step: `${PURE}p.out(${item.codec}${free ? `, '${free.name}'` : ''})`, output: item.type };
+    return {
+      step: `${PURE}p.out(${item.codec}${free ? `, '${free.name}'` : ''})`,
+      output: item.type,
+    };
   }
   if (next === 'count')
-    return { step: `${PURE}p.counted(${item.codec})`, input: `${listOf(item).type} | Numbers | null`, paired: true };
+    return {
+      step: `${PURE}p.counted(${item.codec})`,
+      input: `${listOf(item).type} | Numbers | null`,
+      paired: true,
+    };
   const { codec, type: input } = map(api, type, place);
   return { step: codec, input: `${input} | null | undefined` };
 }
@@ -234,7 +251,9 @@ export function emitBindings(api, wanted, base) {
     "import * as k from '../core/codec.js';",
     "import type { Address, Mat4, Numbers, Vec2, Vec3, Vec4 } from '../core/values.js';",
     base ? `import { ${imports} } from '${base}';` : '',
-    ...(base ? [] : api.constants).map(([name, value]) => `/** @internal */\nexport const ${name} = ${value};`),
+    ...(base ? [] : api.constants).map(
+      ([name, value]) => `/** @internal */\nexport const ${name} = ${value};`,
+    ),
     ...own(enums).map(emitEnum),
     ...own(structs).map((struct) => emitStruct(api, struct)),
     ...own(api.routines).map((routine) => emitRoutine(api, routine)),

@@ -4,18 +4,19 @@ import { build } from 'esbuild';
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { emitBindings } from './bindings.js';
 import { readHeaders } from './headers.js';
+import { buildFolder as folder, inWeb } from './site.js';
 
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+process.chdir(inWeb(''));
 // Debian's Emscripten finds its own modules there.
 process.env.NODE_PATH ??= '/usr/share/nodejs';
 const flag = /** @type {const} */ ({ type: 'boolean', default: false });
-const { values: flags } = parseArgs({ options: { 'no-wasm': flag, 'no-types': flag, names: flag } });
-const folder = resolve(process.env.GLPICK_WASM_BUILD ?? '../build/web');
+const { values: flags } = parseArgs({
+  options: { 'no-wasm': flag, 'no-types': flag, names: flag },
+});
 
 /** @type {(program: string, ...parameters: string[]) => void} */
 function run(program, ...parameters) {
@@ -38,16 +39,29 @@ function generate() {
   const api = readHeaders('wasm/glue.h', '../include');
   /** @type {(header: string) => boolean} */
   const draws = (header) => header === 'render.h' || header === 'view.h';
-  update('src/generated/api.ts', emitBindings(api, (header) => !draws(header)));
+  update(
+    'src/generated/api.ts',
+    emitBindings(api, (header) => !draws(header)),
+  );
   update('src/generated/view.ts', emitBindings(api, draws, './api.js'));
   return api.routines.map(({ name }) => name);
 }
 
 /** @type {import('esbuild').BuildOptions} */
-const BUNDLE = { bundle: true, format: 'esm', target: 'es2022', minify: true, outdir: 'dist', logLevel: 'warning' };
+const BUNDLE = {
+  bundle: true,
+  format: 'esm',
+  target: 'es2022',
+  minify: true,
+  outdir: 'dist',
+  logLevel: 'warning',
+};
 
 /** Draco's script would look for Node's files, and is given its wasm instead. */
-const WITHOUT_NODE = { define: { process: 'undefined' }, alias: { fs: './tools/empty.js', path: './tools/empty.js' } };
+const WITHOUT_NODE = {
+  define: { process: 'undefined' },
+  alias: { fs: './tools/empty.js', path: './tools/empty.js' },
+};
 
 /** @returns {Promise<import('esbuild').Metafile>} */
 async function bundle() {
@@ -55,7 +69,12 @@ async function bundle() {
     if (name.endsWith('.js')) fs.rmSync(join('dist', name));
   const shared = { ...BUNDLE, ...WITHOUT_NODE, splitting: true, chunkNames: '[name]-[hash]' };
   const entryPoints = ['src/index.ts', 'src/viewer.ts', 'src/node.ts'];
-  const { metafile } = await build({ ...shared, entryPoints, external: ['node:*', 'sharp'], metafile: true });
+  const { metafile } = await build({
+    ...shared,
+    entryPoints,
+    external: ['node:*', 'sharp'],
+    metafile: true,
+  });
   fs.copyFileSync('node_modules/draco3dgltf/draco_decoder_gltf.wasm', 'dist/draco.wasm');
   fs.copyFileSync('../LICENSE', 'dist/LICENSE');
   return metafile;
@@ -69,32 +88,62 @@ function scriptsOf(metafile, file) {
 
 /** @type {(module: string) => void} Emscripten is told to let any missing symbol become an import. */
 function checkImports(module) {
-  const supplied = ['core/instance', 'core/libc', 'viewer/gl', 'viewer/renderer'].map((name) => read(`src/${name}.ts`));
+  const supplied = ['core/instance', 'core/libc', 'viewer/gl', 'viewer/renderer'].map((name) =>
+    read(`src/${name}.ts`),
+  );
   const words = new Set(supplied.join().toLowerCase().match(/\w+/g));
-  const missing = WebAssembly.Module.imports(new WebAssembly.Module(fs.readFileSync(`dist/${module}.wasm`)))
+  const missing = WebAssembly.Module.imports(
+    new WebAssembly.Module(fs.readFileSync(`dist/${module}.wasm`)),
+  )
     .map(({ name }) => name)
     .filter((name) => !(name in Math) && !words.has(name.replace(/^gl/, '').toLowerCase()));
   if (missing.length)
-    throw new Error(`${module}.wasm needs ${missing.join(', ')}; GL functions are added in src/viewer/gl.ts`);
+    throw new Error(
+      `${module}.wasm needs ${missing.join(', ')}; GL functions are added in src/viewer/gl.ts`,
+    );
 }
 
 /** @type {(downloads: Record<string, string[]>, routines: string[]) => void} */
 function compile(downloads, routines) {
   for (const [module, scripts] of Object.entries(downloads)) {
-    const called = new Set(scripts.map(read).join().match(/\bgp_\w+/g));
+    const called = new Set(
+      scripts
+        .map(read)
+        .join()
+        .match(/\bgp_\w+/g),
+    );
     const names = ['malloc', 'free', ...routines.filter((name) => called.has(name))];
     update(join(folder, `${module}.exports`), names.map((name) => `_${name}\n`).join(''));
   }
-  const settings = ['-DCMAKE_BUILD_TYPE=Web', '-DGLPICK_CODECS=OFF', `-DGLPICK_WASM_NAMES=${flags.names}`];
-  run('emcmake', 'cmake', '-G', 'Ninja', '--log-level=WARNING', '-S', 'wasm', '-B', folder, ...settings);
+  const settings = [
+    '-DCMAKE_BUILD_TYPE=Web',
+    '-DGLPICK_CODECS=OFF',
+    `-DGLPICK_WASM_NAMES=${flags.names}`,
+  ];
+  run(
+    'emcmake',
+    'cmake',
+    '-G',
+    'Ninja',
+    '--log-level=WARNING',
+    '-S',
+    'wasm',
+    '-B',
+    folder,
+    ...settings,
+  );
   run('cmake', '--build', folder, '-j', process.env.JOBS ?? String(availableParallelism()));
-  for (const module of Object.keys(downloads)) fs.copyFileSync(join(folder, `${module}.wasm`), `dist/${module}.wasm`);
+  for (const module of Object.keys(downloads))
+    fs.copyFileSync(join(folder, `${module}.wasm`), `dist/${module}.wasm`);
   Object.keys(downloads).forEach(checkImports);
 }
 
 const routines = generate();
 const metafile = await bundle();
-const downloads = { picker: scriptsOf(metafile, 'dist/index.js'), viewer: scriptsOf(metafile, 'dist/viewer.js') };
+const downloads = {
+  picker: scriptsOf(metafile, 'dist/index.js'),
+  viewer: scriptsOf(metafile, 'dist/viewer.js'),
+};
 update(join(folder, 'downloads.json'), JSON.stringify(downloads));
 if (!flags['no-wasm']) compile(downloads, routines);
 if (!flags['no-types']) run(process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'src');

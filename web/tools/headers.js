@@ -71,10 +71,18 @@ export function readHeaders(header, includeFolder) {
       maxBuffer: 1 << 28,
     });
   const layouts = parseLayouts(
-    compile('-fsyntax-only', '-Xclang', '-fdump-record-layouts-complete', '-Xclang', '-fdump-record-layouts-simple'),
+    compile(
+      '-fsyntax-only',
+      '-Xclang',
+      '-fdump-record-layouts-complete',
+      '-Xclang',
+      '-fdump-record-layouts-simple',
+    ),
   );
   /** @type {AstNode} */
-  const tree = JSON.parse(compile('-fsyntax-only', '-fparse-all-comments', '-Xclang', '-ast-dump=json'));
+  const tree = JSON.parse(
+    compile('-fsyntax-only', '-fparse-all-comments', '-Xclang', '-ast-dump=json'),
+  );
   const macros = compile('-E', '-dM').matchAll(/^#define GP_(\w+) (\d+)$/gm);
   const constants = [...macros].map((match) => match.slice(1));
   /** @type {Api} */
@@ -98,7 +106,11 @@ export function readHeaders(header, includeFolder) {
       api.enums.set(name, { ...declaration, values: enumValues(node) });
     } else if (node.kind === 'FunctionDecl') {
       const result = typed(node).type.replace(/ ?\(.*/, '');
-      api.routines.push({ ...declaration, result, parameters: children(node, 'ParmVarDecl').map(typed) });
+      api.routines.push({
+        ...declaration,
+        result,
+        parameters: children(node, 'ParmVarDecl').map(typed),
+      });
     }
   }
   return api;

@@ -27,7 +27,9 @@ async function start(host: Host, url: URL): Promise<Basis> {
   // It is a classic script, which neither a module worker nor Node can load as it is.
   const source = `let process;${new TextDecoder().decode(script)};export default BASIS`;
   const address = `data:text/javascript,${encodeURIComponent(source)}`;
-  const module = (await import(/* @vite-ignore */ /* webpackIgnore: true */ address)) as { default: Factory };
+  const module = (await import(/* @vite-ignore */ /* webpackIgnore: true */ address)) as {
+    default: Factory;
+  };
   const basis = await module.default({ wasmBinary });
   basis.initializeBasis();
   return basis;
@@ -37,11 +39,13 @@ export async function decode(host: Host, url: URL, bytes: Uint8Array): Promise<R
   const basis = await once(url, () => start(host, url));
   const file = new basis.KTX2File(bytes);
   try {
-    if (!file.isValid() || !file.startTranscoding()) throw new Error('it is not a Basis KTX2 image');
+    if (!file.isValid() || !file.startTranscoding())
+      throw new Error('it is not a Basis KTX2 image');
     const width = file.getWidth();
     const height = file.getHeight();
     const data = new Uint8Array(4 * width * height);
-    if (!file.transcodeImage(data, 0, 0, 0, RGBA32, 0, -1, -1)) throw new Error('its data is damaged');
+    if (!file.transcodeImage(data, 0, 0, 0, RGBA32, 0, -1, -1))
+      throw new Error('its data is damaged');
     return { width, height, data };
   } finally {
     file.close();

@@ -8,10 +8,20 @@ declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
     num_components(): number;
   }
   export interface Decoder {
-    DecodeArrayToMesh(bytes: Uint8Array, size: number, mesh: Mesh): { ok(): boolean; error_msg(): string };
+    DecodeArrayToMesh(
+      bytes: Uint8Array,
+      size: number,
+      mesh: Mesh,
+    ): { ok(): boolean; error_msg(): string };
     GetAttributeByUniqueId(mesh: Mesh, id: number): Attribute;
     GetTrianglesUInt32Array(mesh: Mesh, size: number, address: number): boolean;
-    GetAttributeDataArrayForAllPoints(mesh: Mesh, attribute: Attribute, type: number, size: number, address: number): boolean;
+    GetAttributeDataArrayForAllPoints(
+      mesh: Mesh,
+      attribute: Attribute,
+      type: number,
+      size: number,
+      address: number,
+    ): boolean;
   }
   export interface Draco extends Record<`DT_${string}`, number> {
     Decoder: new () => Decoder;

@@ -3,7 +3,14 @@ import type { Component, DracoStream } from '../generated/api.js';
 import { once, readAsset } from '../load/assets.js';
 import type { Chunks, Host } from '../load/host.js';
 
-const SIZES: Record<Component, number> = { int8: 1, uint8: 1, int16: 2, uint16: 2, uint32: 4, float: 4 };
+const SIZES: Record<Component, number> = {
+  int8: 1,
+  uint8: 1,
+  int16: 2,
+  uint16: 2,
+  uint32: 4,
+  float: 4,
+};
 
 /** What `fill` writes in Draco's memory, padded to a multiple of 4 bytes. */
 function extract(draco: Draco, size: number, fill: (address: number) => boolean): Uint8Array {
@@ -30,14 +37,22 @@ export async function decode(
     if (!status.ok()) throw new Error(status.error_msg());
     const indexCount = 3 * mesh.num_faces();
     const vertexCount = mesh.num_points();
-    const chunks = [extract(draco, 4 * indexCount, (at) => decoder.GetTrianglesUInt32Array(mesh, 4 * indexCount, at))];
+    const chunks = [
+      extract(draco, 4 * indexCount, (at) =>
+        decoder.GetTrianglesUInt32Array(mesh, 4 * indexCount, at),
+      ),
+    ];
     for (const { id, component, width } of attributes) {
       const attribute = decoder.GetAttributeByUniqueId(mesh, id);
       if (!attribute.ptr || attribute.num_components() !== width)
         throw new Error(`it has no attribute ${id} of ${width} components`);
       const type = draco[`DT_${component === 'float' ? 'FLOAT32' : component.toUpperCase()}`];
       const size = vertexCount * width * SIZES[component];
-      chunks.push(extract(draco, size, (at) => decoder.GetAttributeDataArrayForAllPoints(mesh, attribute, type, size, at)));
+      chunks.push(
+        extract(draco, size, (at) =>
+          decoder.GetAttributeDataArrayForAllPoints(mesh, attribute, type, size, at),
+        ),
+      );
     }
     return { indexCount, vertexCount, chunks };
   } finally {

@@ -25,7 +25,11 @@ export function check(instance: Instance): void {
   instance.data.setInt32(error + ErrorAt.status, 0);
   if (thrown !== undefined) throw thrown as Error;
   const name = instance.text(instance.exports.gp_status_name(status)) as Exclude<Status, 'ok'>;
-  throw new GlpickError(name, instance.text(error + ErrorAt.message), instance.text(error + ErrorAt.where));
+  throw new GlpickError(
+    name,
+    instance.text(error + ErrorAt.message),
+    instance.text(error + ErrorAt.where),
+  );
 }
 
 export const error: Step = ({ instance, raw }) => raw.push(instance.error);
@@ -93,7 +97,13 @@ export function bind<Inputs extends unknown[], Output>(
   return (instance, ...inputs) =>
     instance.scoped(() => {
       const routine = instance.exports[name];
-      const call: Call = { instance, inputs, raw: [], outputs: [], invoke: () => routine(...call.raw) };
+      const call: Call = {
+        instance,
+        inputs,
+        raw: [],
+        outputs: [],
+        invoke: () => routine(...call.raw),
+      };
       for (const step of steps) {
         if (typeof step === 'function') step(call);
         else call.raw.push(step.lower(instance, inputs.shift()));

@@ -27,7 +27,11 @@ export interface Scalar<T = unknown> extends Codec<T> {
 
 type Storage = 'Uint8' | 'Int32' | 'Uint32' | 'Float32' | 'Float64';
 
-function scalar<T>(storage: Storage, lift: Scalar<T>['lift'], lower: Scalar<T>['lower']): Scalar<T> {
+function scalar<T>(
+  storage: Storage,
+  lift: Scalar<T>['lift'],
+  lower: Scalar<T>['lower'],
+): Scalar<T> {
   const get = `get${storage}` as const;
   const set = `set${storage}` as const;
   return {
@@ -86,7 +90,8 @@ export function enumeration<T extends string>(values: Record<T, number>): Scalar
   return scalar(
     'Int32',
     (_, raw) => byValue.get(raw) as T,
-    (_, name) => (names.includes(name) ? values[name] : refuse(`"${name}" is not one of ${names.join(', ')}`)),
+    (_, name) =>
+      names.includes(name) ? values[name] : refuse(`"${name}" is not one of ${names.join(', ')}`),
   );
 }
 
@@ -119,7 +124,12 @@ function readRun(instance: Instance, item: Codec, address: Address, count: numbe
   return values;
 }
 
-function writeRun(instance: Instance, item: Codec, address: Address, values: ArrayLike<unknown>): void {
+function writeRun(
+  instance: Instance,
+  item: Codec,
+  address: Address,
+  values: ArrayLike<unknown>,
+): void {
   for (let i = 0; i < values.length; i++) item.write(instance, address + i * item.size, values[i]);
 }
 
@@ -144,7 +154,11 @@ export const vec4 = array(f64, 4);
 export const mat4 = array(f64, 16);
 
 /** Copies items into temporary memory. Numbers, vectors and matrices may come as one flat array. */
-export function putList(instance: Instance, item: Codec, values: ArrayLike<unknown>): [Address, number] {
+export function putList(
+  instance: Instance,
+  item: Codec,
+  values: ArrayLike<unknown>,
+): [Address, number] {
   const { flat: Flat, size } = item;
   if (Flat && typeof values[0] === 'number') {
     const count = (values.length * Flat.BYTES_PER_ELEMENT) / size;

@@ -37,7 +37,11 @@ function sizeOf(primitive: PrimitiveArrays): number {
   return NAMES.reduce((size, name) => size + 4 * (primitive[name]?.length ?? 0), 0);
 }
 
-function copyPrimitive(instance: Instance, primitive: PrimitiveArrays, address: Address): c.PrimitiveArrays {
+function copyPrimitive(
+  instance: Instance,
+  primitive: PrimitiveArrays,
+  address: Address,
+): c.PrimitiveArrays {
   const { positions, indices, mode, material } = primitive;
   const vertexCount = Math.floor(positions.length / 3);
   const copy: c.PrimitiveArrays = { vertexCount, indexCount: indices?.length, mode, material };
@@ -60,9 +64,14 @@ export function completeMaterial(instance: Instance, material: Partial<c.Materia
 }
 
 /** Returns a gp_model to release. */
-export function createModel(instance: Instance, { meshes, materials, nodes }: ModelArrays): Address {
+export function createModel(
+  instance: Instance,
+  { meshes, materials, nodes }: ModelArrays,
+): Address {
   const defaults = completeMaterial(instance, {});
-  const size = meshes.flatMap((mesh) => mesh.primitives).reduce((sum, primitive) => sum + sizeOf(primitive), 0);
+  const size = meshes
+    .flatMap((mesh) => mesh.primitives)
+    .reduce((sum, primitive) => sum + sizeOf(primitive), 0);
   // The model borrows the copies in wasm memory, which saves making them twice.
   return instance.lend(size, (block) => {
     let end = block;

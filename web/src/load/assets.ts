@@ -20,7 +20,10 @@ export function once<T>(key: string | URL, make: () => Promise<T>): Promise<T> {
 export async function readAsset(host: Host, url: URL): Promise<ArrayBuffer> {
   // Before version 8, Vite's dev server moves a package's scripts and leaves its other files.
   const original = new URL(url.href.replace('/.vite/deps/', '/glpick/dist/'));
-  const chunks = await host.read(original, { signal: new AbortController().signal, report: () => 0 });
+  const chunks = await host.read(original, {
+    signal: new AbortController().signal,
+    report: () => 0,
+  });
   return new Blob(chunks as Uint8Array<ArrayBuffer>[]).arrayBuffer();
 }
 

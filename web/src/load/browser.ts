@@ -9,7 +9,7 @@ export async function download(url: URL, { signal, request, report }: Transfer):
   let owed = headers.has('Content-Encoding') ? 0 : Number(headers.get('Content-Length'));
   report(0, owed);
   const chunks: Chunks = [];
-  for (const reader = body?.getReader(); ; ) {
+  for (const reader = body?.getReader(); ;) {
     const chunk = (await reader?.read())?.value;
     if (!chunk) return chunks;
     chunks.push(chunk);
@@ -28,7 +28,9 @@ export const browser: Host = {
     const bitmap = await createImageBitmap(new Blob([bytes]), EXACT);
     const { width, height } = bitmap;
     try {
-      const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
+      const context = new OffscreenCanvas(width, height).getContext('2d', {
+        willReadFrequently: true,
+      });
       if (!context) throw new GlpickError('memory', 'no canvas can hold the image');
       context.drawImage(bitmap, 0, 0);
       return context.getImageData(0, 0, width, height);

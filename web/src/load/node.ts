@@ -26,7 +26,8 @@ async function confine(path: string, root: URL): Promise<string> {
 }
 
 export const node: Host = {
-  locate: (address) => (/^[a-z][\w+.-]+:/i.test(address) ? new URL(address) : pathToFileURL(address)),
+  locate: (address) =>
+    /^[a-z][\w+.-]+:/i.test(address) ? new URL(address) : pathToFileURL(address),
 
   async read(url, transfer) {
     if (url.protocol !== 'file:') return download(url, transfer);
@@ -40,7 +41,10 @@ export const node: Host = {
 
   async decodeImage(bytes) {
     const { default: sharp } = await import('sharp').catch(() => {
-      throw new GlpickError('unsupported', 'a pick reads this image, and Node decodes images with sharp: npm install sharp');
+      throw new GlpickError(
+        'unsupported',
+        'a pick reads this image, and Node decodes images with sharp: npm install sharp',
+      );
     });
     const { data, info } = await sharp(bytes, { ignoreIcc: true, limitInputPixels: false })
       .toColourspace('srgb')

@@ -5,7 +5,8 @@ import type { Job } from './job.js';
 
 /** An address (in Node also a path), one file, bytes, or a model among the files that it names:
  * those of a file input, or a map from paths. */
-export type Source = string | URL | Blob | BufferSource | Iterable<File> | ReadonlyMap<string, Blob>;
+export type Source =
+  string | URL | Blob | BufferSource | Iterable<File> | ReadonlyMap<string, Blob>;
 
 export interface Opened {
   chunks: Chunks;
@@ -30,8 +31,14 @@ async function readData(job: Job, data: Blob | BufferSource): Promise<Chunks> {
 }
 
 /** The URI as the web reads it, and failing that as a file name that nobody escaped. */
-async function readBeside(job: Job, base: URL | undefined, root: URL | undefined, uri: string): Promise<Chunks> {
-  if (!base || !root) throw new Error('a model that is given alone needs the `root` or `resolve` option');
+async function readBeside(
+  job: Job,
+  base: URL | undefined,
+  root: URL | undefined,
+  uri: string,
+): Promise<Chunks> {
+  if (!base || !root)
+    throw new Error('a model that is given alone needs the `root` or `resolve` option');
   const read = (reference: string): Promise<Chunks> => {
     const url = new URL(reference, base);
     if (!url.href.startsWith(root.href))
@@ -51,11 +58,16 @@ async function openFiles(job: Job, files: [path: string, file: Blob][]): Promise
   const depth = (path: string): number => path.split('/').length;
   const models = files.filter(([path]) => files.length === 1 || /\.(gltf|glb|vrm)$/i.test(path));
   const [path, file] =
-    models.sort(([a], [b]) => depth(a) - depth(b))[0] ?? refuse('none of the files is a .gltf or .glb');
+    models.sort(([a], [b]) => depth(a) - depth(b))[0] ??
+    refuse('none of the files is a .gltf or .glb');
   const folder = path.replace(/[^/]*$/, '');
   // From the exact path down to the bare name, which is all that loose files have.
   const keys = [
-    (name: string) => name.replace(/\\/g, '/').replace(/(^|\/)\.\/|[^/]+\/\.\.\//g, '$1').normalize(),
+    (name: string) =>
+      name
+        .replace(/\\/g, '/')
+        .replace(/(^|\/)\.\/|[^/]+\/\.\.\//g, '$1')
+        .normalize(),
     (name: string): string => keys[0](name).toLowerCase(),
     (name: string): string => keys[1](name).replace(/.*\//, ''),
   ];
@@ -74,24 +86,38 @@ async function openFiles(job: Job, files: [path: string, file: Blob][]): Promise
 
 async function openAlone(job: Job, source: string | URL | Blob | BufferSource): Promise<Opened> {
   const { host, options } = job;
-  const given = options.root === undefined ? undefined : host.locate(String(options.root).replace(/\/?$/, '/'));
+  const given =
+    options.root === undefined ? undefined : host.locate(String(options.root).replace(/\/?$/, '/'));
   if (typeof source !== 'string' && !(source instanceof URL))
-    return { chunks: await readData(job, source), sibling: (uri) => readBeside(job, given, given, uri) };
+    return {
+      chunks: await readData(job, source),
+      sibling: (uri) => readBeside(job, given, given, uri),
+    };
   try {
     const url = host.locate(String(source));
     const base = url.pathname.startsWith('/') ? url : given;
     const root = given ?? (base && new URL('.', base));
-    return { chunks: await host.read(url, job), sibling: (uri) => readBeside(job, base, root, uri) };
+    return {
+      chunks: await host.read(url, job),
+      sibling: (uri) => readBeside(job, base, root, uri),
+    };
   } catch (error) {
     job.signal.throwIfAborted();
-    throw new GlpickError('file', `cannot read ${String(source).slice(0, 200)}: ${messageOf(error)}`);
+    throw new GlpickError(
+      'file',
+      `cannot read ${String(source).slice(0, 200)}: ${messageOf(error)}`,
+    );
   }
 }
 
 function filesOf(source: Source): [string, Blob][] | undefined {
   if (source instanceof Map) return [...(source as Map<string, Blob>)];
-  if (typeof source === 'string' || ArrayBuffer.isView(source) || !(Symbol.iterator in source)) return;
-  return Array.from(source as Iterable<File>, (file) => [file.webkitRelativePath || file.name, file]);
+  if (typeof source === 'string' || ArrayBuffer.isView(source) || !(Symbol.iterator in source))
+    return;
+  return Array.from(source as Iterable<File>, (file) => [
+    file.webkitRelativePath || file.name,
+    file,
+  ]);
 }
 
 export async function open(job: Job, source: Source): Promise<Opened> {

@@ -38,18 +38,30 @@ async function prepare(job: Job, opened: Opened, need: c.Need): Promise<Supply> 
   const { instance, host } = job;
   const input = instance.bytes.slice(need.input, need.input + need.inputSize);
   if (need.kind === 'imageAlpha') {
-    const { width, height, data } = await (need.mediaType === KTX2 ? transcode(job, input) : host.decodeImage(input));
-    return (loader, at) => handOver(instance, [data], (rgba) => c.loaderSupplyPixels(instance, loader, at, { width, height, rgba }));
+    const { width, height, data } = await (need.mediaType === KTX2
+      ? transcode(job, input)
+      : host.decodeImage(input));
+    return (loader, at) =>
+      handOver(instance, [data], (rgba) =>
+        c.loaderSupplyPixels(instance, loader, at, { width, height, rgba }),
+      );
   }
   if (need.kind === 'draco') {
     const { decode } = await once('the Draco decoder', () => import('../codecs/draco.js'));
     const { indexCount, vertexCount, chunks } = await decode(host, input, need.draco);
-    return (loader, at) => handOver(instance, chunks, (bytes) => c.loaderSupplyDraco(instance, loader, at, indexCount, vertexCount, bytes));
+    return (loader, at) =>
+      handOver(instance, chunks, (bytes) =>
+        c.loaderSupplyDraco(instance, loader, at, indexCount, vertexCount, bytes),
+      );
   }
   const chunks = await (need.kind === 'meshopt'
-    ? (await once('the meshopt decoder', () => import('../codecs/meshopt.js'))).decode(input, need.meshopt)
+    ? (await once('the meshopt decoder', () => import('../codecs/meshopt.js'))).decode(
+        input,
+        need.meshopt,
+      )
     : opened.sibling(need.uri ?? ''));
-  return (loader, at) => handOver(instance, chunks, (bytes) => c.loaderSupply(instance, loader, at, bytes));
+  return (loader, at) =>
+    handOver(instance, chunks, (bytes) => c.loaderSupply(instance, loader, at, bytes));
 }
 
 async function answer(job: Job, opened: Opened, loader: Address, at: Address): Promise<void> {
@@ -69,7 +81,10 @@ async function answer(job: Job, opened: Opened, loader: Address, at: Address): P
 /** Browsers fail requests when thousands wait at once. */
 const AT_ONCE = 8;
 
-export async function forEachConcurrently(count: number, work: (index: number) => Promise<void>): Promise<void> {
+export async function forEachConcurrently(
+  count: number,
+  work: (index: number) => Promise<void>,
+): Promise<void> {
   let next = 0;
   const lane = async (): Promise<void> => {
     while (next < count) await work(next++);
@@ -78,16 +93,30 @@ export async function forEachConcurrently(count: number, work: (index: number) =
 }
 
 /** Returns a gp_model to release. `stop` must abort the job's signal. */
-export async function loadStages(job: Job, opened: Opened, stop: (error: unknown) => void): Promise<Address> {
+export async function loadStages(
+  job: Job,
+  opened: Opened,
+  stop: (error: unknown) => void,
+): Promise<Address> {
   const { instance, signal, options } = job;
   signal.throwIfAborted();
-  const imageDecoder = { accepts: c.webAcceptsImage(instance), user: options.basisTranscoder ? 1 : 0 };
+  const imageDecoder = {
+    accepts: c.webAcceptsImage(instance),
+    user: options.basisTranscoder ? 1 : 0,
+  };
   const settings = { limits: options.limits, imageDecoder };
-  const loader = handOver(instance, opened.chunks.splice(0), (bytes) => c.loaderCreate(instance, bytes, settings));
+  const loader = handOver(instance, opened.chunks.splice(0), (bytes) =>
+    c.loaderCreate(instance, bytes, settings),
+  );
   try {
     for (;;) {
       let count = 0;
-      const [needs] = collect(instance, Uint32Array, 1, (at) => (count = c.loaderNeeds(instance, loader, at)));
+      const [needs] = collect(
+        instance,
+        Uint32Array,
+        1,
+        (at) => (count = c.loaderNeeds(instance, loader, at)),
+      );
       if (!count) return c.loaderFinish(instance, loader);
       await forEachConcurrently(count, (index) => {
         signal.throwIfAborted();

@@ -8,8 +8,15 @@ import type { Model } from '../model.js';
 import type { PickerOptions, PlaceOptions } from '../picker.js';
 import type { ViewerEventDetails } from './events.js';
 import {
-  DEFAULTS, DRAW_DEFAULTS, OPTION_DEFAULTS, parseAttribute, toAttribute, toCamel, VIEW_DEFAULTS,
-  type Options, type Properties,
+  DEFAULTS,
+  DRAW_DEFAULTS,
+  OPTION_DEFAULTS,
+  parseAttribute,
+  toAttribute,
+  toCamel,
+  VIEW_DEFAULTS,
+  type Options,
+  type Properties,
 } from './properties.js';
 import { createRenderer } from './renderer.js';
 import { buildShadow } from './shadow.js';
@@ -20,7 +27,14 @@ type Name = keyof Values;
 
 const NAMES = Object.keys({ ...DEFAULTS, ...OPTION_DEFAULTS }) as Name[];
 const NO_STYLE = { fill: [0, 0, 0, 0], outline: [0, 0, 0, 0], outlineWidth: 0 } as const;
-const NO_PICK_OPTIONS = { includeHidden: false, throughGlass: false, backFaces: false, radius: 0, blendThreshold: 0, maxDistance: 0 };
+const NO_PICK_OPTIONS = {
+  includeHidden: false,
+  throughGlass: false,
+  backFaces: false,
+  radius: 0,
+  blendThreshold: 0,
+  maxDistance: 0,
+};
 
 /** A server has no HTMLElement, and must still be able to import this. */
 const Element = (globalThis.HTMLElement ?? Object) as new () => HTMLElement & Values;
@@ -39,7 +53,10 @@ export abstract class ViewerBase extends Element {
         set(this: ViewerBase, value: unknown) {
           const isText = typeof value === 'string' && name !== 'animation' && name !== 'variant';
           const fallback = { ...DEFAULTS, ...OPTION_DEFAULTS }[name];
-          this.#set(name, isText ? parseAttribute(name as keyof Properties, value) : (value ?? fallback));
+          this.#set(
+            name,
+            isText ? parseAttribute(name as keyof Properties, value) : (value ?? fallback),
+          );
         },
       });
     }
@@ -113,7 +130,11 @@ export abstract class ViewerBase extends Element {
   disconnectedCallback(): void {
     queueMicrotask(() => {
       if (this.isConnected) return;
-      if (this.#stage) Object.assign(this.#values, Object.fromEntries(NAMES.map((name) => [name, this.#kept(name)])));
+      if (this.#stage)
+        Object.assign(
+          this.#values,
+          Object.fromEntries(NAMES.map((name) => [name, this.#kept(name)])),
+        );
       this.#loading?.abort();
       this.#life?.abort();
       this.#life = this.#starting = this.#stage = this.#model = this.#loading = undefined;
@@ -133,7 +154,9 @@ export abstract class ViewerBase extends Element {
 
   /** @internal */
   protected get stage(): Stage {
-    return this.#stage ?? refuse('the viewer is not ready: put it in a page, and await its `ready`');
+    return (
+      this.#stage ?? refuse('the viewer is not ready: put it in a page, and await its `ready`')
+    );
   }
 
   /** @internal Does it now, or else as soon as there is a stage and no load in progress. */
@@ -153,14 +176,19 @@ export abstract class ViewerBase extends Element {
   protected abstract notify(event: v.ViewEvent | 'draw'): void;
 
   #start(): Promise<Stage> {
-    if (!this.isConnected) return Promise.reject(new GlpickError('argument', 'the viewer is not in a page'));
+    if (!this.isConnected)
+      return Promise.reject(new GlpickError('argument', 'the viewer is not in a page'));
     return (this.#starting ??= this.#build((this.#life = new AbortController()).signal));
   }
 
   async #build(signal: AbortSignal): Promise<Stage> {
     const { root, labels, readout } = this.#shadow;
     // A canvas whose context was given up cannot have another.
-    const canvas = Object.assign(document.createElement('canvas'), { tabIndex: 0, role: 'application', part: 'canvas' });
+    const canvas = Object.assign(document.createElement('canvas'), {
+      tabIndex: 0,
+      role: 'application',
+      part: 'canvas',
+    });
     root.prepend(canvas);
     signal.addEventListener('abort', () => canvas.remove());
     const renderer = await createRenderer(canvas, ViewerBase.options);
@@ -168,10 +196,15 @@ export abstract class ViewerBase extends Element {
     signal.throwIfAborted();
     const notify = (event: v.ViewEvent | 'draw'): void => this.notify(event);
     const fail = (error: unknown): void => this.#fail(error);
-    const stage = new Stage(renderer, { host: this, canvas, labels, readout, notify, fail }, signal);
+    const stage = new Stage(
+      renderer,
+      { host: this, canvas, labels, readout, notify, fail },
+      signal,
+    );
     this.#stage = stage;
     // A load that was asked for meanwhile is later than `src`.
-    for (const name of NAMES) if (name !== 'src' || !this.#loading) this.#attempt(() => this.#apply(stage, name));
+    for (const name of NAMES)
+      if (name !== 'src' || !this.#loading) this.#attempt(() => this.#apply(stage, name));
     this.#catchUp();
     return stage;
   }
@@ -179,7 +212,12 @@ export abstract class ViewerBase extends Element {
   async #load(source: Source, options: LoadOptions & PlaceOptions): Promise<Model> {
     const { picker } = await this.#start();
     const { root, basisTranscoder, loadOptions } = this.#values;
-    const given = { root: root ?? undefined, basisTranscoder: basisTranscoder ?? undefined, ...loadOptions, ...options };
+    const given = {
+      root: root ?? undefined,
+      basisTranscoder: basisTranscoder ?? undefined,
+      ...loadOptions,
+      ...options,
+    };
     const onProgress = (progress: Progress): void => {
       given.onProgress?.(progress);
       this.emit('progress', progress);
@@ -193,12 +231,14 @@ export abstract class ViewerBase extends Element {
     this.#model = model;
     old?.remove();
     if (old) stage.reset();
-    for (const name of ['animation', 'variant'] as const) this.#attempt(() => this.#apply(stage, name));
+    for (const name of ['animation', 'variant'] as const)
+      this.#attempt(() => this.#apply(stage, name));
     this.#catchUp();
   }
 
   #catchUp(): void {
-    for (const [key, action] of [...this.#deferred]) this.#attempt(() => this.whenSettled(key, action));
+    for (const [key, action] of [...this.#deferred])
+      this.#attempt(() => this.whenSettled(key, action));
   }
 
   /** What outlives the stage: the view's settings as the user left them, and the rest as set. */
@@ -211,7 +251,8 @@ export abstract class ViewerBase extends Element {
     if (model && name === 'animation') return model.getAnimation().clip;
     if (model && name === 'time') return model.getAnimation().time;
     if (model && name === 'variant') return model.getVariant();
-    if (!this.#stage || !(name in VIEW_DEFAULTS || name in DRAW_DEFAULTS)) return this.#values[name];
+    if (!this.#stage || !(name in VIEW_DEFAULTS || name in DRAW_DEFAULTS))
+      return this.#values[name];
     const { settings } = this.#stage;
     return ({ ...settings, ...settings.draw } as Record<string, unknown>)[name];
   }
@@ -234,14 +275,23 @@ export abstract class ViewerBase extends Element {
     const model = this.#loading ? null : this.model;
     if (name in VIEW_DEFAULTS) stage.change({ [name]: values[name] });
     if (name in DRAW_DEFAULTS) stage.change({ draw: { [name]: values[name] } });
-    if (name === 'noNavigation') stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
-    if (name === 'pickOptions') stage.change({ pick: { ...NO_PICK_OPTIONS, ...values[name], filter: undefined } });
-    if (name === 'faceOptions') stage.change({ face: { angle: 0, ignoreIds: false, ...values[name] } });
+    if (name === 'noNavigation')
+      stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
+    if (name === 'pickOptions')
+      stage.change({ pick: { ...NO_PICK_OPTIONS, ...values[name], filter: undefined } });
+    if (name === 'faceOptions')
+      stage.change({ face: { angle: 0, ignoreIds: false, ...values[name] } });
     if (name.endsWith('Style'))
-      stage.change({ styles: [values.selectionStyle, values.hoverStyle].map((style) => ({ ...NO_STYLE, ...style })) });
+      stage.change({
+        styles: [values.selectionStyle, values.hoverStyle].map((style) => ({
+          ...NO_STYLE,
+          ...style,
+        })),
+      });
     if (name === 'alt') stage.canvas.ariaLabel = values.alt ?? '3D model';
     if (name === 'src') this.#follow(values.src);
-    if (name === 'environment') this.#light(stage, values.environment).catch((error: unknown) => this.#fail(error));
+    if (name === 'environment')
+      this.#light(stage, values.environment).catch((error: unknown) => this.#fail(error));
     if (name === 'variant') model?.setVariant(values.variant);
     if (name === 'time') model?.setAnimation(model.getAnimation().clip, values.time);
     if (name === 'animation') {
@@ -267,7 +317,8 @@ export abstract class ViewerBase extends Element {
         throw new GlpickError('file', `cannot read ${address}: ${messageOf(error)}`);
       }));
     const hdr = chunks ? await new Blob(chunks as BlobPart[]).arrayBuffer() : null;
-    if (address === this.#values.environment && !transfer.signal.aborted) renderer.setEnvironment(hdr);
+    if (address === this.#values.environment && !transfer.signal.aborted)
+      renderer.setEnvironment(hdr);
   }
 
   #attempt(action: () => void): void {
@@ -280,7 +331,8 @@ export abstract class ViewerBase extends Element {
 
   /** What was cancelled is no error, and one that nobody cancels is also logged. */
   #fail(error: unknown): void {
-    if ((error as Error).name === 'AbortError' || (error as GlpickError).status === 'cancelled') return;
+    if ((error as Error).name === 'AbortError' || (error as GlpickError).status === 'cancelled')
+      return;
     const event = new CustomEvent('error', { detail: { error }, cancelable: true });
     if (this.dispatchEvent(event)) console.error(error);
   }

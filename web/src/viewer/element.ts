@@ -15,12 +15,23 @@ import type { GpuPickOptions, Renderer } from './renderer.js';
 import type { Stage } from './stage.js';
 import type { Selected } from './view.js';
 
-type Listener<K extends keyof ViewerEventMap> = (this: GlpickViewer, event: ViewerEventMap[K]) => unknown;
+type Listener<K extends keyof ViewerEventMap> = (
+  this: GlpickViewer,
+  event: ViewerEventMap[K],
+) => unknown;
 
 export interface GlpickViewer {
-  addEventListener<K extends keyof ViewerEventMap>(type: K, listener: Listener<K>, options?: boolean | AddEventListenerOptions): void;
+  addEventListener<K extends keyof ViewerEventMap>(
+    type: K,
+    listener: Listener<K>,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
   addEventListener(...parameters: Parameters<EventTarget['addEventListener']>): void;
-  removeEventListener<K extends keyof ViewerEventMap>(type: K, listener: Listener<K>, options?: boolean | EventListenerOptions): void;
+  removeEventListener<K extends keyof ViewerEventMap>(
+    type: K,
+    listener: Listener<K>,
+    options?: boolean | EventListenerOptions,
+  ): void;
   removeEventListener(...parameters: Parameters<EventTarget['removeEventListener']>): void;
 }
 
@@ -55,7 +66,9 @@ export class GlpickViewer extends ViewerBase {
 
   /** Null means the standard view. */
   set camera(camera: c.Camera | null) {
-    this.whenSettled('camera', (stage) => (camera ? stage.call(v.viewSetCamera, camera) : this.home()));
+    this.whenSettled('camera', (stage) =>
+      camera ? stage.call(v.viewSetCamera, camera) : this.home(),
+    );
   }
 
   /** The point that the camera looks at. */
@@ -65,11 +78,15 @@ export class GlpickViewer extends ViewerBase {
 
   get section(): SectionPlane | null {
     const normal = this.stageIfReady?.read(vec3, ViewStateAt.sectionNormal) as Vec3 | undefined;
-    return normal?.some(Boolean) ? { normal, position: this.stage.read(f64, ViewStateAt.sectionPosition) } : null;
+    return normal?.some(Boolean)
+      ? { normal, position: this.stage.read(f64, ViewStateAt.sectionPosition) }
+      : null;
   }
 
   set section(plane: SectionPlane | null) {
-    this.whenSettled('section', (stage) => stage.call(v.viewSetSection, plane?.normal ?? [0, 0, 0], plane?.position ?? 0));
+    this.whenSettled('section', (stage) =>
+      stage.call(v.viewSetSection, plane?.normal ?? [0, 0, 0], plane?.position ?? 0),
+    );
   }
 
   /** Its points follow the pose. */
@@ -109,7 +126,11 @@ export class GlpickViewer extends ViewerBase {
   }
 
   select(items: readonly Item[], mode: v.SelectMode = 'replace'): void {
-    this.#do(v.viewSelect, items.map((item) => toHighlight(this.picker, item)), mode);
+    this.#do(
+      v.viewSelect,
+      items.map((item) => toHighlight(this.picker, item)),
+      mode,
+    );
   }
 
   /** Highlights something as if it were hovered, as for a row of a list. Null ends that. */
@@ -151,14 +172,24 @@ export class GlpickViewer extends ViewerBase {
   }
 
   /** `fov` is vertical, in radians; what is left out stays. */
-  setLens({ fov = 0, orthographic = this.stage.camera.orthographic }: { fov?: number; orthographic?: boolean }): void {
+  setLens({
+    fov = 0,
+    orthographic = this.stage.camera.orthographic,
+  }: {
+    fov?: number;
+    orthographic?: boolean;
+  }): void {
     this.#do(v.viewSetLens, fov, orthographic);
   }
 
   /** Follows one of a file's cameras through its clip, until something else moves the view. */
   followCamera(camera: Ref, model: Model | null = this.model): void {
     const { placement, handle } = model ?? this.picker.model(0);
-    this.#do(v.viewFollowCamera, placement, resolve(this.picker.instance, handle, 'camera', camera));
+    this.#do(
+      v.viewFollowCamera,
+      placement,
+      resolve(this.picker.instance, handle, 'camera', camera),
+    );
   }
 
   clearMeasurement(): void {
@@ -179,7 +210,8 @@ export class GlpickViewer extends ViewerBase {
   protected notify(event: v.ViewEvent | 'draw'): void {
     if (event === 'hover') this.emit(event, { hit: this.hovered });
     else if (event === 'click') this.emit('pick', { hit: this.#hit(ViewStateAt.click) });
-    else if (event === 'select') this.emit(event, { selection: this.selection, hit: this.#hit(ViewStateAt.click) });
+    else if (event === 'select')
+      this.emit(event, { selection: this.selection, hit: this.#hit(ViewStateAt.click) });
     else if (event === 'measure') this.emit(event, this.stage.measurement);
     else if (event === 'draw') this.emit(event, null);
     else if (event !== 'none') this.emit(`${event}change`, null);

@@ -35,40 +35,61 @@ export interface GlImports {
   reset: () => void;
 }
 
-export function glImports(instance: Instance, gl: WebGL2RenderingContext, module: WebAssembly.Module): GlImports {
+export function glImports(
+  instance: Instance,
+  gl: WebGL2RenderingContext,
+  module: WebAssembly.Module,
+): GlImports {
   const methods = gl as unknown as Record<string, Method>;
   const objects = new Map<number, object | null>();
   let lastName = 0;
   let strings: Address = 0;
 
   const get = (name: number): object => (objects.get(name) ?? null) as object;
-  const keep = (object: unknown): number => (objects.set(++lastName, object as object | null), lastName);
+  const keep = (object: unknown): number => (
+    objects.set(++lastName, object as object | null),
+    lastName
+  );
   const drop = (name: number): object => {
     const object = get(name);
     objects.delete(name);
     return object;
   };
-  const setInteger = (at: Address, value: unknown): void => instance.data.setInt32(at, Number(value), true);
+  const setInteger = (at: Address, value: unknown): void =>
+    instance.data.setInt32(at, Number(value), true);
   const setText = (text: unknown, size: number, at: Address): Address => {
-    const { written } = new TextEncoder().encodeInto(String(text), instance.bytes.subarray(at, at + size - 1));
+    const { written } = new TextEncoder().encodeInto(
+      String(text),
+      instance.bytes.subarray(at, at + size - 1),
+    );
     instance.bytes[at + written] = 0;
     return at;
   };
   /** WebGL wants the array that matches a pixel type. */
   const texels = (type: number, at: Address): ArrayBufferView =>
-    new (type === FLOAT ? Float32Array : type === UNSIGNED_INT ? Uint32Array : Uint8Array)(instance.bytes.buffer, at);
-  const upload = (method: string): Imports[string] => (...parameters) => {
-    const [type, at] = parameters.slice(-2);
-    methods[method](...parameters.slice(0, -1), at ? texels(type, at) : null);
-  };
+    new (type === FLOAT ? Float32Array : type === UNSIGNED_INT ? Uint32Array : Uint8Array)(
+      instance.bytes.buffer,
+      at,
+    );
+  const upload =
+    (method: string): Imports[string] =>
+    (...parameters) => {
+      const [type, at] = parameters.slice(-2);
+      methods[method](...parameters.slice(0, -1), at ? texels(type, at) : null);
+    };
 
   const special: Imports = {
     attachShader: (program, shader) => gl.attachShader(get(program), get(shader)),
     bufferData: (target, size, at, usage) =>
-      at && size ? gl.bufferData(target, instance.bytes, usage, at, size) : gl.bufferData(target, size, usage),
-    bufferSubData: (target, offset, size, at) => size && gl.bufferSubData(target, offset, instance.bytes, at, size),
-    clearBufferfv: (buffer, index, at) => gl.clearBufferfv(buffer, index, new Float32Array(instance.bytes.buffer, at, 4)),
-    clearBufferuiv: (buffer, index, at) => gl.clearBufferuiv(buffer, index, new Uint32Array(instance.bytes.buffer, at, 4)),
+      at && size
+        ? gl.bufferData(target, instance.bytes, usage, at, size)
+        : gl.bufferData(target, size, usage),
+    bufferSubData: (target, offset, size, at) =>
+      size && gl.bufferSubData(target, offset, instance.bytes, at, size),
+    clearBufferfv: (buffer, index, at) =>
+      gl.clearBufferfv(buffer, index, new Float32Array(instance.bytes.buffer, at, 4)),
+    clearBufferuiv: (buffer, index, at) =>
+      gl.clearBufferuiv(buffer, index, new Uint32Array(instance.bytes.buffer, at, 4)),
     clientWaitSync: (sync, flags) => gl.clientWaitSync(get(sync), flags, 0),
     createProgram: () => keep(gl.createProgram()),
     createShader: (type) => keep(gl.createShader(type)),
@@ -76,19 +97,25 @@ export function glImports(instance: Instance, gl: WebGL2RenderingContext, module
     deleteShader: (name) => gl.deleteShader(drop(name)),
     deleteSync: (name) => gl.deleteSync(drop(name)),
     fenceSync: (condition, flags) => keep(gl.fenceSync(condition, flags)),
-    getBufferSubData: (target, offset, size, at) => gl.getBufferSubData(target, offset, instance.bytes, at, size),
+    getBufferSubData: (target, offset, size, at) =>
+      gl.getBufferSubData(target, offset, instance.bytes, at, size),
     getFramebufferAttachmentParameteriv: (target, attachment, name, at) =>
       setInteger(at, gl.getFramebufferAttachmentParameter(target, attachment, name)),
     getIntegerv: (name, at) => setInteger(at, gl.getParameter(name)),
-    getProgramInfoLog: (name, size, _length, at) => setText(gl.getProgramInfoLog(get(name)), size, at),
+    getProgramInfoLog: (name, size, _length, at) =>
+      setText(gl.getProgramInfoLog(get(name)), size, at),
     getProgramiv: (name, what, at) => setInteger(at, gl.getProgramParameter(get(name), what)),
-    getShaderInfoLog: (name, size, _length, at) => setText(gl.getShaderInfoLog(get(name)), size, at),
+    getShaderInfoLog: (name, size, _length, at) =>
+      setText(gl.getShaderInfoLog(get(name)), size, at),
     getShaderiv: (name, what, at) => setInteger(at, gl.getShaderParameter(get(name), what)),
     // GL_VENDOR, GL_RENDERER and GL_VERSION are consecutive, and each has its own room.
-    getString: (name) => setText(gl.getParameter(name), 128, (strings ||= instance.allocate(512)) + 128 * (name & 3)),
-    getUniformLocation: (program, name) => keep(gl.getUniformLocation(get(program), instance.text(name))),
+    getString: (name) =>
+      setText(gl.getParameter(name), 128, (strings ||= instance.allocate(512)) + 128 * (name & 3)),
+    getUniformLocation: (program, name) =>
+      keep(gl.getUniformLocation(get(program), instance.text(name))),
     readPixels(x, y, width, height, format, type, at) {
-      if (gl.getParameter(gl.PIXEL_PACK_BUFFER_BINDING)) gl.readPixels(x, y, width, height, format, type, at);
+      if (gl.getParameter(gl.PIXEL_PACK_BUFFER_BINDING))
+        gl.readPixels(x, y, width, height, format, type, at);
       else gl.readPixels(x, y, width, height, format, type, texels(type, at));
     },
     shaderSource(shader, count, chunks) {

@@ -11,7 +11,10 @@ export interface Item extends Target {
   elements?: Numbers;
 }
 
-export function toHighlight(picker: Picker, item: Item): Required<Pick<v.Highlight, 'target'>> & v.Highlight {
+export function toHighlight(
+  picker: Picker,
+  item: Item,
+): Required<Pick<v.Highlight, 'target'>> & v.Highlight {
   const model = picker.model(item.placement ?? picker.models.at(0)?.placement ?? 0);
   return { target: model.target(item), elements: item.elements };
 }

@@ -22,7 +22,10 @@ const PINCH_GAIN = 5;
 /** The bounding rectangle has scrolling and CSS scaling in it, and the canvas has no border. */
 export function toPixel(canvas: HTMLCanvasElement, clientX: number, clientY: number): Vec2 {
   const { left, top, width, height } = canvas.getBoundingClientRect();
-  return [((clientX - left) * canvas.width) / (width || 1), ((clientY - top) * canvas.height) / (height || 1)];
+  return [
+    ((clientX - left) * canvas.width) / (width || 1),
+    ((clientY - top) * canvas.height) / (height || 1),
+  ];
 }
 
 export function toClient(canvas: HTMLCanvasElement, [x, y]: Vec2): Vec2 {
@@ -40,9 +43,16 @@ function modifiersOf(event: MouseEvent | KeyboardEvent): number {
 
 /** Calls `done` after each input. Returns a function that tells the view again where a resting
  * mouse is, for when the canvas has moved under it. */
-export function forwardInput(canvas: HTMLCanvasElement, view: View, signal: AbortSignal, done: () => void): () => void {
-  const on = <K extends keyof HTMLElementEventMap>(type: K, listener: (event: HTMLElementEventMap[K]) => void): void =>
-    canvas.addEventListener(type, listener, { signal, passive: false });
+export function forwardInput(
+  canvas: HTMLCanvasElement,
+  view: View,
+  signal: AbortSignal,
+  done: () => void,
+): () => void {
+  const on = <K extends keyof HTMLElementEventMap>(
+    type: K,
+    listener: (event: HTMLElementEventMap[K]) => void,
+  ): void => canvas.addEventListener(type, listener, { signal, passive: false });
   const pressed = new Map<number, v.Button>();
   let resting: PointerEvent | undefined;
 
@@ -51,7 +61,14 @@ export function forwardInput(canvas: HTMLCanvasElement, view: View, signal: Abor
     const touch = pointerType === 'touch';
     const button = touch ? 'touch' : (pressed.get(pointerId) ?? 'left');
     resting = touch || action === 'leave' ? undefined : event;
-    view.call(v.viewPointer, action, pointerId, button, ...toPixel(canvas, clientX, clientY), modifiersOf(event));
+    view.call(
+      v.viewPointer,
+      action,
+      pointerId,
+      button,
+      ...toPixel(canvas, clientX, clientY),
+      modifiersOf(event),
+    );
     if (action === 'up' || action === 'cancel') pressed.delete(pointerId);
     done();
   };
@@ -61,7 +78,8 @@ export function forwardInput(canvas: HTMLCanvasElement, view: View, signal: Abor
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
     pointer('down', event);
   });
-  for (const action of ['move', 'up', 'leave', 'cancel'] as const) on(`pointer${action}`, (event) => pointer(action, event));
+  for (const action of ['move', 'up', 'leave', 'cancel'] as const)
+    on(`pointer${action}`, (event) => pointer(action, event));
 
   const claim = (event: Event): boolean => {
     if (!view.settings.noNavigation) event.preventDefault();

@@ -12,9 +12,16 @@ export function placeAt(element: HTMLElement, camera: Camera, [x, y]: Vec2): voi
   element.style.top = `${(100 * y) / camera.height}%`;
 }
 
-function follow(label: HTMLElement, picker: Picker, camera: Camera, options: PickOptions): Visibility {
+function follow(
+  label: HTMLElement,
+  picker: Picker,
+  camera: Camera,
+  options: PickOptions,
+): Visibility {
   const { anchor, placement } = label.dataset;
-  const model = placement ? picker.models.find((each) => each.placement === Number(placement)) : picker.models.at(0);
+  const model = placement
+    ? picker.models.find((each) => each.placement === Number(placement))
+    : picker.models.at(0);
   if (!model || !anchor) return 'outside';
   try {
     const { pixel, inView, hidden } = picker.locate(model, anchor, camera, options);
@@ -26,7 +33,12 @@ function follow(label: HTMLElement, picker: Picker, camera: Camera, options: Pic
   }
 }
 
-export function followAnchors(labels: HTMLElement[], picker: Picker, camera: Camera, options: PickOptions): void {
+export function followAnchors(
+  labels: HTMLElement[],
+  picker: Picker,
+  camera: Camera,
+  options: PickOptions,
+): void {
   for (const label of labels) {
     const visibility = follow(label, picker, camera, options);
     if (label.dataset.visibility === visibility) continue;
@@ -35,7 +47,12 @@ export function followAnchors(labels: HTMLElement[], picker: Picker, camera: Cam
   }
 }
 
-const UNITS: [factor: number, name: string][] = [[1e3, 'km'], [1, 'm'], [1e-3, 'mm'], [1e-6, 'µm']];
+const UNITS: [factor: number, name: string][] = [
+  [1e3, 'km'],
+  [1, 'm'],
+  [1e-3, 'mm'],
+  [1e-6, 'µm'],
+];
 
 export function formatLength(metres: number): string {
   const [factor, name] = UNITS.find(([least]) => metres >= least) ?? [1, 'm'];

@@ -125,14 +125,19 @@ export const OPTION_DEFAULTS: Options = {
 };
 
 export const toAttribute = (name: string): string => name.replace(/[A-Z]/g, '-$&').toLowerCase();
-export const toCamel = (name: string): string => name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
+export const toCamel = (name: string): string =>
+  name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
 /** A property's value for an attribute's text. Only an all-digit clip or variant is an index. */
 export function parseAttribute(name: keyof Properties, text: string | null): unknown {
   const fallback = DEFAULTS[name];
   if (typeof fallback === 'boolean') return text !== null && text !== 'false';
   if (!text) return fallback;
-  if (name === 'up') return text.trim().split(/[\s,]+/).map(Number);
+  if (name === 'up')
+    return text
+      .trim()
+      .split(/[\s,]+/)
+      .map(Number);
   if (name === 'animation' || name === 'variant') return /^\d+$/.test(text) ? Number(text) : text;
   if (typeof fallback === 'string') return toCamel(text);
   return typeof fallback === 'number' ? Number(text) : text;

@@ -22,7 +22,10 @@ export interface GpuPickOptions extends c.PickOptions {
   pass?: v.IdPass;
 }
 
-const gpuOptions = (options: GpuPickOptions): v.GpuPickOptions => ({ pass: options.pass, pick: options });
+const gpuOptions = (options: GpuPickOptions): v.GpuPickOptions => ({
+  pass: options.pass,
+  pick: options,
+});
 
 /** Draws a picker's scene into a canvas, and picks through the GPU's id buffer. It handles no
  * input: `<glpick-viewer>` adds that. */
@@ -43,7 +46,11 @@ export class Renderer {
     const instance = (this.#instance = picker.instance);
     this.picker = picker;
     this.#gl = gl;
-    const options = { uploadImage: c.webUploadImage(instance), warn: c.webWarn(instance), ownsContext: true };
+    const options = {
+      uploadImage: c.webUploadImage(instance),
+      warn: c.webWarn(instance),
+      ownsContext: true,
+    };
     this.handle = v.rendererCreate(instance, picker.scene, options);
     const { signal } = this.#listeners;
     gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault(), { signal });
@@ -83,7 +90,11 @@ export class Renderer {
   }
 
   /** Never stalls a frame. The answer belongs to the pose and camera at the time of asking. */
-  async pickAsync(camera: c.Camera, pixel: Vec2, options: GpuPickOptions = {}): Promise<Hit | null> {
+  async pickAsync(
+    camera: c.Camera,
+    pixel: Vec2,
+    options: GpuPickOptions = {},
+  ): Promise<Hit | null> {
     const ticket = this.#askGpu(v.rendererPickBegin, camera, pixel, gpuOptions(options));
     for (;;) {
       await new Promise((resolve) => setTimeout(resolve, 1));
@@ -98,12 +109,18 @@ export class Renderer {
     return instance.scoped(() => {
       const ids = instance.temporary(width * height * v.gp_id.size, false);
       this.#askGpu(v.rendererReadIds, camera, x, y, width, height, options, ids);
-      return Array.from({ length: width * height }, (_, index) => v.gp_id.read(instance, ids + index * v.gp_id.size));
+      return Array.from({ length: width * height }, (_, index) =>
+        v.gp_id.read(instance, ids + index * v.gp_id.size),
+      );
     });
   }
 
   setHighlights(layer: v.HighlightLayer, items: readonly Item[]): void {
-    this.#ask(v.rendererSetHighlights, layer, items.map((item) => toHighlight(this.picker, item)));
+    this.#ask(
+      v.rendererSetHighlights,
+      layer,
+      items.map((item) => toHighlight(this.picker, item)),
+    );
   }
 
   /** Null means the layer's default. */
@@ -140,23 +157,40 @@ export class Renderer {
   }
 }
 
-type RendererCall<A extends unknown[], R> = (instance: Instance, renderer: Address, ...inputs: A) => R;
+type RendererCall<A extends unknown[], R> = (
+  instance: Instance,
+  renderer: Address,
+  ...inputs: A
+) => R;
 
 /** Takes over a canvas that has no context yet. */
-export async function createRenderer(canvas: Canvas, options: PickerOptions = {}): Promise<Renderer> {
-  const url = options.wasm ? browser.locate(String(options.wasm)) : new URL('./viewer.wasm', import.meta.url);
+export async function createRenderer(
+  canvas: Canvas,
+  options: PickerOptions = {},
+): Promise<Renderer> {
+  const url = options.wasm
+    ? browser.locate(String(options.wasm))
+    : new URL('./viewer.wasm', import.meta.url);
   const module = await compile(browser, url);
   // The renderer has its own targets, so the canvas needs neither depth nor samples.
-  const gl = (canvas ?? refuse('there is no canvas')).getContext('webgl2', { antialias: false, depth: false }) as WebGL2RenderingContext | null;
+  const gl = (canvas ?? refuse('there is no canvas')).getContext('webgl2', {
+    antialias: false,
+    depth: false,
+  }) as WebGL2RenderingContext | null;
   if (!gl) throw new GlpickError('device', 'this browser gives no WebGL2');
   const maxSize = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
-  const host: Host = { ...browser, decodeTextures: (job, model) => decodeTextures(job, model, maxSize) };
+  const host: Host = {
+    ...browser,
+    decodeTextures: (job, model) => decodeTextures(job, model, maxSize),
+  };
   const instance = new Instance(options.maxMemory);
   const { imports, reset } = glImports(instance, gl, module);
   await instance.start(module, {
     ...imports,
     uploadImage(_user, model, image, format) {
-      const bitmap = picker.models.find(({ asset }) => asset.handle === model)?.asset.images?.get(image);
+      const bitmap = picker.models
+        .find(({ asset }) => asset.handle === model)
+        ?.asset.images?.get(image);
       if (bitmap) gl.texImage2D(gl.TEXTURE_2D, 0, format, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
       return !!bitmap;
     },

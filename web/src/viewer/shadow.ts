@@ -10,12 +10,19 @@ canvas{position:absolute;inset:0;width:100%;height:100%;outline-offset:-2px;touc
 
 let sheet: CSSStyleSheet | undefined;
 
-export function buildShadow(host: HTMLElement): { root: ShadowRoot; labels: HTMLSlotElement; readout: HTMLElement } {
+export function buildShadow(host: HTMLElement): {
+  root: ShadowRoot;
+  labels: HTMLSlotElement;
+  readout: HTMLElement;
+} {
   const root = host.attachShadow({ mode: 'open', delegatesFocus: true });
   if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLE);
   root.adoptedStyleSheets = [sheet];
   const labels = Object.assign(document.createElement('slot'), { name: 'label' });
-  const readout = Object.assign(document.createElement('output'), { part: 'measurement', hidden: true });
+  const readout = Object.assign(document.createElement('output'), {
+    part: 'measurement',
+    hidden: true,
+  });
   root.append(readout, labels, document.createElement('slot'));
   return { root, labels, readout };
 }

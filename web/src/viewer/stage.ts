@@ -58,7 +58,11 @@ export class Stage extends View {
       this.#labelsMoved = true;
       this.wake();
     });
-    labels.observe(host, { childList: true, subtree: true, attributeFilter: ['data-anchor', 'data-placement', 'slot'] });
+    labels.observe(host, {
+      childList: true,
+      subtree: true,
+      attributeFilter: ['data-anchor', 'data-placement', 'slot'],
+    });
     signal.addEventListener('abort', () => {
       cancelAnimationFrame(this.#frame);
       sizes.disconnect();
@@ -120,7 +124,8 @@ export class Stage extends View {
 
   /** A listener may remove the element, and the stage with it. */
   #notify(): void {
-    for (let event; !this.#signal.aborted && (event = this.call(v.viewPoll)) !== 'none'; ) this.#parts.notify(event);
+    for (let event; !this.#signal.aborted && (event = this.call(v.viewPoll)) !== 'none';)
+      this.#parts.notify(event);
   }
 
   #moveLabels(): void {
@@ -129,7 +134,8 @@ export class Stage extends View {
     const { label, count, distance, angle } = this.measurement;
     readout.hidden = !label;
     if (label) {
-      readout.textContent = count > 2 ? `${((angle * 180) / Math.PI).toFixed(1)}°` : formatLength(distance);
+      readout.textContent =
+        count > 2 ? `${((angle * 180) / Math.PI).toFixed(1)}°` : formatLength(distance);
       placeAt(readout, camera, label);
     }
     const elements = labels.assignedElements() as HTMLElement[];
@@ -155,6 +161,9 @@ export class Stage extends View {
       this.#watchRatio();
       this.wake();
     };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal: this.#signal });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, {
+      once: true,
+      signal: this.#signal,
+    });
   }
 }

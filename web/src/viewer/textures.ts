@@ -6,7 +6,12 @@ import { EXACT } from '../load/browser.js';
 import type { Job } from '../load/job.js';
 import { forEachConcurrently, KTX2, transcode } from '../load/stages.js';
 
-async function decode(job: Job, image: c.Image, warn: (message: string) => void, most: number): Promise<ImageBitmap> {
+async function decode(
+  job: Job,
+  image: c.Image,
+  warn: (message: string) => void,
+  most: number,
+): Promise<ImageBitmap> {
   const bytes = job.instance.bytes.slice(image.data, image.data + image.size);
   let source: ImageBitmapSource = new Blob([bytes]);
   if (image.mediaType === KTX2) {
@@ -18,14 +23,21 @@ async function decode(job: Job, image: c.Image, warn: (message: string) => void,
   if (width <= most && height <= most) return bitmap;
   warn(`it is scaled down to the ${most} pixels that this GPU allows`);
   const size = { resizeWidth: Math.min(width, most), resizeHeight: Math.min(height, most) };
-  return createImageBitmap(bitmap, { ...EXACT, ...size, resizeQuality: 'high' }).finally(() => bitmap.close());
+  return createImageBitmap(bitmap, { ...EXACT, ...size, resizeQuality: 'high' }).finally(() =>
+    bitmap.close(),
+  );
 }
 
 /** The bitmaps are kept, for variants that are chosen later and for a context that is lost. */
-export async function decodeTextures(job: Job, model: Address, maxSize: number): Promise<Map<number, ImageBitmap>> {
+export async function decodeTextures(
+  job: Job,
+  model: Address,
+  maxSize: number,
+): Promise<Map<number, ImageBitmap>> {
   const { instance, signal, warnings } = job;
   const used = new Set<number | null>();
-  for (let index = 0, texture; (texture = c.modelTexture(instance, model, index)); index++) used.add(texture.image);
+  for (let index = 0, texture; (texture = c.modelTexture(instance, model, index)); index++)
+    used.add(texture.image);
   const indices = [...used].filter((index) => index !== null);
   const bitmaps = new Map<number, ImageBitmap>();
   await forEachConcurrently(indices.length, async (position) => {

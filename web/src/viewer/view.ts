@@ -33,7 +33,10 @@ export class View {
     this.#handle = v.viewCreate(this.#instance, this.picker.handle, renderer.handle);
   }
 
-  call<A extends unknown[], R>(call: (instance: Instance, view: Address, ...inputs: A) => R, ...inputs: A): R {
+  call<A extends unknown[], R>(
+    call: (instance: Instance, view: Address, ...inputs: A) => R,
+    ...inputs: A
+  ): R {
     return call(this.#instance, this.#handle, ...inputs);
   }
 

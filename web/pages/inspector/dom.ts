@@ -1,0 +1,59 @@
+// A file's names only ever reach the page through these, as text.
+
+export function find<T extends Element = HTMLElement>(selector: string): T {
+  const element = document.querySelector<T>(selector);
+  if (!element) throw new Error(`the page has no ${selector}`);
+  return element;
+}
+
+export const findAll = <T extends Element = HTMLElement>(selector: string): T[] => [
+  ...document.querySelectorAll<T>(selector),
+];
+
+export function onClick(selector: string, action: () => unknown): void {
+  find(selector).addEventListener('click', action);
+}
+
+export function make<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const element = document.createElement(tag);
+  element.append(...children);
+  return element;
+}
+
+export function icon(name: string): SVGElement {
+  const [svg, use] = ['svg', 'use'].map((tag) =>
+    document.createElementNS('http://www.w3.org/2000/svg', tag),
+  );
+  use.setAttribute('href', `inspector/icons.svg#${name}`);
+  svg.append(use);
+  return svg;
+}
+
+export type Fact = [term: string, value: string | number | null | undefined];
+
+/** Leaves out the facts that have no value. */
+export function listFacts(list: Element, facts: Fact[]): void {
+  const known = facts.filter(([, value]) => value != null);
+  list.replaceChildren(
+    ...known.flatMap(([term, value]) => [make('dt', term), make('dd', String(value))]),
+  );
+}
+
+/** The first choice has the value '', and the others their index. */
+export function offer(
+  select: HTMLSelectElement,
+  first: string,
+  names: (string | null)[],
+  kind: string,
+): void {
+  const choices = names.map((name, index) => new Option(name ?? `${kind} ${index}`, String(index)));
+  select.replaceChildren(new Option(first, ''), ...choices);
+}
+
+export const chosen = (select: HTMLSelectElement): number | null =>
+  select.value ? Number(select.value) : null;
+
+export const viewer = find<HTMLElementTagNameMap['glpick-viewer']>('glpick-viewer');

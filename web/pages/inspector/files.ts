@@ -1,0 +1,106 @@
+// Opening models: by the buttons, by a drop, or by `?src=`.
+import type { Source } from 'glpick/viewer';
+import { find, onClick, viewer } from './dom.js';
+
+const progress = find<HTMLProgressElement>('#progress');
+const problem = find('#problem');
+let latest = 0;
+
+export function report(message: string): void {
+  find('#problem p').textContent = message;
+  problem.hidden = false;
+}
+
+/** A file that fails leaves the open model in place. */
+export async function open(source: Source, name: string): Promise<void> {
+  const attempt = ++latest;
+  problem.hidden = true;
+  progress.hidden = false;
+  progress.removeAttribute('value');
+  try {
+    await viewer.load(source);
+    find('#file-name').textContent = name;
+    document.title = `${name} - glpick`;
+  } catch (error) {
+    if (attempt === latest) report(`Cannot open ${name}: ${(error as Error).message}`);
+  }
+  if (attempt === latest) progress.hidden = true;
+}
+
+function openFiles(files: Map<string, File>): void {
+  const all = [...files.values()];
+  if (all.length === 1 && /\.hdr$/i.test(all[0].name)) {
+    URL.revokeObjectURL(viewer.environment ?? '');
+    viewer.environment = URL.createObjectURL(all[0]);
+  } else if (all.length) {
+    void open(files, (all.find(({ name }) => /\.(gltf|glb)$/i.test(name)) ?? all[0]).name);
+  }
+}
+
+async function gather(entry: FileSystemEntry, files: Map<string, File>): Promise<void> {
+  if (entry.isFile) {
+    files.set(
+      entry.fullPath,
+      await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
+    );
+    return;
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
+    if (!batch.length) return;
+    for (const child of batch) await gather(child, files);
+  }
+}
+
+async function openDropped({ items }: DataTransfer): Promise<void> {
+  // The items are only there until this first waits.
+  const dropped = [...items].map((item) => [item.webkitGetAsEntry(), item.getAsFile()] as const);
+  const files = new Map<string, File>();
+  for (const [entry, file] of dropped) {
+    if (entry) await gather(entry, files);
+    else if (file) files.set(file.name, file);
+  }
+  openFiles(files);
+}
+
+export function setUpFiles(): void {
+  for (const [button, selector] of [
+    ['#open-file', '#files'],
+    ['#open-folder', '#folder'],
+  ]) {
+    const input = find<HTMLInputElement>(selector);
+    onClick(button, () => input.click());
+    input.addEventListener('change', () => {
+      openFiles(
+        new Map(
+          [...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]),
+        ),
+      );
+      input.value = '';
+    });
+  }
+  const veil = find('#drop');
+  addEventListener('dragover', (event) => {
+    event.preventDefault();
+    veil.hidden = !event.dataTransfer?.types.includes('Files');
+  });
+  addEventListener('dragleave', (event) => (veil.hidden ||= !event.relatedTarget));
+  addEventListener('drop', (event) => {
+    event.preventDefault();
+    veil.hidden = true;
+    if (event.dataTransfer)
+      openDropped(event.dataTransfer).catch((error: Error) => report(error.message));
+  });
+  onClick('#problem button', () => (problem.hidden = true));
+  viewer.addEventListener(
+    'progress',
+    ({ detail: { loaded, total } }) => (progress.value = total && loaded / total),
+  );
+  viewer.addEventListener('error', (event) => {
+    event.preventDefault();
+    report(event.detail.error.message);
+  });
+}

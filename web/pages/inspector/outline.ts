@@ -1,0 +1,85 @@
+// A model's hierarchy as rows. Nodes are read when they are first needed.
+import type { Model } from 'glpick/viewer';
+
+export interface Entry {
+  label: string;
+  icon: string;
+  children: number[];
+}
+
+export interface Row {
+  node: number;
+  depth: number;
+}
+
+export function labelOf(model: Model, node: number): string {
+  const { name, mesh } = model.get('node', node);
+  return name ?? (mesh === null ? null : model.name('mesh', mesh)) ?? `Node ${node}`;
+}
+
+export class Outline {
+  readonly expanded = new Set<number>();
+  readonly #model: Model;
+  readonly #roots: number[];
+  readonly #entries = new Map<number, Entry>();
+
+  constructor(model: Model) {
+    const scene = model.defaultScene;
+    this.#model = model;
+    this.#roots =
+      scene === null
+        ? this.#all().filter((node) => model.path(node).length === 1)
+        : [...model.get('scene', scene).nodes];
+    // A chain of lone wrappers says nothing until it is open.
+    for (
+      let level = this.#roots;
+      level.length === 1 && this.expanded.size < 8;
+      level = this.entry(level[0]).children
+    )
+      this.expanded.add(level[0]);
+  }
+
+  entry(node: number): Entry {
+    let entry = this.#entries.get(node);
+    if (!entry) {
+      const { mesh, camera, light, children } = this.#model.get('node', node);
+      const icon =
+        Object.entries({ mesh, camera, light }).find(([, index]) => index !== null)?.[0] ?? 'group';
+      this.#entries.set(
+        node,
+        (entry = { label: labelOf(this.#model, node), icon, children: [...children] }),
+      );
+    }
+    return entry;
+  }
+
+  reveal(node: number): void {
+    for (const ancestor of this.#model.path(node).slice(0, -1)) this.expanded.add(ancestor);
+  }
+
+  /** With a query, the flat list of the nodes whose label holds it. */
+  rows(query: string): Row[] {
+    if (query) {
+      const fits = (node: number): boolean =>
+        (this.#model.name('node', node) ?? this.entry(node).label)
+          .toLowerCase()
+          .includes(query.toLowerCase());
+      return this.#all()
+        .filter((node) => fits(node) && this.#model.hasNode(node))
+        .map((node) => ({ node, depth: 0 }));
+    }
+    const rows: Row[] = [];
+    const waiting = this.#roots.map((node) => ({ node, depth: 0 })).reverse();
+    for (let row; (row = waiting.pop());) {
+      rows.push(row);
+      if (!this.expanded.has(row.node)) continue;
+      for (const node of this.entry(row.node).children.toReversed())
+        waiting.push({ node, depth: row.depth + 1 });
+    }
+    return rows;
+  }
+
+  #all(): number[] {
+    return Array.from({ length: this.#model.count('node') }, (_, node) => node);
+  }
+}
