@@ -7,7 +7,7 @@ import { setUpTimeline, showClips } from './timeline.js';
 import { setUpTools, showChoices } from './tools.js';
 import { Tree } from './tree.js';
 
-const EXAMPLE = 'models/arm.glb';
+const EXAMPLE = 'models/windmill.glb';
 
 function showTab(name = 'details'): void {
   document.body.dataset.tab = name;
