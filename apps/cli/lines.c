@@ -85,7 +85,8 @@ static bool is_header(const char *text)
 /* Returns NULL, or what is wrong. */
 static const char *parse(const char *text, pixel_line *line)
 {
-    static const char expected[] = "expected `X Y` or `X Y TIME`, with a point for decimals";
+    static const char expected[] =
+        "expected `X Y` or `X Y TIME`, in that order, with a point for decimals";
     const char *end = text + strlen(text);
     double numbers[3] = {0};
     char kinds[3];
@@ -110,7 +111,8 @@ bool read_pixel_line(session *run, line_reader *reader, pixel_line *line)
 {
     for (char *text; (text = next_line(run, reader));) {
         if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;
-        *strchrnul(text, '#') = '\0';
+        char *hash = strchr(text, '#'); /* a spreadsheet's #N/A is no comment */
+        if (hash && (!hash[1] || hash[1] == ' ' || hash[1] == '\t')) *hash = '\0';
         if (!text[strspn(text, PADDING)]) continue;
         const char *first = text + strspn(text, " \t\"([");
         bool header = !reader->past_header && is_header(first);

@@ -115,6 +115,10 @@ bool views_parse(const char *name, const app_text *text, view_list *views, app_e
         if (!strncmp(next, "\xef\xbb\xbf", 3)) next += 3;
         next += strspn(next, " \t\r\n,");
         if (!*next) return true;
+        if (*next == '#' || !strncmp(next, "//", 2)) {
+            next += strcspn(next, "\r\n");
+            continue;
+        }
 
         rapidjson::StringStream stream(next);
         rapidjson::Document document;

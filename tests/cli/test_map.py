@@ -95,7 +95,7 @@ class Batches(Case):
         plain = self.points(json.dumps(VIEW))
         flipped = (np.array(POSE) * [1, -1, -1, 1]).tolist()
         for text, *options in [
-            ("\ufeff\r\n" + json.dumps(VIEW) + "\r\n\r\n",),
+            ("\ufeff# a\r\n// b\r\n" + json.dumps(VIEW) + "\r\n\r\n",),
             (json.dumps([VIEW, VIEW], indent=2),),
             (json.dumps({**VIEW, "pose": POSE[:3], "image": "a.png"}),),
             (json.dumps({**VIEW, "pose": np.array(POSE).T.flatten().tolist()}),),

@@ -110,7 +110,7 @@ class Input(Case):
                 self.assertEqual(self.pixels(text), [[1, 2.5, None], [-3, 4, 5]])
 
     def test_a_bad_line_is_named_after_the_answers_before_it(self):
-        for line in ["1", "1 2 3 4", "1,5;2", "1,5\t2", "1 2,5", "1,5 2,5", "1,,2", "nan 1", "1-2", "x y", "1 2px", "1\0 2", "9" * 70000]:
+        for line in ["1", "1 2 3 4", "1,5;2", "1,5\t2", "1 2,5", "1,5 2,5", "1,,2", "nan 1", "#N/A,2", "1-2", "x y", "1 2px", "1\0 2", "9" * 70000]:
             with self.subTest(line[:20]):
                 done = self.refuses(2, "line 3", "pick", "scene.glb", "--json", text=f"1 2\r\n\r\n{line}\n")
                 self.assertEqual(len(done.stdout.splitlines()), 1)
