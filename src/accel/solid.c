@@ -1,18 +1,20 @@
-/* Which parts are closed solids. A surface is closed when each edge is run through as often one
- * way as the other. A hash that changes sign with the direction then sums to zero, which needs no
- * table, and adds up over the primitives of a mesh. */
+/* Which parts are closed solids. A surface is closed when an even number of triangles meet at each
+ * edge, and wound one way when each edge is run through as often forward as back. Hashes of the
+ * edges then cancel out, which needs no table, and adds up over the primitives of a mesh. */
 #include "accel/topology.h"
 #include "accel/weld.h"
 
 typedef struct shell {
-    uint64_t border;
-    double volume; /* six times over */
+    uint64_t border;    /* the sum of a hash that changes sign with the direction */
+    uint64_t odd_edges; /* the exclusive or of one that does not */
+    double volume;      /* six times over */
 } shell;
 
-static uint64_t edge_hash(uint64_t from, uint64_t to)
+/* Both hashes are zero for an edge of no length, and neither cancels along a loop. */
+static void add_edge(shell *found, uint64_t from, uint64_t to)
 {
-    /* Antisymmetric, and not additive along a loop. */
-    return from * (to >> 32 | 1) - to * (from >> 32 | 1);
+    found->border += from * (to >> 32 | 1) - to * (from >> 32 | 1);
+    found->odd_edges ^= (from ^ to) * ((from + to) >> 8 | 1);
 }
 
 static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
@@ -29,15 +31,24 @@ static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
             keys[i] = gpi_weld_key(geometry, vertices[i], size);
             corners[i] = gpi_sub(gpi_stream_vec3(geometry->positions, vertices[i]), center);
         }
-        found.border +=
-            edge_hash(keys[0], keys[1]) + edge_hash(keys[1], keys[2]) + edge_hash(keys[2], keys[0]);
+        for (int i = 0; i < 3; i++) add_edge(&found, keys[i], keys[(i + 1) % 3]);
         found.volume += gpi_dot(corners[0], gpi_cross(corners[1], corners[2]));
     }
     return found;
 }
 
-/* Each answer is stored once, and only when final, as a gpi_solid plus one. */
-static void classify(const gpi_geometry *geometries, struct gpi_connections *connections,
+/* An answer is kept as a gpi_solid with these bits. */
+enum { KNOWN = 4, BY_PARITY = 8 };
+
+static uint8_t judge(shell whole, gpi_solid solid)
+{
+    if (whole.odd_edges) return KNOWN;
+    if (whole.border) return KNOWN | BY_PARITY | solid;
+    return whole.volume > 0 ? KNOWN | solid : KNOWN;
+}
+
+/* Each answer is stored only when it is final. */
+static void classify(const gpi_geometry *geometries, struct gpi_connections *answers,
                      uint32_t count)
 {
     gp_box bounds = gpi_box_empty();
@@ -46,29 +57,34 @@ static void classify(const gpi_geometry *geometries, struct gpi_connections *con
     shell rest = {0};
     for (uint32_t i = 0; i < count; i++) {
         shell own = geometries[i].corners == 3 ? survey(&geometries[i], bounds) : (shell){0};
-        if (own.border == 0) {
-            uint8_t solid = own.volume > 0 ? GPI_SOLID_ALONE : GPI_SOLID_NONE;
-            __atomic_store_n(&connections[i].solid, solid + 1, __ATOMIC_RELAXED);
-        } else {
-            rest.border += own.border;
-            rest.volume += own.volume;
-        }
+        if (own.odd_edges)
+            rest = (shell){rest.border + own.border, rest.odd_edges ^ own.odd_edges,
+                           rest.volume + own.volume};
+        else __atomic_store_n(&answers[i].solid, judge(own, GPI_SOLID_ALONE), __ATOMIC_RELAXED);
     }
-    uint8_t joined = rest.border == 0 && rest.volume > 0 ? GPI_SOLID_JOINED : GPI_SOLID_NONE;
     for (uint32_t i = 0; i < count; i++)
-        if (!__atomic_load_n(&connections[i].solid, __ATOMIC_RELAXED))
-            __atomic_store_n(&connections[i].solid, joined + 1, __ATOMIC_RELAXED);
+        if (!__atomic_load_n(&answers[i].solid, __ATOMIC_RELAXED))
+            __atomic_store_n(&answers[i].solid, judge(rest, GPI_SOLID_JOINED), __ATOMIC_RELAXED);
+}
+
+static uint8_t answer_for(const gpi_placement *placement, const gpi_part *part)
+{
+    struct gpi_connections *answers = placement->shared->connections;
+    if (!__atomic_load_n(&answers[part->geometry].solid, __ATOMIC_RELAXED)) {
+        const gp_model *model = placement->model;
+        int32_t mesh = model->nodes[part->node].mesh;
+        uint32_t first = model->first_geometry[mesh];
+        classify(model->geometries + first, answers + first, model->meshes[mesh].primitive_count);
+    }
+    return __atomic_load_n(&answers[part->geometry].solid, __ATOMIC_RELAXED);
 }
 
 gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part)
 {
-    struct gpi_connections *connections = placement->shared->connections;
-    if (!__atomic_load_n(&connections[part->geometry].solid, __ATOMIC_RELAXED)) {
-        const gp_model *model = placement->model;
-        int32_t mesh = model->nodes[part->node].mesh;
-        uint32_t first = model->first_geometry[mesh];
-        classify(model->geometries + first, connections + first,
-                 model->meshes[mesh].primitive_count);
-    }
-    return (gpi_solid)(__atomic_load_n(&connections[part->geometry].solid, __ATOMIC_RELAXED) - 1);
+    return (gpi_solid)(answer_for(placement, part) & (KNOWN - 1));
+}
+
+bool gpi_solid_is_by_parity(const gpi_placement *placement, const gpi_part *part)
+{
+    return answer_for(placement, part) & BY_PARITY;
 }

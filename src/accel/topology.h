@@ -7,8 +7,8 @@
 
 #include "scene/pose.h"
 
-/* A solid is a closed surface that faces outward. A point is inside it when a ray from there
- * crosses more of its back faces than of its front faces. */
+/* A solid is a closed surface that does not face inward like a room. A point is inside it when a
+ * ray from there crosses more of its back faces than of its front faces, or see below. */
 typedef enum gpi_solid {
     GPI_SOLID_NONE,
     GPI_SOLID_ALONE,
@@ -17,6 +17,10 @@ typedef enum gpi_solid {
 
 /* Never allocates. */
 gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part);
+
+/* Whether a solid's triangles are wound both ways, as in many IFC exports. A point is then inside
+ * it when a ray from there crosses an odd number of them. */
+bool gpi_solid_is_by_parity(const gpi_placement *placement, const gpi_part *part);
 
 /* Side 3 * t + k of triangle t runs from its corner k to the next. */
 typedef struct gpi_topology {

@@ -18,7 +18,7 @@ typedef struct search {
     const gpi_sight *sight;
     gp_vec3 entry; /* in the frame */
     gpi_surface surface;
-    bool can_hit;
+    bool can_hit, by_parity;
     tally *current;
     tally alone, joined[MOST_JOINED];
     uint32_t joined_count;
@@ -123,6 +123,7 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
     /* A part that lets the ray through still closes the solid that it shares with others. */
     work->can_hit = gpi_surface_init(&work->surface, work->rule, posed);
     if ((!work->can_hit && solid == GPI_SOLID_ALONE) || !may_hold_entry(work, solid)) return false;
+    work->by_parity = gpi_solid_is_by_parity(posed->placement, posed->part);
     work->current = solid == GPI_SOLID_ALONE ? &work->alone : joined_tally(work, posed);
     return work->current;
 }
@@ -155,8 +156,11 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
         if (!gpi_surface_cross(&work->surface, work->sight, elements[i], corners, &crossing) ||
             crossing.rank <= gpi_tie_limit(work->entry.z) || !owns_crossing(work->sight, corners))
             continue;
-        work->current->winding += crossing.back_face ? 1 : -1;
-        if (crossing.back_face && work->can_hit) keep_nearer(&work->current->exit, &crossing);
+        tally *counted = work->current;
+        if (work->by_parity) counted->winding ^= 1;
+        else counted->winding += crossing.back_face ? 1 : -1;
+        if ((crossing.back_face || work->by_parity) && work->can_hit)
+            keep_nearer(&counted->exit, &crossing);
     }
     return true;
 }

@@ -73,6 +73,33 @@ TEST(only_what_is_closed_and_faces_outward_has_a_cap)
     CHECK_EQUAL(kind_at_center(&parts[3], 1), GP_HIT_CAP);
 }
 
+TEST(a_wall_whose_triangles_are_wound_at_random_is_still_a_solid)
+{
+    static test_solid wall;
+    for (uint64_t round = 0; round < 20; round++) {
+        test_case("seed %d", (int)round);
+        uint64_t seed = round;
+        wall.count = 0;
+        test_add_box(&wall, low, high);
+        test_add_box(&wall, (gp_vec3){2, -3, -1}, (gp_vec3){4, -2, 1});
+        for (uint32_t i = 0; i < wall.count; i += 3) {
+            if (test_random_below(&seed, 2)) continue;
+            float first[3];
+            memcpy(first, wall.positions[i], sizeof first);
+            memcpy(wall.positions[i], wall.positions[i + 1], sizeof first);
+            memcpy(wall.positions[i + 1], first, sizeof first);
+        }
+        gp_primitive_arrays parts[] = {test_solid_arrays(&wall, 0, 5),
+                                       test_solid_arrays(&wall, 5, 0)};
+        CHECK_EQUAL(kind_at_center(parts, 2), GP_HIT_CAP);
+        gp_picker *picker = test_picker_of(&wall, NULL, 0);
+        test_cut(picker, floor_plan, true);
+        CHECK_EQUAL(from_above(picker, 0.5, 0.5).kind, GP_HIT_CAP);
+        CHECK(from_above(picker, 3, 0).kind != GP_HIT_CAP);
+        test_picker_end(picker);
+    }
+}
+
 TEST(a_plane_that_lies_in_a_face_leaves_no_speckles)
 {
     static test_solid box;
