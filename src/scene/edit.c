@@ -122,6 +122,10 @@ gp_status gp_scene_set_transforms(gp_scene *scene, gp_placement placement, const
         int32_t node = nodes ? nodes[i] : (int32_t)i;
         if (!many) revise_node(scene, posed, node, true);
         gpi_node_state *state = &posed->nodes[node];
+        if (!in_world && state->source == GPI_FROM_LOCAL) {
+            posed->locals[node] = gpi_affine_from_mat4(&transforms[i]);
+            continue;
+        }
         state->world = gpi_affine_from_mat4(&transforms[i]);
         state->source = in_world ? GPI_FROM_WORLD : GPI_FROM_FRESH_LOCAL;
         bool is_final = in_world || (state->parent == GP_NONE && posed->is_identity);

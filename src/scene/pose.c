@@ -45,15 +45,19 @@ static void evaluate(gpi_placement *placement, int32_t node)
         const gpi_node_state *parent =
             state->parent == GP_NONE ? NULL : &placement->nodes[state->parent];
         bool plain = parent ? parent->is_identity : placement->is_identity;
-        if (state->source != GPI_FROM_FRESH_LOCAL) {
+        const gpi_affine *local = &state->world;
+        if (state->source == GPI_FROM_MODEL) {
             moves = gpi_node_local(placement, node, &state->world);
+        } else if (state->source == GPI_FROM_LOCAL) {
+            local = &placement->locals[node];
+            if (plain) state->world = *local;
         } else if (!plain) {
             placement->locals[node] = state->world;
             state->source = GPI_FROM_LOCAL;
         }
         if (!plain)
             state->world =
-                gpi_affine_multiply(parent ? &parent->world : &placement->transform, &state->world);
+                gpi_affine_multiply(parent ? &parent->world : &placement->transform, local);
         moves |= parent && parent->moves;
     }
     state->moves = moves;
