@@ -14,6 +14,7 @@ struct peer {
     RTCScene *shapes;
     float *positions;
     uint32_t *indices;
+    float4 *corners; /* of each item's box, when lazy */
     double memory;
 };
 
@@ -139,17 +140,27 @@ static float4 absolute(float4 v)
     return (float4){fabsf(v[0]), fabsf(v[1]), fabsf(v[2]), fabsf(v[3])};
 }
 
-static void bound_item(const struct RTCBoundsFunctionArguments *arguments)
+/* In one pass, since Embree asks for each box several times and in no order. */
+static void bound_items(peer *tracer)
 {
-    const arrays *all = ((const peer *)arguments->geometryUserPtr)->all;
-    const item *placed = &all->items[arguments->primID];
-    const shape *mesh = &all->shapes[placed->shape];
-    const float4 *column = placed->transform->column;
-    float4 centre = matrix_direction(placed->transform, mesh->centre) + column[3];
-    float4 extent = absolute(column[0]) * mesh->extent[0] + absolute(column[1]) * mesh->extent[1] +
-                    absolute(column[2]) * mesh->extent[2];
-    const float4 corners[] = {centre - extent, centre + extent};
-    memcpy(arguments->bounds_o, corners, sizeof corners);
+    const arrays *all = tracer->all;
+    for (size_t i = 0; i < all->item_count; i++) {
+        const matrix *transform = all->items[i].transform;
+        const shape *mesh = &all->shapes[all->items[i].shape];
+        const float4 *column = transform->column;
+        float4 centre = matrix_direction(transform, mesh->centre) + column[3];
+        float4 extent = absolute(column[0]) * mesh->extent[0] +
+                        absolute(column[1]) * mesh->extent[1] +
+                        absolute(column[2]) * mesh->extent[2];
+        tracer->corners[2 * i] = centre - extent;
+        tracer->corners[2 * i + 1] = centre + extent;
+    }
+}
+
+static void copy_bounds(const struct RTCBoundsFunctionArguments *arguments)
+{
+    const peer *tracer = arguments->geometryUserPtr;
+    memcpy(arguments->bounds_o, tracer->corners + (size_t)2 * arguments->primID, sizeof(float4[2]));
 }
 
 static float dot(float4 a, float4 b)
@@ -197,11 +208,13 @@ static void intersect_item(const struct RTCIntersectFunctionNArguments *argument
 
 static void attach_lazily(peer *tracer)
 {
+    tracer->corners = bench_allocate(tracer->all->item_count, sizeof(float4[2]));
+    bound_items(tracer);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryBuildQuality(geometry, tracer->how.quality);
     rtcSetGeometryUserPrimitiveCount(geometry, tracer->all->item_count);
     rtcSetGeometryUserData(geometry, tracer);
-    rtcSetGeometryBoundsFunction(geometry, bound_item, NULL);
+    rtcSetGeometryBoundsFunction(geometry, copy_bounds, NULL);
     rtcSetGeometryIntersectFunction(geometry, intersect_item);
     attach(tracer->scene, geometry);
 }
@@ -232,11 +245,13 @@ void peer_destroy(peer *tracer)
     free(tracer->shapes);
     free(tracer->positions);
     free(tracer->indices);
+    free(tracer->corners);
     free(tracer);
 }
 
 void peer_update(peer *tracer)
 {
+    if (tracer->corners) bound_items(tracer);
     bool instanced = tracer->how.layout == LAYOUT_INSTANCED;
     for (uint32_t i = 0; i < (instanced ? tracer->all->item_count : 1); i++) {
         RTCGeometry geometry = rtcGetGeometry(tracer->scene, i);
