@@ -1,5 +1,6 @@
 """Runs the viewer on an X server of its own, works it with xdotool, and reads its --json lines."""
 
+import contextlib
 import json
 import os
 import queue
@@ -50,8 +51,17 @@ class Viewer:
             [BUILD / "glpick", "view", "--json", *map(str, arguments)], cwd=folder,
             env={**os.environ, "DISPLAY": server.name}, stdout=subprocess.PIPE, text=True)
         threading.Thread(target=self._read, daemon=True).start()
-        self.window = int(server.run("xdotool", "search", "--sync", "--onlyvisible", "--class", "glpick"))
+        self.window = self._find_window()
         self.do("windowfocus", "--sync", self.window)
+
+    def _find_window(self) -> int:
+        deadline = time.monotonic() + PATIENCE
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with contextlib.suppress(subprocess.CalledProcessError):
+                return int(self.server.run("xdotool", "search", "--onlyvisible", "--pid", self.process.pid))
+            time.sleep(0.05)
+        self.process.kill()
+        raise RuntimeError(f"the viewer opened no window, and ended with {self.process.wait()}")
 
     def _read(self) -> None:
         assert self.process.stdout
