@@ -49,6 +49,7 @@ static void show_hover(viewer *app)
     if (hit->instance != GP_NONE) app_say(text, "instance %d ", hit->instance);
     if (state->settings.grain == GP_GRAIN_ELEMENT)
         app_say(text, "%s %u", app_hit_kind_name(hit->kind), hit->element);
+    else app_say(text, "%s", hit->material_name);
     if (text->size && !state->snapped.kind) {
         ui_beside(8);
         ui_text(UI_DIM, text->data);

@@ -323,7 +323,7 @@ ui_row_action ui_list_row(size_t index, const ui_row *row)
         ImGui::GetWindowDrawList()->AddRectFilled(
             from, to, row->selected ? rgb(0xffa233, 45) : rgb(0x3b78e7, 60), points(4));
     if (row->has_children) put_text({arrow + points(4), y}, to.x, dim_color, row->open ? "▾" : "▸");
-    put_text({name, y}, eye,
+    put_text({name, y}, pointed || row->hidden ? eye : to.x,
              row->selected ? selected_color
              : row->dim    ? dim_color
                            : text_color,

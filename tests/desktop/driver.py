@@ -14,7 +14,7 @@ from typing import Any
 from x11 import Desktop
 
 BUILD = Path(os.environ.get("GLPICK_BUILD", "build")).resolve()
-PATIENCE = 60
+PATIENCE = int(os.environ.get("GLPICK_PATIENCE", "60"))  # seconds
 
 Line = dict[str, Any]
 
