@@ -1,0 +1,68 @@
+// Which fragments exist: sides, sections and alpha. The picture, the ids and the highlight mask
+// all ask here, so that a click goes through the holes that are seen.
+
+vec4 factors(uint row) {
+    return table(v_ids.x + row);
+}
+
+vec2 transform_uv(uint row, vec2 uv) {
+    return vec3(uv, 1.0) * mat2x3(factors(row).xyz, factors(row + 1u).xyz);
+}
+
+bool is_front() {
+#if defined(POINTS) || defined(LINES)
+    return true;
+#else
+    return gl_FrontFacing != ((v_ids.w & MIRRORED) != 0u);
+#endif
+}
+
+#ifdef ALPHA_UV
+// Level 0, filtered here because hardware rounds its weights to 8 bits. The sampler only wraps.
+float texture_alpha() {
+#ifdef NEAREST_ALPHA
+    return textureLod(ALPHA_MAP, ALPHA_UV, 0.0).r;
+#else
+    vec2 size = vec2(textureSize(ALPHA_MAP, 0));
+    vec2 spot = ALPHA_UV * size - 0.5;
+    vec2 part = fract(spot);
+    vec4 box = (floor(spot).xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / size.xyxy;
+    return mix(mix(textureLod(ALPHA_MAP, box.xy, 0.0).r, textureLod(ALPHA_MAP, box.zy, 0.0).r, part.x),
+               mix(textureLod(ALPHA_MAP, box.xw, 0.0).r, textureLod(ALPHA_MAP, box.zw, 0.0).r, part.x),
+               part.y);
+#endif
+}
+#endif
+
+bool is_in_range(vec3 position) {
+    float depth = depth_of(position);
+    return depth >= u_nearest && depth <= u_farthest && depth * length(ray_through(position)) <= u_reach;
+}
+
+bool is_covered() {
+    bool covered = true;
+#ifdef SIDES
+    covered = (v_ids.w & (is_front() ? NO_FRONT : NO_BACK)) == 0u;
+#endif
+#ifdef SECTION
+    for (uint i = 0u; i < u_plane_count; i++)
+        covered = covered && dot(u_planes[i], vec4(v_position, 1.0)) >= 0.0;
+#endif
+#if defined(CAPSULE)
+    covered = covered && length(v_offset.xy) <= v_offset.z;
+#elif defined(POINTS)
+    covered = covered && length(gl_PointCoord - 0.5) <= max(0.5, 0.36 / u_point_radius);
+#endif
+#ifdef CUTOUT
+    float alpha = v_base_color.a;
+#ifdef COLORS
+    alpha *= v_color.a;
+#endif
+#ifdef ALPHA_UV
+    alpha *= texture_alpha();
+#endif
+    // Exactly at the cutoff stays, whatever interpolation has rounded.
+    covered = covered && alpha >= v_look.y * 0.999999;
+#endif
+    return covered;
+}

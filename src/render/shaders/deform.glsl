@@ -1,0 +1,83 @@
+// Fetches a vertex from the heap, and morphs, skins and places it. Every pass goes through here.
+uniform usampler2D u_heap;
+
+uint item; // in the table
+uint stride;
+uvec4 offsets; // of a vertex's colour, tangent, influences and targets
+
+uvec4 heap_words(uint at) {
+    return texelFetch(u_heap, texel_at(at), 0);
+}
+
+vec4 heap(uint at) {
+    return uintBitsToFloat(heap_words(at));
+}
+
+struct Vertex {
+    vec3 position;
+    vec3 normal;
+    vec4 tangent;
+    float scale;
+};
+
+vec3 unpack_normal(uint bits) {
+    ivec2 halves = ivec2(uvec2(bits << 16, bits)) >> 16;
+    return halves.x == -32768 ? vec3(0.0) : normalize(unfold(vec2(halves) / 32767.0));
+}
+
+// The columns of the result are the rows of an affine map.
+mat3x4 table_map(uint at) {
+    return mat3x4(table(at), table(at + 1u), table(at + 2u));
+}
+
+Vertex deform(uint at) {
+    uvec4 first = heap_words(at);
+    Vertex v = Vertex(uintBitsToFloat(first.xyz), unpack_normal(first.w), vec4(0.0), 1.0);
+#ifdef TANGENTS
+    v.tangent = heap(at + offsets.y);
+#endif
+    uvec2 pose = table_words(u_looks + 3u * item + 2u).xy; // where its joints and weights are
+
+#ifdef MORPH
+    uvec2 targets = table_words(pose.y).xy; // those with a weight, and all
+    uint size = (stride - offsets.w) / targets.y;
+    for (uint i = 1u; i <= targets.x; i++) {
+        uvec4 target = table_words(pose.y + i);
+        uint delta = at + offsets.w + target.x * size;
+        float weight = uintBitsToFloat(target.y);
+        v.position += weight * heap(delta).xyz;
+#ifdef NORMALS
+        if (size > 1u) v.normal += weight * heap(delta + 1u).xyz;
+#endif
+#ifdef TANGENTS
+        if (size > 2u) v.tangent.xyz += weight * heap(delta + 2u).xyz;
+#endif
+    }
+#endif
+
+#ifdef SKIN
+    mat3x4 map = mat3x4(0.0);
+    float total = 0.0;
+    for (uint set = at + offsets.z; set < at + offsets.w; set += 2u) {
+        uvec4 joints = pose.x + 3u * heap_words(set);
+        vec4 weights = heap(set + 1u);
+        map += weights.x * table_map(joints.x) + weights.y * table_map(joints.y) +
+               weights.z * table_map(joints.z) + weights.w * table_map(joints.w);
+        total += dot(weights, vec4(1.0));
+    }
+    map /= total;
+#else
+    mat3x4 map = table_map(3u * item);
+#endif
+    v.position = vec4(v.position, 1.0) * map - u_eye;
+
+    // Cofactors map normals even where the matrix has no inverse.
+    mat3 axes = transpose(mat3(map));
+    v.scale = (length(axes[0]) + length(axes[1]) + length(axes[2])) / 3.0;
+    axes /= v.scale;
+    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    float handedness = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+    v.normal = unit(cofactors * v.normal) * handedness;
+    v.tangent = vec4(unit(axes * v.tangent.xyz), v.tangent.w * handedness);
+    return v;
+}

@@ -1,0 +1,73 @@
+// What every shader shares: the pass's uniforms (gpi_uniforms) and the table of the draw list.
+// Positions are in world axes, measured from the eye.
+#ifdef GL_ES
+precision highp float;
+precision highp int;
+precision highp sampler2D;
+precision highp usampler2D;
+#endif
+
+const float PI = 3.14159265;
+
+layout(std140) uniform Frame {
+    mat4 u_clip;
+    vec4 u_planes[6];
+    vec4 u_background; // premultiplied
+    vec4 u_arguments[5]; // for the passes that cover the viewport
+    vec3 u_eye; // from the table's origin
+    bool u_orthographic;
+    vec3 u_forward;
+    float u_pixel_size; // at depth 1
+    vec2 u_half_window; // pixels
+    float u_point_radius;
+    float u_line_radius;
+    float u_nearest;
+    float u_farthest;
+    float u_reach;
+    float u_tie;
+    vec2 u_depth_map; // scale and offset from an id's rank to its depth
+    uint u_looks;
+    uint u_lights;
+    uint u_light_count;
+    uint u_plane_count;
+    float u_atlas_size;
+};
+
+uniform usampler2D u_table;
+
+ivec2 texel_at(uint at) {
+    return ivec2(at % ROW, at / ROW);
+}
+
+uvec4 table_words(uint at) {
+    return texelFetch(u_table, texel_at(at), 0);
+}
+
+vec4 table(uint at) {
+    return uintBitsToFloat(table_words(at));
+}
+
+float depth_of(vec3 position) {
+    return dot(u_forward, position);
+}
+
+// Along the ray through a position, for each unit of depth.
+vec3 ray_through(vec3 position) {
+    return u_orthographic ? u_forward : position / depth_of(position);
+}
+
+float largest(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+// Normalises vectors of any size, and leaves zero alone.
+vec3 unit(vec3 v) {
+    float size = largest(abs(v));
+    return size > 0.0 ? normalize(v / size) : vec3(0.0);
+}
+
+// The inverse of the octahedral map, from the square of side 2 around the origin. Not unit length.
+vec3 unfold(vec2 p) {
+    float z = 1.0 - abs(p.x) - abs(p.y);
+    return vec3(p + min(z, 0.0) * (step(0.0, p) * 2.0 - 1.0), z);
+}

@@ -1,0 +1,107 @@
+// The picture: reads the material, layers it under the environment and the lights, and writes
+// linear, premultiplied colour.
+out vec4 o_color;
+
+void read_extensions() {
+#ifdef SPECULAR_GLOSSINESS
+    read_specular_glossiness();
+#endif
+#ifdef SPECULAR
+    read_specular();
+#endif
+#ifdef IRIDESCENCE
+    read_iridescence();
+#endif
+#ifdef ANISOTROPY
+    read_anisotropy();
+#endif
+#ifdef TRANSMISSION
+    read_transmission();
+#endif
+#ifdef SHEEN
+    read_sheen();
+#endif
+#ifdef CLEARCOAT
+    read_clearcoat();
+#endif
+}
+
+vec4 lit_by_environment(vec2 shares) {
+    vec3 single, multiple, metal_single, metal_multiple;
+    scatter(surface.dielectric_f0, surface.dielectric_f90, shares, single, multiple);
+    scatter(surface.metal_f0, 1.0, shares, metal_single, metal_multiple);
+    vec3 entering = vec3((1.0 - surface.metallic) * (1.0 - largest(single + multiple)));
+    vec3 surround = irradiance(surface.normal) * surface.occlusion;
+#ifdef ANISOTROPY
+    vec3 mirrored = reflected(bent_normal(), surface.roughness);
+#else
+    vec3 mirrored = reflected(surface.normal, surface.roughness);
+#endif
+    vec3 diffuse = entering * surface.color;
+    vec4 color = vec4(mix(single, metal_single, surface.metallic) * mirrored * specular_occlusion(), 1.0);
+#ifdef TRANSMISSION
+    diffuse *= 1.0 - transmission;
+    color.a = transmit(entering, color.rgb);
+#endif
+    color.rgb += (diffuse + mix(multiple, metal_multiple, surface.metallic)) * surround;
+#ifdef SHEEN
+    color.rgb = sheen_under_environment(color.rgb, surround);
+#endif
+    return color;
+}
+
+vec4 shade(vec3 base_color, mat3 frame) {
+    read_surface(base_color, frame);
+    read_extensions();
+    vec2 shares = response(surface.NoV, surface.roughness).xy;
+    vec4 color = lit_by_environment(shares);
+    vec3 highlights = vec3(0.0);
+    color.rgb += surface.emission;
+#ifdef LIGHTS
+    for (uint i = 0u; i < u_light_count; i++) {
+        vec3 light;
+        vec3 arriving = incoming(i, light);
+        color.rgb += arriving * lit_from(light, shares);
+#ifdef CLEARCOAT
+        highlights += arriving * coat_under_light(light);
+#endif
+    }
+#endif
+#ifdef CLEARCOAT
+    color = add_coat(color, highlights);
+#endif
+    return color;
+}
+
+void main() {
+    vec4 base = v_base_color * BASE_COLOR_TEXEL;
+#ifdef COLORS
+    base *= v_color;
+#endif
+    surface.view = u_orthographic ? -u_forward : -unit(v_position);
+#ifdef CAP
+    vec3 position, normal;
+    bool covered = find_cap(position, normal) && is_covered();
+    vec4 clip = u_clip * vec4(position, 1.0);
+    gl_FragDepth = cap_depth(u_depth_map.x * clip.z / clip.w + u_depth_map.y);
+    mat3 frame = mat3(vec3(0.0), vec3(0.0), normal);
+#else
+    bool covered = is_covered();
+    mat3 frame = tangent_frame();
+#endif
+#ifdef UNLIT
+    o_color = vec4(base.rgb, 1.0);
+#else
+    o_color = shade(base.rgb, frame);
+#endif
+    // Half floats end at 65504, and a NaN would spread through every blur.
+    o_color = min(max(o_color, 0.0), 6e4) * v_look.x;
+#ifdef BLEND
+    o_color *= clamp(base.a, 0.0, 1.0);
+    covered = covered && base.a > 0.002;
+#endif
+#if defined(SIDES) || defined(SECTION) || defined(CUTOUT) || defined(POINTS) || defined(BLEND) || defined(CAP)
+    // Only now, so that neighbours still had their derivatives.
+    if (!covered) discard;
+#endif
+}

@@ -1,0 +1,129 @@
+// The one vertex shader for parts. An instance is a run of elements of one piece of the heap.
+layout(location = 0) in uvec4 a_run; // item and flags, piece, first element, element count
+
+invariant gl_Position;
+
+// The piece's header: where vertex 0 is, whether indices follow, the stride, the first element.
+uvec4 header;
+uint vertex_at, other_at;
+float toward_other = 0.0;
+
+uint vertex_of(uint corner) {
+    uint vertex = corner;
+    if (header.y != 0u && (a_run.x & INDEXED) == 0u)
+        vertex = heap_words(a_run.y + 2u + corner / 4u)[corner % 4u];
+    return header.x + vertex * stride;
+}
+
+vec4 attribute_at(uint offset) {
+#ifdef LINES
+    return mix(heap(vertex_at + offset), heap(other_at + offset), toward_other);
+#else
+    return heap(vertex_at + offset);
+#endif
+}
+
+#if defined(POINTS) || defined(LINES)
+// A point or a line counts as nearer by its radius, so that it wins over a surface it lies on.
+vec4 project_nearer(vec3 position, float radius) {
+    vec4 clip = u_clip * vec4(position, 1.0);
+    float lift = max(radius, 1.5) * u_pixel_size * (u_orthographic ? 1.0 : depth_of(position));
+    vec4 lifted = u_clip * vec4(position - ray_through(position) * lift, 1.0);
+    if (lifted.w > 0.0 && clip.z <= clip.w) clip.z = max(lifted.z / lifted.w, -0.999999) * clip.w;
+    return clip;
+}
+
+// Moves a corner of a quad out from its spot, by radii along and across the direction.
+void spread(vec2 direction, vec2 offset, float radius) {
+    vec2 pixels = (direction * offset.x + vec2(-direction.y, direction.x) * offset.y) * radius;
+    gl_Position.xy += pixels / u_half_window * gl_Position.w;
+#ifdef CAPSULE
+    v_offset = vec3(offset, 1.0) * gl_Position.w;
+#endif
+}
+#endif
+
+// Points and lines are quads. For ids a line is three, so that its ends are round and a spot
+// beside it has the attributes of the nearest one on it.
+#if defined(LINES) && defined(IDS)
+const uint VERTICES = 18u;
+#elif defined(LINES) || defined(CAPSULE)
+const uint VERTICES = 6u;
+#elif defined(POINTS)
+const uint VERTICES = 1u;
+#else
+const uint VERTICES = 3u;
+#endif
+
+void main() {
+    uint number = uint(gl_VertexID);
+    uint element = a_run.z + number / VERTICES;
+    bool shown = number / VERTICES < a_run.w || (a_run.x & INDEXED) != 0u;
+    item = a_run.x >> 6;
+    header = heap_words(a_run.y);
+    offsets = heap_words(a_run.y + 1u);
+    stride = header.z;
+    if (!shown) element = a_run.z;
+    // Along and across, for the six corners of a quad.
+    uvec2 corner = (uvec2(50u, 44u) >> (number % 6u)) & 1u;
+
+#if defined(LINES)
+    uint station = VERTICES == 6u ? 3u * corner.x : number % 18u / 6u + corner.x;
+    uint end = station / 2u;
+    vertex_at = vertex_of(2u * element + end);
+    other_at = vertex_of(2u * element + 1u - end);
+    Vertex v = deform(vertex_at);
+    vec3 other = deform(other_at).position;
+    vec2 ahead = vec2(depth_of(v.position), depth_of(other)) - u_nearest;
+    shown = shown && max(ahead.x, ahead.y) >= 0.0;
+    vec3 crossing = mix(v.position, other, ahead.x / (ahead.x - ahead.y));
+    if (ahead.x < 0.0) {
+        toward_other = ahead.x / (ahead.x - ahead.y);
+        v.position = crossing;
+    }
+    if (ahead.y < 0.0) other = crossing;
+    gl_Position = project_nearer(v.position, u_line_radius);
+    vec4 far_end = u_clip * vec4(other, 1.0);
+    vec2 along = (far_end.xy / far_end.w - gl_Position.xy / gl_Position.w) * u_half_window;
+    along = dot(along, along) > 1e-8 ? normalize(end == 0u ? along : -along) : vec2(1.0, 0.0);
+    spread(along, vec2(float(station == 3u) - float(station == 0u), float(corner.y) * 2.0 - 1.0),
+           u_line_radius);
+#elif defined(POINTS)
+    vertex_at = vertex_of(element);
+    Vertex v = deform(vertex_at);
+    shown = shown && depth_of(v.position) >= u_nearest;
+    gl_Position = project_nearer(v.position, u_point_radius);
+#ifdef CAPSULE
+    spread(vec2(1.0, 0.0), vec2(corner) * 2.0 - 1.0, u_point_radius);
+#else
+    gl_PointSize = 2.0 * u_point_radius;
+#endif
+#else
+    vertex_at = vertex_of(3u * element + number % 3u);
+    Vertex v = deform(vertex_at);
+    gl_Position = u_clip * vec4(v.position, 1.0);
+#endif
+    if (!shown) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
+
+    uvec4 look = table_words(u_looks + 3u * item + 1u);
+    v_position = v.position;
+    v_base_color = table(u_looks + 3u * item);
+    v_look = vec3(uintBitsToFloat(look.zw), v.scale);
+    v_ids = uvec4(look.xy, header.w + element, a_run.x & 63u);
+#ifdef COLORS
+    v_color = attribute_at(offsets.x);
+#endif
+#ifdef NORMALS
+    v_normal = v.normal;
+#endif
+#ifdef TANGENTS
+    v_tangent = v.tangent;
+#endif
+#if UV_COUNT > 0
+    const uint sets[UV_COUNT] = uint[UV_COUNT](UV_SETS);
+    for (int i = 0; i < UV_COUNT; i++) {
+        vec4 pair = attribute_at(1u + sets[i] / 2u);
+        v_uv[i] = sets[i] % 2u == 0u ? pair.xy : pair.zw;
+    }
+#endif
+}
