@@ -9,7 +9,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-desktop test-web lint format build-bench bench bench-docs web compare clean
+	test-desktop test-web fuzz lint format build-bench bench bench-docs web compare clean
 
 all:
 	$(need) build desktop
@@ -80,6 +80,11 @@ test-arm:
 test-install: all
 	$(need) clang install
 	tests/install/run.sh $(BUILD) $(JOBS)
+
+# make fuzz SECONDS=60
+fuzz:
+	$(need) build clang
+	JOBS=$(JOBS) tests/fuzz/run.sh $(SECONDS)
 
 # make bench FILES="a.glb b.gltf" ARGS="--figure warm --quick"
 build-bench:

@@ -17,6 +17,8 @@ const char *gpi_impostor(const void *data, size_t size)
         {"version https://git-lfs", "a Git LFS pointer; fetch the real one with `git lfs pull`"},
         {"<!", "an HTML page, as a failed download gives"},
         {"<h", "an HTML page, as a failed download gives"},
+        {"\xff\xfe", "text in UTF-16; save it as UTF-8"},
+        {"\xfe\xff", "text in UTF-16; save it as UTF-8"},
         {"\x1f\x8b", "compressed with gzip; unpack it first"},
         {"PK\3\4", "a zip archive; unpack it first"},
     };

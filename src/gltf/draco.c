@@ -90,18 +90,19 @@ bool gpi_ask_draco(gp_loader *loader)
     uint64_t total = 0;
     for (gpi_draco_source *draco = loader->dracos; draco; draco = draco->next) {
         if (draco->same_as) continue;
-        gp_need *need = gpi_add_need(loader, GP_NEED_DRACO, (uint32_t)draco->view);
+        gpi_at(&loader->draft, draco->extension);
+        const gp_buffer_view *view = &model->buffer_views[draco->view];
+        gp_need *need =
+            gpi_add_decoding(loader, GP_NEED_DRACO, (uint32_t)draco->view, view->data, view->size);
         if (!need) return false;
         loader->need_states[loader->need_count - 1].draco = draco;
-        need->input = model->buffer_views[draco->view].data;
-        need->input_size = (size_t)model->buffer_views[draco->view].size;
         need->draco =
             (gp_draco_stream){.attributes = draco->attributes,
                               .attribute_count = draco->attribute_count,
                               .vertex_count = declared_count(model, *slot_of(draco, 0)),
                               .index_count = declared_count(model, draco->primitive->indices)};
         total += 4 * (need->draco.index_count + (uint64_t)3 * need->draco.vertex_count);
-        if (!gpi_afford(gpi_at(&loader->draft, draco->extension), total)) return false;
+        if (!gpi_afford(&loader->draft, total)) return false;
     }
     return true;
 }

@@ -200,12 +200,10 @@ bool gpi_ask_pixels(gp_loader *loader)
         if (!loader->images[i].wants_alpha && !loader->images[i].ids) continue;
         decoded += (uint64_t)4 * image->width * image->height;
         if (!gpi_afford(gpi_at_item(&loader->draft, "images", i), decoded)) return false;
-        gp_need *need = gpi_add_need(loader, GP_NEED_IMAGE_ALPHA, i);
+        gp_need *need = gpi_add_decoding(loader, GP_NEED_IMAGE_ALPHA, i, image->data, image->size);
         if (!need) return false;
         need->uri = image->uri;
         need->media_type = image->media_type;
-        need->input = image->data;
-        need->input_size = (size_t)image->size;
     }
     return true;
 }

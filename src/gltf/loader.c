@@ -82,6 +82,16 @@ gp_need *gpi_add_need(gp_loader *loader, gp_need_kind kind, uint32_t index)
     return &loader->needs[count];
 }
 
+gp_need *gpi_add_decoding(gp_loader *loader, gp_need_kind kind, uint32_t index, const void *input,
+                          uint64_t size)
+{
+    gp_need *need = gpi_spend(&loader->draft, size) ? gpi_add_need(loader, kind, index) : NULL;
+    if (!need) return NULL;
+    need->input = input;
+    need->input_size = (size_t)size;
+    return need;
+}
+
 /* Runs steps until there are needs, or no steps. */
 static gp_status advance(gp_loader *loader, gp_error *error)
 {

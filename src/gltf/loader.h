@@ -162,6 +162,8 @@ bool gpi_read_document(gp_loader *loader);
 
 /* NULL on failure. */
 gp_need *gpi_add_need(gp_loader *loader, gp_need_kind kind, uint32_t index);
+gp_need *gpi_add_decoding(gp_loader *loader, gp_need_kind kind, uint32_t index, const void *input,
+                          uint64_t size);
 
 /* Steps over one byte of a URI, or its escape. A % that starts no escape stands for itself. */
 char gpi_take_uri_byte(const char **text);

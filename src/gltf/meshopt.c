@@ -65,10 +65,9 @@ bool gpi_ask_meshopt(gp_loader *loader)
         if (!source) continue;
         if (!gpi_bind_view(gpi_at(&loader->draft, source->extension), &source->compressed))
             return false;
-        gp_need *need = gpi_add_need(loader, GP_NEED_MESHOPT, i);
+        gp_need *need = gpi_add_decoding(loader, GP_NEED_MESHOPT, i, source->compressed.data,
+                                         source->compressed.size);
         if (!need) return false;
-        need->input = source->compressed.data;
-        need->input_size = (size_t)source->compressed.size;
         need->meshopt = source->stream;
     }
     return true;

@@ -1,6 +1,9 @@
 /* An image's type and size, from its header and whatever the file claims. */
 #include "gltf/loader.h"
 
+/* Any number of images may name one large view, so a search through a header has an end. */
+enum { MOST_STEPS = 4096 };
+
 typedef struct header {
     const uint8_t *data;
     size_t size;
@@ -34,16 +37,16 @@ static bool sniff_png(header bytes, gp_image *image)
     image->width = big_endian(bytes, 16, 4);
     image->height = big_endian(bytes, 20, 4);
     if (big_endian(bytes, 25, 1) & ALPHA_CHANNEL) return false;
-    for (uint64_t at = 8; at < bytes.size && !has(bytes, (size_t)at + 4, "IDAT");
+    for (uint64_t at = 8, step = 0; at < bytes.size && !has(bytes, (size_t)at + 4, "IDAT");
          at += (uint64_t)big_endian(bytes, (size_t)at, 4) + CHUNK_FRAME)
-        if (has(bytes, (size_t)at + 4, "tRNS")) return false;
+        if (has(bytes, (size_t)at + 4, "tRNS") || ++step == MOST_STEPS) return false;
     return true;
 }
 
 static bool sniff_jpeg(header bytes, gp_image *image)
 {
     image->media_type = "image/jpeg";
-    for (size_t at = 2; at + 4 <= bytes.size;) {
+    for (size_t at = 2, step = 0; at + 4 <= bytes.size && step < MOST_STEPS; step++) {
         uint8_t marker = bytes.data[at + 1];
         if (bytes.data[at] != 0xff || marker == 0xff || marker == 0) {
             at++;

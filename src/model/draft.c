@@ -87,8 +87,8 @@ bool gpi_spend(gpi_draft *draft, uint64_t size)
     draft->scanned += size;
     return draft->scanned / 2 <= draft->model->limits.memory ||
            gpi_refuse(draft, GP_ERROR_LIMIT, "",
-                      "the primitives combine their accessors into more data than the memory "
-                      "limit allows");
+                      "the file uses its data so many times that it comes to over twice the "
+                      "memory limit");
 }
 
 static void release_block(void *user, const void *block)

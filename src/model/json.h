@@ -60,7 +60,7 @@ void gpi_json_locate(const gpi_document *document, const gpi_json *value, char *
 /* Reads the digits at `*text` and steps past them. False for none, or for a leading zero. */
 bool gpi_parse_index(const char **text, uint32_t *index);
 
-/* Correctly rounded, whatever the locale. */
+/* Correctly rounded, whatever the locale. NaN for text that is not a number. */
 double gpi_parse_double(const char *text, size_t size);
 
 #ifdef __cplusplus

@@ -107,6 +107,7 @@ gp_allocator test_allocator(test_heap *heap)
     return (gp_allocator){heap_allocate, heap_release, heap};
 }
 
+#ifndef TEST_WITHOUT_MAIN
 int main(int argc, char **argv)
 {
     int passed = 0, failed = 0;
@@ -122,3 +123,4 @@ int main(int argc, char **argv)
     printf("%d passed, %d failed\n", passed, failed);
     return failed || !passed;
 }
+#endif
