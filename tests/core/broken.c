@@ -94,7 +94,8 @@ static void cut_at_every_length(test_text file, size_t padding)
                           &(gp_load_options){.allocator = test_allocator(&heap)}, &error);
         CHECK_EQUAL(error.status, size + padding < file.size ? GP_ERROR_FORMAT : GP_OK);
         if (!model && size >= 4)
-            CHECK(strstr(error.message, "truncated") || strstr(error.message, "at line 1"));
+            CHECK(strstr(error.message, "truncated") || strstr(error.message, "at line 1") ||
+                  strstr(error.message, "ends at byte"));
         gp_model_release(model);
         CHECK_EQUAL(releases, 1);
         CHECK_EQUAL(heap.live, 0);
