@@ -9,7 +9,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-desktop test-web fuzz lint format build-bench bench bench-docs web compare clean
+	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-scaling web compare clean
 
 all:
 	$(need) build desktop
@@ -99,6 +99,12 @@ bench: build-bench
 bench-docs: build-bench
 	$(BUILD)/bench/cpu --workload all $(ARGS) $(FILES) > $(BUILD)/bench/cpu.md
 	python3 bench/report.py $(BUILD)/bench/cpu.md
+
+bench-scaling:
+	$(need) build
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
+	$(call compile,$(BUILD)) --target bench_scaling
+	$(BUILD)/bench/scaling $(ARGS)
 
 web:
 	$(need) build wasm web

@@ -10,6 +10,7 @@ function(glpick_add_benchmark name)
 endfunction()
 
 glpick_add_benchmark(generate generate.c)
+glpick_add_benchmark(scaling scaling.c)
 if(GLPICK_RENDER)
   glpick_add_benchmark(hover hover.c)
 endif()
