@@ -187,16 +187,24 @@ bool gpi_cap_find(gpi_index *index, const gpi_rule *rule, const gpi_sight *sight
     close_tally(&work, &work.alone);
     for (uint32_t i = 0; i < work.joined_count; i++) close_tally(&work, &work.joined[i]);
     if (!work.innermost.placement) return false;
+    *contact = work.innermost;
+    gpi_cap_place(rule, sight, contact);
+    return true;
+}
 
+void gpi_cap_place(const gpi_rule *rule, const gpi_sight *sight, gpi_contact *contact)
+{
+    double depth = 0;
+    const gp_plane *plane = find_entry(rule, sight, &depth);
+    if (!plane) return;
     *contact = (gpi_contact){
-        .placement = work.innermost.placement,
-        .part = work.innermost.part,
+        .placement = contact->placement,
+        .part = contact->part,
         .kind = GP_HIT_CAP,
-        .element = work.innermost.element,
+        .element = contact->element,
         .rank = depth,
-        .point = work.entry,
-        .blocks = work.innermost.blocks,
+        .point = gpi_sight_point(sight, depth),
+        .blocks = contact->blocks,
         .normal = gpi_sub((gp_vec3){0, 0, 0}, gpi_frame_vector(&rule->frame, plane->normal)),
     };
-    return true;
 }

@@ -10,6 +10,9 @@
 bool gpi_cap_find(gpi_index *index, const gpi_rule *rule, const gpi_sight *sight,
                   gpi_contact *contact);
 
+/* Moves a contact on a solid to where its ray enters what the section keeps, as a cap. */
+void gpi_cap_place(const gpi_rule *rule, const gpi_sight *sight, gpi_contact *contact);
+
 /* False when the part is in no solid that the section cuts. A ray has a cap only where it meets a
  * back face of a part that is. */
 bool gpi_cap_may_fill(const gpi_surface *surface);

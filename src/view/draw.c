@@ -1,9 +1,7 @@
 /* Drawing: the scene, the two highlight layers, and the tools' lines and dots. */
 #include "view/view.h"
 
-static const gp_highlight_style usual_styles[2] = {
-    {.fill = {1, 0.36, 0.03, 0.35}, .outline = {1, 0.36, 0.03, 1}, .outline_width = 2},
-    {.fill = {0.15, 0.5, 1, 0.22}, .outline = {0.15, 0.5, 1, 1}, .outline_width = 1.5}};
+#include "render/highlight.h"
 
 typedef enum ink { INK_WHITE, INK_YELLOW, INK_GREEN, INK_BLUE, INK_SHADOW } ink;
 
@@ -82,7 +80,7 @@ static gp_status send_highlights(gp_view *view, gp_error *error)
     const gp_view_settings *settings = &state->settings;
     for (int layer = 0; layer < 2 && view->stale & GPI_STALE_STYLES; layer++) {
         gp_highlight_style style = settings->styles[layer];
-        if (style.fill[3] == 0 && style.outline_width == 0) style = usual_styles[layer];
+        if (style.fill[3] == 0 && style.outline_width == 0) style = gpi_usual_styles[layer];
         style.outline_width *= state->pixel_ratio;
         GPI_TRY(gp_renderer_set_highlight_style(view->renderer, (gp_highlight_layer)layer, &style,
                                                 error));

@@ -1,13 +1,11 @@
-// The filled cut of a solid. It shows where a ray enters the section inside the solid, which is
-// where the first of the solid's faces beyond that spot is a back face. See caps.c for the steps.
-const uint CAP_CLEAR = 0u, CAP_SETTLE = 2u;
+// The filled cut of a solid, where a ray enters the section inside it. See caps.c for the steps.
 
-// Where this fragment's ray enters what the section keeps. False when it does not, or only beyond
-// the fragment.
-bool find_cap(out vec3 position, out vec3 normal) {
-    vec3 ray = ray_through(v_position);
-    vec3 start = u_orthographic ? v_position - ray * depth_of(v_position) : vec3(0.0);
-    float entry = -1e38, leave = 1e38;
+// The depth at which this pixel's ray enters what the section keeps. False when it does not.
+bool find_entry(out float entry, out vec3 normal) {
+    vec3 aside = u_rays * vec3(gl_FragCoord.xy, 1.0);
+    vec3 ray = u_orthographic ? u_forward : aside, start = u_orthographic ? aside : vec3(0.0);
+    float leave = u_farthest;
+    entry = -1e38;
     normal = -u_forward;
     for (uint i = 0u; i < u_plane_count; i++) {
         float slope = dot(u_planes[i].xyz, ray), height = dot(u_planes[i], vec4(start, 1.0));
@@ -18,14 +16,12 @@ bool find_cap(out vec3 position, out vec3 normal) {
         if (slope < 0.0) leave = min(leave, -height / slope);
         if (slope == 0.0 && height < 0.0) leave = -1e38;
     }
-    position = start + ray * entry;
-    return entry <= leave && entry <= depth_of(v_position) && entry >= u_nearest &&
-           is_in_range(position);
+    return entry <= leave && entry >= u_nearest && entry * length(ray) <= u_reach;
 }
 
-// The depth to write in this step, given the cap's own.
-float cap_depth(float settled) {
-    uint mode = v_ids.w / FIRST_MODE;
-    float ahead = depth_of(v_position) - u_nearest;
-    return mode == CAP_CLEAR ? 1.0 : mode == CAP_SETTLE ? settled : ahead / (ahead + u_farthest - u_nearest);
+// The same for a face at this depth, which counts only beyond the entry. Its own depth orders it
+// among the others, however far it is.
+bool find_cap(float depth, out float entry, out vec3 normal) {
+    gl_FragDepth = (depth - u_nearest) / (depth - u_nearest + u_farthest - u_nearest);
+    return find_entry(entry, normal) && depth > entry + abs(entry) * 1e-6;
 }

@@ -13,7 +13,7 @@ bool is_front() {
 #if defined(POINTS) || defined(LINES)
     return true;
 #else
-    return gl_FrontFacing != ((v_ids.w & MIRRORED) != 0u);
+    return gl_FrontFacing != ((v_flags & MIRRORED) != 0u);
 #endif
 }
 
@@ -42,7 +42,7 @@ bool is_in_range(vec3 position) {
 bool is_covered() {
     bool covered = true;
 #ifdef SIDES
-    covered = (v_ids.w & (is_front() ? NO_FRONT : NO_BACK)) == 0u;
+    covered = (v_flags & (is_front() ? NO_FRONT : NO_BACK)) == 0u;
 #endif
 #ifdef SECTION
     for (uint i = 0u; i < u_plane_count; i++)

@@ -1,7 +1,7 @@
 // Fetches a vertex from the heap, and morphs, skins and places it. Every pass goes through here.
 uniform usampler2D u_heap;
 
-uint item; // in the table
+uint entry; // in the table
 uint stride;
 uvec4 offsets; // of a vertex's colour, tangent, influences and targets
 
@@ -36,7 +36,7 @@ Vertex deform(uint at) {
 #ifdef TANGENTS
     v.tangent = heap(at + offsets.y);
 #endif
-    uvec2 pose = table_words(u_looks + 3u * item + 2u).xy; // where its joints and weights are
+    uvec2 pose = table_words(entry + 5u).xy; // where its joints and weights are
 
 #ifdef MORPH
     uvec2 targets = table_words(pose.y).xy; // those with a weight, and all
@@ -67,7 +67,7 @@ Vertex deform(uint at) {
     }
     map /= total;
 #else
-    mat3x4 map = table_map(3u * item);
+    mat3x4 map = table_map(entry);
 #endif
     v.position = vec4(v.position, 1.0) * map - u_eye;
 

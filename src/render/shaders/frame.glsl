@@ -11,6 +11,7 @@ const float PI = 3.14159265;
 
 layout(std140) uniform Frame {
     mat4 u_clip;
+    mat3 u_rays; // from gl_FragCoord to its ray at depth 1, or its start when orthographic
     vec4 u_planes[6];
     vec4 u_background; // premultiplied
     vec4 u_arguments[5]; // for the passes that cover the viewport
@@ -25,12 +26,10 @@ layout(std140) uniform Frame {
     float u_farthest;
     float u_reach;
     float u_tie;
-    vec2 u_depth_map; // scale and offset from an id's rank to its depth
-    uint u_looks;
-    uint u_lights;
+    vec3 u_depth_map;
+    float u_atlas_size;
     uint u_light_count;
     uint u_plane_count;
-    float u_atlas_size;
 };
 
 uniform usampler2D u_table;
@@ -49,6 +48,11 @@ vec4 table(uint at) {
 
 float depth_of(vec3 position) {
     return dot(u_forward, position);
+}
+
+// What the depth buffer holds for a depth.
+float buffer_depth(float depth) {
+    return dot(u_depth_map, vec3(depth, 1.0, u_orthographic ? 0.0 : 1.0 / depth));
 }
 
 // Along the ray through a position, for each unit of depth.

@@ -1,25 +1,21 @@
-// The id buffer: part, element, depth along the view axis, and whether it is a cap.
+// The id buffer (gpi_id): part, element, depth along the view axis, and placement.
 out uvec4 o_id;
 
-float depth_of_rank(float rank) {
-    return (rank - abs(rank) * u_tie) * u_depth_map.x + u_depth_map.y;
-}
-
 void main() {
+    float depth = depth_of(v_position);
 #ifdef CAP
-    vec3 position, normal;
-    if (!find_cap(position, normal) || !is_covered()) discard;
-    o_id = uvec4(v_ids.yz, floatBitsToUint(depth_of(position)), 1u);
-    gl_FragDepth = cap_depth(depth_of_rank(depth_of(position)));
+    vec3 normal;
+    if (!find_cap(depth, depth, normal) || !is_covered()) discard;
+    o_id = uvec4(v_ids.yz, floatBitsToUint(depth), 2u * v_ids.w + 1u);
 #else
     if (!is_covered() || !is_in_range(v_position)) discard;
-    float rank = depth_of(v_position);
-    o_id = uvec4(v_ids.yz, floatBitsToUint(rank), 0u);
-#if defined(POINTS)
-    rank -= u_point_radius * u_pixel_size * (u_orthographic ? 1.0 : rank);
-#elif defined(LINES)
-    rank -= u_line_radius * u_pixel_size * (u_orthographic ? 1.0 : rank);
+    o_id = uvec4(v_ids.yz, floatBitsToUint(depth), 2u * v_ids.w);
+#ifdef CAPSULE
+    // It ranks by its distance along this pixel's ray, less its radius.
+    float lead = MARK_RADIUS * u_pixel_size;
+    depth = u_orthographic ? depth - lead
+                           : (length(v_position) - lead * depth) / length(u_rays * vec3(gl_FragCoord.xy, 1.0));
 #endif
-    gl_FragDepth = depth_of_rank(rank);
+    gl_FragDepth = buffer_depth(depth - abs(depth) * u_tie);
 #endif
 }

@@ -2,8 +2,11 @@
 out vec4 o_color;
 
 void main() {
-#ifndef CAP
-    if (!is_covered()) discard;
+#ifdef CAP
+    float entry;
+    vec3 normal;
+    if (!find_cap(depth_of(v_position), entry, normal)) discard;
 #endif
+    if (!is_covered()) discard;
     o_color = vec4(1.0);
 }

@@ -79,23 +79,23 @@ void main() {
     base *= v_color;
 #endif
     surface.view = u_orthographic ? -u_forward : -unit(v_position);
-#ifdef CAP
-    vec3 position, normal;
-    bool covered = find_cap(position, normal) && is_covered();
-    vec4 clip = u_clip * vec4(position, 1.0);
-    gl_FragDepth = cap_depth(u_depth_map.x * clip.z / clip.w + u_depth_map.y);
-    mat3 frame = mat3(vec3(0.0), vec3(0.0), normal);
-#else
     bool covered = is_covered();
-    mat3 frame = tangent_frame();
-#endif
-#ifdef UNLIT
+#if defined(CAP)
+    float entry;
+    vec3 normal;
+    covered = find_cap(depth_of(v_position), entry, normal) && covered;
+    // Matt, and darker than the surface, so that the cut shows as one.
+    o_color = vec4(base.rgb * irradiance(normal) * 0.6, 1.0);
+#elif defined(UNLIT)
     o_color = vec4(base.rgb, 1.0);
 #else
-    o_color = shade(base.rgb, frame);
+    o_color = shade(base.rgb, tangent_frame());
 #endif
     // Half floats end at 65504, and a NaN would spread through every blur.
-    o_color = min(max(o_color, 0.0), 6e4) * v_look.x;
+    o_color = min(max(o_color, 0.0), 6e4);
+#ifndef CAP
+    o_color *= v_look.x;
+#endif
 #ifdef BLEND
     o_color *= clamp(base.a, 0.0, 1.0);
     covered = covered && base.a > 0.002;

@@ -1,12 +1,16 @@
 // What the vertex shader hands to the shading, id and mask passes.
 
 // The flags of a run (gpi_run_flags).
-const uint INDEXED = 1u, MIRRORED = 2u, NO_FRONT = 4u, NO_BACK = 8u, FIRST_MODE = 16u;
+const uint INDEXED = 1u, MIRRORED = 2u, NO_FRONT = 4u, NO_BACK = 8u;
 
+#ifdef CAP
+centroid
+#endif
 VARYING vec3 v_position;
 flat VARYING vec4 v_base_color;
 flat VARYING vec3 v_look; // opacity, the least alpha that counts, and the part's scale
-flat VARYING uvec4 v_ids; // material, part, element, flags
+flat VARYING uvec4 v_ids; // material, part, element, placement
+flat VARYING uint v_flags;
 #ifdef COLORS
 VARYING vec4 v_color;
 #endif
@@ -21,5 +25,10 @@ VARYING vec2 v_uv[UV_COUNT];
 #endif
 #if defined(IDS) && (defined(POINTS) || defined(LINES))
 #define CAPSULE
+#ifdef POINTS
+#define MARK_RADIUS u_point_radius
+#else
+#define MARK_RADIUS u_line_radius
+#endif
 VARYING vec3 v_offset; // from the nearest spot, in radii: xy over z
 #endif

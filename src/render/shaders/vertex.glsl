@@ -1,5 +1,5 @@
 // The one vertex shader for parts. An instance is a run of elements of one piece of the heap.
-layout(location = 0) in uvec4 a_run; // item and flags, piece, first element, element count
+layout(location = 0) in uvec4 a_run; // entry and flags, piece, first element, element count
 
 invariant gl_Position;
 
@@ -59,7 +59,7 @@ void main() {
     uint number = uint(gl_VertexID);
     uint element = a_run.z + number / VERTICES;
     bool shown = number / VERTICES < a_run.w || (a_run.x & INDEXED) != 0u;
-    item = a_run.x >> 6;
+    entry = a_run.x >> 4;
     header = heap_words(a_run.y);
     offsets = heap_words(a_run.y + 1u);
     stride = header.z;
@@ -102,14 +102,18 @@ void main() {
     vertex_at = vertex_of(3u * element + number % 3u);
     Vertex v = deform(vertex_at);
     gl_Position = u_clip * vec4(v.position, 1.0);
+#ifdef CAP
+    gl_Position.z = u_orthographic ? 0.0 : -0.5 * u_nearest; // no far plane
+#endif
 #endif
     if (!shown) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
 
-    uvec4 look = table_words(u_looks + 3u * item + 1u);
+    uvec4 look = table_words(entry + 4u);
     v_position = v.position;
-    v_base_color = table(u_looks + 3u * item);
+    v_base_color = table(entry + 3u);
     v_look = vec3(uintBitsToFloat(look.zw), v.scale);
-    v_ids = uvec4(look.xy, header.w + element, a_run.x & 63u);
+    v_ids = uvec4(look.xy, header.w + element, table_words(entry + 5u).z);
+    v_flags = a_run.x & 15u;
 #ifdef COLORS
     v_color = attribute_at(offsets.x);
 #endif

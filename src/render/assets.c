@@ -1,0 +1,157 @@
+#include "render/renderer.h"
+
+static void destroy_assets(gpi_gl *gl, gpi_assets *assets)
+{
+    for (uint32_t i = 0; i < assets->piece_count; i++)
+        gpi_object_delete(gl, &assets->pieces[i].indices);
+    for (uint32_t i = 0; i < assets->page_count; i++) gpi_object_delete(gl, &assets->pages[i]);
+    for (uint32_t i = 0; assets->images && i < 3 * assets->model->counts[GP_KIND_IMAGE]; i++)
+        gpi_object_delete(gl, &assets->images[i / 3].textures[i % 3]);
+    gpi_free(assets->meshes);
+    gpi_free(assets->pieces);
+    gpi_free(assets->pages);
+    gpi_free(assets->images);
+    gpi_free(assets->warned);
+    gp_model_release(assets->model);
+    gpi_free(assets);
+}
+
+gp_status gpi_assets_get(gp_renderer *renderer, gp_model *model, gpi_assets **assets)
+{
+    gpi_gl *gl = &renderer->gl;
+    *assets = gpi_table_get(&renderer->assets, (uintptr_t)model);
+    if (*assets) return GP_OK;
+    gpi_assets *made = GPI_NEW_ZEROED(gl->memory, gpi_assets, 1);
+    if (!made) return gpi_fail_memory(gl->error);
+    made->model = gp_model_retain(model);
+    made->meshes = GPI_NEW_ZEROED(gl->memory, gpi_mesh, model->geometry_count);
+    made->images = GPI_NEW_ZEROED(gl->memory, gpi_image, model->counts[GP_KIND_IMAGE]);
+    made->warned = GPI_NEW_ZEROED(gl->memory, bool, model->counts[GP_KIND_MATERIAL] + 1);
+    gp_status status = made->meshes && made->images && made->warned ? gpi_heap_upload(gl, made)
+                                                                    : gpi_fail_memory(gl->error);
+    if (status == GP_OK && !gpi_table_set(gl->memory, &renderer->assets, (uintptr_t)model, made))
+        status = gpi_fail_memory(gl->error);
+    if (status == GP_OK) *assets = made;
+    else destroy_assets(gl, made);
+    return status;
+}
+
+bool gpi_assets_sweep(gp_renderer *renderer, bool all)
+{
+    gpi_table *table = &renderer->assets;
+    size_t before = table->count;
+    for (uint32_t i = 0; !all && i < renderer->scene->slot_count; i++) {
+        const gpi_placement *placement = renderer->scene->placements[i];
+        gpi_assets *assets = placement ? gpi_table_get(table, (uintptr_t)placement->model) : NULL;
+        if (assets) assets->placed = true;
+    }
+    /* A removal may move another entry into the freed slot. */
+    for (size_t i = 0; i < table->capacity; i++) {
+        gpi_assets *assets = NULL;
+        while ((assets = table->slots[i].value) && !assets->placed) {
+            gpi_table_remove(table, table->slots[i].key);
+            destroy_assets(&renderer->gl, assets);
+        }
+    }
+    for (size_t i = 0; i < table->capacity; i++)
+        if (table->slots[i].value) ((gpi_assets *)table->slots[i].value)->placed = false;
+    return table->count != before;
+}
+
+/* Averages boxes of texels. sRGB colours are averaged as squares, which is nearly linear light. */
+static void shrink(const gpi_plane_image *from, uint8_t *to, uint32_t width, uint32_t height,
+                   gpi_image_use use)
+{
+    uint32_t channels = use == GPI_IMAGE_ALPHA ? 1 : 4;
+    for (size_t i = 0; i < (size_t)width * height * channels; i++) {
+        uint64_t channel = i % channels, x = i / channels % width, y = i / channels / width;
+        uint64_t left = x * from->width / width, right = (x + 1) * from->width / width;
+        uint64_t top = y * from->height / height, bottom = (y + 1) * from->height / height;
+        bool squared = use == GPI_IMAGE_SRGB && channel < 3;
+        double sum = 0;
+        for (y = top; y < bottom; y++)
+            for (x = left; x < right; x++) {
+                double value = from->texels[(y * from->width + x) * channels + channel];
+                sum += squared ? value * value : value;
+            }
+        sum /= (double)((right - left) * (bottom - top));
+        to[i] = (uint8_t)((squared ? sqrt(sum) : sum) + 0.5);
+    }
+}
+
+static const gpi_format image_formats[] = {GPI_FORMAT_BYTES, GPI_FORMAT_SRGB, GPI_FORMAT_BYTE};
+
+static uint32_t fit(const gpi_gl *gl, uint32_t side)
+{
+    return side < gl->texture_size ? side : gl->texture_size;
+}
+
+static gp_status upload_texels(gpi_gl *gl, gpi_plane_image image, gpi_image_use use)
+{
+    uint32_t width = fit(gl, image.width), height = fit(gl, image.height);
+    uint8_t *smaller = NULL;
+    if (width != image.width || height != image.height) {
+        smaller = gpi_alloc(gl->memory, (size_t)width * height, 4);
+        if (!smaller) return gpi_fail_memory(gl->error);
+        shrink(&image, smaller, width, height, use);
+    }
+    gpi_texture_level(gl, image_formats[use], 0, width, height, smaller ? smaller : image.texels);
+    gpi_free(smaller);
+    return GP_OK;
+}
+
+/* Fills level 0 of the bound texture, and gives the image's size as it was. */
+static gp_status fill_texture(gp_renderer *renderer, const gp_model *model, int32_t index,
+                              gpi_image_use use, gpi_plane_image *image, gp_error *reason)
+{
+    gpi_gl *gl = &renderer->gl;
+    const gp_renderer_options *options = &renderer->options;
+    if (use == GPI_IMAGE_ALPHA) return upload_texels(gl, *image, use);
+    *image = (gpi_plane_image){NULL, model->images[index].width, model->images[index].height};
+    if (options->upload_image &&
+        options->upload_image(options->user, model, index, gpi_format_name(image_formats[use]),
+                              gl->texture_size))
+        return GP_OK;
+    gp_pixels pixels = {0};
+    GPI_TRY(gp_model_decode_image(model, index, &pixels, reason));
+    *image = (gpi_plane_image){pixels.rgba.data, pixels.width, pixels.height};
+    gp_status status = upload_texels(gl, *image, use);
+    gp_pixels_free(&pixels);
+    return status;
+}
+
+gp_status gpi_image_get(gp_renderer *renderer, gpi_assets *assets, int32_t image, gpi_image_use use,
+                        const gpi_plane_image *alpha, GLuint *texture)
+{
+    gpi_gl *gl = &renderer->gl;
+    gpi_image *held = &assets->images[image];
+    gpi_object *object = &held->textures[use];
+    *texture = object->name;
+    if (*texture || (held->unusable && use != GPI_IMAGE_ALPHA)) return GP_OK;
+
+    gpi_plane_image source = use == GPI_IMAGE_ALPHA ? *alpha : (gpi_plane_image){0};
+    gp_error reason = {0};
+    gpi_object_create(gl, object, GPI_TEXTURE);
+    gp_status status = fill_texture(renderer, assets->model, image, use, &source, &reason);
+    if (status != GP_OK) {
+        gpi_object_delete(gl, object);
+        if (status == GP_ERROR_MEMORY) return gpi_fail_memory(gl->error);
+        held->unusable = true;
+        /* The loader has warned of those that are missing or of an unknown kind. */
+        if (assets->model->images[image].data && status != GP_ERROR_UNSUPPORTED)
+            gpi_warn(renderer, "images", image, "the image is left out: %s", reason.message);
+        return GP_OK;
+    }
+    uint32_t width = fit(gl, source.width), height = fit(gl, source.height);
+    uint64_t texels = (uint64_t)width * height;
+    if (use != GPI_IMAGE_ALPHA) GL(GenerateMipmap)(GL_TEXTURE_2D);
+    GPI_TRY(gpi_object_charge(gl, object, use == GPI_IMAGE_ALPHA ? texels : texels * 16 / 3));
+    if ((width != source.width || height != source.height) && !held->warned) {
+        held->warned = true;
+        gpi_warn(renderer, "images", image,
+                 "the image of %u x %u is scaled down to this device's %u texels a side",
+                 source.width, source.height, gl->texture_size);
+    }
+    *texture = object->name;
+    return GP_OK;
+}

@@ -1,0 +1,234 @@
+#include "render/ids.h"
+
+#include "pick/cap.h"
+
+/* Half the side of the narrowed frustum, in pixels. Well under one, so that the rasteriser's grid
+ * is far finer than the picture's; well over what floats lose. */
+#define PIXEL_REACH (1.0 / 32)
+
+static gp_status start_target(gp_renderer *renderer, gpi_target *target, const gpi_shot *shot)
+{
+    static const GLuint nothing[4];
+    gpi_gl *gl = &renderer->gl;
+    GPI_TRY(gpi_list_upload(gl, &renderer->scratch));
+    GPI_TRY(gpi_target_use(gl, target,
+                           (struct gpi_target_shape){shot->width, shot->height, GPI_FORMAT_WORDS,
+                                                     GPI_FORMAT_FLOAT_DEPTH, 0}));
+    gpi_shot_aim(renderer, shot, &renderer->scratch);
+    GL(ClearBufferuiv)(GL_COLOR, 0, nothing);
+    return gpi_draw_caps(renderer, &renderer->scratch);
+}
+
+static gp_status draw_everything(gp_renderer *renderer, gpi_target *target, const gpi_shot *shot)
+{
+    gpi_list *list = &renderer->scratch;
+    GPI_TRY(gpi_list_start(renderer, list, GPI_PASS_IDS, &shot->rule, shot->rule.frame.origin));
+    GPI_TRY(gpi_list_add_scene(renderer, list));
+    GPI_TRY(start_target(renderer, target, shot));
+    return gpi_draw_entries(renderer, list, (gpi_stretch){0, list->entry_count}, GPI_OPAQUE);
+}
+
+gp_status gpi_draw_view_ids(gp_renderer *renderer, const gpi_shot *shot)
+{
+    return draw_everything(renderer, &renderer->view_ids, shot);
+}
+
+gp_status gpi_question_sweep(gp_renderer *renderer, const gpi_question *question, double reach,
+                             gpi_visitor *visitor)
+{
+    const gpi_rule *rule = &question->shot.rule;
+    gp_vec2 at = question->pixel;
+    GPI_TRY(gpi_index_sync(renderer->index, renderer->gl.error));
+    bool marks = rule->radius >= 0 && gpi_index_has_points_or_lines(renderer->index);
+    for (int pass = 0; pass <= marks; pass++, reach += rule->radius) {
+        gpi_beam beam = gpi_frame_beam(&rule->frame, (gp_vec2){at.x - reach, at.y - reach},
+                                       (gp_vec2){at.x + reach, at.y + reach});
+        visitor->shapes = pass ? GPI_POINTS_AND_LINES : GPI_TRIANGLES;
+        /* A cap is decided by faces at any depth. */
+        visitor->farthest = rule->cap ? INFINITY : rule->frame.farthest;
+        gpi_index_sweep(renderer->index, &beam, visitor);
+    }
+    return GP_OK;
+}
+
+typedef struct gatherer {
+    gpi_visitor visitor;
+    gp_renderer *renderer;
+    gp_status status;
+} gatherer;
+
+static bool gather_part(gpi_visitor *visitor, const gpi_posed_part *posed)
+{
+    gatherer *work = (gatherer *)visitor;
+    gpi_list *list = &work->renderer->scratch;
+    uint32_t before = list->entry_count;
+    if (work->status == GP_OK)
+        work->status = gpi_list_add(work->renderer, list, posed->placement, posed->part);
+    return list->entry_count > before;
+}
+
+static bool gather_elements(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
+{
+    gatherer *work = (gatherer *)visitor;
+    work->status =
+        gpi_list_add_elements(&work->renderer->gl, &work->renderer->scratch, elements, count);
+    return work->status == GP_OK;
+}
+
+static gp_status draw_clusters(gp_renderer *renderer, const gpi_question *question)
+{
+    gpi_gl *gl = &renderer->gl;
+    gpi_list *list = &renderer->scratch;
+    const gpi_shot *shot = &question->shot;
+    gatherer work = {
+        {.enter = gather_part, .visit = gather_elements, .whole_clusters = true}, renderer, GP_OK};
+    GPI_TRY(gpi_list_start(renderer, list, GPI_PASS_IDS, &shot->rule, shot->rule.frame.origin));
+    GPI_TRY(gpi_question_sweep(renderer, question, PIXEL_REACH, &work.visitor));
+    GPI_TRY(work.status);
+    GPI_TRY(start_target(renderer, &renderer->pixel_ids, shot));
+    gpi_queue_start(&renderer->queue, list, GPI_BY_KEY);
+    for (uint32_t i = 0; i < list->entry_count; i++) {
+        const gpi_entry *entry = &list->entries[i];
+        /* The order that breaks ties. The queue adds the element. */
+        uint64_t key = ((uint64_t)entry->placement->id << 52) +
+                       ((uint64_t)(entry->part - entry->placement->parts) << 28);
+        if (entry->order == GPI_OPAQUE) GPI_TRY(gpi_queue_add(gl, &renderer->queue, entry, 0, key));
+    }
+    GPI_TRY(gpi_queue_close(gl, &renderer->queue));
+    GPI_TRY(gpi_queue_draw(renderer, NULL));
+    /* Once more with the depth held, so that the last of those that tie with the nearest wins. */
+    renderer->uniforms.tie = (float)(gpi_tie_limit(1) - 1);
+    gpi_send_uniforms(renderer);
+    GL(DepthMask)(GL_FALSE);
+    return gpi_queue_draw(renderer, NULL);
+}
+
+gp_status gpi_question_init(gpi_question *question, const gp_renderer *renderer,
+                            const gp_camera *camera, gp_vec2 pixel,
+                            const gp_gpu_pick_options *options, gp_error *error)
+{
+    gpi_shot *shot = &question->shot;
+    GPI_TRY(gpi_shot_init(shot, renderer, camera, options ? &options->pick : NULL, error));
+    question->pass = options ? options->pass : GP_ID_PASS_PIXEL;
+    if ((uint32_t)question->pass > GP_ID_PASS_VIEW)
+        return GPI_FAIL_ARGUMENT(error, "the pass is not a gp_id_pass");
+    if (!isfinite(pixel.x) || !isfinite(pixel.y))
+        return GPI_FAIL_ARGUMENT(error, "the pixel is not finite");
+    question->in_view =
+        pixel.x >= 0 && pixel.y >= 0 && pixel.x <= camera->width && pixel.y <= camera->height;
+    if (question->pass == GP_ID_PASS_VIEW) {
+        shot->max = (gp_vec2){shot->width, shot->height};
+        pixel = (gp_vec2){gpi_min(floor(pixel.x), shot->width - 1) + 0.5,
+                          gpi_min(floor(pixel.y), shot->height - 1) + 0.5};
+    } else {
+        shot->min = shot->wanted_min = (gp_vec2){pixel.x - PIXEL_REACH, pixel.y - PIXEL_REACH};
+        shot->max = shot->wanted_max = (gp_vec2){pixel.x + PIXEL_REACH, pixel.y + PIXEL_REACH};
+        shot->width = shot->height = 1;
+        shot->unculled = question->pass == GP_ID_PASS_PIXEL_UNCULLED;
+    }
+    question->pixel = pixel;
+    return GP_OK;
+}
+
+gp_status gpi_question_ask(gp_renderer *renderer, const gpi_question *question, void *id)
+{
+    gpi_gl *gl = &renderer->gl;
+    bool whole = question->pass == GP_ID_PASS_VIEW;
+    gl->draw_calls = gl->elements = 0;
+    GPI_TRY(question->pass == GP_ID_PASS_PIXEL
+                ? draw_clusters(renderer, question)
+                : draw_everything(renderer, whole ? &renderer->view_ids : &renderer->pixel_ids,
+                                  &question->shot));
+    GL(ReadPixels)(whole ? (GLint)question->pixel.x : 0, whole ? (GLint)question->pixel.y : 0, 1, 1,
+                   GL_RGBA_INTEGER, GL_UNSIGNED_INT, id);
+    return GP_OK;
+}
+
+void gpi_miss(gp_hit *hit)
+{
+    gpi_hit_fill(NULL, &(gpi_contact){0}, hit);
+}
+
+void gpi_hit_on(const gpi_surface *surface, gp_vec2 pixel, uint32_t element, bool cap, gp_hit *hit)
+{
+    gpi_contact contact;
+    gpi_sight sight = gpi_pixel_sight(surface->rule->frame.camera, pixel);
+    gpi_surface_meet(surface, pixel, element, &contact);
+    if (cap) gpi_cap_place(surface->rule, &sight, &contact);
+    gpi_hit_fill(surface->rule, &contact, hit);
+}
+
+/* False where nothing is hit. A context that was lost may give any id. */
+static bool find_part(const gp_scene *scene, gpi_id id, gpi_posed_part *posed)
+{
+    posed->placement = id.part ? gpi_scene_find(scene, (gp_placement)(id.placement / 2)) : NULL;
+    if (!posed->placement || id.part > posed->placement->part_count) return false;
+    posed->part = &posed->placement->parts[id.part - 1];
+    return id.element < gpi_part_geometry(posed->placement, posed->part)->element_count;
+}
+
+gp_status gp_renderer_pick(gp_renderer *renderer, const gp_camera *camera, gp_vec2 pixel,
+                           const gp_gpu_pick_options *options, gp_hit *hit, gp_error *error)
+{
+    gpi_question question;
+    gpi_id id = {0};
+    GPI_TRY(gpi_question_init(&question, renderer, camera, pixel, options, error));
+    if (!hit) return GPI_FAIL_ARGUMENT(error, "no hit was given to fill");
+    gpi_miss(hit);
+    gp_status status = gpi_renderer_enter(renderer, error);
+    if (status == GP_OK && question.in_view) status = gpi_question_ask(renderer, &question, &id);
+    GPI_TRY(gpi_renderer_leave(renderer, status));
+    gpi_posed_part posed;
+    gpi_surface surface;
+    if (!find_part(renderer->scene, id, &posed)) return GP_OK;
+    gpi_part_pose(posed.placement, posed.part, &posed.pose);
+    if (gpi_surface_init(&surface, &question.shot.rule, &posed))
+        gpi_hit_on(&surface, question.pixel, id.element, id.placement & 1, hit);
+    return GP_OK;
+}
+
+/* The texels were read into the start of `ids`, so they are spread from the end. */
+static void spread_ids(const gp_scene *scene, const gpi_rule *rule, gp_id *ids, size_t count)
+{
+    const gpi_part *last = NULL;
+    gpi_treatment treatment = {0};
+    while (count--) {
+        gpi_id id;
+        gpi_posed_part posed;
+        memcpy(&id, (const char *)ids + count * sizeof id, sizeof id);
+        ids[count] = (gp_id){GP_NONE, GP_NONE, GP_NONE, GP_NONE, GP_NONE, 0, {0}};
+        if (!find_part(scene, id, &posed)) continue;
+        if (posed.part != last) gpi_rule_treat(rule, posed.placement, posed.part, &treatment);
+        last = posed.part;
+        if (!treatment.blocks)
+            ids[count] = (gp_id){.placement = posed.placement->id,
+                                 .node = last->node,
+                                 .instance = last->instance,
+                                 .primitive = gpi_part_primitive(posed.placement, last),
+                                 .element = (int32_t)id.element,
+                                 .depth = id.depth};
+    }
+}
+
+gp_status gp_renderer_read_ids(gp_renderer *renderer, const gp_camera *camera, uint32_t x,
+                               uint32_t y, uint32_t width, uint32_t height,
+                               const gp_pick_options *options, gp_id *ids, gp_error *error)
+{
+    gpi_shot shot;
+    GPI_TRY(gpi_shot_init(&shot, renderer, camera, options, error));
+    if (!ids || (uint64_t)x + width > shot.width || (uint64_t)y + height > shot.height)
+        return GPI_FAIL_ARGUMENT(error, "ids need an array, and a rectangle within the view");
+    gpi_gl *gl = &renderer->gl;
+    shot.max = (gp_vec2){shot.width, shot.height};
+    shot.wanted_min = (gp_vec2){x, y};
+    shot.wanted_max = (gp_vec2){x + width, y + height};
+    gl->draw_calls = gl->elements = 0;
+    gp_status status = gpi_renderer_enter(renderer, error);
+    if (status == GP_OK) status = gpi_draw_view_ids(renderer, &shot);
+    if (status == GP_OK)
+        GL(ReadPixels)((GLint)x, (GLint)y, (GLsizei)width, (GLsizei)height, GL_RGBA_INTEGER,
+                       GL_UNSIGNED_INT, ids);
+    GPI_TRY(gpi_renderer_leave(renderer, status));
+    spread_ids(renderer->scene, &shot.rule, ids, (size_t)width * height);
+    return GP_OK;
+}
