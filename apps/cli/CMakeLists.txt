@@ -10,5 +10,3 @@ set_target_properties(glpick_cli PROPERTIES
 target_compile_definitions(glpick_cli PRIVATE CLI_RENDER=$<BOOL:${GLPICK_RENDER}>)
 target_link_libraries(glpick_cli PRIVATE glpick_app_common ${CMAKE_DL_LIBS})
 
-# Until every call of the library is there, one that is missing fails only when it is reached.
-target_link_options(glpick_cli PRIVATE -no-pie -Wl,--warn-unresolved-symbols)

@@ -139,7 +139,8 @@ gp_status gpi_image_get(gp_renderer *renderer, gpi_assets *assets, int32_t image
         held->unusable = true;
         /* The loader has warned of those that are missing or of an unknown kind. */
         if (assets->model->images[image].data && status != GP_ERROR_UNSUPPORTED)
-            gpi_warn(renderer, "images", image, "the image is left out: %s", reason.message);
+            gpi_renderer_warn(renderer, "images", image, "the image is left out: %s",
+                              reason.message);
         return GP_OK;
     }
     uint32_t width = fit(gl, source.width), height = fit(gl, source.height);
@@ -148,9 +149,9 @@ gp_status gpi_image_get(gp_renderer *renderer, gpi_assets *assets, int32_t image
     GPI_TRY(gpi_object_charge(gl, object, use == GPI_IMAGE_ALPHA ? texels : texels * 16 / 3));
     if ((width != source.width || height != source.height) && !held->warned) {
         held->warned = true;
-        gpi_warn(renderer, "images", image,
-                 "the image of %u x %u is scaled down to this device's %u texels a side",
-                 source.width, source.height, gl->texture_size);
+        gpi_renderer_warn(renderer, "images", image,
+                          "the image of %u x %u is scaled down to this device's %u texels a side",
+                          source.width, source.height, gl->texture_size);
     }
     *texture = object->name;
     return GP_OK;

@@ -8,10 +8,12 @@ static uint32_t shading_features(const gpi_list *list, const gp_material *materi
     if (list->pass != GPI_PASS_SHADE)
         return features & ~(uint32_t)(GPI_WITH_NORMALS | GPI_WITH_TANGENTS |
                                       (features & GPI_WITH_CUTOUT ? 0 : GPI_WITH_COLORS));
-    bool has_surface = !(features & (GPI_WITH_POINTS | GPI_WITH_LINES)) || features & GPI_WITH_NORMALS;
+    bool has_surface =
+        !(features & (GPI_WITH_POINTS | GPI_WITH_LINES)) || features & GPI_WITH_NORMALS;
     features |= has_surface ? gpi_material_features(material) : GPI_WITH_UNLIT;
     if (material->alpha_mode == GP_ALPHA_BLEND) features |= GPI_WITH_BLEND;
-    return list->light_count && !(features & GPI_WITH_UNLIT) ? features | GPI_WITH_LIGHTS : features;
+    return list->light_count && !(features & GPI_WITH_UNLIT) ? features | GPI_WITH_LIGHTS
+                                                             : features;
 }
 
 /* Which varying carries a UV set. GPI_MOST_UV_SETS when none is left. */
@@ -43,11 +45,13 @@ static gp_status fill_slot(gp_renderer *renderer, gpi_assets *assets, const gpi_
     gpi_image_use use = is_alpha ? GPI_IMAGE_ALPHA : gpi_slot_is_srgb(slot, batch->key.features);
     GPI_TRY(
         gpi_image_get(renderer, assets, texture->image, use, look->alpha, &batch->textures[slot]));
-    if (is_alpha && sampler->mag_filter == GL_NEAREST) batch->key.features |= GPI_WITH_NEAREST_ALPHA;
-    batch->samplers[slot] = gpi_sampler(
-        &renderer->gl, is_alpha ? GL_NEAREST : or_else(sampler->min_filter, GL_LINEAR_MIPMAP_LINEAR),
-        is_alpha ? GL_NEAREST : or_else(sampler->mag_filter, GL_LINEAR),
-        or_else(sampler->wrap_s, GL_REPEAT), or_else(sampler->wrap_t, GL_REPEAT));
+    if (is_alpha && sampler->mag_filter == GL_NEAREST)
+        batch->key.features |= GPI_WITH_NEAREST_ALPHA;
+    batch->samplers[slot] =
+        gpi_sampler(&renderer->gl,
+                    is_alpha ? GL_NEAREST : or_else(sampler->min_filter, GL_LINEAR_MIPMAP_LINEAR),
+                    is_alpha ? GL_NEAREST : or_else(sampler->mag_filter, GL_LINEAR),
+                    or_else(sampler->wrap_s, GL_REPEAT), or_else(sampler->wrap_t, GL_REPEAT));
     return GP_OK;
 }
 
@@ -74,10 +78,11 @@ static gp_status fill_slots(gp_renderer *renderer, gpi_assets *assets, const gpi
     }
     bool *warned = &assets->warned[look->material_index + 1];
     if (dropped && !*warned)
-        gpi_warn(renderer, "materials", look->material_index,
-                 "its %u least visible textures are left out: this device draws %u at a time, "
-                 "over %d UV sets",
-                 dropped, renderer->gl.texture_units - GPI_UNIT_MATERIAL, GPI_MOST_UV_SETS);
+        gpi_renderer_warn(
+            renderer, "materials", look->material_index,
+            "its %u least visible textures are left out: this device draws %u at a time, "
+            "over %d UV sets",
+            dropped, renderer->gl.texture_units - GPI_UNIT_MATERIAL, GPI_MOST_UV_SETS);
     *warned |= dropped > 0;
     return GP_OK;
 }

@@ -6,7 +6,8 @@
 
 enum { COUNT_BITS = 0x7f, CAPPED_BIT = 0x80 };
 
-static void set_stencil(gpi_gl *gl, GLenum test, GLuint read, GLenum front, GLenum back, GLuint written)
+static void set_stencil(gpi_gl *gl, GLenum test, GLuint read, GLenum front, GLenum back,
+                        GLuint written)
 {
     GL(StencilFuncSeparate)(GL_FRONT_AND_BACK, test, CAPPED_BIT, read);
     GL(StencilOpSeparate)(GL_FRONT, GL_KEEP, GL_KEEP, front);

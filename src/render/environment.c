@@ -87,13 +87,15 @@ static gp_status blur(gp_renderer *renderer, const gpi_panorama *panorama, gpi_o
     GPI_TRY(upload_panorama(gl, panorama, texture));
     gp_status status = gpi_target_use(gl, atlas, shape);
     if (status == GP_ERROR_DEVICE) {
-        gpi_warn(renderer, "", GP_NONE, "this device cannot draw into floats: highlights are dimmer");
+        gpi_renderer_warn(renderer, "", GP_NONE,
+                          "this device cannot draw into floats: highlights are dimmer");
         shape.color = GPI_FORMAT_SRGB;
         status = gpi_target_use(gl, atlas, shape);
     }
     GPI_TRY(status);
-    gpi_bind_texture(gl, GPI_UNIT_SCENE, texture->name,
-                     gpi_sampler(gl, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT, GL_CLAMP_TO_EDGE));
+    gpi_bind_texture(
+        gl, GPI_UNIT_SCENE, texture->name,
+        gpi_sampler(gl, GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT, GL_CLAMP_TO_EDGE));
     renderer->uniforms.atlas_size = (float)shape.height;
     for (int level = 0, left = 0; level < LEVELS; level++) {
         int side = (int)side_of(shape.height, level);
@@ -116,7 +118,8 @@ gp_status gpi_environment_use(gp_renderer *renderer)
         gpi_object texture = {0};
         if (!environment->panorama.texels && !gpi_panorama_studio(gl->memory, &studio))
             return gpi_fail_memory(gl->error);
-        gp_status status = blur(renderer, studio.texels ? &studio : &environment->panorama, &texture);
+        gp_status status =
+            blur(renderer, studio.texels ? &studio : &environment->panorama, &texture);
         gpi_object_delete(gl, &texture);
         gpi_free(studio.texels);
         GPI_TRY(status);

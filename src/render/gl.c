@@ -53,7 +53,8 @@ gp_status gpi_gl_open(gpi_gl *gl, const gp_renderer_options *options)
 #endif
     (void)snprintf(gl->device, sizeof gl->device, "%s, %s", GL(GetString)(GL_RENDERER), version);
     gl->texture_size = get_limit(gl, GL_MAX_TEXTURE_SIZE, limits->texture_size);
-    gl->target_size = get_limit(gl, GL_MAX_RENDERBUFFER_SIZE, get_limit(gl, GL_MAX_TEXTURE_SIZE, 0));
+    gl->target_size =
+        get_limit(gl, GL_MAX_RENDERBUFFER_SIZE, get_limit(gl, GL_MAX_TEXTURE_SIZE, 0));
     gl->texture_units = get_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, limits->texture_units);
     gl->samples = get_limit(gl, GL_MAX_SAMPLES, 0);
     gl->budget = limits->memory ? limits->memory : UINT64_MAX;
@@ -149,9 +150,9 @@ uint64_t gpi_texture_level(gpi_gl *gl, gpi_format format, int level, uint32_t wi
                            uint32_t height, const void *texels)
 {
     uint64_t size = (uint64_t)width * height * formats[format].bytes;
-    if (size <= gl->budget - gl->used)
-        GL(TexImage2D)(GL_TEXTURE_2D, level, formats[format].name, (GLsizei)width, (GLsizei)height,
-                       0, formats[format].layout, formats[format].type, texels);
+    if (size <= gl->budget - gl->used) GL(TexImage2D)
+    (GL_TEXTURE_2D, level, formats[format].name, (GLsizei)width, (GLsizei)height, 0,
+     formats[format].layout, formats[format].type, texels);
     return size;
 }
 
@@ -203,10 +204,9 @@ static gp_status attach(gpi_gl *gl, gpi_object *image, GLenum point, gpi_format 
     }
     gpi_object_create(gl, image, GPI_RENDERBUFFER);
     GL(BindRenderbuffer)(GL_RENDERBUFFER, image->name);
-    GL(RenderbufferStorageMultisample)(GL_RENDERBUFFER,
-                                       shape->samples > 1 ? (GLsizei)shape->samples : 0,
-                                       formats[format].name, (GLsizei)shape->width,
-                                       (GLsizei)shape->height);
+    GL(RenderbufferStorageMultisample)
+    (GL_RENDERBUFFER, shape->samples > 1 ? (GLsizei)shape->samples : 0, formats[format].name,
+     (GLsizei)shape->width, (GLsizei)shape->height);
     GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, image->name);
     return gpi_object_charge(
         gl, image, (uint64_t)shape->width * shape->height * shape->samples * formats[format].bytes);

@@ -132,7 +132,7 @@ typedef struct gpi_target {
     struct gpi_target_shape {
         uint32_t width, height;
         gpi_format color, depth;
-        uint32_t samples;        /* 0 for textures; from 1 on, renderbuffers */
+        uint32_t samples; /* 0 for textures; from 1 on, renderbuffers */
     } shape;
     bool has_mipmaps;
 } gpi_target;

@@ -112,12 +112,13 @@ static gp_status split(gpi_gl *gl, gpi_assets *assets, const gpi_geometry *geome
 static uint64_t fingerprint(const gpi_geometry *geometry)
 {
     const gp_accessor *fixed[] = {geometry->normals, geometry->tangents, geometry->colors};
-    const uintptr_t shape[] = {(uintptr_t)geometry->positions.data,
-                               geometry->positions.stride,
-                               (uintptr_t)geometry->indices,
-                               geometry->index_size * 4 + geometry->corners,
-                               geometry->element_count,
-                               geometry->influence_count || geometry->morph_count ? (uintptr_t)geometry : 0};
+    const uintptr_t shape[] = {
+        (uintptr_t)geometry->positions.data,
+        geometry->positions.stride,
+        (uintptr_t)geometry->indices,
+        geometry->index_size * 4 + geometry->corners,
+        geometry->element_count,
+        geometry->influence_count || geometry->morph_count ? (uintptr_t)geometry : 0};
     uint64_t hash = gpi_hash_words(shape, sizeof shape);
     for (uint32_t i = 0; i < 3 + geometry->uv_count; i++) {
         const gp_accessor *read = i < 3 ? fixed[i] : geometry->uvs[i - 3];
@@ -164,8 +165,9 @@ static void flush(writer *out)
     gpi_gl *gl = out->gl;
     uint32_t rows = (out->count + gl->row - 1) / gl->row;
     if (!rows) return;
-    GL(TexSubImage2D)(GL_TEXTURE_2D, 0, 0, (GLint)out->first_row, (GLsizei)gl->row, (GLsizei)rows,
-                      GL_RGBA_INTEGER, GL_UNSIGNED_INT, out->staged);
+    GL(TexSubImage2D)
+    (GL_TEXTURE_2D, 0, 0, (GLint)out->first_row, (GLsizei)gl->row, (GLsizei)rows, GL_RGBA_INTEGER,
+     GL_UNSIGNED_INT, out->staged);
     out->first_row += rows;
     out->count = 0;
 }
@@ -264,12 +266,14 @@ static void put_piece(writer *out, const gpi_geometry *geometry, gp_vec3 center,
     for (size_t corner = first; !piece->unrolled && corner < end; corner += 4) {
         gpi_texel *texel = next(out);
         for (size_t i = 0; i < 4 && corner + i < end; i++)
-            texel->words[i] = gpi_index_at(geometry->indices, geometry->index_size, corner + i) - piece->first_vertex;
+            texel->words[i] = gpi_index_at(geometry->indices, geometry->index_size, corner + i) -
+                              piece->first_vertex;
     }
     for (uint32_t i = 0; i < piece->vertex_count; i++)
         put_vertex(out, geometry, &at, center,
-                   piece->unrolled ? gpi_index_at(geometry->indices, geometry->index_size, first + i)
-                                   : piece->first_vertex + i);
+                   piece->unrolled
+                       ? gpi_index_at(geometry->indices, geometry->index_size, first + i)
+                       : piece->first_vertex + i);
 }
 
 static gp_status fill(writer *out, gpi_assets *assets)

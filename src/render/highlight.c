@@ -9,10 +9,12 @@ enum { LAYERS = 2, WIDEST_OUTLINE = 32 };
 static gp_status check_layer(const gp_renderer *renderer, gp_highlight_layer layer, gp_error *error)
 {
     if (renderer && (uint32_t)layer < LAYERS) return GP_OK;
-    return GPI_FAIL_ARGUMENT(error, renderer ? "the layer is out of range" : "no renderer was given");
+    return GPI_FAIL_ARGUMENT(error,
+                             renderer ? "the layer is out of range" : "no renderer was given");
 }
 
-static gp_status check_highlight(const gp_scene *scene, const gp_highlight *highlight, gp_error *error)
+static gp_status check_highlight(const gp_scene *scene, const gp_highlight *highlight,
+                                 gp_error *error)
 {
     const gp_target *target = &highlight->target;
     gpi_placement *placement = gpi_scene_find(scene, target->placement);
@@ -65,7 +67,8 @@ gp_status gp_renderer_set_highlight_style(gp_renderer *renderer, gp_highlight_la
     double sum = style->outline_width;
     for (int i = 0; i < 4; i++) sum += style->fill[i] + style->outline[i];
     if (!isfinite(sum) || style->outline_width < 0)
-        return GPI_FAIL_ARGUMENT(error, "a style needs finite colours, and a width that is not negative");
+        return GPI_FAIL_ARGUMENT(error,
+                                 "a style needs finite colours, and a width that is not negative");
     renderer->highlights[layer].style = *style;
     return GP_OK;
 }
@@ -89,7 +92,8 @@ static gp_status add_part(gp_renderer *renderer, const gp_highlight *highlight,
         (entry->solid == GPI_SOLID_JOINED && (target->has_primitive || target->has_material)))
         entry->solid = GPI_SOLID_NONE;
     if (!highlight->element_count) return GP_OK;
-    return gpi_list_add_elements(&renderer->gl, list, highlight->elements, highlight->element_count);
+    return gpi_list_add_elements(&renderer->gl, list, highlight->elements,
+                                 highlight->element_count);
 }
 
 static gp_status add_highlight(gp_renderer *renderer, const gp_highlight *highlight)
@@ -99,8 +103,10 @@ static gp_status add_highlight(gp_renderer *renderer, const gp_highlight *highli
     if (!placement) return GP_OK;
     const gp_model *model = placement->model;
     uint32_t at = target->has_node ? model->position[target->node] : 0;
-    uint32_t end = target->has_node ? model->subtree_end[target->node] : model->counts[GP_KIND_NODE];
-    if (target->has_instance || target->has_primitive || (target->has_node && target->without_subtree))
+    uint32_t end =
+        target->has_node ? model->subtree_end[target->node] : model->counts[GP_KIND_NODE];
+    if (target->has_instance || target->has_primitive ||
+        (target->has_node && target->without_subtree))
         end = at + 1;
     for (; at < end; at++) {
         const uint32_t *parts = &placement->first_part[model->order[at]];

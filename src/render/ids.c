@@ -139,8 +139,9 @@ gp_status gpi_question_ask(gp_renderer *renderer, const gpi_question *question, 
                 ? draw_clusters(renderer, question)
                 : draw_everything(renderer, whole ? &renderer->view_ids : &renderer->pixel_ids,
                                   &question->shot));
-    GL(ReadPixels)(whole ? (GLint)question->pixel.x : 0, whole ? (GLint)question->pixel.y : 0, 1, 1,
-                   GL_RGBA_INTEGER, GL_UNSIGNED_INT, id);
+    GL(ReadPixels)
+    (whole ? (GLint)question->pixel.x : 0, whole ? (GLint)question->pixel.y : 0, 1, 1,
+     GL_RGBA_INTEGER, GL_UNSIGNED_INT, id);
     return GP_OK;
 }
 
@@ -225,9 +226,8 @@ gp_status gp_renderer_read_ids(gp_renderer *renderer, const gp_camera *camera, u
     gl->draw_calls = gl->elements = 0;
     gp_status status = gpi_renderer_enter(renderer, error);
     if (status == GP_OK) status = gpi_draw_view_ids(renderer, &shot);
-    if (status == GP_OK)
-        GL(ReadPixels)((GLint)x, (GLint)y, (GLsizei)width, (GLsizei)height, GL_RGBA_INTEGER,
-                       GL_UNSIGNED_INT, ids);
+    if (status == GP_OK) GL(ReadPixels)
+    ((GLint)x, (GLint)y, (GLsizei)width, (GLsizei)height, GL_RGBA_INTEGER, GL_UNSIGNED_INT, ids);
     GPI_TRY(gpi_renderer_leave(renderer, status));
     spread_ids(renderer->scene, &shot.rule, ids, (size_t)width * height);
     return GP_OK;

@@ -128,7 +128,8 @@ static gp_status add_weights(gpi_gl *gl, gpi_list *list, const gpi_pose *pose, u
     return gpi_remember(gl, &list->known, key, *at);
 }
 
-/* The picture's counterpart of gpi_rule_treat. A highlight leaves out the holes that a pick does. */
+/* The picture's counterpart of gpi_rule_treat. A highlight leaves out the holes that a pick does.
+ */
 static gpi_layer_order treat_for_picture(const gpi_list *list, const gpi_posed_part *posed,
                                          gpi_treatment *treatment)
 {
@@ -169,7 +170,8 @@ static gp_status write_entry(gpi_gl *gl, gpi_list *list, const gpi_posed_part *p
     for (int i = 0; i < 3; i++) map.rows[i].offset = gpi_plane_at(map.rows[i], center);
     put_map(texels, &map);
     const double *color = look->color ? look->color : look->material->base_color;
-    texels[COLOR] = texel_of((gp_vec3){color[0], color[1], color[2]}, look->material->base_color[3]);
+    texels[COLOR] =
+        texel_of((gp_vec3){color[0], color[1], color[2]}, look->material->base_color[3]);
     texels[LOOK].words[0] = material;
     texels[LOOK].words[1] = (uint32_t)(entry->part - entry->placement->parts) + 1;
     texels[LOOK].numbers[2] = (float)look->opacity;
@@ -265,8 +267,9 @@ gp_status gpi_list_upload(gpi_gl *gl, gpi_list *list)
         GPI_TRY(gpi_texture_create(gl, &list->table, GPI_FORMAT_WORDS, gl->row,
                                    spare < gl->target_size ? spare : rows, NULL));
     gpi_edit_texture(gl, list->table.name);
-    GL(TexSubImage2D)(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)(rows > 1 ? gl->row : list->texel_count),
-                      (GLsizei)rows, GL_RGBA_INTEGER, GL_UNSIGNED_INT, list->texels);
+    GL(TexSubImage2D)
+    (GL_TEXTURE_2D, 0, 0, 0, (GLsizei)(rows > 1 ? gl->row : list->texel_count), (GLsizei)rows,
+     GL_RGBA_INTEGER, GL_UNSIGNED_INT, list->texels);
     return GP_OK;
 }
 

@@ -13,7 +13,8 @@ static bool place(const gpi_shot *shot, const gp_overlay *overlay, gpi_texel *pi
                                        (gp_vec2){shot->max.x + margin, shot->max.y + margin});
         for (int i = 0; i < 2; i++) ends[i] = gpi_sub(ends[i], frame->origin);
         for (int i = 0; i < 4; i++)
-            gpi_span_cut(&kept, gpi_plane_at(beam.sides[i], ends[0]), gpi_plane_at(beam.sides[i], ends[1]));
+            gpi_span_cut(&kept, gpi_plane_at(beam.sides[i], ends[0]),
+                         gpi_plane_at(beam.sides[i], ends[1]));
     }
     for (int i = 0; i < 2; i++) {
         gp_vec3 end = gpi_add_scaled(ends[0], gpi_sub(ends[1], ends[0]), i ? kept.to : kept.from);

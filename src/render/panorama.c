@@ -56,7 +56,8 @@ static bool skip(reader *file, const char *text)
 static uint32_t read_side(reader *file)
 {
     uint32_t side = 0;
-    while (file->at < file->end && *file->at >= '0' && *file->at <= '9' && side <= LARGEST_FILE_SIDE)
+    while (file->at < file->end && *file->at >= '0' && *file->at <= '9' &&
+           side <= LARGEST_FILE_SIDE)
         side = side * 10 + *file->at++ - '0';
     return side <= LARGEST_FILE_SIDE ? side : 0;
 }
@@ -97,7 +98,8 @@ static bool read_row(reader *file, uint8_t *rgbe, uint32_t width)
             bool repeats = *file->at > 128;
             uint32_t count = *file->at++ - (repeats ? 128U : 0U), bytes = repeats ? 1 : count;
             if (!count || count > width - x || bytes > (size_t)(file->end - file->at)) return false;
-            for (uint32_t i = 0; i < count; i++) rgbe[4 * x++ + channel] = file->at[repeats ? 0 : i];
+            for (uint32_t i = 0; i < count; i++)
+                rgbe[4 * x++ + channel] = file->at[repeats ? 0 : i];
             file->at += bytes;
         }
     return true;
@@ -109,7 +111,7 @@ gp_status gpi_panorama_read(gpi_memory *memory, const uint8_t *bytes, size_t siz
     reader file = {bytes, bytes + size};
     uint32_t width = 0, height = 0, y = 0;
     const char *fault = read_header(&file, &width, &height);
-    if (fault) return gpi_fail(error, GP_ERROR_INVALID, NULL, "the environment %s", fault);
+    if (fault) return gpi_fail(error, GP_ERROR_FORMAT, NULL, "the environment %s", fault);
     uint8_t *row = gpi_alloc(memory, width, 4);
     if (!row || !create(memory, panorama, width < WIDEST ? width : WIDEST,
                         height < WIDEST / 2 ? height : WIDEST / 2)) {
@@ -129,7 +131,7 @@ gp_status gpi_panorama_read(gpi_memory *memory, const uint8_t *bytes, size_t siz
         return GP_OK;
     }
     gpi_free(panorama->texels);
-    return gpi_fail(error, GP_ERROR_INVALID, NULL,
+    return gpi_fail(error, GP_ERROR_FORMAT, NULL,
                     "the environment is damaged or cut short in row %u of %u", y, height);
 }
 

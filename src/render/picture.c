@@ -34,7 +34,8 @@ static gp_status aim_at_scene(gp_renderer *renderer, const gpi_shot *shot)
 }
 
 /* Copies the scene's target into textures, and leaves it bound. */
-static gp_status resolve(gp_renderer *renderer, gpi_target *target, gpi_format depth, GLbitfield what)
+static gp_status resolve(gp_renderer *renderer, gpi_target *target, gpi_format depth,
+                         GLbitfield what)
 {
     gpi_gl *gl = &renderer->gl;
     struct gpi_target_shape shape = renderer->scene_target.shape;
@@ -68,7 +69,8 @@ static gp_status make_backdrop(gp_renderer *renderer, gpi_format depth)
 static void use_drawn_bit(gpi_gl *gl, bool marks)
 {
     GL(Enable)(GL_STENCIL_TEST);
-    GL(StencilFuncSeparate)(GL_FRONT_AND_BACK, marks ? GL_ALWAYS : GL_NOTEQUAL, DRAWN_BIT, DRAWN_BIT);
+    GL(StencilFuncSeparate)
+    (GL_FRONT_AND_BACK, marks ? GL_ALWAYS : GL_NOTEQUAL, DRAWN_BIT, DRAWN_BIT);
     GL(StencilOpSeparate)(GL_FRONT_AND_BACK, GL_KEEP, GL_KEEP, marks ? GL_REPLACE : GL_KEEP);
 }
 
@@ -103,7 +105,8 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot, uint32_
     GL(Disable)(GL_BLEND);
     GPI_TRY(resolve(renderer, &renderer->resolved, depth, GL_COLOR_BUFFER_BIT));
     GPI_TRY(gpi_mask_highlights(renderer, shot, highlighted));
-    if (*highlighted) GPI_TRY(resolve(renderer, &renderer->mask, GPI_NO_DEPTH, GL_COLOR_BUFFER_BIT));
+    if (*highlighted)
+        GPI_TRY(resolve(renderer, &renderer->mask, GPI_NO_DEPTH, GL_COLOR_BUFFER_BIT));
     GL(DepthMask)(GL_TRUE);
     if (!shot->compose) return GP_OK;
 
@@ -138,7 +141,8 @@ static gp_status draw(gp_renderer *renderer, gpi_shot *shot, const gp_draw_optio
     bool highlighted = false, shows_ids = options->show != GP_SHOW_PICTURE;
     double alpha = gpi_clamp(options->background[3], 0, 1);
     for (int i = 0; i < 4; i++)
-        uniforms->background[i] = shot->compose ? 0 : (float)(i < 3 ? options->background[i] * alpha : alpha);
+        uniforms->background[i] =
+            shot->compose ? 0 : (float)(i < 3 ? options->background[i] * alpha : alpha);
     gl->draw_calls = gl->elements = 0;
     GPI_TRY(shows_ids ? gpi_draw_view_ids(renderer, shot)
                       : draw_scene(renderer, shot, options->samples ? options->samples : 4,
@@ -155,7 +159,8 @@ static gp_status draw(gp_renderer *renderer, gpi_shot *shot, const gp_draw_optio
         gpi_bind_clamped(gl, GPI_UNIT_SCENE, renderer->resolved.color.name, GL_NEAREST);
         gpi_bind_clamped(gl, GPI_UNIT_MATERIAL, renderer->resolved.depth.name, GL_NEAREST);
     }
-    GPI_TRY(gpi_cover_viewport(renderer, shows_ids ? GPI_PASS_SHOW_IDS : GPI_PASS_PRESENT, features));
+    GPI_TRY(
+        gpi_cover_viewport(renderer, shows_ids ? GPI_PASS_SHOW_IDS : GPI_PASS_PRESENT, features));
     GL(Enable)(GL_BLEND);
     GL(DepthMask)(GL_FALSE);
     if (highlighted) GPI_TRY(gpi_draw_highlights(renderer, features));
@@ -186,13 +191,14 @@ static gp_status read_pixels(gp_renderer *renderer, gpi_shot *shot, gp_draw_opti
                              uint8_t *rgba)
 {
     gpi_gl *gl = &renderer->gl;
-    GPI_TRY(gpi_target_use(gl, &renderer->pixels,
-                           (struct gpi_target_shape){shot->width, shot->height, GPI_FORMAT_BYTES,
-                                                     GPI_NO_DEPTH, 1}));
+    GPI_TRY(gpi_target_use(
+        gl, &renderer->pixels,
+        (struct gpi_target_shape){shot->width, shot->height, GPI_FORMAT_BYTES, GPI_NO_DEPTH, 1}));
     options->framebuffer = renderer->pixels.framebuffer.name;
     options->x = options->y = 0;
     GPI_TRY(draw(renderer, shot, options));
-    GL(ReadPixels)(0, 0, (GLsizei)shot->width, (GLsizei)shot->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    GL(ReadPixels)
+    (0, 0, (GLsizei)shot->width, (GLsizei)shot->height, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
     size_t row = (size_t)shot->width * 4, size = row * shot->height;
     for (uint8_t *top = rgba, *bottom = rgba + size - row; top < bottom; top += row, bottom -= row)
         for (size_t i = 0; i < row; i++) {
@@ -207,8 +213,8 @@ static gp_status read_pixels(gp_renderer *renderer, gpi_shot *shot, gp_draw_opti
 }
 
 /* Into `rgba`, or else the options' framebuffer. */
-static gp_status render(gp_renderer *renderer, const gp_camera *camera, const gp_draw_options *given,
-                        uint8_t *rgba, gp_error *error)
+static gp_status render(gp_renderer *renderer, const gp_camera *camera,
+                        const gp_draw_options *given, uint8_t *rgba, gp_error *error)
 {
     gp_draw_options options = given ? *given : (gp_draw_options){0};
     gp_pick_options seen = {.purpose = GP_PURPOSE_SEE, .include_hidden = options.include_hidden};
@@ -221,8 +227,8 @@ static gp_status render(gp_renderer *renderer, const gp_camera *camera, const gp
     shot.compose = options.compose;
     gp_status status = gpi_renderer_enter(renderer, error);
     if (status == GP_OK)
-        status = rgba ? read_pixels(renderer, &shot, &options, rgba)
-                      : draw(renderer, &shot, &options);
+        status =
+            rgba ? read_pixels(renderer, &shot, &options, rgba) : draw(renderer, &shot, &options);
     return gpi_renderer_leave(renderer, status);
 }
 

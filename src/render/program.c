@@ -70,7 +70,8 @@ uint64_t gpi_hash_words(const void *words, size_t size)
     return hash;
 }
 
-__attribute__((format(printf, 2, 3))) static void add(gpi_source *source, const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void add(gpi_shader_text *source, const char *format,
+                                                      ...)
 {
     size_t used = strlen(source->header);
     va_list arguments;
@@ -80,7 +81,7 @@ __attribute__((format(printf, 2, 3))) static void add(gpi_source *source, const 
 }
 
 /* NAME_TEXEL is a slot's texel, or white; a slot in use also has NAME_UV and NAME_MAP. */
-static void define_slot(gpi_source *source, uint32_t slot, uint32_t use)
+static void define_slot(gpi_shader_text *source, uint32_t slot, uint32_t use)
 {
     const char *name = gpi_slot_name(slot);
     uint32_t varying = use & GPI_SLOT_VARYING;
@@ -96,7 +97,7 @@ static void define_slot(gpi_source *source, uint32_t slot, uint32_t use)
 }
 
 void gpi_program_source(const gpi_program_key *key, bool desktop, uint32_t row, bool fragment,
-                        gpi_source *source)
+                        gpi_shader_text *source)
 {
     source->header[0] = '\0';
     add(source, "#version %s\n#define ROW %uu\n#define VARYING %s\n#define UV_COUNT %u\n",
@@ -106,7 +107,8 @@ void gpi_program_source(const gpi_program_key *key, bool desktop, uint32_t row, 
     for (uint32_t bit = 0; bit < GPI_FEATURE_COUNT; bit++)
         if (key->features >> bit & 1) add(source, "#define %s\n", feature_names[bit]);
     add(source, "#define UV_SETS ");
-    for (uint32_t i = 0; i < key->uv_count; i++) add(source, "%s%uu", i ? "," : "", key->uv_sets[i]);
+    for (uint32_t i = 0; i < key->uv_count; i++)
+        add(source, "%s%uu", i ? "," : "", key->uv_sets[i]);
     add(source, "\n");
     for (uint32_t slot = 0; fragment && slot < GPI_SLOT_COUNT; slot++)
         define_slot(source, slot, key->slots[slot]);
@@ -125,7 +127,7 @@ static GLuint link_program(gpi_gl *gl, const gpi_program_key *key, char *log, GL
 {
     GLuint program = GL(CreateProgram)(), shaders[2];
     for (int fragment = 0; fragment < 2; fragment++) {
-        gpi_source source;
+        gpi_shader_text source;
         gpi_program_source(key, gl->desktop, gl->row, fragment, &source);
         shaders[fragment] = GL(CreateShader)(fragment ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
         GL(ShaderSource)(shaders[fragment], source.chunk_count, source.chunks, NULL);
@@ -151,8 +153,8 @@ static GLuint link_program(gpi_gl *gl, const gpi_program_key *key, char *log, GL
 static void assign_units(gpi_gl *gl, GLuint program, const gpi_program_key *key)
 {
     /* By unit. The last serves passes that draw no material. */
-    static const char *const names[] = {"u_heap",  "u_table", "u_environment", "u_response",
-                                        "u_scene", "u_depths"};
+    static const char *const names[] = {"u_heap",     "u_table", "u_environment",
+                                        "u_response", "u_scene", "u_depths"};
     for (size_t unit = 0; unit < GPI_COUNT_OF(names); unit++)
         GL(Uniform1i)(GL(GetUniformLocation)(program, names[unit]), (GLint)unit);
     GLint unit = GPI_UNIT_MATERIAL;

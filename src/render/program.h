@@ -60,14 +60,14 @@ uint64_t gpi_hash_words(const void *words, size_t size);
 
 enum { GPI_MOST_CHUNKS = 24 };
 
-typedef struct gpi_source {
+typedef struct gpi_shader_text {
     char header[4096];
     const char *chunks[GPI_MOST_CHUNKS]; /* the header first */
     int chunk_count;
-} gpi_source;
+} gpi_shader_text;
 
 void gpi_program_source(const gpi_program_key *key, bool desktop, uint32_t row, bool fragment,
-                        gpi_source *source);
+                        gpi_shader_text *source);
 
 /* Compiles the program if it is new. An error names the material, where `model` is not NULL. */
 gp_status gpi_program_use(gpi_gl *gl, gpi_table *programs, const gpi_program_key *key,

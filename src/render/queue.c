@@ -56,8 +56,9 @@ static bool wants_indices(const gpi_queue *queue, const gpi_entry *entry, const 
 
 static gp_status add_run(gpi_gl *gl, gpi_queue *queue, const gpi_group *group, gpi_run run)
 {
-    uint64_t hash = gpi_hash(gpi_hash((uint64_t)group->batch << 32 | group->page) +
-                             ((uint64_t)group->indices << 32 | group->culled << 8 | group->size_class));
+    uint64_t hash =
+        gpi_hash(gpi_hash((uint64_t)group->batch << 32 | group->page) +
+                 ((uint64_t)group->indices << 32 | group->culled << 8 | group->size_class));
     if (!GPI_RESERVE(gl->memory, queue->runs, queue->run_count + 1))
         return gpi_fail_memory(gl->error);
     if (!gpi_recall(&queue->known, hash, &run.group)) {
@@ -78,7 +79,8 @@ static gp_status add_stretch(gpi_gl *gl, gpi_queue *queue, const gpi_entry *entr
     gpi_assets *assets = entry->assets;
     gpi_piece *piece = &assets->pieces[assets->meshes[entry->part->geometry].first_piece];
     bool by_size = queue->ordering == GPI_FEWEST_CALLS;
-    bool culls = !entry->double_sided && queue->ordering != GPI_AS_SOLID && entry->order != GPI_BLENDED;
+    bool culls =
+        !entry->double_sided && queue->ordering != GPI_AS_SOLID && entry->order != GPI_BLENDED;
     GLenum culled = !culls ? 0 : entry->mirrored ? GL_FRONT : GL_BACK;
     flags |= entry->at << GPI_RUN_FLAG_BITS | (entry->mirrored ? GPI_RUN_MIRRORED : 0);
     for (uint32_t at = stretch.first, end = at + stretch.count, count = 0; at < end; at += count) {
@@ -137,7 +139,8 @@ gp_status gpi_queue_close(gpi_gl *gl, gpi_queue *queue)
 {
     if (!queue->run_count) return GP_OK;
     size_t room = queue->run_count;
-    if (!GPI_RESERVE(gl->memory, queue->spare, room) || !GPI_RESERVE(gl->memory, queue->staged, room))
+    if (!GPI_RESERVE(gl->memory, queue->spare, room) ||
+        !GPI_RESERVE(gl->memory, queue->staged, room))
         return gpi_fail_memory(gl->error);
     sort(queue);
     for (uint32_t i = 0; i < queue->run_count; i++) queue->staged[i] = queue->runs[i].attribute;
@@ -150,9 +153,11 @@ gp_status gpi_queue_upload(gpi_gl *gl, gpi_queue *queue, size_t count)
     size_t size = count * sizeof(gpi_texel);
     if (!queue->buffer.name || queue->end + size > queue->buffer.size)
         GPI_TRY(gpi_buffer_create(gl, &queue->buffer, GL_ARRAY_BUFFER,
-                                  2 * (queue->end + size) + FIRST_BUFFER_SIZE, NULL, GL_DYNAMIC_DRAW));
+                                  2 * (queue->end + size) + FIRST_BUFFER_SIZE, NULL,
+                                  GL_DYNAMIC_DRAW));
     GL(BindBuffer)(GL_ARRAY_BUFFER, queue->buffer.name);
-    if (size) GL(BufferSubData)(GL_ARRAY_BUFFER, (GLintptr)queue->end, (GLsizeiptr)size, queue->staged);
+    if (size)
+        GL(BufferSubData)(GL_ARRAY_BUFFER, (GLintptr)queue->end, (GLsizeiptr)size, queue->staged);
     queue->start = queue->end;
     queue->end += size;
     return GP_OK;
@@ -160,8 +165,8 @@ gp_status gpi_queue_upload(gpi_gl *gl, gpi_queue *queue, size_t count)
 
 void gpi_queue_seek(gpi_gl *gl, const gpi_queue *queue, size_t first)
 {
-    GL(VertexAttribIPointer)(0, 4, GL_UNSIGNED_INT, 0,
-                             (const void *)(queue->start + first * sizeof(gpi_texel)));
+    GL(VertexAttribIPointer)
+    (0, 4, GL_UNSIGNED_INT, 0, (const void *)(queue->start + first * sizeof(gpi_texel)));
 }
 
 static gp_status use_batch(gp_renderer *renderer, const gpi_batch *batch,

@@ -16,8 +16,8 @@ typedef enum gpi_run_flags {
 
 typedef enum gpi_ordering {
     GPI_FEWEST_CALLS,
-    GPI_BY_KEY,   /* and runs are cut to one size, so that neighbours still share a call */
-    GPI_AS_SOLID  /* as they come, with both sides */
+    GPI_BY_KEY,  /* and runs are cut to one size, so that neighbours still share a call */
+    GPI_AS_SOLID /* as they come, with both sides */
 } gpi_ordering;
 
 typedef struct gpi_queue {

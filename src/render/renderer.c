@@ -136,7 +136,8 @@ gp_renderer_stats gp_renderer_get_stats(const gp_renderer *renderer)
                                .device = gl->device};
 }
 
-void gpi_warn(gp_renderer *renderer, const char *list, int32_t index, const char *format, ...)
+void gpi_renderer_warn(gp_renderer *renderer, const char *list, int32_t index, const char *format,
+                       ...)
 {
     if (!renderer->options.warn) return;
     char where[32] = "", message[256];
@@ -145,7 +146,8 @@ void gpi_warn(gp_renderer *renderer, const char *list, int32_t index, const char
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    renderer->options.warn(renderer->options.user, &(gp_warning){.where = where, .message = message});
+    renderer->options.warn(renderer->options.user,
+                           &(gp_warning){.where = where, .message = message});
 }
 
 void gpi_send_uniforms(gp_renderer *renderer)

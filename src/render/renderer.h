@@ -57,8 +57,8 @@ gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error);
 gp_status gpi_renderer_leave(gp_renderer *renderer, gp_status status);
 
 /* Warns about one of a model's "images" or "materials". */
-__attribute__((format(printf, 4, 5))) void gpi_warn(gp_renderer *renderer, const char *list,
-                                                    int32_t index, const char *format, ...);
+__attribute__((format(printf, 4, 5))) void
+gpi_renderer_warn(gp_renderer *renderer, const char *list, int32_t index, const char *format, ...);
 
 void gpi_send_uniforms(gp_renderer *renderer);
 

@@ -38,22 +38,23 @@ static range cull(const gpi_shot *shot, gpi_list *list)
     gp_vec2 min = {shot->wanted_min.x - margin, shot->wanted_min.y - margin};
     gp_vec2 max = {shot->wanted_max.x + margin, shot->wanted_max.y + margin};
     gpi_beam beam = gpi_frame_beam(frame, min, max);
-    gpi_sight corner = gpi_pixel_sight(
-        camera, (gp_vec2){camera->cx * 2 > min.x + max.x ? min.x : max.x,
-                          camera->cy * 2 > min.y + max.y ? min.y : max.y});
+    gpi_sight corner =
+        gpi_pixel_sight(camera, (gp_vec2){camera->cx * 2 > min.x + max.x ? min.x : max.x,
+                                          camera->cy * 2 > min.y + max.y ? min.y : max.y});
     double widest_ray = gpi_sight_stretch(&corner);
     gp_vec3 shift = gpi_sub(list->origin, frame->origin), forward = beam.depth.normal;
     range all = {INFINITY, -INFINITY};
     for (uint32_t number = 0; number < list->entry_count; number++) {
- gpi_entry *entry = &list->entries[number];
+        gpi_entry *entry = &list->entries[number];
         gp_vec3 center = gpi_add(entry->center, shift);
         double depth = gpi_dot(forward, center), extent = gpi_dot(gpi_abs(forward), entry->half);
         range depths = {depth - extent, depth + extent};
-        bool seen = depths.farthest >= frame->nearest && depths.nearest <= frame->farthest &&
-                    extent < 1e37;
+        bool seen =
+            depths.farthest >= frame->nearest && depths.nearest <= frame->farthest && extent < 1e37;
         for (int i = 0; i < 4 && seen; i++)
             seen = gpi_plane_at(beam.sides[i], center) +
-                       gpi_dot(gpi_abs(beam.sides[i].normal), entry->half) >= 0;
+                       gpi_dot(gpi_abs(beam.sides[i].normal), entry->half) >=
+                   0;
         entry->in_view = seen || shot->unculled;
         entry->depth = (float)depth;
         if (!seen) continue;
@@ -88,7 +89,8 @@ static void project(gpi_uniforms *uniforms, const gpi_shot *shot, gp_vec2 depth,
     const double shifts[] = {off.x / half.x, upward * off.y / half.y, 0, 1};
     for (int row = 0; row < 4; row++) {
         float values[4];
-        put(values, gpi_add_scaled(gpi_scale(axes[row % 3].normal, scales[row]), w.normal, shifts[row]));
+        put(values,
+            gpi_add_scaled(gpi_scale(axes[row % 3].normal, scales[row]), w.normal, shifts[row]));
         values[3] = (float)(row == 2 ? depth.y : w.offset * shifts[row]);
         for (int column = 0; column < 4; column++) uniforms->clip[column][row] = values[column];
     }
@@ -114,7 +116,8 @@ void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
     if (list->pass == GPI_PASS_MASK) return;
     double nearest = shot->compose ? frame->nearest : gpi_max(fitted.nearest, frame->nearest);
     double farthest = gpi_min(fitted.farthest, frame->farthest);
-    double last = shot->compose && (!orthographic || frame->farthest < INFINITY) ? frame->farthest : farthest;
+    double last =
+        shot->compose && (!orthographic || frame->farthest < INFINITY) ? frame->farthest : farthest;
 
     gp_vec3 map = {0, 1 / (1 - nearest / last), -nearest / (1 - nearest / last)};
     gp_vec2 depth = {2 * map.y - 1, 2 * map.z};
@@ -170,7 +173,8 @@ gp_status gpi_draw_entries(gp_renderer *renderer, gpi_list *list, gpi_stretch en
         if (!entry->in_view || entry->order != order) continue;
         uint32_t key = farthest_first(entry->depth), sides = 0;
         if (blends && gpi_part_geometry(entry->placement, entry->part)->corners == 3) {
-            if (entry->double_sided) GPI_TRY(gpi_queue_add(gl, queue, entry, GPI_RUN_NO_FRONT, key));
+            if (entry->double_sided)
+                GPI_TRY(gpi_queue_add(gl, queue, entry, GPI_RUN_NO_FRONT, key));
             sides = GPI_RUN_NO_BACK;
         }
         GPI_TRY(gpi_queue_add(gl, queue, entry, sides, key));

@@ -147,10 +147,9 @@ gp_status gpi_gl_check_destination(gpi_gl *gl, GLuint framebuffer, bool *encodes
                         "framebuffer %u cannot be drawn into: it is incomplete, or no window",
                         framebuffer);
     if (gl->desktop) GL(Disable)(FRAMEBUFFER_SRGB);
-    else
-        GL(GetFramebufferAttachmentParameteriv)(GL_FRAMEBUFFER,
-                                                framebuffer ? GL_COLOR_ATTACHMENT0 : GL_BACK,
-                                                GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
+    else GL(GetFramebufferAttachmentParameteriv)
+    (GL_FRAMEBUFFER, framebuffer ? GL_COLOR_ATTACHMENT0 : GL_BACK,
+     GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
     *encodes = encoding == GL_SRGB;
     return GP_OK;
 }

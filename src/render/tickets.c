@@ -39,7 +39,8 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
     gpi_ticket *ticket = work->ticket;
     const gpi_posed_part *posed = work->surface.posed;
     uint32_t kinds = work->surface.rule->cap ? 2 : 1;
-    work->failed |= !GPI_RESERVE(work->memory, ticket->answers, ticket->answer_count + count * kinds);
+    work->failed |=
+        !GPI_RESERVE(work->memory, ticket->answers, ticket->answer_count + count * kinds);
     for (uint32_t i = 0; i < count * kinds && !work->failed; i++) {
         answer *next = &ticket->answers[ticket->answer_count++];
         next->id = (gpi_id){.part = (uint32_t)(posed->part - posed->placement->parts) + 1,
@@ -113,8 +114,9 @@ gp_status gp_renderer_pick_poll(gp_renderer *renderer, uint32_t ticket, bool *re
 {
     gpi_ticket *found = renderer && ticket ? find(renderer, ticket) : NULL;
     if (!found || !ready || !hit)
-        return GPI_FAIL_ARGUMENT(error, found ? "`ready` and `hit` must be given"
-                                              : "the ticket is used up, or was lost with the context");
+        return GPI_FAIL_ARGUMENT(error,
+                                 found ? "`ready` and `hit` must be given"
+                                       : "the ticket is used up, or was lost with the context");
     gpi_gl *gl = &renderer->gl;
     GLint state = GL_SIGNALED;
     gpi_id id = {0};
