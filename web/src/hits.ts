@@ -1,6 +1,7 @@
 // The queries that run on every pointer move, marshalled by hand over the generated offsets.
 import { check } from './core/call.js';
 import { pointer } from './core/codec.js';
+import { refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
 import type { Address, Vec2, Vec3 } from './core/values.js';
 import * as c from './generated/api.js';
@@ -70,7 +71,7 @@ export class FastPicks {
   #pick(camera: c.Camera, pixel: Vec2, options: Address): Hit | null {
     const instance = this.#instance;
     const { exports, data } = instance;
-    setCamera(data, this.#camera, camera);
+    setCamera(data, this.#camera, camera?.eye ? camera : refuse('no camera was given'));
     data.setFloat64(this.#pixel, pixel[0], true);
     data.setFloat64(this.#pixel + 8, pixel[1], true);
     exports.gp_pick(this.#picker, this.#camera, this.#pixel, options, this.#hit, instance.error);

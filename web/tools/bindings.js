@@ -1,7 +1,7 @@
 // Turns the C API into TypeScript types and the tables that src/core marshals by. It relies on the
 // conventions atop base.h; the few declarations that go beyond them are listed first.
 
-/** @import {Api, Enumeration, Field, Parameter, Routine, Struct} from './headers.js' */
+/** @import {Api, Declaration, Enumeration, Field, Parameter, Routine, Struct} from './headers.js' */
 /** @typedef {{codec: string, type: string}} Mapping */
 
 /** Structs that the caller fills, so that every field may be left out. */
@@ -234,16 +234,14 @@ function emitRoutine(api, routine) {
 
 /**
  * @param {Api} api
- * @param {(header: string) => boolean} wanted
+ * @param {(declaration: Declaration) => boolean} wanted
  * @param {string} [base] The module that has the other headers' declarations.
  * @returns {string} A TypeScript module.
  */
 export function emitBindings(api, wanted, base) {
   const structs = [...api.structs.values()].filter(({ name }) => !(name in BASICS));
   const enums = [...api.enums.values()];
-  /** @type {<T extends {header: string}>(items: T[]) => T[]} */
-  const own = (items) => items.filter(({ header }) => wanted(header));
-  const foreign = [...enums, ...structs].filter(({ header }) => !wanted(header));
+  const foreign = [...enums, ...structs].filter((declaration) => !wanted(declaration));
   const imports = foreign.map(({ name }) => `${name}, type ${typeName(name)}`).join(', ');
   return [
     '// Generated from the C headers by tools/bindings.js.',
@@ -254,8 +252,8 @@ export function emitBindings(api, wanted, base) {
     ...(base ? [] : api.constants).map(
       ([name, value]) => `/** @internal */\nexport const ${name} = ${value};`,
     ),
-    ...own(enums).map(emitEnum),
-    ...own(structs).map((struct) => emitStruct(api, struct)),
-    ...own(api.routines).map((routine) => emitRoutine(api, routine)),
+    ...enums.filter(wanted).map(emitEnum),
+    ...structs.filter(wanted).map((struct) => emitStruct(api, struct)),
+    ...api.routines.filter(wanted).map((routine) => emitRoutine(api, routine)),
   ].join('\n');
 }

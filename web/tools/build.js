@@ -37,11 +37,11 @@ function update(path, text) {
 /** @returns {string[]} The names of the C functions. */
 function generate() {
   const api = readHeaders('wasm/glue.h', '../include');
-  /** @type {(header: string) => boolean} */
-  const draws = (header) => header === 'render.h' || header === 'view.h';
+  /** @type {(declaration: import('./headers.js').Declaration) => boolean} */
+  const draws = ({ header, name }) => /^(render|view)\.h$/.test(header) || /_renderer_/.test(name);
   update(
     'src/generated/api.ts',
-    emitBindings(api, (header) => !draws(header)),
+    emitBindings(api, (declaration) => !draws(declaration)),
   );
   update('src/generated/view.ts', emitBindings(api, draws, './api.js'));
   return api.routines.map(({ name }) => name);
@@ -58,10 +58,7 @@ const BUNDLE = {
 };
 
 /** Draco's script would look for Node's files, and is given its wasm instead. */
-const WITHOUT_NODE = {
-  define: { process: 'undefined' },
-  alias: { fs: './tools/empty.js', path: './tools/empty.js' },
-};
+const WITHOUT_NODE = { define: { 'globalThis.process': 'undefined' } };
 
 /** @returns {Promise<import('esbuild').Metafile>} */
 async function bundle() {

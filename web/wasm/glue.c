@@ -42,12 +42,12 @@ gp_web_callback *gp_web_filter(void)
     return (gp_web_callback *)js_filter;
 }
 
-gp_web_callback *gp_web_upload_image(void)
+gp_web_callback *gp_web_renderer_upload_image(void)
 {
     return (gp_web_callback *)js_upload_image;
 }
 
-gp_web_callback *gp_web_warn(void)
+gp_web_callback *gp_web_renderer_warn(void)
 {
     return (gp_web_callback *)js_warn;
 }

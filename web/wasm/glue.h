@@ -13,7 +13,7 @@ gp_web_callback *gp_web_accepts_image(void);
 gp_web_callback *gp_web_release(void);
 gp_web_callback *gp_web_release_bytes(void); /* `release`, in the shape that gp_bytes wants */
 gp_web_callback *gp_web_filter(void);
-gp_web_callback *gp_web_upload_image(void);
-gp_web_callback *gp_web_warn(void);
+gp_web_callback *gp_web_renderer_upload_image(void);
+gp_web_callback *gp_web_renderer_warn(void);
 
 #endif

@@ -42,6 +42,12 @@ export function libc(instance: Instance): Imports {
       }
       return text.length;
     },
+    parseNumber(start, size) {
+      const { bytes } = instance;
+      let text = '';
+      for (let at = start; at < start + size; at++) text += String.fromCharCode(bytes[at]);
+      return Number(text);
+    },
   };
   for (const name of Object.getOwnPropertyNames(Math))
     imports[name] = (Math as unknown as Imports)[name];

@@ -112,8 +112,9 @@ async function openAlone(job: Job, source: string | URL | Blob | BufferSource): 
 
 function filesOf(source: Source): [string, Blob][] | undefined {
   if (source instanceof Map) return [...(source as Map<string, Blob>)];
-  if (typeof source === 'string' || ArrayBuffer.isView(source) || !(Symbol.iterator in source))
-    return;
+  // These tags hold across realms, as `instanceof` does not.
+  const kind = Object.prototype.toString.call(source);
+  if (/(String|URL|Blob|File|Buffer)]/.test(kind) || ArrayBuffer.isView(source)) return;
   return Array.from(source as Iterable<File>, (file) => [
     file.webkitRelativePath || file.name,
     file,

@@ -72,7 +72,8 @@ async function answer(job: Job, opened: Opened, loader: Address, at: Address): P
     // An image is only declined for its own fault: picks without a sound one would be wrong.
     if (need.kind === 'imageAlpha' && status !== 'format')
       throw new GlpickError(status, messageOf(error), `/images/${need.index}`);
-    return () => c.loaderDecline(instance, loader, at, status, messageOf(error));
+    const file = need.input ? '' : `cannot read "${need.uri?.slice(0, 100)}": `;
+    return () => c.loaderDecline(instance, loader, at, status, file + messageOf(error));
   });
   signal.throwIfAborted();
   supply(loader, at);
@@ -81,15 +82,23 @@ async function answer(job: Job, opened: Opened, loader: Address, at: Address): P
 /** Browsers fail requests when thousands wait at once. */
 const AT_ONCE = 8;
 
+/** Rejects as soon as the signal aborts, without waiting for work that cannot be cancelled. */
 export async function forEachConcurrently(
   count: number,
+  signal: AbortSignal,
   work: (index: number) => Promise<void>,
 ): Promise<void> {
   let next = 0;
   const lane = async (): Promise<void> => {
-    while (next < count) await work(next++);
+    while (next < count && !signal.aborted) await work(next++);
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, lane));
+  await new Promise((resolve, reject) => {
+    signal.addEventListener('abort', resolve);
+    Promise.all(Array.from({ length: AT_ONCE }, lane))
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', resolve));
+  });
+  signal.throwIfAborted();
 }
 
 /** Returns a gp_model to release. `stop` must abort the job's signal. */
@@ -118,10 +127,9 @@ export async function loadStages(
         (at) => (count = c.loaderNeeds(instance, loader, at)),
       );
       if (!count) return c.loaderFinish(instance, loader);
-      await forEachConcurrently(count, (index) => {
-        signal.throwIfAborted();
-        return answer(job, opened, loader, needs + index * c.gp_need.size);
-      });
+      await forEachConcurrently(count, signal, (index) =>
+        answer(job, opened, loader, needs + index * c.gp_need.size),
+      );
       signal.throwIfAborted();
     }
   } catch (error) {

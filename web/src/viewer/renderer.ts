@@ -47,8 +47,8 @@ export class Renderer {
     this.picker = picker;
     this.#gl = gl;
     const options = {
-      uploadImage: c.webUploadImage(instance),
-      warn: c.webWarn(instance),
+      uploadImage: v.webRendererUploadImage(instance),
+      warn: v.webRendererWarn(instance),
       ownsContext: true,
     };
     this.handle = v.rendererCreate(instance, picker.scene, options);

@@ -40,9 +40,9 @@ export async function decodeTextures(
     used.add(texture.image);
   const indices = [...used].filter((index) => index !== null);
   const bitmaps = new Map<number, ImageBitmap>();
-  await forEachConcurrently(indices.length, async (position) => {
+  await forEachConcurrently(indices.length, signal, async (position) => {
     const index = indices[position];
-    const image = signal.aborted ? null : c.modelImage(instance, model, index);
+    const image = c.modelImage(instance, model, index);
     if (!image?.data) return;
     const where = `/images/${index}`;
     const warn = (message: string): void => {
