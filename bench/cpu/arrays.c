@@ -13,6 +13,17 @@ static float *read_floats(const gp_accessor *accessor)
     return values;
 }
 
+/* Normalised, as glpick takes them. */
+static float *read_weights(const gp_accessor *accessor)
+{
+    float *weights = read_floats(accessor);
+    for (float *w = weights; w < weights + (size_t)4 * accessor->count; w += 4) {
+        float sum = w[0] + w[1] + w[2] + w[3];
+        for (int i = 0; i < 4; i++) w[i] = sum > 0 ? w[i] / sum : (float)(i == 0);
+    }
+    return weights;
+}
+
 static const gp_accessor *attribute(const gp_model *model, const gp_primitive *primitive,
                                     const char *name)
 {
@@ -66,7 +77,7 @@ static shape read_shape(const gp_model *model, int32_t mesh_index, int32_t primi
     const gp_accessor *joints = attribute(model, primitive, "JOINTS_0");
     const gp_accessor *weights = attribute(model, primitive, "WEIGHTS_0");
     if (joints && weights) {
-        made.weights = read_floats(weights);
+        made.weights = read_weights(weights);
         made.joints = bench_allocate(joints->count, sizeof(uint32_t[4]));
         gp_accessor_read_uints(joints, 0, joints->count, made.joints, NULL);
     }

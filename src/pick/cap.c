@@ -1,6 +1,7 @@
 #include "pick/cap.h"
 
 #include "accel/topology.h"
+#include "pick/clip.h"
 
 /* How many solids of several primitives may hold one point in their boxes. */
 enum { MOST_JOINED = 32 };
@@ -42,6 +43,12 @@ static const gp_plane *find_entry(const gpi_rule *rule, const gpi_sight *sight, 
         }
     }
     return *depth <= last ? entry : NULL;
+}
+
+double gpi_cap_depth(const gpi_rule *rule, const gpi_sight *sight)
+{
+    double depth = 0;
+    return find_entry(rule, sight, &depth) ? depth : INFINITY;
 }
 
 /* The solid that a ray leaves first is the innermost. */
@@ -90,14 +97,8 @@ bool gpi_cap_may_fill(const gpi_surface *surface)
     if (solid == GPI_SOLID_NONE) return false;
     gp_box box;
     if (!bound_solid(surface, solid, &box)) return true;
-    gp_vec3 center = gpi_box_center(box), half = gpi_box_half(box);
-    /* A face that ties with a plane counts as lying in it. */
-    double slack = 1e-5 * (gpi_largest(center) + gpi_largest(half));
-    for (uint32_t i = 0; i < surface->rule->plane_count; i++) {
-        gp_plane plane = surface->rule->planes[i];
-        if (!(fabs(gpi_plane_at(plane, center)) > gpi_dot(gpi_abs(plane.normal), half) + slack))
-            return true;
-    }
+    for (uint32_t i = 0; i < surface->rule->plane_count; i++)
+        if (gpi_box_side(box, surface->rule->planes[i]) == 0) return true;
     return false;
 }
 
@@ -145,6 +146,14 @@ static bool owns_crossing(const gpi_sight *sight, const gp_vec3 corners[3])
     return true;
 }
 
+bool gpi_cap_crosses(const gpi_surface *surface, const gpi_sight *sight, double depth,
+                     uint32_t element, const gp_vec3 corners[3], gpi_contact *crossing)
+{
+    /* A face that lies in the plane counts as passed. */
+    return gpi_surface_cross(surface, sight, element, corners, crossing) &&
+           crossing->rank > gpi_tie_limit(depth) && owns_crossing(sight, corners);
+}
+
 static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
 {
     search *work = (search *)visitor;
@@ -152,9 +161,8 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
         gp_vec3 corners[3];
         gpi_contact crossing;
         gpi_surface_corners(&work->surface, elements[i], corners);
-        /* A face that lies in the plane counts as passed. */
-        if (!gpi_surface_cross(&work->surface, work->sight, elements[i], corners, &crossing) ||
-            crossing.rank <= gpi_tie_limit(work->entry.z) || !owns_crossing(work->sight, corners))
+        if (!gpi_cap_crosses(&work->surface, work->sight, work->entry.z, elements[i], corners,
+                             &crossing))
             continue;
         tally *counted = work->current;
         if (work->by_parity) counted->winding ^= 1;

@@ -17,4 +17,11 @@ void gpi_cap_place(const gpi_rule *rule, const gpi_sight *sight, gpi_contact *co
  * back face of a part that is. */
 bool gpi_cap_may_fill(const gpi_surface *surface);
 
+/* The depth at which a ray enters what the section keeps, or INFINITY when no plane is there. */
+double gpi_cap_depth(const gpi_rule *rule, const gpi_sight *sight);
+
+/* Whether a triangle counts as a way into or out of its solid, for a ray that starts at `depth`. */
+bool gpi_cap_crosses(const gpi_surface *surface, const gpi_sight *sight, double depth,
+                     uint32_t element, const gp_vec3 corners[3], gpi_contact *crossing);
+
 #endif

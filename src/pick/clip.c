@@ -67,3 +67,12 @@ bool gpi_polygon_clip(gpi_polygon *polygon, const gp_plane *planes, uint32_t cou
     }
     return was_cut;
 }
+
+int gpi_box_side(gp_box box, gp_plane plane)
+{
+    gp_vec3 center = gpi_box_center(box), half = gpi_box_half(box);
+    double reach =
+        gpi_dot(gpi_abs(plane.normal), half) + 1e-5 * (gpi_largest(center) + gpi_largest(half));
+    double height = gpi_plane_at(plane, center);
+    return (height > reach) - (height < -reach);
+}

@@ -25,4 +25,7 @@ void gpi_window_planes(const gp_camera *camera, gp_vec2 min, gp_vec2 max, double
 /* Keeps what is on the positive side of every plane. Returns whether it cut anything. */
 bool gpi_polygon_clip(gpi_polygon *polygon, const gp_plane *planes, uint32_t count);
 
+/* 1 or -1 for a box that is clear of a plane, by more than any rounding or tie; else 0. */
+int gpi_box_side(gp_box box, gp_plane plane);
+
 #endif

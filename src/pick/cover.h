@@ -9,28 +9,39 @@ enum {
     GPI_TILE_WIDTH = 128,
     GPI_TILE_HEIGHT = 64,
     GPI_TILE_SIZE = GPI_TILE_WIDTH * GPI_TILE_HEIGHT,
-    GPI_BAR_STRIDE = GPI_TILE_WIDTH + 8, /* a vector may start at any sample */
-    GPI_RUNS_HELD = 256
+    GPI_TILE_STRIDE = GPI_TILE_WIDTH + 8, /* a vector may start at any sample */
+    GPI_RUNS_HELD = 256,
+    GPI_BATCHES_HELD = 3
 };
+
+/* Triangles on their way: their indices are fetched, then their vertices, and then they are drawn.
+ */
+typedef struct gpi_batch {
+    uint32_t count, elements[GPI_BATCH];
+    const uint8_t *vertices[3][GPI_BATCH];
+    float deformed[3][GPI_BATCH][3]; /* for a part whose posed vertices there was no room to keep */
+} gpi_batch;
 
 /* Samples of one row, from `x` on, that a triangle may cover. */
 typedef struct gpi_run {
-    uint32_t element;
-    uint8_t x, y;
-    uint16_t mask;
+    uint8_t triangle; /* of the batch */
+    uint8_t x, y, mask;
 } gpi_run;
 
 /* A tile's samples lie at whole coordinates, from (0, 0). Nearness is 1 / depth, or -depth when
  * orthographic: it is linear across a triangle's picture. */
 typedef struct gpi_cover gpi_cover;
+typedef void gpi_decide(gpi_cover *cover, const gpi_batch *batch, uint32_t run_count);
 struct gpi_cover {
     /* The nearness to exceed at each sample; INFINITY where a sample is not wanted. */
-    float bars[GPI_TILE_HEIGHT][GPI_BAR_STRIDE];
+    float bars[GPI_TILE_HEIGHT][GPI_TILE_STRIDE];
     gpi_run runs[GPI_RUNS_HELD + GPI_TILE_SIZE / 4 + GPI_TILE_HEIGHT];
     int32_t width, height;
     bool orthographic;
     double nearest;
-    void (*decide)(gpi_cover *self, uint32_t run_count);
+    gpi_decide *decide;
+    gpi_batch batches[GPI_BATCHES_HELD];
+    uint32_t batch_count; /* since the part was started */
 
     /* The part at hand. `to_tile` gives a vertex's x and y, times its depth unless orthographic,
      * and its depth. */
@@ -46,8 +57,9 @@ struct gpi_cover {
 typedef struct gpi_cover_calls {
     /* Starts a part, given a box around its vertices. False when all of that is hidden. */
     bool (*aim)(gpi_cover *cover, const gp_box *bounds);
-    /* Passes the runs of up to GPI_BATCH triangles to `decide`. */
+    /* Takes up to GPI_BATCH triangles. Their runs reach `decide` later, or on `finish`. */
     void (*triangles)(gpi_cover *cover, const uint32_t *elements, uint32_t count);
+    void (*finish)(gpi_cover *cover);
     float (*lowest_bar)(const gpi_cover *cover);
 } gpi_cover_calls;
 

@@ -80,6 +80,19 @@ GPI_INLINE iw is_ahead(const gpi_cover *cover, fw depth)
     return depth > (cover->orthographic ? -FLT_MAX : 16 * cover->depth_error);
 }
 
+/* In a rectangle of samples, both ends included. */
+GPI_INLINE bool has_bar_below(const gpi_cover *cover, float peak, int32_t left, int32_t right,
+                              int32_t top, int32_t bottom)
+{
+    for (int32_t x = left; x <= right; x += GPI_WIDTH) {
+        fw lowest = fw_splat(INFINITY);
+        for (int32_t y = top; y <= bottom; y++)
+            lowest = fw_min(fw_load(&cover->bars[y][x]), lowest);
+        if (iw_bits((lowest < peak) & (fw_load(lane_numbers) <= (float)(right - x)))) return true;
+    }
+    return false;
+}
+
 static bool box_may_show(const gpi_cover *cover, gp_vec3 half)
 {
     static const float signs[3][8] = {
@@ -104,14 +117,7 @@ static bool box_may_show(const gpi_cover *cover, gp_vec3 half)
     iw left, right, top, bottom;
     sample_range(fw_splat(-extent[0]), fw_splat(extent[2]), cover->width, &left, &right);
     sample_range(fw_splat(-extent[1]), fw_splat(extent[3]), cover->height, &top, &bottom);
-    for (int32_t x = left[0]; x <= right[0]; x += GPI_WIDTH) {
-        fw lowest = fw_splat(INFINITY);
-        for (int32_t y = top[0]; y <= bottom[0]; y++)
-            lowest = fw_min(lowest, fw_load(&cover->bars[y][x]));
-        if (iw_bits((lowest < peak) & (fw_load(lane_numbers) <= (float)(right[0] - x))))
-            return true;
-    }
-    return false;
+    return has_bar_below(cover, peak, left[0], right[0], top[0], bottom[0]);
 }
 
 static bool aim(gpi_cover *cover, const gp_box *bounds)
@@ -162,34 +168,54 @@ GPI_INLINE gpi_run *add_run(const gpi_cover *cover, const fw values[4], fw peak,
                             gpi_run *end)
 {
     iw shows = fw_min(values[3], peak) > fw_load(&cover->bars[run.y][run.x]);
-    run.mask = (uint16_t)iw_bits(shows & (least3(values) >= 0));
+    run.mask = (uint8_t)iw_bits(shows & (least3(values) >= 0));
     *end = run;
     return end + (run.mask != 0);
 }
 
-/* Appends the runs of one lane's triangle at `end`, and returns the new end. */
-GPI_INLINE gpi_run *scan(const gpi_cover *cover, const footprints *all, int lane, uint32_t element,
-                         gpi_run *end)
+/* These append the runs of one lane's triangle at `end`, and return the new end. */
+GPI_INLINE gpi_run *scan_narrow(const gpi_cover *cover, const footprints *all, int lane,
+                                uint8_t triangle, gpi_run *end)
 {
-    int32_t left = all->left[lane], right = all->right[lane];
-    int32_t top = all->top[lane], bottom = all->bottom[lane];
-    fw a[4], b[4], c[4], values[4], peak = fw_splat(all->peak[lane]);
+    int32_t x = all->left[lane], top = all->top[lane], bottom = all->bottom[lane];
+    fw b[4], starts[4], values[4], peak = fw_splat(all->peak[lane]);
+    fw xs = fw_load(lane_numbers) + (float)x, ys = fw_splat((float)top);
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        a[i] = fw_splat(all->a[i][lane]);
+        starts[i] = fw_madd(fw_splat(all->a[i][lane]), xs, fw_splat(all->c[i][lane]));
         b[i] = fw_splat(all->b[i][lane]);
-        c[i] = fw_splat(all->c[i][lane]);
     }
-    int32_t firsts[GPI_TILE_HEIGHT + GPI_WIDTH], lasts[GPI_TILE_HEIGHT + GPI_WIDTH];
-    bool wide = right - left >= GPI_WIDTH;
-    if (wide) find_spans(cover, all, lane, firsts, lasts);
-    for (int32_t y = top; y <= bottom; y++) {
-        int32_t x = wide ? firsts[y] : left, last = wide ? lasts[y] : left;
-        do {
-            fw xs = fw_load(lane_numbers) + (float)x, ys = fw_splat((float)y);
+    for (int32_t y = top; y <= bottom; y++, ys += 1) {
 #pragma GCC unroll 4
-            for (int i = 0; i < 4; i++) values[i] = fw_madd(a[i], xs, fw_madd(b[i], ys, c[i]));
-            end = add_run(cover, values, peak, (gpi_run){element, (uint8_t)x, (uint8_t)y, 0}, end);
+        for (int i = 0; i < 4; i++) values[i] = fw_madd(b[i], ys, starts[i]);
+        end = add_run(cover, values, peak, (gpi_run){triangle, (uint8_t)x, (uint8_t)y, 0}, end);
+    }
+    return end;
+}
+
+/* A wide triangle is mostly hidden or not at all, so it pays to ask first. */
+static gpi_run *scan_wide(const gpi_cover *cover, const footprints *all, int lane, uint8_t triangle,
+                          gpi_run *end)
+{
+    int32_t top = all->top[lane], bottom = all->bottom[lane];
+    if (!has_bar_below(cover, all->peak[lane], all->left[lane], all->right[lane], top, bottom))
+        return end;
+    int32_t firsts[GPI_TILE_HEIGHT + GPI_WIDTH], lasts[GPI_TILE_HEIGHT + GPI_WIDTH];
+    find_spans(cover, all, lane, firsts, lasts);
+    fw a[4], starts[4], values[4], peak = fw_splat(all->peak[lane]);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) a[i] = fw_splat(all->a[i][lane]);
+    for (int32_t y = top; y <= bottom; y++) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++)
+            starts[i] =
+                fw_madd(fw_splat(all->b[i][lane]), fw_splat((float)y), fw_splat(all->c[i][lane]));
+        int32_t x = firsts[y], last = lasts[y];
+        do {
+            fw xs = fw_load(lane_numbers) + (float)x;
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++) values[i] = fw_madd(a[i], xs, starts[i]);
+            end = add_run(cover, values, peak, (gpi_run){triangle, (uint8_t)x, (uint8_t)y, 0}, end);
             x += GPI_WIDTH;
         } while (x <= last);
     }
@@ -199,7 +225,7 @@ GPI_INLINE gpi_run *scan(const gpi_cover *cover, const footprints *all, int lane
 /* Sets a function so that floats, over the tile, never give less than it has. */
 static void set_function(footprints *all, int lane, int i, gp_vec3 function, double error)
 {
-    double greatest = gpi_dot(gpi_abs(function), (gp_vec3){GPI_BAR_STRIDE, GPI_TILE_HEIGHT, 1});
+    double greatest = gpi_dot(gpi_abs(function), (gp_vec3){GPI_TILE_STRIDE, GPI_TILE_HEIGHT, 1});
     bool usable = greatest + error < 1e30;
     all->a[i][lane] = usable ? (float)function.x : 0;
     all->b[i][lane] = usable ? (float)function.y : 0;
@@ -240,7 +266,8 @@ static bool set_up_precisely(const gpi_cover *cover, uint32_t element, footprint
     gp_vec3 edges[3], nearness = {0, 0, 0};
     for (int i = 0; i < 3; i++) edges[i] = gpi_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]);
     double area = gpi_dot(corners[0], edges[0]);
-    double error = 1e-14 * (size.x + GPI_BAR_STRIDE * size.z) * (size.y + GPI_TILE_HEIGHT * size.z);
+    double error =
+        1e-14 * (size.x + GPI_TILE_STRIDE * size.z) * (size.y + GPI_TILE_HEIGHT * size.z);
     /* Seen edge on, its sides are in doubt, and every sample goes to the rule. */
     double factor = fabs(area) > 16 * error * size.z ? 1 / area : NAN;
     if (factor * cover->side < 0) return false;
@@ -251,9 +278,28 @@ static bool set_up_precisely(const gpi_cover *cover, uint32_t element, footprint
         set_function(all, lane, i, gpi_scale(edge, scale), error * fabs(factor) * scale);
         nearness = gpi_add_scaled(nearness, edge, cover->orthographic ? -depths[i] : 1);
     }
-    double greatest = greatest_weight + gpi_largest(nearness) * (2 * GPI_BAR_STRIDE) * size.z;
+    double greatest = greatest_weight + gpi_largest(nearness) * (2 * GPI_TILE_STRIDE) * size.z;
     set_function(all, lane, 3, nearness, 8 * error * fabs(factor) * greatest + 1e-30);
     return all->left[lane] <= all->right[lane];
+}
+
+/* Settles, for all lanes at once, the specks whose bounds hold no more than two samples each way.
+ */
+GPI_INLINE iw misses_its_few_samples(const footprints *all)
+{
+    iw misses = (all->right - all->left < 2) & (all->bottom - all->top < 2);
+    fw xs[2] = {__builtin_convertvector(all->left, fw), __builtin_convertvector(all->right, fw)};
+    fw ys[2] = {__builtin_convertvector(all->top, fw), __builtin_convertvector(all->bottom, fw)};
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; corner++) {
+        fw values[3];
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            values[i] =
+                fw_madd(all->a[i], xs[corner & 1], fw_madd(all->b[i], ys[corner / 2], all->c[i]));
+        misses &= least3(values) < 0;
+    }
+    return misses;
 }
 
 /* Returns the lanes that may cover a sample, and in `unplaced` those that floats cannot place. */
@@ -296,7 +342,7 @@ GPI_INLINE uint32_t set_up(const gpi_cover *cover, const places *at, footprints 
     all->b[3] = fw_madd(all->b[1], rise1, all->b[2] * rise2);
     all->c[3] = nearness[0] + slack - fw_madd(all->a[3], x[0], all->b[3] * y[0]);
     all->peak = peak + error;
-    return lanes;
+    return lanes & ~iw_bits(misses_its_few_samples(all));
 }
 
 /* One corner of GPI_WIDTH triangles. */
@@ -306,53 +352,52 @@ GPI_INLINE void gather(const gpi_cover *cover, const uint8_t *const *vertices, f
     for (int i = 0; i < 3; i++) point[i] -= cover->center[i];
 }
 
-GPI_INLINE void locate(const gpi_pose *pose, uint32_t index_size, const uint32_t *elements,
-                       uint32_t count, const uint8_t *vertices[3][GPI_BATCH])
+GPI_INLINE void locate(const gpi_pose *pose, uint32_t index_size, gpi_batch *batch)
 {
     const uint8_t *indices = pose->geometry->indices;
     gpi_stream posed = pose->posed;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t first = (size_t)elements[i] * 3;
+    for (uint32_t i = 0, count = batch->count; i < count; i++) {
+        size_t first = (size_t)batch->elements[i] * 3;
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++)
-            vertices[corner][i] =
+            batch->vertices[corner][i] =
                 gpi_stream_at(posed, gpi_index_at(indices, index_size, first + corner));
+        __builtin_prefetch(batch->vertices[i & 2][i]);
     }
 }
 
-/* For a part whose posed vertices there was no room to keep. */
-static void deform(const gpi_pose *pose, const uint32_t *elements, uint32_t count,
-                   float positions[3][GPI_BATCH][3], const uint8_t *vertices[3][GPI_BATCH])
+static void deform(const gpi_pose *pose, gpi_batch *batch)
 {
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < batch->count; i++) {
         uint32_t numbers[3];
-        gpi_geometry_element(pose->geometry, elements[i], numbers);
+        gpi_geometry_element(pose->geometry, batch->elements[i], numbers);
         for (int corner = 0; corner < 3; corner++) {
-            gpi_pose_deform(pose, numbers[corner], positions[corner][i]);
-            vertices[corner][i] = (const uint8_t *)positions[corner][i];
+            gpi_pose_deform(pose, numbers[corner], batch->deformed[corner][i]);
+            batch->vertices[corner][i] = (const uint8_t *)batch->deformed[corner][i];
         }
     }
 }
 
-static void triangles(gpi_cover *cover, const uint32_t *elements, uint32_t count)
+static void find_vertices(const gpi_pose *pose, gpi_batch *batch)
 {
-    const gpi_pose *pose = cover->pose;
-    const uint8_t *vertices[3][GPI_BATCH];
-    float deformed[3][GPI_BATCH][3];
-    if (!pose->posed.data) deform(pose, elements, count, deformed, vertices);
-    else if (pose->geometry->index_size == 4) locate(pose, 4, elements, count, vertices);
-    else if (pose->geometry->index_size == 2) locate(pose, 2, elements, count, vertices);
-    else locate(pose, 0, elements, count, vertices);
-    for (uint32_t i = count; i % GPI_WIDTH; i++)
-        vertices[0][i] = vertices[1][i] = vertices[2][i] = vertices[0][0];
+    if (!pose->posed.data) deform(pose, batch);
+    else if (pose->geometry->index_size == 4) locate(pose, 4, batch);
+    else if (pose->geometry->index_size == 2) locate(pose, 2, batch);
+    else locate(pose, 0, batch);
+    for (uint32_t i = batch->count; i % GPI_WIDTH; i++)
+        for (int corner = 0; corner < 3; corner++)
+            batch->vertices[corner][i] = batch->vertices[0][0];
+}
 
+static void draw(gpi_cover *cover, const gpi_batch *batch)
+{
     gpi_run *end = cover->runs;
-    for (uint32_t first = 0; first < count; first += GPI_WIDTH) {
+    for (uint32_t first = 0, count = batch->count; first < count; first += GPI_WIDTH) {
         places at;
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {
             fw point[3];
-            gather(cover, vertices[corner] + first, point);
+            gather(cover, batch->vertices[corner] + first, point);
             project(cover, point, &at, corner);
         }
         footprints all;
@@ -361,17 +406,49 @@ static void triangles(gpi_cover *cover, const uint32_t *elements, uint32_t count
         uint32_t lanes = set_up(cover, &at, &all, &unplaced) & used;
         for (unplaced &= used; unplaced; unplaced &= unplaced - 1) {
             int lane = __builtin_ctz(unplaced);
-            lanes |= (uint32_t)set_up_precisely(cover, elements[first + lane], &all, lane) << lane;
+            lanes |= (uint32_t)set_up_precisely(cover, batch->elements[first + lane], &all, lane)
+                     << lane;
         }
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
-            end = scan(cover, &all, lane, elements[first + lane], end);
+            uint8_t triangle = (uint8_t)(first + lane);
+            end = all.right[lane] - all.left[lane] < GPI_WIDTH
+                      ? scan_narrow(cover, &all, lane, triangle, end)
+                      : scan_wide(cover, &all, lane, triangle, end);
             if (end - cover->runs < GPI_RUNS_HELD) continue;
-            cover->decide(cover, (uint32_t)(end - cover->runs));
+            cover->decide(cover, batch, (uint32_t)(end - cover->runs));
             end = cover->runs;
         }
     }
-    if (end != cover->runs) cover->decide(cover, (uint32_t)(end - cover->runs));
+    if (end != cover->runs) cover->decide(cover, batch, (uint32_t)(end - cover->runs));
+}
+
+/* Moves the newest batch and the one before it a stage on. */
+static void advance(gpi_cover *cover)
+{
+    uint32_t count = cover->batch_count;
+    if (count > 0) find_vertices(cover->pose, &cover->batches[(count - 1) % GPI_BATCHES_HELD]);
+    if (count > 1) draw(cover, &cover->batches[(count - 2) % GPI_BATCHES_HELD]);
+}
+
+static void triangles(gpi_cover *cover, const uint32_t *elements, uint32_t count)
+{
+    const gpi_geometry *geometry = cover->pose->geometry;
+    gpi_batch *batch = &cover->batches[cover->batch_count % GPI_BATCHES_HELD];
+    batch->count = count;
+    memcpy(batch->elements, elements, count * sizeof *elements);
+    for (uint32_t i = 0; geometry->index_size && i < count; i++)
+        __builtin_prefetch(geometry->indices + (size_t)elements[i] * 3 * geometry->index_size);
+    advance(cover);
+    cover->batch_count++;
+}
+
+static void finish(gpi_cover *cover)
+{
+    if (cover->batch_count == 0) return;
+    advance(cover);
+    draw(cover, &cover->batches[(cover->batch_count - 1) % GPI_BATCHES_HELD]);
+    cover->batch_count = 0;
 }
 
 static float lowest_bar(const gpi_cover *cover)
@@ -385,4 +462,4 @@ static float lowest_bar(const gpi_cover *cover)
     return lowest;
 }
 
-const gpi_cover_calls GPI_KERNEL(gpi_cover_kernels) = {aim, triangles, lowest_bar};
+const gpi_cover_calls GPI_KERNEL(gpi_cover_kernels) = {aim, triangles, finish, lowest_bar};

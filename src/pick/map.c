@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "base/parallel.h"
-#include "pick/roster.h"
 #include "pick/tile.h"
 
 #include <glpick/map.h>
@@ -10,7 +9,6 @@ enum { OBJECT, PLACEMENT, NODE, INSTANCE, PRIMITIVE, MATERIAL, LABEL_COUNT };
 
 typedef struct map_job {
     gpi_sampling sampling;
-    gpi_roster roster;
     const gp_map_layers *layers;
     int32_t *labels[LABEL_COUNT];
     uint32_t width, height;
@@ -18,19 +16,16 @@ typedef struct map_job {
     gpi_tile **tiles; /* one for each worker */
 } map_job;
 
-static int32_t label_of(const map_job *job, int label, const gpi_cell *cell)
+static int32_t label_of(int label, const gpi_roster_entry *entry, const gpi_part *part)
 {
-    const gpi_part *part = cell->part;
     gpi_look look;
     switch (label) {
-    case OBJECT:
-        return (int32_t)(gpi_roster_find(&job->roster, cell->placement)->first_object +
-                         part->object);
-    case PLACEMENT: return cell->placement->id;
+    case OBJECT: return (int32_t)(entry->first_object + part->object);
+    case PLACEMENT: return entry->placement->id;
     case NODE: return part->node;
     case INSTANCE: return part->instance;
-    case PRIMITIVE: return gpi_part_primitive(cell->placement, part);
-    default: gpi_part_look(cell->placement, part, &look); return look.material_index;
+    case PRIMITIVE: return gpi_part_primitive(entry->placement, part);
+    default: gpi_part_look(entry->placement, part, &look); return look.material_index;
     }
 }
 
@@ -77,39 +72,38 @@ static void write_details(const map_job *job, const gpi_contact *contacts, size_
     }
 }
 
-/* Writes neighbouring samples that all picked something. */
+/* Writes neighbouring samples that picked one part. */
 static void write_span(const map_job *job, const gpi_tile *tile, size_t at, size_t pixel,
                        size_t count)
 {
     const gp_map_layers *layers = job->layers;
-    const gpi_cell *cells = tile->cells + at;
+    const gpi_roster_entry *entry;
+    const gpi_part *part = gpi_roster_part(&job->sampling.roster, tile->keys[at], &entry);
     for (int label = 0; label < LABEL_COUNT; label++) {
-        int32_t *row = job->labels[label], value = GP_NONE;
-        for (size_t i = 0; row && i < count; i++) {
-            if (i == 0 || cells[i].part != cells[i - 1].part)
-                value = label_of(job, label, &cells[i]);
-            row[pixel + i] = value;
-        }
+        int32_t *row = job->labels[label], value = row ? label_of(label, entry, part) : GP_NONE;
+        for (size_t i = 0; row && i < count; i++) row[pixel + i] = value;
     }
     if (layers->element)
-        for (size_t i = 0; i < count; i++) layers->element[pixel + i] = (int32_t)cells[i].element;
-    if (layers->depth)
-        for (size_t i = 0; i < count; i++) layers->depth[pixel + i] = cells[i].depth;
+        for (size_t i = 0; i < count; i++) layers->element[pixel + i] = (int32_t)tile->keys[at + i];
+    if (layers->depth && gpi_part_geometry(entry->placement, part)->corners < 3)
+        memcpy(layers->depth + pixel, tile->mark_depths + at, count * sizeof(float));
+    else if (layers->depth)
+        for (size_t i = 0; i < count; i++)
+            layers->depth[pixel + i] = (float)tile->winner_ranks[at + i];
     if (tile->has_contacts) write_details(job, tile->contacts + at, pixel, count);
 }
 
 static void write_tile(const map_job *job, const gpi_tile *tile, size_t pixel)
 {
-    size_t width = (size_t)tile->cover.width;
-    for (size_t y = 0; y < (size_t)tile->cover.height; y++, pixel += job->width) {
+    uint32_t width = (uint32_t)tile->cover.width;
+    for (int32_t y = 0; y < tile->cover.height; y++, pixel += job->width) {
         clear_row(job, pixel, width);
-        const uint8_t *states = tile->states + y * GPI_TILE_WIDTH;
-        for (size_t x = 0; tile->hit_count > 0 && x < width;) {
-            const uint8_t *picked = memchr(states + x, GPI_CELL_PICKED, width - x);
-            if (!picked) break;
-            size_t first = x = (size_t)(picked - states);
-            while (x < width && states[x] == GPI_CELL_PICKED) x++;
-            write_span(job, tile, y * GPI_TILE_WIDTH + first, pixel + first, x - first);
+        const uint64_t *keys = tile->keys + gpi_tile_at(0, y);
+        for (uint32_t x = 0; tile->hit_count > 0 && x < width;) {
+            uint32_t first = x++;
+            while (x < width && keys[x] >> 32 == keys[first] >> 32) x++;
+            if (keys[first] != GPI_NO_KEY)
+                write_span(job, tile, gpi_tile_at(first, y), pixel + first, x - first);
         }
     }
 }
@@ -129,25 +123,29 @@ static void draw_tiles(void *context, uint32_t worker)
     }
 }
 
-static gp_status draw(map_job *job, gp_picker *picker, gp_error *error)
+static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, gp_error *error)
 {
+    job->width = (uint32_t)camera->width;
+    job->height = (uint32_t)camera->height;
+    if (job->width != camera->width || job->height != camera->height)
+        return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
+                                 camera->width, camera->height);
+    GPI_TRY(gpi_index_prepare(picker->index, GP_TIER_CLUSTERS, &picker->threads, error));
+
     const gp_map_layers *layers = job->layers;
     job->tiles_across = (job->width + GPI_TILE_WIDTH - 1) / GPI_TILE_WIDTH;
     job->tile_count = job->tiles_across * ((job->height + GPI_TILE_HEIGHT - 1) / GPI_TILE_HEIGHT);
     uint32_t wanted = gpi_thread_count(&picker->threads), workers = 0;
     if (wanted > job->tile_count) wanted = job->tile_count;
     job->tiles = GPI_NEW(&picker->memory, gpi_tile *, wanted);
-    if (job->tiles && gpi_roster_init(&job->roster, &picker->memory, picker->scene)) {
-        bool has_details = layers->position || layers->normal || layers->uv;
-        for (; workers < wanted; workers++) {
-            job->tiles[workers] = gpi_tile_create(&job->sampling, has_details);
-            if (!job->tiles[workers]) break;
-        }
+    bool has_details = layers->position || layers->normal || layers->uv;
+    for (; job->tiles && workers < wanted; workers++) {
+        job->tiles[workers] = gpi_tile_create(&job->sampling, has_details);
+        if (!job->tiles[workers]) break;
     }
     if (workers > 0) gpi_parallel_for(&picker->threads, draw_tiles, job, workers);
     for (uint32_t i = 0; i < workers; i++) gpi_free(job->tiles[i]);
     gpi_free(job->tiles);
-    gpi_free(job->roster.entries);
     return workers > 0 ? GP_OK : gpi_fail_memory(error);
 }
 
@@ -162,11 +160,7 @@ gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_option
                               layers->primitive, layers->material}};
     GPI_TRY(gpi_sampling_begin(&job.sampling, picker, camera, given.pick, given.point_size,
                                given.line_width, error));
-    job.width = (uint32_t)camera->width;
-    job.height = (uint32_t)camera->height;
-    if (job.width != camera->width || job.height != camera->height)
-        return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
-                                 camera->width, camera->height);
-    GPI_TRY(gpi_index_prepare(picker->index, GP_TIER_CLUSTERS, &picker->threads, error));
-    return draw(&job, picker, error);
+    gp_status status = draw(&job, picker, camera, error);
+    gpi_sampling_end(&job.sampling);
+    return status;
 }

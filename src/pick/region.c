@@ -6,12 +6,9 @@
 
 #define COORDINATE_LIMIT 1e9
 
-void gpi_region_add(gpi_region *region, const gpi_placement *placement, const gpi_part *part,
-                    uint32_t element)
+void gpi_region_add(gpi_region *region, uint64_t key)
 {
-    uint64_t number = gpi_roster_find(&region->roster, placement)->first_part +
-                      (uint64_t)(part - placement->parts);
-    uint64_t key = number << 32 | (region->elements ? element : 0);
+    if (!region->elements) key = key >> 32 << 32;
     if (region->key_count > 0 && region->keys[region->key_count - 1] == key) return;
     if (GPI_RESERVE(&region->sampling.picker->memory, region->keys, region->key_count + 1))
         region->keys[region->key_count++] = key;
@@ -37,14 +34,6 @@ static bool sort_keys(gpi_region *region)
     }
     gpi_free(spare);
     return true;
-}
-
-/* Finds a key's part. Keys must come in order, with `entry` first at the roster's start. */
-static const gpi_part *part_of(uint64_t key, const gpi_roster_entry **entry)
-{
-    uint32_t number = (uint32_t)(key >> 32);
-    while (number - (*entry)->first_part >= (*entry)->placement->part_count) ++*entry;
-    return &(*entry)->placement->parts[number - (*entry)->first_part];
 }
 
 /* Makes a part the region's surface. False when it cannot be selected. */
@@ -74,12 +63,12 @@ static bool holds_object(gpi_region *region, gpi_placement *placement, const gpi
 /* Leaves one key for each thing that is selected, and returns how many items they make. */
 static size_t weed_keys(gpi_region *region, bool inside)
 {
-    const gpi_roster_entry *entry = region->roster.entries;
     gpi_posed_part posed = {0};
     uint64_t last = UINT64_MAX, *keys = region->keys;
     size_t count = 0, items = 0;
     for (size_t i = 0; i < region->key_count; i++) {
-        const gpi_part *part = part_of(keys[i], &entry);
+        const gpi_roster_entry *entry;
+        const gpi_part *part = gpi_roster_part(&region->sampling.roster, keys[i], &entry);
         uint64_t thing = region->elements ? keys[i] : entry->first_object + part->object;
         if (thing == last) continue;
         last = thing;
@@ -108,11 +97,11 @@ static bool write_selection(const gpi_region *region, size_t count, gp_selection
                               count + extra, sizeof(gp_selected)))
         return false;
     uint32_t *elements = (uint32_t *)(selection->items + count);
-    const gpi_roster_entry *entry = region->roster.entries;
     const uint64_t *keys = region->keys;
     selection->count = 0;
     for (size_t i = 0; i < region->key_count;) {
-        const gpi_part *part = part_of(keys[i], &entry);
+        const gpi_roster_entry *entry;
+        const gpi_part *part = gpi_roster_part(&region->sampling.roster, keys[i], &entry);
         size_t first = i;
         while (i < region->key_count && keys[i] >> 32 == keys[first] >> 32) i++;
         gp_selected *item = &selection->items[selection->count++];
@@ -165,11 +154,10 @@ static gp_status select_outline(gp_picker *picker, const gp_camera *camera, cons
     gpi_region region = {.elements = given.elements};
     GPI_TRY(gpi_sampling_begin(&region.sampling, picker, camera, given.pick, given.point_size,
                                given.line_width, error));
-    bool ready = gpi_outline_init(&region.outline, &picker->memory, points, count, is_rectangle) &&
-                 gpi_roster_init(&region.roster, &picker->memory, picker->scene);
+    bool ready = gpi_outline_init(&region.outline, &picker->memory, points, count, is_rectangle);
     gp_status status = ready ? find(&region, &given, selection, error) : gpi_fail_memory(error);
     gpi_outline_free(&region.outline);
-    gpi_free(region.roster.entries);
+    gpi_sampling_end(&region.sampling);
     gpi_free(region.keys);
     gpi_free(region.blockers);
     return status;

@@ -4,18 +4,16 @@
 
 #include "pick/clip.h"
 #include "pick/outline.h"
-#include "pick/roster.h"
 #include "pick/tile.h"
 
 typedef struct gpi_region {
     gpi_visitor visitor;
     gpi_sampling sampling;
     gpi_outline outline;
-    gpi_roster roster;
     bool elements;
     gp_vec2 min, max; /* the outline's bounds, within the viewport */
 
-    /* A part's number in the roster above an element's, or above 0 when selecting objects. */
+    /* The roster's keys; of each part's element 0 when selecting objects. */
     uint64_t *keys;
     size_t key_count;
     bool out_of_memory;
@@ -27,8 +25,7 @@ typedef struct gpi_region {
     double *blockers; /* the rank of the nearest at each pixel of the bounds; NULL for none */
 } gpi_region;
 
-void gpi_region_add(gpi_region *region, const gpi_placement *placement, const gpi_part *part,
-                    uint32_t element);
+void gpi_region_add(gpi_region *region, uint64_t key);
 
 /* Each adds what touches the outline, perhaps repeatedly: what is seen at its samples, or all. */
 void gpi_region_find_visible(gpi_region *region);

@@ -16,15 +16,11 @@ static void add_cells(gpi_region *region, const gpi_tile *tile)
 {
     for (int32_t y = 0; tile->hit_count > 0 && y < tile->cover.height; y++) {
         for (int32_t x = 0; x < tile->cover.width; x++) {
-            int32_t at = y * GPI_TILE_WIDTH + x;
-            if (tile->states[at] != GPI_CELL_PICKED) continue;
+            const uint64_t *key = &tile->keys[gpi_tile_at(x, y)];
             /* Most samples repeat the one above. */
-            const gpi_cell *cell = &tile->cells[at];
-            if (y > 0 && tile->states[at - GPI_TILE_WIDTH] == GPI_CELL_PICKED &&
-                cell[-GPI_TILE_WIDTH].part == cell->part &&
-                (!region->elements || cell[-GPI_TILE_WIDTH].element == cell->element))
-                continue;
-            gpi_region_add(region, cell->placement, cell->part, cell->element);
+            if (*key != GPI_NO_KEY &&
+                (y == 0 || (*key ^ key[-GPI_TILE_STRIDE]) >> (region->elements ? 0 : 32)))
+                gpi_region_add(region, *key);
         }
     }
 }
@@ -59,8 +55,7 @@ static bool draw_blockers(gpi_region *region, gpi_tile *tile)
     double *row = region->blockers + ((size_t)tile->first.y - all.y) * all.width +
                   ((size_t)tile->first.x - all.x);
     for (int32_t y = 0; y < tile->cover.height; y++, row += all.width)
-        for (int32_t x = 0, at = y * GPI_TILE_WIDTH; x < tile->cover.width; x++, at++)
-            row[x] = tile->states[at] ? tile->cells[at].rank : INFINITY;
+        memcpy(row, tile->ranks + gpi_tile_at(0, y), tile->cover.width * sizeof *row);
     return true;
 }
 
@@ -269,7 +264,9 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
     const gpi_posed_part *posed = region->surface.posed;
     for (uint32_t i = 0; i < count; i++) {
         if (!touches(region, elements[i])) continue;
-        gpi_region_add(region, posed->placement, posed->part, elements[i]);
+        gpi_region_add(region,
+                       gpi_roster_key(&region->sampling.roster, posed->placement, posed->part) |
+                           elements[i]);
         if (!region->elements) return false;
     }
     return true;

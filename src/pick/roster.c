@@ -22,3 +22,14 @@ const gpi_roster_entry *gpi_roster_find(const gpi_roster *roster, const gpi_plac
         if (entry[count / 2].placement->id <= placement->id) entry += count / 2;
     return entry;
 }
+
+const gpi_part *gpi_roster_part(const gpi_roster *roster, uint64_t key,
+                                const gpi_roster_entry **entry)
+{
+    const gpi_roster_entry *found = roster->entries;
+    uint32_t number = (uint32_t)(key >> 32);
+    for (uint32_t count = roster->count; count > 1; count -= count / 2)
+        if (found[count / 2].first_part <= number) found += count / 2;
+    *entry = found;
+    return &found->placement->parts[number - found->first_part];
+}

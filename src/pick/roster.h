@@ -19,4 +19,16 @@ bool gpi_roster_init(gpi_roster *roster, gpi_memory *memory, const gp_scene *sce
 
 const gpi_roster_entry *gpi_roster_find(const gpi_roster *roster, const gpi_placement *placement);
 
+/* A key names an element: its part's number is above the element's own. */
+static inline uint64_t gpi_roster_key(const gpi_roster *roster, const gpi_placement *placement,
+                                      const gpi_part *part)
+{
+    return (gpi_roster_find(roster, placement)->first_part + (uint64_t)(part - placement->parts))
+           << 32;
+}
+
+/* The part that a key names, and its placement's entry. */
+const gpi_part *gpi_roster_part(const gpi_roster *roster, uint64_t key,
+                                const gpi_roster_entry **entry);
+
 #endif

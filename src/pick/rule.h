@@ -160,10 +160,12 @@ static inline gp_vec3 gpi_blend(const gp_vec3 corners[3], gp_vec3 weights)
 void gpi_surface_spot(const gpi_surface *surface, uint32_t element, const gp_vec3 *corners,
                       gp_vec3 weights, gpi_contact *contact);
 
+#define GPI_TIE_SHARE 1e-6
+
 /* The greatest rank that ties with this one. */
 static inline double gpi_tie_limit(double rank)
 {
-    return rank + fabs(rank) * 1e-6;
+    return rank + fabs(rank) * GPI_TIE_SHARE;
 }
 
 /* Whether `a` comes after `b` in placement, node, instance, primitive and element. */

@@ -1,47 +1,15 @@
 #include "pick/tile.h"
 
-#include "base/error.h"
+#include "accel/topology.h"
 #include "pick/cap.h"
 #include "pick/clip.h"
 
-#include <float.h>
-
 #define TILE_OF(pointer, member) ((gpi_tile *)((char *)(pointer)-offsetof(gpi_tile, member)))
-
-gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp_camera *camera,
-                             gp_pick_options options, double point_size, double line_width,
-                             gp_error *error)
-{
-    if (!(point_size >= 0 && line_width >= 0 && point_size + line_width < INFINITY))
-        return GPI_FAIL_ARGUMENT(error, "point_size and line_width must be finite and at least 0");
-    *sampling = (gpi_sampling){.picker = picker, .options = options, .radii = {-1, -1}};
-    GPI_TRY(gpi_picker_begin(picker, camera, &sampling->options, &sampling->rule, error));
-    if (gpi_max(camera->width, camera->height) > GPI_VIEWPORT_LIMIT)
-        return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the viewport is over %d pixels on a side",
-                        GPI_VIEWPORT_LIMIT);
-    if (sampling->rule.radius >= 0 && gpi_index_has_points_or_lines(picker->index)) {
-        sampling->radii[0] = (point_size > 0 ? point_size : 3) / 2;
-        sampling->radii[1] = (line_width > 0 ? line_width : 1) / 2;
-    }
-    return GP_OK;
-}
-
-void gpi_sampling_sweep(const gpi_sampling *sampling, gp_vec2 min, gp_vec2 max, gpi_shapes shapes,
-                        gpi_visitor *visitor)
-{
-    double radius = shapes == GPI_TRIANGLES ? 0 : gpi_max(sampling->radii[0], sampling->radii[1]);
-    if (radius < 0) return;
-    double margin = radius + 0x1p-6; /* so that one sample, too, has a beam with an inside */
-    gpi_beam beam = gpi_frame_beam(&sampling->rule.frame, (gp_vec2){min.x - margin, min.y - margin},
-                                   (gp_vec2){max.x + margin, max.y + margin});
-    visitor->shapes = shapes;
-    gpi_index_sweep(sampling->picker->index, &beam, visitor);
-}
 
 static float bar_at(const gpi_tile *tile, double depth)
 {
     if (tile->cover.orthographic) return (float)gpi_clamp(-depth, -FLT_MAX, FLT_MAX);
-    return (float)(1 / gpi_max(depth, 1e-37));
+    return (float)(1 / gpi_max(depth, GPI_LEAST_DEPTH));
 }
 
 /* Nothing beyond this depth can win or tie at any sample. */
@@ -54,135 +22,138 @@ static double farthest_wanted(const gpi_tile *tile)
     return gpi_min(gpi_tie_limit(tile->cover.orthographic ? -bar + FLT_MIN : 1 / bar), farthest);
 }
 
-GPI_INLINE bool is_hidden(const gpi_tile *tile, uint32_t at, double rank)
+static void set_winner(gpi_tile *tile, uint32_t at, uint64_t key, const gpi_contact *winner)
 {
-    return tile->states[at] && rank > gpi_tie_limit(tile->cells[at].rank);
-}
-
-GPI_INLINE void set_winner(gpi_tile *tile, uint32_t at, double nearest, const gpi_contact *winner)
-{
-    tile->states[at] = winner->blocks ? GPI_CELL_BLOCKED : GPI_CELL_PICKED;
-    tile->cells[at] = (gpi_cell){nearest,      winner->rank,    winner->placement,
-                                 winner->part, winner->element, (float)winner->point.z};
+    tile->keys[at] = key;
+    tile->winner_ranks[at] = winner->rank;
+    if (winner->kind < GP_HIT_TRIANGLE) tile->mark_depths[at] = (float)winner->point.z;
     if (tile->has_contacts) tile->contacts[at] = *winner;
 }
 
-static void break_tie(gpi_tile *tile, uint32_t at, const gpi_contact *contact)
+static void break_tie(gpi_tile *tile, uint32_t at, uint64_t key, const gpi_contact *contact)
 {
-    gpi_cell *cell = &tile->cells[at];
-    gpi_nearest nearest = {.winner = {.placement = cell->placement,
-                                      .part = cell->part,
-                                      .element = cell->element,
-                                      .rank = cell->winner_rank},
-                           .rank = cell->rank,
-                           .in_doubt = tile->states[at] & GPI_CELL_IN_DOUBT};
-    gpi_nearest_offer(&nearest, contact);
-    cell->rank = nearest.rank;
-    if (nearest.winner.kind != GP_HIT_NONE) set_winner(tile, at, nearest.rank, contact);
-    if (nearest.in_doubt) tile->states[at] |= GPI_CELL_IN_DOUBT;
-    tile->has_doubts |= nearest.in_doubt;
-}
-
-GPI_INLINE bool wins_outright(const gpi_tile *tile, uint32_t at, double rank)
-{
-    return !tile->states[at] || gpi_tie_limit(rank) < tile->cells[at].rank;
-}
-
-/* Comes before the cell is set. */
-GPI_INLINE void raise_bar(gpi_tile *tile, uint32_t x, uint32_t y, double rank)
-{
-    tile->cover.bars[y][x] = bar_at(tile, gpi_tie_limit(rank));
-    tile->hit_count += !tile->states[y * GPI_TILE_WIDTH + x];
-    tile->change_count++;
-}
-
-/* Takes a contact that the rule accepts and that is not hidden. */
-static void offer(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_contact *contact)
-{
-    uint32_t at = y * GPI_TILE_WIDTH + x;
-    if (wins_outright(tile, at, contact->rank)) {
-        raise_bar(tile, x, y, contact->rank);
-        set_winner(tile, at, contact->rank, contact);
-    } else {
-        break_tie(tile, at, contact);
+    gpi_nearest nearest = {
+        .winner = {.element = (uint32_t)tile->keys[at], .rank = tile->winner_ranks[at]},
+        .rank = tile->ranks[at]};
+    if (tile->keys[at] != GPI_NO_KEY) {
+        const gpi_roster_entry *entry;
+        nearest.winner.part = gpi_roster_part(&tile->sampling->roster, tile->keys[at], &entry);
+        nearest.winner.placement = entry->placement;
     }
+    gpi_nearest_offer(&nearest, contact);
+    tile->ranks[at] = nearest.rank;
+    if (nearest.winner.kind != GP_HIT_NONE) set_winner(tile, at, key, contact);
+    if (nearest.in_doubt) tile->has_doubts = tile->in_doubt[at] = true;
+}
+
+/* Takes a contact that the rule accepts. */
+GPI_INLINE void offer(gpi_tile *tile, uint32_t x, uint32_t y, uint64_t part_key,
+                      const gpi_contact *contact)
+{
+    uint32_t at = gpi_tile_at(x, y);
+    double limit = gpi_tie_limit(contact->rank);
+    if (!(limit < tile->ranks[at])) {
+        break_tie(tile, at, part_key | contact->element, contact);
+        return;
+    }
+    tile->cover.bars[y][x] = bar_at(tile, limit);
+    tile->hit_count += tile->ranks[at] == INFINITY;
+    tile->change_count++;
+    tile->ranks[at] = contact->rank;
+    set_winner(tile, at, part_key | contact->element, contact);
 }
 
 GPI_INLINE gpi_sight sight_at(const gpi_tile *tile, uint32_t x, uint32_t y)
 {
-    return (gpi_sight){tile->columns[x].x0, tile->rows[y].y0, tile->columns[x].dx,
-                       tile->rows[y].dy};
+    double across = tile->columns[x], upward = tile->rows[y];
+    return tile->cover.orthographic ? (gpi_sight){across, upward, 0, 0}
+                                    : (gpi_sight){0, 0, across, upward};
 }
 
-__attribute__((noinline)) static void test_fully(gpi_tile *tile, uint32_t x, uint32_t y,
-                                                 uint32_t element, const gp_vec3 corners[3])
+static inline void test(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element,
+                        const gp_vec3 corners[3])
 {
     gpi_sight sight = sight_at(tile, x, y);
     gpi_contact contact;
     if (gpi_surface_cross(&tile->surface, &sight, element, corners, &contact) &&
-        !is_hidden(tile, y * GPI_TILE_WIDTH + x, contact.rank) &&
+        contact.rank <= gpi_tie_limit(tile->ranks[gpi_tile_at(x, y)]) &&
         gpi_surface_accepts(&tile->surface, &contact))
-        offer(tile, x, y, &contact);
+        offer(tile, x, y, tile->part_key, &contact);
 }
 
-/* Most samples need no contact: only near, far and the side can refuse them, and nothing ties. */
-GPI_INLINE void test_plainly(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element,
-                             const gp_vec3 corners[3])
+void gpi_tile_test(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_batch *batch,
+                   uint32_t triangle)
 {
-    const gpi_surface *surface = &tile->surface;
-    const gpi_frame *frame = &surface->rule->frame;
-    gpi_sight sight = sight_at(tile, x, y);
-    double weights[3], factor, depth;
-    uint32_t at = y * GPI_TILE_WIDTH + x;
-    if (!gpi_crossing_depth(&sight, corners, weights, &factor, &depth)) return;
-    if (depth >= frame->nearest && depth <= frame->farthest && wins_outright(tile, at, depth) &&
-        (surface->treatment.double_sided || (factor < 0) == surface->reversed)) {
-        raise_bar(tile, x, y, depth);
-        tile->cells[at] = (gpi_cell){
-            depth, depth, surface->posed->placement, surface->posed->part, element, (float)depth};
-        tile->states[at] = GPI_CELL_PICKED;
-    } else if (!is_hidden(tile, at, depth)) {
-        test_fully(tile, x, y, element, corners);
-    }
+    gp_vec3 corners[3];
+    gpi_tile_corners(tile, batch, triangle, corners);
+    test(tile, x, y, batch->elements[triangle], corners);
 }
 
-static void decide(gpi_cover *cover, uint32_t run_count)
+void gpi_tile_offer(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element, double depth)
+{
+    offer(tile, x, y, tile->part_key,
+          &(gpi_contact){.placement = tile->posed.placement,
+                         .part = tile->posed.part,
+                         .kind = GP_HIT_TRIANGLE,
+                         .element = element,
+                         .rank = depth});
+}
+
+GPI_INLINE void for_each_sample(gpi_cover *cover, const gpi_batch *batch, uint32_t run_count,
+                                void (*take)(gpi_tile *, uint32_t, uint32_t, uint32_t,
+                                             const gp_vec3 *))
 {
     gpi_tile *tile = TILE_OF(cover, cover);
-    const gpi_surface *surface = &tile->surface;
-    bool is_plain = !tile->has_contacts && !surface->treatment.tests_alpha &&
-                    !surface->treatment.blocks && surface->rule->plane_count == 0 &&
-                    surface->rule->max_distance == INFINITY;
     for (const gpi_run *run = cover->runs, *end = run + run_count; run < end;) {
-        uint32_t element = run->element;
+        uint32_t triangle = run->triangle;
         gp_vec3 corners[3];
-        gpi_surface_corners(surface, element, corners);
-        for (; run < end && run->element == element; run++) {
-            for (uint32_t mask = run->mask; mask; mask &= mask - 1) {
-                uint32_t x = run->x + (uint32_t)__builtin_ctz(mask);
-                if (is_plain) test_plainly(tile, x, run->y, element, corners);
-                else test_fully(tile, x, run->y, element, corners);
-            }
-        }
+        gpi_tile_corners(tile, batch, triangle, corners);
+        for (; run < end && run->triangle == triangle; run++)
+            for (uint32_t mask = run->mask; mask; mask &= mask - 1)
+                take(tile, run->x + (uint32_t)__builtin_ctz(mask), run->y,
+                     batch->elements[triangle], corners);
     }
+}
+
+static void decide_fully(gpi_cover *cover, const gpi_batch *batch, uint32_t run_count)
+{
+    for_each_sample(cover, batch, run_count, test);
+}
+
+/* Draws what is left of the part before, and makes this one the part at hand. */
+static bool take_part(gpi_tile *tile, const gpi_posed_part *posed)
+{
+    tile->kernels->finish(&tile->cover);
+    tile->posed = *posed;
+    tile->part_key = gpi_roster_key(&tile->sampling->roster, posed->placement, posed->part);
+    return gpi_surface_init(&tile->surface, &tile->sampling->rule, &tile->posed);
 }
 
 static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     gpi_tile *tile = TILE_OF(visitor, visitor);
-    return gpi_surface_init(&tile->surface, &tile->sampling->rule, posed) &&
-           (tile->surface.treatment.blocks || !tile->sampling->only_blockers);
+    if (!take_part(tile, posed)) return false;
+    tile->has_blockers |= tile->surface.treatment.blocks;
+    return tile->surface.treatment.blocks || !tile->sampling->only_blockers;
 }
 
-/* `facing` is 1 for front faces, -1 for back faces and 0 for both. */
-static bool aim(gpi_tile *tile, float facing)
+static bool is_cut_away(const gpi_surface *surface)
+{
+    if (surface->rule->plane_count == 0) return false;
+    gp_box box = gpi_affine_box(&surface->to_frame, gpi_pose_bounds(&surface->posed->pose));
+    for (uint32_t i = 0; i < surface->rule->plane_count; i++)
+        if (gpi_box_side(box, surface->rule->planes[i]) < 0) return true;
+    return false;
+}
+
+static bool aim(gpi_tile *tile, bool both_sides)
 {
     const gpi_surface *surface = &tile->surface;
     gpi_cover *cover = &tile->cover;
     cover->pose = &surface->posed->pose;
     cover->to_tile = gpi_affine_multiply(&tile->from_frame, &surface->to_frame);
     /* A tile's y runs down, which turns the frame's sense of rotation around. */
-    cover->side = surface->reversed ? facing : -facing;
+    cover->side = both_sides ? 0.0F : surface->reversed ? 1.0F : -1.0F;
     gp_box bounds = gpi_pose_bounds(cover->pose);
     return tile->kernels->aim(cover, &bounds);
 }
@@ -190,7 +161,11 @@ static bool aim(gpi_tile *tile, float facing)
 static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     gpi_tile *tile = TILE_OF(visitor, visitor);
-    return enter(visitor, posed) && aim(tile, tile->surface.treatment.double_sided ? 0 : 1);
+    if (!enter(visitor, posed) || is_cut_away(&tile->surface)) return false;
+    bool is_plain = !tile->has_contacts && !tile->surface.treatment.tests_alpha &&
+                    tile->sampling->rule.max_distance == INFINITY;
+    tile->cover.decide = is_plain ? tile->decide_plainly : decide_fully;
+    return aim(tile, tile->surface.treatment.double_sided);
 }
 
 static bool visit_triangles(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
@@ -248,15 +223,14 @@ static void draw_mark(gpi_tile *tile, uint32_t element, double radius, const gp_
         sample_range(from.x + gpi_min(start, end) - reach, from.x + gpi_max(start, end) + reach,
                      tile->cover.width, columns);
         for (int32_t x = columns[0]; x <= columns[1]; x++) {
-            uint32_t at = y * GPI_TILE_WIDTH + x;
-            double last_rank = tile->states[at] ? gpi_tie_limit(tile->cells[at].rank) : INFINITY;
+            double last_rank = gpi_tie_limit(tile->ranks[gpi_tile_at(x, y)]);
             gpi_contact contact;
             if (tile->cover.bars[y][x] < INFINITY &&
                 depth <= gpi_deepest_mark(camera, radius, last_rank) &&
                 gpi_surface_approach(surface, sample_pixel(tile, x, y), radius, element, corners,
                                      &contact) &&
                 contact.rank <= last_rank)
-                offer(tile, x, y, &contact);
+                offer(tile, x, y, tile->part_key, &contact);
         }
     }
 }
@@ -274,30 +248,45 @@ static bool visit_marks(gpi_visitor *visitor, const uint32_t *elements, uint32_t
 
 static void sweep_triangles(gpi_tile *tile,
                             bool (*enter_part)(gpi_visitor *, const gpi_posed_part *),
-                            void (*take_runs)(gpi_cover *, uint32_t), double farthest)
+                            double farthest)
 {
-    tile->cover.decide = take_runs;
     tile->visitor = (gpi_visitor){.enter = enter_part,
                                   .visit = visit_triangles,
                                   .farthest = farthest,
                                   .whole_clusters = true};
     gpi_sampling_sweep(tile->sampling, tile->first, last_pixel(tile), GPI_TRIANGLES,
                        &tile->visitor);
+    tile->kernels->finish(&tile->cover);
 }
 
 static bool enter_cut_solid(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     gpi_tile *tile = TILE_OF(visitor, visitor);
-    return gpi_surface_init(&tile->surface, &tile->sampling->rule, posed) &&
-           gpi_cap_may_fill(&tile->surface) && aim(tile, -1);
+    /* A part that lets the ray through still closes the solid that it shares with others. */
+    take_part(tile, posed);
+    if (!gpi_cap_may_fill(&tile->surface)) return false;
+    bool is_joined = gpi_part_solid(posed->placement, posed->part) == GPI_SOLID_JOINED;
+    uint64_t object = (uint64_t)posed->placement->id << 32 | posed->part->object;
+    tile->solid_hash = gpi_hash(is_joined ? ~object : tile->part_key + 1);
+    tile->by_parity = gpi_solid_is_by_parity(posed->placement, posed->part);
+    return aim(tile, true);
 }
 
-static void expect_caps(gpi_cover *cover, uint32_t run_count)
+static void count_crossing(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element,
+                           const gp_vec3 corners[3])
 {
-    bool *may_have_cap = TILE_OF(cover, cover)->may_have_cap;
-    for (const gpi_run *run = cover->runs; run < cover->runs + run_count; run++)
-        for (uint32_t mask = run->mask; mask; mask &= mask - 1)
-            may_have_cap[run->y * GPI_TILE_WIDTH + run->x + __builtin_ctz(mask)] = true;
+    gpi_sight sight = sight_at(tile, x, y);
+    gpi_contact crossing;
+    double start = gpi_cap_depth(&tile->sampling->rule, &sight);
+    if (!gpi_cap_crosses(&tile->surface, &sight, start, element, corners, &crossing)) return;
+    uint64_t hash = tile->solid_hash;
+    if (tile->by_parity) tile->parities[gpi_tile_at(x, y)] ^= hash;
+    else tile->windings[gpi_tile_at(x, y)] += crossing.back_face ? hash : -hash;
+}
+
+static void count_crossings(gpi_cover *cover, const gpi_batch *batch, uint32_t run_count)
+{
+    for_each_sample(cover, batch, run_count, count_crossing);
 }
 
 static void offer_caps(gpi_tile *tile)
@@ -305,13 +294,16 @@ static void offer_caps(gpi_tile *tile)
     const gpi_sampling *sampling = tile->sampling;
     for (int32_t y = 0; y < tile->cover.height; y++) {
         for (int32_t x = 0; x < tile->cover.width; x++) {
-            if (!tile->may_have_cap[y * GPI_TILE_WIDTH + x] || tile->cover.bars[y][x] == INFINITY)
+            uint32_t at = gpi_tile_at(x, y);
+            if (!(tile->windings[at] | tile->parities[at]) || tile->cover.bars[y][x] == INFINITY)
                 continue;
             gpi_sight sight = sight_at(tile, x, y);
             gpi_contact cap;
-            if (gpi_cap_find(sampling->picker->index, &sampling->rule, &sight, &cap) &&
-                (cap.blocks || !sampling->only_blockers))
-                offer(tile, x, y, &cap);
+            if (!gpi_cap_find(sampling->picker->index, &sampling->rule, &sight, &cap) ||
+                (sampling->only_blockers && !cap.blocks))
+                continue;
+            tile->has_blockers |= cap.blocks;
+            offer(tile, x, y, gpi_roster_key(&sampling->roster, cap.placement, cap.part), &cap);
         }
     }
 }
@@ -320,7 +312,7 @@ static void sweep(gpi_tile *tile)
 {
     const gpi_sampling *sampling = tile->sampling;
     if (sampling->rule.cap) offer_caps(tile);
-    sweep_triangles(tile, enter_triangles, decide, farthest_wanted(tile));
+    sweep_triangles(tile, enter_triangles, farthest_wanted(tile));
     double radius = gpi_max(sampling->radii[0], sampling->radii[1]);
     if (radius < 0) return;
     double deepest = gpi_deepest_mark(sampling->rule.frame.camera, radius, farthest_wanted(tile));
@@ -332,66 +324,100 @@ static void sweep(gpi_tile *tile)
                        &tile->visitor);
 }
 
+/* Now that the nearest rank is known, the samples in doubt are offered everything again. */
+static void settle_doubts(gpi_tile *tile)
+{
+    for (int32_t y = 0; y < tile->cover.height; y++) {
+        for (int32_t x = 0; x < tile->cover.width; x++) {
+            if (tile->in_doubt[gpi_tile_at(x, y)]) tile->keys[gpi_tile_at(x, y)] = GPI_NO_KEY;
+            else tile->cover.bars[y][x] = INFINITY;
+        }
+    }
+    sweep(tile);
+}
+
+static void drop_blockers(gpi_tile *tile)
+{
+    uint64_t last = GPI_NO_KEY;
+    gpi_treatment treatment = {0};
+    for (uint32_t at = 0; at < gpi_tile_at(0, tile->cover.height); at++) {
+        if (tile->keys[at] == GPI_NO_KEY) continue;
+        if (tile->keys[at] >> 32 != last) {
+            const gpi_roster_entry *entry;
+            const gpi_part *part = gpi_roster_part(&tile->sampling->roster, tile->keys[at], &entry);
+            gpi_rule_treat(&tile->sampling->rule, entry->placement, part, &treatment);
+            last = tile->keys[at] >> 32;
+        }
+        if (treatment.blocks) tile->keys[at] = GPI_NO_KEY;
+    }
+}
+
 void gpi_tile_draw(gpi_tile *tile)
 {
     if (tile->open_count == 0) return;
     if (tile->sampling->rule.cap) {
-        memset(tile->may_have_cap, false, (size_t)tile->cover.height * GPI_TILE_WIDTH);
-        sweep_triangles(tile, enter_cut_solid, expect_caps, INFINITY);
+        memset(tile->windings, 0, gpi_tile_at(0, tile->cover.height) * sizeof *tile->windings);
+        memset(tile->parities, 0, gpi_tile_at(0, tile->cover.height) * sizeof *tile->parities);
+        tile->cover.decide = count_crossings;
+        sweep_triangles(tile, enter_cut_solid, INFINITY);
     }
     sweep(tile);
-    if (!tile->has_doubts) return;
-    /* Now that the nearest rank is known, the samples in doubt are offered everything again. */
-    for (int32_t y = 0; y < tile->cover.height; y++) {
-        for (int32_t x = 0; x < tile->cover.width; x++) {
-            int32_t at = y * GPI_TILE_WIDTH + x;
-            if (tile->states[at] & GPI_CELL_IN_DOUBT) {
-                tile->states[at] = GPI_CELL_PICKED;
-                tile->cells[at].placement = NULL;
-            } else {
-                tile->cover.bars[y][x] = INFINITY;
-            }
-        }
-    }
-    sweep(tile);
+    if (tile->has_doubts) settle_doubts(tile);
+    if (tile->has_blockers) drop_blockers(tile);
+}
+
+static void clear_results(gpi_tile *tile, int32_t rows)
+{
+    uint32_t count = gpi_tile_at(0, rows);
+    memset(tile->keys, 0xff, count * sizeof *tile->keys);
+    memset(tile->in_doubt, false, count);
+    for (uint32_t at = 0; at < count; at++) tile->ranks[at] = INFINITY;
+    tile->hit_count = tile->change_count = 0;
+    tile->has_blockers = tile->has_doubts = false;
 }
 
 void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t rows)
 {
     const gp_camera *camera = tile->sampling->rule.frame.camera;
     gpi_cover *cover = &tile->cover;
+    if (tile->hit_count > 0) clear_results(tile, cover->height);
     int32_t width = cover->width = columns < GPI_TILE_WIDTH ? (int32_t)columns : GPI_TILE_WIDTH;
     int32_t height = cover->height = rows < GPI_TILE_HEIGHT ? (int32_t)rows : GPI_TILE_HEIGHT;
     tile->first = first;
     tile->open_count = (uint32_t)(width * height);
-    tile->hit_count = tile->change_count = 0;
-    tile->has_doubts = false;
-    memset(tile->states, GPI_CELL_EMPTY, (size_t)height * GPI_TILE_WIDTH);
 
     /* The left and the top of a window are the functions that give a point's place in it. */
     gp_plane sides[GPI_WINDOW_PLANES];
     gpi_window_planes(camera, first, first, 0, sides);
     tile->from_frame = (gpi_affine){{sides[0], sides[2], {{0, 0, 1}, 0}}};
 
-    for (int32_t x = 0; x < GPI_BAR_STRIDE; x++)
+    for (int32_t x = 0; x < GPI_TILE_STRIDE; x++)
         cover->bars[0][x] = x < width ? -FLT_MAX : INFINITY;
     for (int32_t y = 1; y < height; y++)
         memcpy(cover->bars[y], cover->bars[0], sizeof *cover->bars);
-    for (int32_t x = 0; x < width; x++)
-        tile->columns[x] = gpi_pixel_sight(camera, sample_pixel(tile, x, 0));
-    for (int32_t y = 0; y < height; y++)
-        tile->rows[y] = gpi_pixel_sight(camera, sample_pixel(tile, 0, y));
+    for (int32_t x = 0; x < width; x++) {
+        gpi_sight sight = gpi_pixel_sight(camera, sample_pixel(tile, x, 0));
+        tile->columns[x] = sight.x0 + sight.dx;
+    }
+    for (int32_t y = 0; y < height; y++) {
+        gpi_sight sight = gpi_pixel_sight(camera, sample_pixel(tile, 0, y));
+        tile->rows[y] = sight.y0 + sight.dy;
+    }
 }
 
 gpi_tile *gpi_tile_create(const gpi_sampling *sampling, bool has_contacts)
 {
     gp_picker *picker = sampling->picker;
-    size_t size = sizeof(gpi_tile) + (has_contacts ? GPI_TILE_SIZE * sizeof(gpi_contact) : 0);
+    size_t size = sizeof(gpi_tile) + (has_contacts ? GPI_TILE_CELLS * sizeof(gpi_contact) : 0);
     gpi_tile *tile = gpi_alloc(&picker->memory, 1, size);
     if (!tile) return NULL;
     tile->sampling = sampling;
     tile->kernels = GPI_CHOOSE_KERNEL(picker->isa, gpi_cover_kernels);
+    tile->decide_plainly = GPI_CHOOSE_KERNEL(picker->isa, gpi_decide_plainly);
     tile->has_contacts = has_contacts;
+    clear_results(tile, GPI_TILE_HEIGHT);
+    memset(tile->columns, 0, sizeof tile->columns);
+    tile->cover.batch_count = 0;
     tile->cover.orthographic = sampling->rule.frame.camera->orthographic;
     tile->cover.nearest = sampling->rule.frame.nearest;
     return tile;

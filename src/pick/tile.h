@@ -3,70 +3,53 @@
 #define GPI_PICK_TILE_H
 
 #include "pick/cover.h"
-#include "pick/picker.h"
+#include "pick/sampling.h"
 
-enum { GPI_VIEWPORT_LIMIT = 65536 };
+#include <float.h>
 
-/* What all the tiles of a query have in common. */
-typedef struct gpi_sampling {
-    gp_picker *picker;
-    gp_pick_options options;
-    gpi_rule rule;
-    double radii[2]; /* of points and of lines, in pixels; negative when they are skipped */
-    bool only_blockers;
-} gpi_sampling;
+#define GPI_NO_KEY UINT64_MAX
+/* Its inverse is still a float. */
+#define GPI_LEAST_DEPTH 1e-37
 
-/* Starts a query, as gpi_picker_begin does. `sampling` must stay where it is. */
-gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp_camera *camera,
-                             gp_pick_options options, double point_size, double line_width,
-                             gp_error *error);
-
-/* The radius in pixels at which a part's elements are drawn; 0 for triangles. */
-static inline double gpi_sampling_radius(const gpi_sampling *sampling, const gpi_geometry *geometry)
-{
-    return geometry->corners == 3 ? 0 : sampling->radii[geometry->corners - 1];
-}
-
-/* Visits the parts of one kind of shape that may reach into a rectangle of pixels. */
-void gpi_sampling_sweep(const gpi_sampling *sampling, gp_vec2 min, gp_vec2 max, gpi_shapes shapes,
-                        gpi_visitor *visitor);
-
-typedef enum gpi_cell_state {
-    GPI_CELL_EMPTY = 0,
-    GPI_CELL_PICKED = 1,
-    GPI_CELL_BLOCKED = 2,
-    GPI_CELL_IN_DOUBT = 4 /* added to the others, and only while the tile is drawn */
-} gpi_cell_state;
-
-/* A gpi_nearest in brief. */
-typedef struct gpi_cell {
-    double rank, winner_rank;
-    gpi_placement *placement;
-    const gpi_part *part;
-    uint32_t element;
-    float depth;
-} gpi_cell;
+enum { GPI_TILE_CELLS = GPI_TILE_STRIDE * GPI_TILE_HEIGHT };
 
 typedef struct gpi_tile {
-    gpi_cover cover;
+    gpi_cover cover; /* first, for gpi_decide_plainly */
     gpi_visitor visitor;
     const gpi_sampling *sampling;
     const gpi_cover_calls *kernels;
-    gpi_surface surface;
+    gpi_decide *decide_plainly;
     gp_vec2 first; /* the pixel of sample (0, 0) */
     gpi_affine from_frame;
-    gpi_sight columns[GPI_TILE_WIDTH], rows[GPI_TILE_HEIGHT];
-    uint32_t open_count, change_count;
-    bool has_doubts;
-    bool may_have_cap[GPI_TILE_SIZE]; /* set only under a rule with caps */
+    /* Of each sample's sight: x0 and y0 when orthographic, else dx and dy. */
+    double columns[GPI_TILE_STRIDE], rows[GPI_TILE_HEIGHT];
 
-    /* The results, at y * GPI_TILE_WIDTH + x. Cells and contacts are not set where it is empty. */
+    gpi_posed_part posed; /* the part at hand, whose last triangles outlive the index's copy */
+    gpi_surface surface;
+    uint64_t part_key, solid_hash;
+    bool by_parity;
+
+    uint32_t open_count, change_count;
+    bool has_blockers, has_doubts;
+    bool in_doubt[GPI_TILE_CELLS];
+    /* Set only under a rule with caps. Each way out of a solid adds the solid's hash and each way
+     * in takes it off, so both are zero where a ray starts in none. */
+    uint64_t windings[GPI_TILE_CELLS], parities[GPI_TILE_CELLS];
+
+    /* The results, at gpi_tile_at: a gpi_nearest in brief. Where the key is GPI_NO_KEY, nothing was
+     * picked and only the rank is set: INFINITY, unless something blocks. */
     uint32_t hit_count;
-    uint8_t states[GPI_TILE_SIZE];
-    gpi_cell cells[GPI_TILE_SIZE];
+    uint64_t keys[GPI_TILE_CELLS];
+    double ranks[GPI_TILE_CELLS], winner_ranks[GPI_TILE_CELLS];
+    float mark_depths[GPI_TILE_CELLS]; /* a triangle's depth is its rank */
     bool has_contacts;
     gpi_contact contacts[];
 } gpi_tile;
+
+static inline uint32_t gpi_tile_at(uint32_t x, uint32_t y)
+{
+    return y * GPI_TILE_STRIDE + x;
+}
 
 /* Pass it to gpi_free. NULL when out of memory. */
 gpi_tile *gpi_tile_create(const gpi_sampling *sampling, bool has_contacts);
@@ -83,5 +66,28 @@ static inline void gpi_tile_close(gpi_tile *tile, int32_t x, int32_t y)
 
 /* Only reads the index, once that is prepared. */
 void gpi_tile_draw(gpi_tile *tile);
+
+/* A triangle of the part at hand, in the frame. */
+GPI_INLINE void gpi_tile_corners(const gpi_tile *tile, const gpi_batch *batch, uint32_t triangle,
+                                 gp_vec3 corners[3])
+{
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        float vertex[3];
+        memcpy(vertex, batch->vertices[i][triangle], sizeof vertex);
+        corners[i] =
+            gpi_affine_point(&tile->surface.to_frame, (gp_vec3){vertex[0], vertex[1], vertex[2]});
+    }
+}
+
+/* Puts one sample of such a triangle to the rule. */
+void gpi_tile_test(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_batch *batch,
+                   uint32_t triangle);
+
+/* The same, where the rule is known to accept it at this depth and no contacts are kept. */
+void gpi_tile_offer(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element, double depth);
+
+/* For a part with no holes, when no contacts are kept and the rule has no max_distance. */
+GPI_DECLARE_KERNEL(gpi_decide, gpi_decide_plainly);
 
 #endif

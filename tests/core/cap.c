@@ -73,6 +73,28 @@ TEST(only_what_is_closed_and_faces_outward_has_a_cap)
     CHECK_EQUAL(kind_at_center(&parts[3], 1), GP_HIT_CAP);
 }
 
+enum { MAP_WIDTH = 40, MAP_HEIGHT = 30 };
+
+/* Compares a map with the pick at each pixel, and gives those picks. */
+static void check_map(gp_picker *picker, gp_camera camera, gp_hit hits[MAP_WIDTH * MAP_HEIGHT])
+{
+    CHECK_OK(gp_camera_resize(&camera, MAP_WIDTH, MAP_HEIGHT, NULL));
+    int32_t nodes[MAP_WIDTH * MAP_HEIGHT], elements[MAP_WIDTH * MAP_HEIGHT];
+    CHECK_OK(
+        gp_map(picker, &camera, NULL, &(gp_map_layers){.node = nodes, .element = elements}, NULL));
+    int wrong = 0;
+    for (int i = 0; i < MAP_WIDTH * MAP_HEIGHT; i++) {
+        int row = i / MAP_WIDTH;
+        CHECK_OK(gp_pick(picker, &camera, (gp_vec2){i % MAP_WIDTH + 0.5, row + 0.5}, NULL, &hits[i],
+                         NULL));
+        wrong +=
+            nodes[i] != hits[i].node || (hits[i].kind && elements[i] != (int32_t)hits[i].element);
+    }
+    CHECK_EQUAL(wrong, 0);
+}
+
+static gp_hit mapped[MAP_WIDTH * MAP_HEIGHT];
+
 TEST(a_wall_whose_triangles_are_wound_at_random_is_still_a_solid)
 {
     static test_solid wall;
@@ -96,6 +118,7 @@ TEST(a_wall_whose_triangles_are_wound_at_random_is_still_a_solid)
         test_cut(picker, floor_plan, true);
         CHECK_EQUAL(from_above(picker, 0.5, 0.5).kind, GP_HIT_CAP);
         CHECK(from_above(picker, 3, 0).kind != GP_HIT_CAP);
+        check_map(picker, test_camera_at(1, 4, 2, 0), mapped);
         test_picker_end(picker);
     }
 }
@@ -149,23 +172,16 @@ TEST(caps_of_overlapping_boxes_in_one_mesh_agree_with_their_extents)
 
 TEST(a_map_shows_the_caps_that_picks_find_in_a_box_of_planes)
 {
-    enum { WIDTH = 40, HEIGHT = 30 };
     static test_solid cylinder;
     test_add_cylinder(&cylinder, 24);
     gp_mat4 matrices[] = {test_placed(0, 0, 0, 1), test_placed(0.3, 0, 0.3, 0.4)};
     gp_picker *picker = test_picker_of(&cylinder, matrices, 2);
     gp_section section = {{floor_plan, {{0, 0, -1}, 0.4}, {{1, 0, 0}, 0.5}}, 3, true, {0}};
     CHECK_OK(gp_scene_set_section(gp_picker_scene(picker), &section, NULL));
-    gp_camera camera = test_camera_at(1, 2, 2, 0);
-    CHECK_OK(gp_camera_resize(&camera, WIDTH, HEIGHT, NULL));
-    int32_t nodes[WIDTH * HEIGHT];
-    CHECK_OK(gp_map(picker, &camera, NULL, &(gp_map_layers){.node = nodes}, NULL));
+    check_map(picker, test_camera_at(1, 2, 2, 0), mapped);
     int tops = 0, fronts = 0;
-    for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        gp_hit hit;
-        int row = i / WIDTH;
-        CHECK_OK(gp_pick(picker, &camera, (gp_vec2){i % WIDTH + 0.5, row + 0.5}, NULL, &hit, NULL));
-        CHECK_EQUAL(nodes[i], hit.node);
+    for (size_t i = 0; i < COUNT_OF(mapped); i++) {
+        gp_hit hit = mapped[i];
         if (hit.kind != GP_HIT_CAP) continue;
         CHECK(hit.position.x >= -0.5 && hit.position.y < 1e-12 && hit.position.z < 0.4 + 1e-12);
         tops += hit.normal.y > 0.99;

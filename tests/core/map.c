@@ -85,6 +85,17 @@ static size_t check_against_picks(gp_scene *scene, const gp_camera *camera, gp_p
         CHECK(memcmp(&map, &other, sizeof map) == 0);
         gp_picker_destroy(picker);
     }
+    /* With no position, normal or uv, samples are decided in vectors. */
+    for (gp_simd simd = 0; simd <= GP_SIMD_SCALAR; simd++) {
+        picker = picker_of(scene, (gp_picker_options){.simd = simd});
+        memset(other.object, 0x55, sizeof other.object);
+        memset(other.depth, 0x55, sizeof other.depth);
+        gp_map_layers few = {
+            .object = other.object, .element = other.element, .depth = other.depth};
+        CHECK_OK(gp_map(picker, camera, &(gp_map_options){2.5, 2.5, pick, {0}}, &few, NULL));
+        CHECK(memcmp(&map, &other, sizeof map) == 0);
+        gp_picker_destroy(picker);
+    }
     return hits;
 }
 
