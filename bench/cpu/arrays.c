@@ -176,9 +176,12 @@ static uint32_t *order_nodes(arrays *all)
         int32_t index = all->nodes[slot].index;
         const gp_node *node = gp_model_node(all->model, index);
         gp_quat q = node->trs.rotation;
-        all->nodes[slot] =
-            (moving_node){index, node->parent, still(node->trs.translation, 0),
-                          still((gp_vec3){q.x, q.y, q.z}, q.w), still(node->trs.scale, 0)};
+        all->nodes[slot] = (moving_node){index,
+                                         node->parent,
+                                         still(node->trs.translation, 0),
+                                         still((gp_vec3){q.x, q.y, q.z}, q.w),
+                                         still(node->trs.scale, 0),
+                                         node->matrix};
         slots[index] = slot;
         for (uint32_t i = 0; i < node->child_count; i++)
             all->nodes[count++].index = node->children[i];

@@ -38,6 +38,7 @@ typedef struct track {
 typedef struct moving_node {
     int32_t index, parent;
     track translation, rotation, scale;
+    const gp_mat4 *fixed; /* in place of the tracks, or NULL */
 } moving_node;
 
 typedef struct arrays {

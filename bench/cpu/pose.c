@@ -62,9 +62,10 @@ static matrix compose(float4 t, float4 q, float4 s)
 void arrays_pose(arrays *all, float time)
 {
     for (const moving_node *node = all->nodes; node < all->nodes + all->node_count; node++) {
-        matrix local =
-            compose(sample(&node->translation, time, false), sample(&node->rotation, time, true),
-                    sample(&node->scale, time, false));
+        matrix local = node->fixed ? matrix_from(node->fixed)
+                                   : compose(sample(&node->translation, time, false),
+                                             sample(&node->rotation, time, true),
+                                             sample(&node->scale, time, false));
         all->world[node->index] =
             node->parent == GP_NONE ? local : matrix_multiply(&all->world[node->parent], &local);
     }

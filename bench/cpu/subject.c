@@ -51,7 +51,7 @@ gp_picker *subject_prepared(subject *s)
     if (!s->prepared) {
         gp_error error;
         s->prepared = new_picker(s->scene, GP_TIER_DEFAULT);
-        bench_require(gp_picker_prepare(s->prepared, GP_TIER_TREE, &error) == GP_OK, &error);
+        bench_require(gp_picker_prepare(s->prepared, GP_TIER_FLAT, &error) == GP_OK, &error);
     }
     return s->prepared;
 }

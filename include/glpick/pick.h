@@ -71,10 +71,11 @@ typedef struct gp_pick_options {
 
 /* A mesh climbs these as it is asked, a step at a time. All give the same answers. */
 typedef enum gp_tier {
-    GP_TIER_DEFAULT,  /* GP_TIER_TREE */
+    GP_TIER_DEFAULT,  /* the highest */
     GP_TIER_SCAN,     /* no structure */
     GP_TIER_CLUSTERS, /* boxes over runs of elements */
-    GP_TIER_TREE      /* a tree down to a few triangles, with copies of their vertices */
+    GP_TIER_TREE,     /* a tree down to a few triangles, with copies of their vertices */
+    GP_TIER_FLAT      /* one such tree over the whole scene, which lasts until something moves */
 } gp_tier;
 
 typedef enum gp_simd {

@@ -10,7 +10,7 @@ gpi_index *gpi_index_create(gp_scene *scene, gpi_memory *memory, gp_tier max_tie
     if (index)
         *index = (gpi_index){.scene = scene,
                              .memory = memory,
-                             .max_tier = max_tier ? max_tier : GP_TIER_TREE,
+                             .max_tier = max_tier ? max_tier : GP_TIER_FLAT,
                              .isa = isa,
                              .revision = UINT64_MAX,
                              .list_revision = UINT64_MAX};
@@ -60,6 +60,7 @@ void gpi_index_destroy(gpi_index *index)
     for (uint32_t i = 0; i < index->layout_count; i++) destroy_layout(index, index->layouts[i]);
     gpi_table_free(&index->shape_sets);
     gpi_grove_free(&index->grove);
+    gpi_flat_free(&index->flat);
     gpi_free(index->layouts);
     gpi_free(index->members);
     gpi_free(index->loose);
@@ -92,6 +93,7 @@ static bool follow_list(gpi_index *index)
 {
     const gp_scene *scene = index->scene;
     uint32_t slot = 0, kept = 0;
+    gpi_flat_free(&index->flat);
     for (uint32_t i = 0; i < index->layout_count; i++) {
         while (slot < scene->slot_count && !scene->placements[slot]) slot++;
         if (slot < scene->slot_count && scene->placements[slot]->id == index->layouts[i]->id) {
@@ -119,12 +121,14 @@ gp_status gpi_index_sync(gpi_index *index, gp_error *error)
 {
     if (index->revision == index->scene->revision) return GP_OK;
     index->read_only = index->has_points_or_lines = false;
+    index->prepared_tier = GP_TIER_DEFAULT;
     if (index->list_revision != index->scene->list_revision && !follow_list(index))
         return gpi_fail_memory(error);
     for (uint32_t i = 0; i < index->layout_count; i++) {
         gpi_layout *layout = index->layouts[i];
         index->has_points_or_lines |= layout->placement->has_points_or_lines;
         if (layout->revision == layout->placement->pose_revision) continue;
+        if (index->flat.asks || index->flat.stage) gpi_flat_free(&index->flat);
         leave_grove(index, layout);
         gpi_layout_sync(index, layout);
     }

@@ -44,7 +44,8 @@ struct gpi_visitor {
     bool (*enter)(gpi_visitor *self, const gpi_posed_part *part);
     /* At most GPI_BATCH at a time. False skips the rest of the part. */
     bool (*visit)(gpi_visitor *self, const uint32_t *elements, uint32_t count);
-    /* For rays, and optional: one triangle whose posed vertices the index has at hand. */
+    /* For rays, and optional: one triangle whose posed vertices the index has at hand. A visitor
+     * that has it must also bear with a part that comes again after another. */
     bool (*visit_posed)(gpi_visitor *self, uint32_t element, const gp_vec3 corners[3]);
     double farthest;     /* the greatest depth of interest; the visitor may lower it as it goes */
     gpi_shapes shapes;   /* which parts a beam visits; a ray visits triangles */
@@ -63,6 +64,11 @@ gp_status gpi_index_sync(gpi_index *index, gp_error *error);
  * queries then only read. */
 gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *threads,
                             gp_error *error);
+
+/* Prepares clusters for the length of one query. Letting go, with the same `held`, lets later ones
+ * build again unless the caller had prepared. */
+gp_status gpi_index_hold(gpi_index *index, const gp_threads *threads, bool *held, gp_error *error);
+void gpi_index_let_go(gpi_index *index, bool held);
 
 bool gpi_index_has_points_or_lines(const gpi_index *index);
 

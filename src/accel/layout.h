@@ -2,8 +2,8 @@
 #ifndef GPI_ACCEL_LAYOUT_H
 #define GPI_ACCEL_LAYOUT_H
 
+#include "accel/flat.h"
 #include "accel/grove.h"
-#include "accel/shape.h"
 #include "base/table.h"
 
 /* Shared by all the placements of a model. */
@@ -77,7 +77,7 @@ struct gpi_index {
     gpi_isa isa;
     uint64_t revision, list_revision; /* the scene's, at the last sync */
     bool read_only, has_points_or_lines;
-    gp_tier prepared_tier;
+    gp_tier prepared_tier; /* GP_TIER_DEFAULT for none since the last edit */
 
     gpi_layout **layouts; /* in the order of their ids */
     uint32_t layout_count;
@@ -90,6 +90,9 @@ struct gpi_index {
     gpi_layout **members, **loose;
     uint32_t loose_count;
     uint64_t loose_visits; /* to those that could be members */
+
+    gpi_flat flat;
+    uint32_t flat_mark; /* counts the passes of flattening */
 };
 
 /* A layout that is asked this often in one pose is taken to be keeping still. */

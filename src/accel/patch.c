@@ -28,12 +28,13 @@ static void gather_triangles(refinery *work, gpi_ref ref)
     gpi_fbox limits = gpi_fbox_around(*work->vertices->bounds);
     for (size_t i = 0; i < count; i++) {
         gpi_fbox box = gpi_stream_box(work->vertices->positions, &corners[3 * i], 3, &limits);
-        work->items[work->item_count++] = gpi_item_from(box, elements[i]);
+        work->items[work->item_count++] =
+            gpi_item_from(box, gpi_ref_index(ref) * GPI_CLUSTER_SIZE + (uint32_t)i);
     }
 }
 
 /* Vertices are matched by position, so a mesh with split vertices packs as well as any. Returns
- * GPI_PACK_SIZE when the pack is full. */
+ * GPI_PACK_VERTICES when the pack is full. */
 static uint32_t place_vertex(gpi_pack *pack, uint32_t *vertex_count, f4 position)
 {
     uint32_t matches = 0;
@@ -44,26 +45,48 @@ static uint32_t place_vertex(gpi_pack *pack, uint32_t *vertex_count, f4 position
         matches |= i4_bits(same) << first;
     }
     uint32_t place = (uint32_t)__builtin_ctz(matches | 1U << *vertex_count);
-    if (place == *vertex_count && place < GPI_PACK_SIZE) {
+    if (place == *vertex_count && place < GPI_PACK_VERTICES) {
         for (int axis = 0; axis < 3; axis++) pack->coordinates[axis][place] = position[axis];
         ++*vertex_count;
     }
     return place;
 }
 
+/* False when the triangles have too many vertices, or places too far apart. */
+static bool fill_pack(const refinery *work, const gpi_item *items, uint32_t count, gpi_pack *pack)
+{
+    const uint32_t *order = work->shape->order;
+    *pack = (gpi_pack){
+        .first_place = UINT32_MAX, .mask = (uint16_t)((1U << count) - 1), .sorted = order != NULL};
+    uint32_t vertex_count = 0, elements[GPI_PACK_TRIANGLES] = {0}, corners[3 * GPI_CLUSTER_SIZE];
+    for (uint32_t i = 0; i < count; i++) {
+        elements[i] = order ? order[items[i].id] : items[i].id;
+        if (items[i].id < pack->first_place) pack->first_place = items[i].id;
+    }
+    gpi_element_vertices(work->vertices->geometry, elements, count, corners);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t step = items[i].id - pack->first_place;
+        if (step > UINT32_MAX >> GPI_STEP_SHIFT) return false;
+        pack->triangles[i] = step << GPI_STEP_SHIFT;
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            const uint8_t *position =
+                gpi_stream_at(work->vertices->positions, corners[3 * i + corner]);
+            uint32_t vertex = place_vertex(pack, &vertex_count, f4_load3(position));
+            if (vertex == GPI_PACK_VERTICES) return false;
+            pack->triangles[i] |= vertex << GPI_CORNER_BITS * corner;
+        }
+    }
+    for (int axis = 0; axis < 3; axis++)
+        for (uint32_t spare = vertex_count; spare < GPI_PACK_VERTICES; spare++)
+            pack->coordinates[axis][spare] = pack->coordinates[axis][0];
+    return true;
+}
+
 static gpi_ref make_pack(void *context, const gpi_item *items, uint32_t count)
 {
     refinery *work = context;
-    gpi_pack pack = {.mask = (1U << count) - 1};
-    uint32_t vertex_count = 0, corners[3 * GPI_CLUSTER_SIZE];
-    for (uint32_t i = 0; i < count; i++) pack.elements[i] = items[i].id;
-    gpi_element_vertices(work->vertices->geometry, pack.elements, count, corners);
-    for (uint32_t i = 0; i < 3 * count; i++) {
-        f4 position = f4_load3(gpi_stream_at(work->vertices->positions, corners[i]));
-        uint32_t place = place_vertex(&pack, &vertex_count, position);
-        if (place == GPI_PACK_SIZE) return GPI_NOTHING;
-        pack.corners[i % 3][i / 3] = (uint8_t)place;
-    }
+    gpi_pack pack;
+    if (!fill_pack(work, items, count, &pack)) return GPI_NOTHING;
     if (!GPI_RESERVE(work->memory, work->packs, work->pack_count + 1)) {
         work->out_of_memory = true;
         return GPI_LEAF;
@@ -79,7 +102,8 @@ bool gpi_patch_refine(gpi_memory *memory, const gpi_shape *shape, const gpi_vert
     work.items = GPI_NEW(memory, gpi_item, (size_t)patch->cluster_count * GPI_CLUSTER_SIZE);
     if (!work.items) return false;
     gather_triangles(&work, patch->coarse);
-    gpi_tree_recipe recipe = {.make_leaf = make_pack, .context = &work, .leaf_size = GPI_PACK_SIZE};
+    gpi_tree_recipe recipe = {
+        .make_leaf = make_pack, .context = &work, .leaf_size = GPI_PACK_TRIANGLES};
     bool built = gpi_tree_build(memory, work.items, work.item_count, &recipe, &patch->fine) &&
                  !work.out_of_memory;
     gpi_free(work.items);
@@ -90,5 +114,14 @@ bool gpi_patch_refine(gpi_memory *memory, const gpi_shape *shape, const gpi_vert
     }
     gpi_shrink(memory, &work.packs, work.pack_count, sizeof *work.packs);
     patch->packs = work.packs;
+    patch->pack_count = work.pack_count;
     return true;
+}
+
+void gpi_patch_coarsen(gpi_patch *patch)
+{
+    gpi_tree_free(&patch->fine);
+    gpi_free(patch->packs);
+    patch->packs = NULL;
+    patch->visits = 0;
 }

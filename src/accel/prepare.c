@@ -93,12 +93,26 @@ static void prepare_layout(gpi_index *index, gpi_layout *layout)
     layout->asks = GPI_SETTLED_ASKS;
 }
 
+static bool build_trees(gpi_index *index, gp_tier tier, const gp_threads *threads)
+{
+    const gpi_flat *flat = &index->flat;
+    bool has_packs = flat->stage > GPI_FLAT_REFINE && flat->stage != GPI_FLAT_REFUSED;
+    if (!has_packs && !build_tier(index, GP_TIER_TREE, threads)) return false;
+    if (!has_packs && (tier == GP_TIER_TREE || flat->stage == GPI_FLAT_REFUSED)) return true;
+    /* A flat tree that is refused late has taken the patches' packs with it. */
+    return gpi_flat_finish(index) &&
+           (flat->stage == GPI_FLAT_READY || build_tier(index, GP_TIER_TREE, threads));
+}
+
 gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *threads,
                             gp_error *error)
 {
     GPI_TRY(gpi_index_sync(index, error));
     if (tier == GP_TIER_DEFAULT || tier > index->max_tier) tier = index->max_tier;
-    if (index->read_only && tier <= index->prepared_tier) return GP_OK;
+    if (tier <= index->prepared_tier) {
+        if (!index->read_only) index->read_only = true; /* other threads may be reading it */
+        return GP_OK;
+    }
     index->read_only = false;
     gpi_scene_settle(index->scene);
     if (index->max_tier != GP_TIER_SCAN) {
@@ -106,9 +120,20 @@ gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *th
         for (uint32_t i = 0; i < index->layout_count; i++) prepare_layout(index, index->layouts[i]);
         if (index->loose_count) gpi_index_regroup(index);
     }
-    if (tier == GP_TIER_TREE && !build_tier(index, GP_TIER_TREE, threads))
-        return gpi_fail_memory(error);
+    if (tier >= GP_TIER_TREE && !build_trees(index, tier, threads)) return gpi_fail_memory(error);
     index->read_only = true;
     index->prepared_tier = tier;
     return GP_OK;
+}
+
+gp_status gpi_index_hold(gpi_index *index, const gp_threads *threads, bool *held, gp_error *error)
+{
+    GPI_TRY(gpi_index_sync(index, error));
+    *held = !index->read_only;
+    return gpi_index_prepare(index, GP_TIER_CLUSTERS, threads, error);
+}
+
+void gpi_index_let_go(gpi_index *index, bool held)
+{
+    if (held) index->read_only = false;
 }

@@ -92,30 +92,9 @@ bool gpi_beam_localize(const gpi_beam *beam, double farthest, const gpi_affine *
     return true;
 }
 
-bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_box *bounds,
-                        gpi_local *local)
+GPI_INLINE bool place_ray(const gpi_query *query, gp_vec3 origin, gp_vec3 direction, double slack,
+                          const gp_box *bounds, gpi_local *local)
 {
-    double farthest = query->visitor->farthest;
-    if (!query->probe) return gpi_beam_localize(query->beam, farthest, to_world, bounds, local);
-
-    gpi_affine cofactors = gpi_affine_cofactors(to_world);
-    double factor = 1 / gpi_dot(to_world->rows[0].normal, cofactors.rows[0].normal);
-    double condition = largest_entry(to_world) * largest_entry(&cofactors) * fabs(factor);
-    double reach = gpi_max(gpi_largest(bounds->min), gpi_largest(bounds->max));
-    /* Planes need no inverse, and suit any size. */
-    if (!(condition < 1e4 && reach > 1e-12 && reach < 1e15))
-        return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
-
-    const gp_ray *ray = &query->probe->ray;
-    gp_vec3 from = gpi_sub(ray->origin, gpi_affine_origin(to_world));
-    gp_vec3 origin = gpi_scale(gpi_plane_through((gp_plane){from, 0}, &cofactors).normal, factor);
-    gp_vec3 direction =
-        gpi_scale(gpi_plane_through((gp_plane){ray->direction, 0}, &cofactors).normal, factor);
-    double slack = GPI_FLOAT_SLACK * reach +
-                   GPI_DOUBLE_SLACK * condition * condition * (gpi_largest(origin) + reach);
-    if (!(slack < reach))
-        return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
-
     /* The ray starts anew abreast of the box, so that its floats are as exact as the box's own. */
     gp_vec3 size = gpi_abs(direction), center = gpi_box_center(*bounds);
     uint32_t axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
@@ -145,8 +124,46 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
     f4 entry = f4_select(sign != 0, max, min) * inverse + local->ray.entry_shift;
     f4 exit = f4_select(sign != 0, min, max) * inverse + local->ray.exit_shift;
     return gpi_max(gpi_max(entry[0], entry[1]), gpi_max(entry[2], local->nearest)) <=
-           gpi_min(gpi_min(exit[0], exit[1]),
-                   gpi_min(exit[2], gpi_local_depth(local, farthest) + local->slack));
+           gpi_min(
+               gpi_min(exit[0], exit[1]),
+               gpi_min(exit[2], gpi_local_depth(local, query->visitor->farthest) + local->slack));
+}
+
+bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_box *bounds,
+                        gpi_local *local)
+{
+    double farthest = query->visitor->farthest;
+    if (!query->probe) return gpi_beam_localize(query->beam, farthest, to_world, bounds, local);
+
+    gpi_affine cofactors = gpi_affine_cofactors(to_world);
+    double factor = 1 / gpi_dot(to_world->rows[0].normal, cofactors.rows[0].normal);
+    double condition = largest_entry(to_world) * largest_entry(&cofactors) * fabs(factor);
+    double reach = gpi_max(gpi_largest(bounds->min), gpi_largest(bounds->max));
+    /* Planes need no inverse, and suit any size. */
+    if (!(condition < 1e4 && reach > GPI_LEAST_REACH && reach < GPI_GREATEST_REACH))
+        return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
+
+    const gp_ray *ray = &query->probe->ray;
+    gp_vec3 from = gpi_sub(ray->origin, gpi_affine_origin(to_world));
+    gp_vec3 origin = gpi_scale(gpi_plane_through((gp_plane){from, 0}, &cofactors).normal, factor);
+    gp_vec3 direction =
+        gpi_scale(gpi_plane_through((gp_plane){ray->direction, 0}, &cofactors).normal, factor);
+    double slack = GPI_FLOAT_SLACK * reach +
+                   GPI_DOUBLE_SLACK * condition * condition * (gpi_largest(origin) + reach);
+    if (!(slack < reach))
+        return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
+
+    return place_ray(query, origin, direction, slack, bounds, local);
+}
+
+bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bounds, double reach,
+                     gpi_local *local)
+{
+    gp_vec3 from = gpi_sub(query->probe->ray.origin, origin);
+    double slack = GPI_FLOAT_SLACK * reach + GPI_DOUBLE_SLACK * (gpi_largest(from) + reach);
+    local->is_ray = false;
+    return slack < reach &&
+           place_ray(query, from, query->probe->ray.direction, slack, bounds, local);
 }
 
 void gpi_local_sides(gpi_local *local)

@@ -9,6 +9,10 @@
 #define GPI_FLOAT_SLACK 0x1p-20
 #define GPI_DOUBLE_SLACK 1e-14
 
+/* The sizes of boxes for which a ray's products stay within the range of floats. */
+#define GPI_LEAST_REACH 1e-12
+#define GPI_GREATEST_REACH 1e15
+
 typedef struct gpi_query {
     gpi_index *index;
     gpi_visitor *visitor;
@@ -52,11 +56,33 @@ const gpi_beam *gpi_query_beam(gpi_query *query);
 bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_box *bounds,
                         gpi_local *local);
 
-/* The same, by planes even for a ray. */
+/* A ray in a space that is only shifted, and whose rounding errors are those of a size `reach`.
+ * `local->is_ray` is false when that cannot be done in floats. */
+bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bounds, double reach,
+                     gpi_local *local);
+
+/* The same as gpi_query_localize, by planes even for a ray. */
 bool gpi_beam_localize(const gpi_beam *beam, double farthest, const gpi_affine *to_world,
                        const gp_box *bounds, gpi_local *local);
 
 void gpi_local_sides(gpi_local *local);
+
+/* Two planes that meet in the ray, with their offsets in the last lanes. */
+GPI_INLINE void gpi_local_planes(const gpi_local *local, f4 planes[2])
+{
+    static const f4 units[] = {
+        {1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}};
+    static const uint8_t axes[] = {0, 1, 2, 0, 1};
+    const float *origin = (const float *)&local->ray.origin,
+                *direction = (const float *)&local->ray.direction;
+    uint32_t z = local->ray.axis;
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t side = axes[z + 1 + i];
+        float shear = -direction[side] * direction[z];
+        planes[i] =
+            units[z + 1 + i] + units[z] * shear - (f4){0, 0, 0, origin[side] + shear * origin[z]};
+    }
+}
 
 /* Sets one lane to a plane times `scale`. It is moved outward by `slack`, and by the share
  * `rounding` of the terms that a position within `reach` of zero adds up. */
@@ -100,6 +126,25 @@ GPI_INLINE bool gpi_query_emit(gpi_query *query, const uint32_t *elements, uint3
     return query->state != GPI_PART_SKIPPED;
 }
 
+/* False when the visitor wants no more of the part. */
+GPI_INLINE bool gpi_query_emit_pack(gpi_query *query, const gpi_shape *shape, const gpi_pack *pack,
+                                    uint32_t candidates)
+{
+    gpi_visitor *visitor = query->visitor;
+    for (; candidates; candidates &= candidates - 1) {
+        if (!gpi_query_enter(query)) return false;
+        int triangle = __builtin_ctz(candidates);
+        uint32_t element = gpi_pack_place(pack, triangle);
+        if (pack->sorted) element = shape->order[element];
+        gp_vec3 corners[3];
+        for (int i = 0; i < 3; i++) corners[i] = gpi_pack_corner(pack, triangle, i);
+        if (visitor->visit_posed ? !visitor->visit_posed(visitor, element, corners)
+                                 : !visitor->visit(visitor, &element, 1))
+            return false;
+    }
+    return true;
+}
+
 /* A morph target that has weight. */
 typedef struct gpi_active_morph {
     gpi_fbox bounds;
@@ -128,5 +173,7 @@ bool GPI_KERNEL(gpi_sift_cluster)(gpi_query *query, const gpi_sieve *sieve, cons
                                   uint32_t cluster);
 void GPI_KERNEL(gpi_sift_all)(gpi_query *query, const gpi_sieve *sieve);
 uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape);
+
+void GPI_KERNEL(gpi_search_flat)(gpi_query *query, gpi_local *local);
 
 #endif

@@ -11,12 +11,12 @@ enum {
 
 static gpi_ref next_by_ray(gpi_walk *walk, const gpi_local *local, double farthest)
 {
-    return gpi_walk_next(walk, local, true, farthest);
+    return gpi_walk_next(walk, local, GPI_RAY_WALKER, farthest, NULL, NULL);
 }
 
 static gpi_ref next_by_beam(gpi_walk *walk, const gpi_local *local, double farthest)
 {
-    return gpi_walk_next(walk, local, false, farthest);
+    return gpi_walk_next(walk, local, GPI_BEAM_WALKER, farthest, NULL, NULL);
 }
 
 GPI_INLINE gpi_ref next_ref(const gpi_query *query, gpi_walk *walk, const gpi_local *local)
@@ -26,65 +26,19 @@ GPI_INLINE gpi_ref next_ref(const gpi_query *query, gpi_walk *walk, const gpi_lo
     return local->is_ray ? next_by_ray(walk, local, farthest) : next_by_beam(walk, local, farthest);
 }
 
-/* A bit for each triangle that the ray may cross: its edge functions, seen along the ray, agree in
- * sign to within their error. */
-GPI_INLINE uint32_t pack_candidates(const gpi_pack *pack, const gpi_local *local)
-{
-    uint32_t z = local->ray.axis, x = z == 2 ? 0 : z + 1, y = z == 0 ? 2 : z - 1, candidates = 0;
-    const float *origin = (const float *)&local->ray.origin,
-                *direction = (const float *)&local->ray.direction;
-    fw shear_x = fw_splat(-direction[x] * direction[z]),
-       shear_y = fw_splat(-direction[y] * direction[z]);
-    float across[GPI_PACK_SIZE], upward[GPI_PACK_SIZE];
-    for (uint32_t first = 0; first < GPI_PACK_SIZE; first += GPI_WIDTH) {
-        fw along = fw_load(&pack->coordinates[z][first]) - origin[z];
-        fw_store(across + first,
-                 fw_madd(along, shear_x, fw_load(&pack->coordinates[x][first]) - origin[x]));
-        fw_store(upward + first,
-                 fw_madd(along, shear_y, fw_load(&pack->coordinates[y][first]) - origin[y]));
-    }
-    for (uint32_t first = 0; first < GPI_PACK_SIZE; first += GPI_WIDTH) {
-        fw u[3], v[3], size = fw_splat(4 * local->slack);
-        for (int corner = 0; corner < 3; corner++) {
-            u[corner] = fw_lookup16(across, &pack->corners[corner][first]);
-            v[corner] = fw_lookup16(upward, &pack->corners[corner][first]);
-            size += fw_abs(u[corner]) + fw_abs(v[corner]);
-        }
-        fw a = u[1] * v[2] - v[1] * u[2], b = u[2] * v[0] - v[2] * u[0],
-           c = u[0] * v[1] - v[0] * u[1];
-        fw error = size * (3 * local->slack);
-        candidates |=
-            iw_bits((fw_min(fw_min(a, b), c) >= -error) | (fw_max(fw_max(a, b), c) <= error))
-            << first;
-    }
-    return candidates & pack->mask;
-}
-
-static bool emit_from_pack(gpi_query *query, const gpi_pack *pack, int triangle)
-{
-    gpi_visitor *visitor = query->visitor;
-    if (!visitor->visit_posed) return gpi_query_emit(query, &pack->elements[triangle], 1);
-    if (!gpi_query_enter(query)) return false;
-    gp_vec3 corners[3];
-    for (int corner = 0; corner < 3; corner++) {
-        uint32_t vertex = pack->corners[corner][triangle];
-        corners[corner] = (gp_vec3){pack->coordinates[0][vertex], pack->coordinates[1][vertex],
-                                    pack->coordinates[2][vertex]};
-    }
-    return visitor->visit_posed(visitor, pack->elements[triangle], corners);
-}
-
 /* These return false when the visitor wants no more of the part. */
-static bool search_packs(gpi_query *query, const gpi_patch *patch, const gpi_local *local)
+static bool search_packs(gpi_query *query, const gpi_shape *shape, const gpi_patch *patch,
+                         const gpi_local *local)
 {
+    f4 planes[2];
+    gpi_local_planes(local, planes);
     gpi_walk walk;
     gpi_walk_start(&walk, patch->fine.nodes, patch->fine.root);
     for (gpi_ref leaf; (leaf = next_ref(query, &walk, local)) != GPI_NOTHING;) {
         const gpi_pack *pack = &patch->packs[gpi_ref_index(leaf)];
-        gpi_prefetch(pack, sizeof *pack);
-        for (uint32_t candidates = pack_candidates(pack, local); candidates;
-             candidates &= candidates - 1)
-            if (!emit_from_pack(query, pack, __builtin_ctz(candidates))) return false;
+        if (!gpi_query_emit_pack(query, shape, pack,
+                                 gpi_pack_candidates(pack, planes, local->slack)))
+            return false;
     }
     return true;
 }
@@ -114,7 +68,7 @@ static bool search_patch(gpi_query *query, const gpi_shape *shape, const gpi_ver
         patch->visits = 0;
         gpi_patch_refine(query->index->memory, shape, vertices, patch);
     }
-    return patch->packs && local->is_ray ? search_packs(query, patch, local)
+    return patch->packs && local->is_ray ? search_packs(query, shape, patch, local)
                                          : search_clusters(query, shape, vertices, patch, local);
 }
 
@@ -160,7 +114,7 @@ static void search_deforming(gpi_query *query, gpi_layout *layout, uint32_t numb
         return;
     }
     uint32_t work = GPI_KERNEL(gpi_search_deformed)(query, rest);
-    if (!work || !query->may_build || query->index->max_tier != GP_TIER_TREE) return;
+    if (!work || !query->may_build || query->index->max_tier < GP_TIER_TREE) return;
     still = gpi_layout_still(query->index, layout, number);
     if (still) still->work += work;
 }
@@ -240,6 +194,21 @@ static void search_layout(gpi_query *query, gpi_layout *layout)
     }
 }
 
+/* False when there is no flat tree that this ray can use. */
+GPI_INLINE bool search_flat(gpi_query *query)
+{
+    gpi_index *index = query->index;
+    const gpi_flat *flat = &index->flat;
+    if (flat->stage != GPI_FLAT_READY) {
+        if (query->may_build && index->max_tier == GP_TIER_FLAT) gpi_flat_ask(index);
+        return false;
+    }
+    gpi_local local;
+    if (gpi_probe_shift(query, flat->origin, &flat->bounds, flat->reach, &local))
+        GPI_KERNEL(gpi_search_flat)(query, &local);
+    return local.is_ray;
+}
+
 void GPI_KERNEL(gpi_search)(gpi_index *index, const gpi_probe *probe, const gpi_beam *beam,
                             gpi_visitor *visitor)
 {
@@ -249,7 +218,9 @@ void GPI_KERNEL(gpi_search)(gpi_index *index, const gpi_probe *probe, const gpi_
     query.probe = probe;
     query.beam = beam;
     query.may_build = !index->read_only && index->max_tier != GP_TIER_SCAN;
-    query.may_refine = query.may_build && probe && index->max_tier == GP_TIER_TREE;
+    if (probe && visitor->visit_posed && search_flat(&query)) return;
+    query.may_refine =
+        query.may_build && probe && index->max_tier >= GP_TIER_TREE && !index->flat.work;
     if (query.may_build && index->loose_visits > 64 + 4 * (uint64_t)index->layout_count)
         gpi_index_regroup(index);
 

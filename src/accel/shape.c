@@ -216,10 +216,7 @@ bool gpi_shape_advance(gpi_memory *memory, gpi_shape *shape, const gpi_vertices 
 
 void gpi_shape_free(gpi_shape *shape)
 {
-    for (uint32_t i = 0; i < shape->patch_count; i++) {
-        gpi_tree_free(&shape->patches[i].fine);
-        gpi_free(shape->patches[i].packs);
-    }
+    for (uint32_t i = 0; i < shape->patch_count; i++) gpi_patch_coarsen(&shape->patches[i]);
     gpi_envelope_destroy(shape->envelope);
     gpi_tree_free(&shape->tree);
     gpi_free(shape->patches);

@@ -3,9 +3,10 @@
 #define GPI_ACCEL_SHAPE_H
 
 #include "accel/index.h"
+#include "accel/pack.h"
 #include "accel/tree.h"
 
-enum { GPI_CLUSTER_SIZE = GPI_BATCH, GPI_PACK_SIZE = 16 };
+enum { GPI_CLUSTER_SIZE = GPI_BATCH };
 
 /* A geometry's elements over some positions: its own, or a cache of posed ones. */
 typedef struct gpi_vertices {
@@ -14,23 +15,16 @@ typedef struct gpi_vertices {
     const gp_box *bounds; /* of the finite ones */
 } gpi_vertices;
 
-/* A few neighbouring triangles with copies of their vertices, in five cache lines. */
-typedef struct gpi_pack {
-    float coordinates[3][GPI_PACK_SIZE];
-    uint8_t corners[3][GPI_PACK_SIZE];
-    uint32_t mask; /* a bit for each triangle */
-    uint32_t padding[3];
-    uint32_t elements[GPI_PACK_SIZE];
-} gpi_pack;
-
 /* A subtree of clusters, which earns a tree of packs apart from the others. No pick then waits for
  * more than one small build, and what is never looked at costs no memory. */
 typedef struct gpi_patch {
     gpi_tree fine;
     gpi_pack *packs; /* NULL until refined */
     gpi_ref coarse;
-    uint32_t cluster_count;
+    uint32_t cluster_count, pack_count;
     uint32_t visits; /* to its clusters */
+    /* The last pass of flattening that met it, and where that put its packs. */
+    uint32_t flat_mark, flat_first;
 } gpi_patch;
 
 /* Each is about one pass over the elements. */
@@ -67,6 +61,9 @@ bool gpi_shape_cluster(gpi_memory *memory, gpi_shape *shape, const gpi_vertices 
 /* Gives a patch of triangles its packs. */
 bool gpi_patch_refine(gpi_memory *memory, const gpi_shape *shape, const gpi_vertices *vertices,
                       gpi_patch *patch);
+
+/* Takes them away again. */
+void gpi_patch_coarsen(gpi_patch *patch);
 
 void gpi_shape_free(gpi_shape *shape);
 

@@ -72,7 +72,7 @@ static uint8_t answer_for(const gpi_placement *placement, const gpi_part *part)
     struct gpi_connections *answers = placement->shared->connections;
     if (!__atomic_load_n(&answers[part->geometry].solid, __ATOMIC_RELAXED)) {
         const gp_model *model = placement->model;
-        int32_t mesh = model->nodes[part->node].mesh;
+        int32_t mesh = part->mesh;
         uint32_t first = model->first_geometry[mesh];
         classify(model->geometries + first, answers + first, model->meshes[mesh].primitive_count);
     }

@@ -2,6 +2,7 @@
 
 enum {
     MAX_BINS = 16,
+    STEP_ITEMS = 2048, /* a larger group waits for a step of its own */
     /* From here on items are halved as they stand, which ends within GPI_MAX_DEPTH. */
     LAST_HEURISTIC_DEPTH = GPI_MAX_DEPTH - 12
 };
@@ -18,9 +19,16 @@ typedef struct group {
 typedef struct builder {
     gpi_memory *memory;
     const gpi_tree_recipe *recipe;
-    uint32_t block; /* the heuristic counts items in blocks of this many, which fills leaves */
-    gpi_tree tree;
+    float per_block; /* the heuristic counts items in whole blocks, which fills leaves */
+    gpi_tree_work *work;
 } builder;
+
+/* A group that waits to become a node's child, or the root. */
+typedef struct gpi_branch {
+    group whole;
+    uint32_t parent, slot;
+    int depth;
+} gpi_branch;
 
 typedef struct binning {
     f4 origin, scale, last;
@@ -56,7 +64,7 @@ GPI_INLINE i4 bins_of(const binning *bins, gpi_fbox box)
 
 static float side_cost(const builder *build, gpi_fbox box, uint32_t count)
 {
-    uint32_t blocks = (count + build->block - 1) >> __builtin_ctz(build->block);
+    int32_t blocks = (int32_t)(((float)count - 0.5F) * build->per_block) + 1;
     return gpi_fbox_area(box) * (float)blocks;
 }
 
@@ -162,42 +170,81 @@ static int split_into_children(const builder *build, const group *whole, int dep
     return count;
 }
 
-/* GPI_NOTHING when out of memory. */
-static gpi_ref build_group(builder *build, const group *whole, int depth)
+static bool put_off(builder *build, gpi_branch branch)
 {
-    if (whole->leaf != GPI_NOTHING) return whole->leaf;
-    uint32_t index = build->tree.node_count++;
-    if (!GPI_RESERVE(build->memory, build->tree.nodes, build->tree.node_count)) return GPI_NOTHING;
+    gpi_tree_work *work = build->work;
+    if (!GPI_RESERVE(build->memory, work->waiting, work->waiting_count + 1)) return false;
+    work->waiting[work->waiting_count++] = branch;
+    return true;
+}
+
+/* False when out of memory. */
+static bool build_branch(builder *build, const gpi_branch *branch)
+{
+    gpi_tree *tree = &build->work->tree;
+    gpi_ref ref = branch->whole.leaf == GPI_NOTHING ? tree->node_count++ : branch->whole.leaf;
+    if (branch->depth == 0) tree->root = ref;
+    else tree->nodes[branch->parent].children[branch->slot] = ref;
+    if (!gpi_ref_is_node(ref)) return true;
+    if (!GPI_RESERVE(build->memory, tree->nodes, tree->node_count)) return false;
     group children[GPI_FAN];
-    uint32_t count = (uint32_t)split_into_children(build, whole, depth, children);
+    uint32_t count = (uint32_t)split_into_children(build, &branch->whole, branch->depth, children);
     for (uint32_t slot = 0; slot < GPI_FAN; slot++) {
-        gpi_ref child = slot < count ? build_group(build, &children[slot], depth + 1) : GPI_NOTHING;
-        if (slot < count && child == GPI_NOTHING) return GPI_NOTHING;
-        gpi_node *node = &build->tree.nodes[index];
-        node->children[slot] = child;
+        gpi_node *node = &tree->nodes[ref];
+        node->children[slot] = GPI_NOTHING;
         gpi_set_child_box(node, slot, slot < count ? children[slot].box : gpi_fbox_empty());
+        if (slot >= count) continue;
+        gpi_branch child = {children[slot], ref, slot, branch->depth + 1};
+        if (child.whole.count > STEP_ITEMS ? !put_off(build, child) : !build_branch(build, &child))
+            return false;
     }
-    return index;
+    return true;
+}
+
+static builder make_builder(gpi_memory *memory, const gpi_tree_recipe *recipe, gpi_tree_work *work)
+{
+    uint32_t block = recipe->make_leaf ? recipe->leaf_size : recipe->compact ? GPI_FAN : 1;
+    return (builder){memory, recipe, 1 / (float)block, work};
+}
+
+bool gpi_tree_begin(gpi_memory *memory, gpi_item *items, uint32_t count,
+                    const gpi_tree_recipe *recipe, gpi_tree_work *work)
+{
+    *work = (gpi_tree_work){0};
+    builder build = make_builder(memory, recipe, work);
+    return put_off(&build, (gpi_branch){.whole = make_group(&build, items, count)});
+}
+
+bool gpi_tree_advance(gpi_memory *memory, const gpi_tree_recipe *recipe, gpi_tree_work *work,
+                      gpi_tree *tree)
+{
+    builder build = make_builder(memory, recipe, work);
+    gpi_branch branch = work->waiting[--work->waiting_count];
+    bool built = build_branch(&build, &branch);
+    if (built && work->waiting_count) return true;
+    if (built) {
+        gpi_shrink(memory, &work->tree.nodes, work->tree.node_count, sizeof(gpi_node));
+        *tree = work->tree;
+        work->tree = (gpi_tree){0};
+    }
+    gpi_tree_abandon(work);
+    return built;
+}
+
+void gpi_tree_abandon(gpi_tree_work *work)
+{
+    gpi_free(work->tree.nodes);
+    gpi_free(work->waiting);
+    *work = (gpi_tree_work){0};
 }
 
 bool gpi_tree_build(gpi_memory *memory, gpi_item *items, uint32_t count,
                     const gpi_tree_recipe *recipe, gpi_tree *tree)
 {
-    builder build = {memory,
-                     recipe,
-                     recipe->make_leaf ? recipe->leaf_size
-                     : recipe->compact ? GPI_FAN
-                                       : 1,
-                     {0}};
-    group whole = make_group(&build, items, count);
-    build.tree.root = build_group(&build, &whole, 0);
-    if (build.tree.root == GPI_NOTHING) {
-        gpi_tree_free(&build.tree);
-        return false;
-    }
-    gpi_shrink(memory, &build.tree.nodes, build.tree.node_count, sizeof(gpi_node));
-    *tree = build.tree;
-    return true;
+    gpi_tree_work work;
+    bool built = gpi_tree_begin(memory, items, count, recipe, &work);
+    while (built && work.waiting_count) built = gpi_tree_advance(memory, recipe, &work, tree);
+    return built;
 }
 
 void gpi_tree_free(gpi_tree *tree)

@@ -37,6 +37,14 @@ typedef struct gpi_node {
     gpi_ref children[GPI_FAN];
 } gpi_node;
 
+/* The same in two cache lines, with its planes on a grid of GPI_GRID_LAST cells over the tree. */
+typedef struct gpi_grid_node {
+    uint16_t planes[6][GPI_FAN];
+    gpi_ref children[GPI_FAN];
+} gpi_grid_node;
+
+enum { GPI_GRID_LAST = UINT16_MAX };
+
 /* A parent comes before its children. Zeroed means not built. */
 typedef struct gpi_tree {
     gpi_node *nodes;
@@ -64,6 +72,20 @@ typedef struct gpi_tree_recipe {
 bool gpi_tree_build(gpi_memory *memory, gpi_item *items, uint32_t count,
                     const gpi_tree_recipe *recipe, gpi_tree *tree);
 void gpi_tree_free(gpi_tree *tree);
+
+/* The same build in steps, none longer than a few passes over the items. */
+typedef struct gpi_tree_work {
+    gpi_tree tree;
+    struct gpi_branch *waiting;
+    uint32_t waiting_count;
+} gpi_tree_work;
+
+/* Both are false, with nothing left to free, when out of memory. The last step sets `tree`. */
+bool gpi_tree_begin(gpi_memory *memory, gpi_item *items, uint32_t count,
+                    const gpi_tree_recipe *recipe, gpi_tree_work *work);
+bool gpi_tree_advance(gpi_memory *memory, const gpi_tree_recipe *recipe, gpi_tree_work *work,
+                      gpi_tree *tree);
+void gpi_tree_abandon(gpi_tree_work *work);
 
 GPI_INLINE gpi_fbox gpi_fbox_empty(void)
 {

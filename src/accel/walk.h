@@ -9,13 +9,20 @@ typedef struct gpi_pending {
     float depth;
 } gpi_pending;
 
+/* A constant in each call, so that each gets code of its own. */
+typedef enum gpi_walker {
+    GPI_BEAM_WALKER,
+    GPI_RAY_WALKER,
+    GPI_GRID_WALKER /* a ray, in a tree of gpi_grid_node and in the space of its grid */
+} gpi_walker;
+
 typedef struct gpi_walk {
-    const gpi_node *nodes;
+    const void *nodes;
     uint32_t count;
     gpi_pending pending[GPI_MAX_PENDING];
 } gpi_walk;
 
-GPI_INLINE void gpi_walk_start(gpi_walk *walk, const gpi_node *nodes, gpi_ref root)
+GPI_INLINE void gpi_walk_start(gpi_walk *walk, const void *nodes, gpi_ref root)
 {
     walk->nodes = nodes;
     walk->count = 1;
@@ -27,9 +34,15 @@ GPI_INLINE fw gpi_node_plane(const gpi_node *node, uint32_t entry, uint32_t firs
     return fw_load((const float *)node + entry + first);
 }
 
+GPI_INLINE fw gpi_ray_plane(const void *node, bool on_grid, uint32_t entry, uint32_t first)
+{
+    return on_grid ? fw_load_u16((const uint16_t *)node + entry + first)
+                   : gpi_node_plane(node, entry, first);
+}
+
 /* Each gives a bit for each child that is entered, and the depths where. */
-GPI_INLINE uint32_t gpi_ray_enters(const gpi_local *local, const gpi_node *node, float farthest,
-                                   float depths[GPI_FAN])
+GPI_INLINE uint32_t gpi_ray_enters(const gpi_local *local, const void *node, bool on_grid,
+                                   float farthest, float depths[GPI_FAN])
 {
     uint32_t entered = 0;
     for (uint32_t first = 0; first < GPI_FAN; first += GPI_WIDTH) {
@@ -37,9 +50,9 @@ GPI_INLINE uint32_t gpi_ray_enters(const gpi_local *local, const gpi_node *node,
         for (int axis = 0; axis < 3; axis++) {
             fw inverse = fw_splat(local->ray.inverse[axis]);
             uint32_t side = local->entries[0][axis];
-            entry[axis] = fw_madd(gpi_node_plane(node, side, first), inverse,
+            entry[axis] = fw_madd(gpi_ray_plane(node, on_grid, side, first), inverse,
                                   fw_splat(local->ray.entry_shift[axis]));
-            exit[axis] = fw_madd(gpi_node_plane(node, side ^ GPI_FAN, first), inverse,
+            exit[axis] = fw_madd(gpi_ray_plane(node, on_grid, side ^ GPI_FAN, first), inverse,
                                  fw_splat(local->ray.exit_shift[axis]));
         }
         fw from = fw_max(fw_max(entry[0], entry[1]), fw_max(entry[2], fw_splat(local->nearest)));
@@ -86,9 +99,32 @@ GPI_INLINE void gpi_prefetch(const void *address, size_t size)
         __builtin_prefetch((const char *)address + offset);
 }
 
-/* The next leaf or patch, or GPI_NOTHING at the end. */
-GPI_INLINE gpi_ref gpi_walk_next(gpi_walk *walk, const gpi_local *local, bool is_ray,
-                                 double farthest_depth)
+/* Told of each leaf as soon as it is known to be entered, so that its memory can be sent for. */
+typedef void gpi_herald(const void *context, gpi_ref leaf);
+
+GPI_INLINE const void *gpi_walk_node(const gpi_walk *walk, gpi_walker walker, gpi_ref ref)
+{
+    if (walker == GPI_GRID_WALKER) return (const gpi_grid_node *)walk->nodes + ref;
+    return (const gpi_node *)walk->nodes + ref;
+}
+
+GPI_INLINE gpi_pending gpi_walk_child(const gpi_walk *walk, gpi_walker walker, const void *node,
+                                      int slot, const float depths[GPI_FAN], gpi_herald *herald,
+                                      const void *context)
+{
+    bool on_grid = walker == GPI_GRID_WALKER;
+    gpi_ref ref = on_grid ? ((const gpi_grid_node *)node)->children[slot]
+                          : ((const gpi_node *)node)->children[slot];
+    if (gpi_ref_is_node(ref))
+        gpi_prefetch(gpi_walk_node(walk, walker, ref),
+                     on_grid ? sizeof(gpi_grid_node) : sizeof(gpi_node));
+    else if (herald) herald(context, ref);
+    return (gpi_pending){ref, depths[slot]};
+}
+
+/* The next leaf or patch, or GPI_NOTHING at the end. `herald` may be NULL. */
+GPI_INLINE gpi_ref gpi_walk_next(gpi_walk *walk, const gpi_local *local, gpi_walker walker,
+                                 double farthest_depth, gpi_herald *herald, const void *context)
 {
     float farthest = gpi_local_depth(local, farthest_depth) + local->slack;
     gpi_pending *top = walk->pending + walk->count;
@@ -96,20 +132,22 @@ GPI_INLINE gpi_ref gpi_walk_next(gpi_walk *walk, const gpi_local *local, bool is
         if ((--top)->depth > farthest) continue;
         gpi_ref ref = top->ref;
         while (gpi_ref_is_node(ref)) {
-            const gpi_node *node = &walk->nodes[ref];
+            const void *node = gpi_walk_node(walk, walker, ref);
             float depths[GPI_FAN];
-            __builtin_prefetch(node->children);
-            uint32_t entered = is_ray ? gpi_ray_enters(local, node, farthest, depths)
-                                      : gpi_beam_enters(local, node, farthest, depths);
+            uint32_t entered =
+                walker == GPI_BEAM_WALKER
+                    ? gpi_beam_enters(local, node, farthest, depths)
+                    : gpi_ray_enters(local, node, walker == GPI_GRID_WALKER, farthest, depths);
             if (!entered) {
                 ref = GPI_NOTHING;
                 break;
             }
-            int slot = __builtin_ctz(entered);
-            gpi_pending nearest = {node->children[slot], depths[slot]}, *siblings = top;
+            gpi_pending nearest = gpi_walk_child(walk, walker, node, __builtin_ctz(entered), depths,
+                                                 herald, context),
+                        *siblings = top;
             for (entered &= entered - 1; entered; entered &= entered - 1) {
-                slot = __builtin_ctz(entered);
-                gpi_pending other = {node->children[slot], depths[slot]},
+                gpi_pending other = gpi_walk_child(walk, walker, node, __builtin_ctz(entered),
+                                                   depths, herald, context),
                             later = other.depth < nearest.depth ? nearest : other;
                 nearest = other.depth < nearest.depth ? other : nearest;
                 gpi_pending *place = top++;

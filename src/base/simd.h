@@ -222,6 +222,21 @@ GPI_INLINE fw fw_load(const void *from)
     return value;
 }
 
+/* Reads GPI_WIDTH unsigned 16-bit numbers. */
+GPI_INLINE fw fw_load_u16(const uint16_t *from)
+{
+#if defined(GPI_AVX2)
+    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from)));
+#elif defined(GPI_SSE2)
+    return _mm_cvtepi32_ps(
+        _mm_unpacklo_epi16(_mm_loadl_epi64((const void *)from), _mm_setzero_si128()));
+#elif defined(GPI_WASM)
+    return (fw)wasm_f32x4_convert_i32x4(wasm_u32x4_load16x4(from));
+#else
+    return __builtin_convertvector((i4){from[0], from[1], from[2], from[3]}, f4);
+#endif
+}
+
 /* Reads three floats from each of GPI_WIDTH places, into a vector for each coordinate. */
 GPI_INLINE void fw_load_points(const uint8_t *const *from, fw xyz[3])
 {
@@ -252,16 +267,16 @@ GPI_INLINE void fw_load_points(const uint8_t *const *from, fw xyz[3])
 #endif
 }
 
-/* table[indices[i]] in lane i, for indices below 16. */
-GPI_INLINE fw fw_lookup16(const float table[16], const uint8_t *indices)
+/* In each lane, the entry of the table that the lowest four bits of `at` name. */
+GPI_INLINE fw fw_lookup16(const float table[16], iw at)
 {
 #if defined(GPI_AVX2)
-    __m256i at = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)indices));
-    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(fw_load(table), at),
-                            _mm256_permutevar8x32_ps(fw_load(table + 8), at),
-                            (fw)_mm256_slli_epi32(at, 28));
+    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(fw_load(table), (__m256i)at),
+                            _mm256_permutevar8x32_ps(fw_load(table + 8), (__m256i)at),
+                            (fw)_mm256_slli_epi32((__m256i)at, 28));
 #else
-    return (fw){table[indices[0]], table[indices[1]], table[indices[2]], table[indices[3]]};
+    at &= 15;
+    return (fw){table[at[0]], table[at[1]], table[at[2]], table[at[3]]};
 #endif
 }
 

@@ -77,28 +77,29 @@ static void describe_spot(const gpi_contact *contact, gp_hit *hit)
                                  contact->weights, &hit->feature_id);
 }
 
+/* In pieces: compilers clear a struct this large with an instruction that is slow to start. */
+static void clear_hit(gp_hit *hit)
+{
+#pragma GCC unroll 32
+    for (size_t at = 0; at < sizeof *hit; at += 8) memset((char *)hit + at, 0, 8);
+    hit->placement = hit->node = hit->instance = GP_NONE;
+    hit->mesh = hit->primitive = hit->material = GP_NONE;
+}
+
 void gpi_hit_fill(const gpi_rule *rule, const gpi_contact *contact, gp_hit *hit)
 {
-    static const gp_hit miss = {.placement = GP_NONE,
-                                .node = GP_NONE,
-                                .instance = GP_NONE,
-                                .mesh = GP_NONE,
-                                .primitive = GP_NONE,
-                                .material = GP_NONE};
-    *hit = miss;
+    clear_hit(hit);
     gpi_placement *placement = contact->placement;
     if (!placement || contact->blocks) return;
     const gp_model *model = placement->model;
     const gpi_part *part = contact->part;
-    gpi_look look;
-    gpi_part_look(placement, part, &look);
     hit->kind = contact->kind;
     hit->placement = placement->id;
     hit->node = part->node;
     hit->instance = part->instance;
-    hit->mesh = model->nodes[part->node].mesh;
+    hit->mesh = part->mesh;
     hit->primitive = gpi_part_primitive(placement, part);
-    hit->material = look.material_index;
+    hit->material = gpi_part_material(placement, part);
     hit->element = contact->element;
     hit->distance = gpi_frame_distance(&rule->frame, contact->point);
     if (rule->options->identity_only) return;

@@ -160,7 +160,14 @@ gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_option
                               layers->primitive, layers->material}};
     GPI_TRY(gpi_sampling_begin(&job.sampling, picker, camera, given.pick, given.point_size,
                                given.line_width, error));
+    job.width = (uint32_t)camera->width;
+    job.height = (uint32_t)camera->height;
+    if (job.width != camera->width || job.height != camera->height)
+        return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
+                                 camera->width, camera->height);
+    bool held = false;
+    GPI_TRY(gpi_index_hold(picker->index, &picker->threads, &held, error));
     gp_status status = draw(&job, picker, camera, error);
-    gpi_sampling_end(&job.sampling);
+    gpi_index_let_go(picker->index, held);
     return status;
 }

@@ -4,7 +4,7 @@
 gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, gp_error *error)
 {
     gp_picker_options chosen = options ? *options : (gp_picker_options){0};
-    if (!scene || (uint32_t)chosen.max_tier > GP_TIER_TREE ||
+    if (!scene || (uint32_t)chosen.max_tier > GP_TIER_FLAT ||
         (uint32_t)chosen.simd > GP_SIMD_SCALAR) {
         GPI_FAIL_ARGUMENT(error, scene ? "max_tier or simd is out of range" : "no scene was given");
         return NULL;
@@ -48,7 +48,7 @@ gp_picker_stats gp_picker_get_stats(const gp_picker *picker)
 
 gp_status gp_picker_prepare(gp_picker *picker, gp_tier tier, gp_error *error)
 {
-    if (!picker || (uint32_t)tier > GP_TIER_TREE)
+    if (!picker || (uint32_t)tier > GP_TIER_FLAT)
         return GPI_FAIL_ARGUMENT(error,
                                  picker ? "the tier is out of range" : "no picker was given");
     return gpi_index_prepare(picker->index, tier, &picker->threads, error);

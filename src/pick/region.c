@@ -131,8 +131,10 @@ static gp_status find(gpi_region *region, const gp_region_options *options, gp_s
         if (options->through) {
             gpi_region_find_through(region);
         } else {
-            GPI_TRY(gpi_index_prepare(picker->index, GP_TIER_CLUSTERS, &picker->threads, error));
+            bool held = false;
+            GPI_TRY(gpi_index_hold(picker->index, &picker->threads, &held, error));
             gpi_region_find_visible(region);
+            gpi_index_let_go(picker->index, held);
         }
     }
     if (region->out_of_memory || !sort_keys(region) ||

@@ -81,7 +81,7 @@ bool gpi_rule_treat(const gpi_rule *rule, gpi_placement *placement, const gpi_pa
     gp_part asked = {.placement = placement->id,
                      .node = part->node,
                      .instance = part->instance,
-                     .mesh = placement->model->nodes[part->node].mesh,
+                     .mesh = part->mesh,
                      .primitive = gpi_part_primitive(placement, part),
                      .material = look->material_index};
     gp_verdict verdict = options->filter(options->filter_user, &asked);

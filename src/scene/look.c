@@ -87,7 +87,7 @@ const gp_light *gpi_placement_light(gpi_placement *placement, int32_t light)
     return gpi_clip_animate(placement, GP_KIND_LIGHT, light, rest, sizeof *rest);
 }
 
-static int32_t material_of(const gpi_placement *placement, const gpi_part *part)
+int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part)
 {
     if (placement->variant == GP_NONE) return part->material;
     const int32_t *variants = gpi_part_geometry(placement, part)->primitive->variant_materials;
@@ -129,7 +129,7 @@ __attribute__((noinline)) static void apply_overrides(const gpi_placement *place
 void gpi_part_look(gpi_placement *placement, const gpi_part *part, gpi_look *look)
 {
     const gp_model *model = placement->model;
-    int32_t index = material_of(placement, part);
+    int32_t index = gpi_part_material(placement, part);
     const gp_material *material = gpi_placement_material(placement, index);
     int32_t image = gpi_alpha_image(model, material);
     *look = (gpi_look){
@@ -195,7 +195,7 @@ gp_status gpi_target_require(const gp_scene *scene, const gp_target *target,
 bool gpi_target_holds(gpi_placement *placement, const gp_target *target, const gpi_part *part)
 {
     if (target->placement != placement->id) return false;
-    if (target->has_material) return material_of(placement, part) == target->material;
+    if (target->has_material) return gpi_part_material(placement, part) == target->material;
     if (!target->has_node) return true;
     if (target->has_instance || target->has_primitive || target->without_subtree)
         return part->node == target->node &&

@@ -18,6 +18,9 @@ typedef struct gpi_look {
 
 void gpi_part_look(gpi_placement *placement, const gpi_part *part, gpi_look *look);
 
+/* The look's `material_index` alone. */
+int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part);
+
 /* gp_node_flag values, its ancestors' counted. */
 uint32_t gpi_node_flags(gpi_placement *placement, int32_t node);
 

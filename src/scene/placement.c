@@ -83,8 +83,12 @@ static void add_parts(gpi_placement *placement, int32_t index)
             if (geometry->element_count == 0) continue;
             placement->has_points_or_lines |= geometry->corners < 3;
             placement->parts[placement->part_count++] =
-                (gpi_part){index, node->instance_count ? (int32_t)i : GP_NONE, at,
-                           placement->object_count, mesh->primitives[p].material};
+                (gpi_part){index,
+                           node->instance_count ? (int32_t)i : GP_NONE,
+                           at,
+                           placement->object_count,
+                           mesh->primitives[p].material,
+                           node->mesh};
         }
     }
 }

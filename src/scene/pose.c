@@ -196,7 +196,6 @@ __attribute__((noinline)) static void pose_further(gpi_placement *placement, con
             pose->origin = deformation->origin;
             pose->to_world = gpi_affine_translation(pose->origin);
         }
-        if (pose->weights || pose->joints) pose->posed = (gpi_stream){0};
     }
     if (part->instance == GP_NONE) return;
     gpi_affine instance = gpi_instance_matrix(placement->model, node, part->instance);
@@ -210,7 +209,7 @@ __attribute__((noinline)) static void pose_further(gpi_placement *placement, con
     }
 }
 
-void gpi_part_pose(gpi_placement *placement, const gpi_part *part, gpi_pose *pose)
+void gpi_part_locate(gpi_placement *placement, const gpi_part *part, gpi_pose *pose)
 {
     const gpi_affine *world = gpi_node_world(placement, part->node);
     pose->geometry = gpi_part_geometry(placement, part);
@@ -219,7 +218,7 @@ void gpi_part_pose(gpi_placement *placement, const gpi_part *part, gpi_pose *pos
     pose->joints = NULL;
     pose->origin = (gp_vec3){0, 0, 0};
     pose->mirrored = gpi_affine_determinant(world) < 0;
-    pose->posed = pose->geometry->positions;
+    pose->posed = (gpi_stream){0};
     if (placement->nodes[part->node].deformation || part->instance != GP_NONE)
         pose_further(placement, part, pose);
 }

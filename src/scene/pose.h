@@ -41,7 +41,14 @@ typedef struct gpi_pose {
     gpi_stream posed;
 } gpi_pose;
 
-void gpi_part_pose(gpi_placement *placement, const gpi_part *part, gpi_pose *pose);
+/* Leaves `posed` NULL, which spares a caller that has the vertices a read of the geometry. */
+void gpi_part_locate(gpi_placement *placement, const gpi_part *part, gpi_pose *pose);
+
+static inline void gpi_part_pose(gpi_placement *placement, const gpi_part *part, gpi_pose *pose)
+{
+    gpi_part_locate(placement, part, pose);
+    if (!pose->weights && !pose->joints) pose->posed = pose->geometry->positions;
+}
 
 /* Whether a part has a skin or morph targets, whatever their weights are now. */
 bool gpi_part_deforms(const gpi_placement *placement, const gpi_part *part);

@@ -16,6 +16,7 @@ typedef struct gpi_part {
     uint32_t geometry;      /* in the model's geometries */
     uint32_t object;        /* counts the placement's nodes with a mesh, or their instances */
     int32_t material;       /* the primitive's own; gpi_part_look heeds the variant */
+    int32_t mesh;
 } gpi_part;
 
 /* What the placements of one model in a scene share. It lives until the last of them is removed. */
@@ -162,8 +163,7 @@ static inline const gpi_geometry *gpi_part_geometry(const gpi_placement *placeme
 
 static inline int32_t gpi_part_primitive(const gpi_placement *placement, const gpi_part *part)
 {
-    const gp_model *model = placement->model;
-    return (int32_t)(part->geometry - model->first_geometry[model->nodes[part->node].mesh]);
+    return (int32_t)(part->geometry - placement->model->first_geometry[part->mesh]);
 }
 
 #endif

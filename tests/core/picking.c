@@ -28,13 +28,14 @@ typedef struct stage {
 
 static stage open_stage(test_gltf *gltf)
 {
+    static const gp_tier tiers[] = {GP_TIER_SCAN, GP_TIER_CLUSTERS, GP_TIER_FLAT};
     stage made = {.scene = gp_scene_create(NULL, NULL)};
     gp_model *model = test_gltf_load(gltf);
     CHECK_OK(gp_scene_add(made.scene, model, NULL, NULL, NULL));
     gp_model_release(model);
     for (int i = 0; i < 3; i++)
         made.pickers[i] =
-            gp_picker_create(made.scene, &(gp_picker_options){.max_tier = GP_TIER_SCAN + i}, NULL);
+            gp_picker_create(made.scene, &(gp_picker_options){.max_tier = tiers[i]}, NULL);
     CHECK_OK(gp_camera_look_at((gp_vec3){0, 0, 5}, (gp_vec3){0, 0, 0},
                                &(gp_camera_options){.width = 200, .height = 200, .fov = GPI_PI / 2},
                                &made.camera, NULL));
@@ -57,7 +58,7 @@ static void close_stage(stage *used)
 static gp_hit pick_pixel(stage *used, double x, double y)
 {
     gp_hit hits[3];
-    CHECK_OK(gp_picker_prepare(used->pickers[2], GP_TIER_TREE, NULL));
+    CHECK_OK(gp_picker_prepare(used->pickers[2], GP_TIER_FLAT, NULL));
     for (int i = 0; i < 3; i++) {
         CHECK_OK(gp_pick(used->pickers[i], &used->camera, (gp_vec2){x, y}, &used->options, &hits[i],
                          NULL));
@@ -444,7 +445,7 @@ TEST(no_ray_slips_through_an_edge_or_a_vertex)
     gp_vec3 points[GLOBE_VERTICES];
     uint32_t indices[GLOBE_CORNERS];
     stage used = inside_a_globe(points, indices);
-    CHECK_OK(gp_picker_prepare(used.pickers[2], GP_TIER_TREE, NULL));
+    CHECK_OK(gp_picker_prepare(used.pickers[2], GP_TIER_FLAT, NULL));
     gp_hits hits = {0};
     for (uint32_t i = 0; i < 4 * GLOBE_CORNERS; i++) {
         uint32_t corner = i / 4, other = i % 2 ? corner / 3 * 3 + (corner + 1) % 3 : corner;

@@ -1,8 +1,9 @@
 /* Every tier and every set of kernels against a test of each element of the scene. */
 #include "deformed_model.h"
 
+#include "accel/layout.h"
 #include "base/parallel.h"
-#include "pick/rule.h"
+#include "pick/picker.h"
 
 enum { MOST_CONTACTS = 4096 };
 
@@ -64,13 +65,13 @@ static bool is_same_hit(const gp_hit *a, const gp_hit *b)
            a->position.x == b->position.x && a->normal.z == b->normal.z;
 }
 
-enum { PICKERS = 8 };
+enum { PICKERS = 10, PREPARED = 5 };
 
 typedef struct trial {
     uint64_t seed;
     gp_scene *scene;
     gp_model *model;
-    gp_picker *pickers[PICKERS]; /* the last three are prepared before each comparison */
+    gp_picker *pickers[PICKERS]; /* the last PREPARED are prepared before each comparison */
     gp_mat4 stage;               /* where in the world it all happens */
     int hits;
 } trial;
@@ -92,7 +93,9 @@ static trial start(uint64_t seed, uint32_t cells, double size, double offset)
         {.max_tier = GP_TIER_CLUSTERS, .simd = GP_SIMD_SCALAR},
         {.simd = GP_SIMD_BEST},
         {.simd = GP_SIMD_BASELINE},
-        {.simd = GP_SIMD_SCALAR}};
+        {.simd = GP_SIMD_SCALAR},
+        {.max_tier = GP_TIER_TREE},
+        {.max_tier = GP_TIER_TREE, .simd = GP_SIMD_BASELINE}};
     trial run = {.seed = seed,
                  .scene = gp_scene_create(NULL, NULL),
                  .model = test_deformed_model(seed, cells)};
@@ -133,8 +136,8 @@ static void compare(trial *run, int pixels)
 {
     gp_camera camera = random_camera(run);
     gp_hits all = {0};
-    for (int i = PICKERS - 3; i < PICKERS; i++)
-        CHECK_OK(gp_picker_prepare(run->pickers[i], GP_TIER_TREE, NULL));
+    for (int i = PICKERS - PREPARED; i < PICKERS; i++)
+        CHECK_OK(gp_picker_prepare(run->pickers[i], GP_TIER_DEFAULT, NULL));
     for (int count = 0; count < pixels; count++) {
         gp_vec2 pixel = {test_random(&run->seed, 50, 150), 0};
         pixel.y = test_random(&run->seed, 30, 120);
@@ -156,6 +159,11 @@ static void compare(trial *run, int pixels)
     gp_hits_free(&all);
 }
 
+static gpi_flat_stage flat_stage(const gp_picker *picker)
+{
+    return picker->index->flat.stage;
+}
+
 TEST(tiers_agree_at_any_size_and_place)
 {
     static const struct {
@@ -166,6 +174,9 @@ TEST(tiers_agree_at_any_size_and_place)
         trial run = start(seed, 12, worlds[seed / 2].size, worlds[seed / 2].offset);
         for (int pose = 0; pose < 3; pose++) {
             compare(&run, 8);
+            bool in_range = worlds[seed / 2].size > 1e-12 && worlds[seed / 2].size < 1e15;
+            CHECK_EQUAL(flat_stage(run.pickers[PICKERS - PREPARED]),
+                        in_range ? GPI_FLAT_READY : GPI_FLAT_REFUSED);
             CHECK_OK(gp_scene_set_animation(run.scene, 0, 0, test_random(&run.seed, 0, 1), NULL));
         }
         finish(&run, 4);
@@ -260,6 +271,43 @@ TEST(what_is_asked_often_earns_packs_and_keeps_its_answers)
     finish(&run, 15);
 }
 
+/* Rays that miss everything are quick, and count as asks all the same. */
+static void ask_until(gp_picker *picker, gpi_flat_stage stage)
+{
+    gp_hit hit;
+    for (int i = 0; i < 100000 && flat_stage(picker) < stage; i++)
+        CHECK_OK(gp_pick_ray(picker, (gp_ray){{0, 0, 99}, {0, 0, 1}}, NULL, &hit, NULL));
+    CHECK_EQUAL(flat_stage(picker), stage);
+}
+
+TEST(a_pose_that_holds_earns_the_flat_tree_and_an_edit_at_any_stage_ends_it)
+{
+    for (gpi_flat_stage stage = GPI_FLAT_REFINE; stage <= GPI_FLAT_READY; stage++) {
+        test_case("stage %d", (int)stage);
+        trial run = start(55, 50, 1, 0);
+        gp_picker *picker = run.pickers[2];
+        ask_until(picker, stage);
+        compare(&run, 4);
+        CHECK_OK(gp_scene_set_flag(run.scene, 0, 1, GP_NODE_VISIBLE, false, NULL));
+        compare(&run, 1);
+        CHECK(flat_stage(picker) >= stage);
+        CHECK_OK(gp_scene_set_animation(run.scene, 0, 0, 0.4, NULL));
+        compare(&run, 3);
+        CHECK_EQUAL(flat_stage(picker), GPI_FLAT_UNEARNED);
+        finish(&run, 2);
+    }
+}
+
+TEST(a_scene_with_a_far_outlier_does_without_the_flat_tree)
+{
+    trial run = start(56, 12, 1, 0);
+    gp_mat4 far = gp_mat4_from_trs(&(gp_trs){{1e7, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}});
+    place(&run, &far);
+    compare(&run, 20);
+    CHECK_EQUAL(flat_stage(run.pickers[PICKERS - PREPARED]), GPI_FLAT_REFUSED);
+    finish(&run, 4);
+}
+
 typedef struct shared_picks {
     gp_picker *picker;
     gp_camera camera;
@@ -306,7 +354,7 @@ static size_t pick_with_a_failure(trial *run, const gp_camera *camera, const tru
     gp_picker *picker = gp_picker_create(scene, &(gp_picker_options){.threads.count = 1}, NULL);
     for (uint32_t i = 0; picker && i < 8; i++) {
         gp_hit hit;
-        gp_status status = i == 6 ? gp_picker_prepare(picker, GP_TIER_TREE, NULL) : GP_OK;
+        gp_status status = i == 6 ? gp_picker_prepare(picker, GP_TIER_FLAT, NULL) : GP_OK;
         if (!status) status = gp_pick(picker, camera, pixel_of(80 + 5 * i), NULL, &hit, NULL);
         CHECK(status == GP_ERROR_MEMORY || (status == GP_OK && is_same_hit(&hit, &wanted[i].hit)));
     }
