@@ -85,21 +85,6 @@ static bool split_glb(gp_loader *loader, const uint8_t *data, size_t size, gp_by
     return true;
 }
 
-/* No value but the root comes without a comma or a bracket before it. */
-static size_t most_values(const char *text, size_t size)
-{
-    enum { RUN = 240 }; /* counted in bytes, which compilers do a vector at a time */
-    size_t count = 1;
-    for (size_t done = 0; done < size; done += RUN) {
-        uint8_t found = 0;
-        size_t length = size - done < RUN ? size - done : RUN;
-        for (size_t i = 0; i < length; i++)
-            found += (text[done + i] == ',') | ((text[done + i] | ('[' ^ '{')) == '{');
-        count += found;
-    }
-    return count;
-}
-
 static bool refuse_json(gpi_draft *draft, const char *text, size_t size, gpi_parse_result result)
 {
     if (result.outcome == GPI_PARSE_TOO_DEEP)
@@ -117,29 +102,22 @@ static bool refuse_json(gpi_draft *draft, const char *text, size_t size, gpi_par
                          result.offset >= size ? "the text is truncated" : result.fault);
 }
 
-/* The parser turns the escape of a lone low surrogate into bytes that are not UTF-8. */
-static void replace_surrogates(char *text, size_t size)
-{
-    for (char *at = text; (at = memchr(at, 0xed, size - (size_t)(at - text))); at++)
-        if ((uint8_t)at[1] >= 0xa0) memcpy(at, (uint8_t[]){0xef, 0xbf, 0xbd}, 3);
-}
-
 static bool parse(gpi_draft *draft, const char *text, size_t size)
 {
     gpi_document *document = &draft->model->document;
     if (size > UINT32_MAX - GPI_PARSE_PADDING)
         return gpi_refuse(draft, GP_ERROR_LIMIT, "", "the JSON is over the limit of 4 GiB");
-    size_t capacity = most_values(text, size);
-    if (!gpi_afford(draft, size + (uint64_t)capacity * sizeof(gpi_json))) return false;
+    if (!gpi_afford(draft, size)) return false;
     document->text = gpi_alloc(&draft->model->memory, size + GPI_PARSE_PADDING, 1);
-    document->values = GPI_NEW(&draft->model->memory, gpi_json, capacity);
-    if (!document->text || !document->values) return gpi_refuse_memory(draft);
+    if (!document->text) return gpi_refuse_memory(draft);
     memcpy(document->text, text, size);
     memset(document->text + size, 0, GPI_PARSE_PADDING);
+    size_t capacity = gpi_prepare_text(draft, document->text, size);
+    if (!gpi_afford(draft, (uint64_t)capacity * sizeof(gpi_json))) return false;
+    document->values = GPI_NEW(&draft->model->memory, gpi_json, capacity);
+    if (!document->values) return gpi_refuse_memory(draft);
     gpi_parse_result result = gpi_json_parse(document, capacity, draft->model->limits.json_depth);
-    if (result.outcome != GPI_PARSED) return refuse_json(draft, text, size, result);
-    replace_surrogates(document->text, size);
-    return true;
+    return result.outcome == GPI_PARSED || refuse_json(draft, text, size, result);
 }
 
 static bool read_json(gpi_draft *draft, const char *text, size_t size)

@@ -72,6 +72,9 @@ gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
 /* Finds the JSON and the binary chunk in a file's bytes, which it takes, and parses the JSON. */
 bool gpi_read_container(gp_loader *loader, gp_bytes bytes);
 
+/* Makes padded text valid UTF-8, with a warning. Returns the most JSON values that it can hold. */
+size_t gpi_prepare_text(gpi_draft *draft, char *text, size_t size);
+
 /* What bytes that should be a model's are instead, for a message, or NULL. */
 const char *gpi_impostor(const void *data, size_t size);
 

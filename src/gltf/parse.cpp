@@ -127,7 +127,6 @@ const char *describe(rapidjson::ParseErrorCode code)
     case rapidjson::kParseErrorStringUnicodeSurrogateInvalid:
     case rapidjson::kParseErrorStringEscapeInvalid: return "a string has a bad escape or control";
     case rapidjson::kParseErrorStringMissQuotationMark: return "a string is not closed";
-    case rapidjson::kParseErrorStringInvalidEncoding: return "the text is not UTF-8";
     case rapidjson::kParseErrorNumberTooBig: return "a number is too large";
     default: return "a value is expected";
     }
@@ -138,8 +137,7 @@ const char *describe(rapidjson::ParseErrorCode code)
 gpi_parse_result gpi_json_parse(gpi_document *document, size_t capacity, uint32_t most_depth)
 {
     // RapidJSON's own conversion of numbers is not exact.
-    constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseValidateEncodingFlag |
-                               rapidjson::kParseNumbersAsStringsFlag |
+    constexpr unsigned flags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag |
                                rapidjson::kParseNanAndInfFlag;
     NoAllocator allocator;
     rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, NoAllocator> reader(&allocator);

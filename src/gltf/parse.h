@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/* The zero bytes that must follow the text: a cut UTF-8 sequence is read whole. */
-enum { GPI_PARSE_PADDING = 8 };
+/* The zero bytes that must follow the text, which is read this many at a time. */
+enum { GPI_PARSE_PADDING = 16 };
 
 typedef enum gpi_parse_outcome {
     GPI_PARSED,

@@ -21,14 +21,28 @@ const char *gpi_json_string(const gpi_document *document, const gpi_json *value)
     return value && value->type == GPI_JSON_STRING ? document->text + value->at : NULL;
 }
 
+/* Most numbers are 15 digits or fewer over a power of ten. Both are exact in a double, so their
+ * quotient is correctly rounded (Clinger 1990). */
 double gpi_json_number(const gpi_document *document, const gpi_json *value)
 {
     if (!value || value->type != GPI_JSON_NUMBER) return NAN;
     const char *text = document->text + value->at;
-    uint32_t whole = 0, length = 0, size = value->size;
-    for (; length < size && length < 9 && text[length] >= '0' && text[length] <= '9'; length++)
-        whole = 10 * whole + (uint32_t)(text[length] - '0');
-    return length == size ? whole : gpi_parse_double(text, size);
+    bool negative = *text == '-';
+    uint32_t size = value->size, i = negative;
+    if (size - i > 15) return gpi_parse_double(text, size);
+    int64_t digits = 0, unit = 0;
+    for (; i < size; i++) {
+        if (text[i] >= '0' && text[i] <= '9') {
+            digits = 10 * digits + (text[i] - '0');
+            unit *= 10;
+        } else if (text[i] == '.') {
+            unit = 1;
+        } else {
+            return gpi_parse_double(text, size);
+        }
+    }
+    double magnitude = unit ? (double)digits / (double)unit : (double)digits;
+    return negative ? -magnitude : magnitude;
 }
 
 bool gpi_parse_index(const char **text, uint32_t *index)

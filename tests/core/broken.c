@@ -11,7 +11,6 @@ TEST(a_fault_is_named_with_its_place)
         {"'version':'2.0'", "'v':2", "/asset/version", "not a glTF file"},
         {"'scene':0", "'scene':2", "/scene", "there is no scene 2"},
         {"'scene':0", "'scene':0 0", "", "a comma or } is expected"},
-        {"'all'", "'caf\xe9'", "", "not UTF-8"},
         {"'mesh':1", "'mesh':3", "/nodes/3/mesh", "there is no mesh 3; the file has 3"},
         {"'mesh':1", "'mesh':-1", "/nodes/3/mesh", "there is no mesh -1"},
         {"'mesh':1", "'mesh':0.5", "/nodes/3/mesh", "there is no mesh 0.5"},

@@ -161,20 +161,20 @@ TEST(json_pointers)
         "'nodes':[{'extras':{'guid':'3cUkl32yn9qRSPvBJVyWYp','a/b':{'~':[ true , null ]},'':1,"
         "'big':12345678901234567890,'odd':[NaN,-Infinity,NInf,Inf.5],'tenth':0.1},"
         "'extensions':{'X_notes':{'text':'\\'\\\\\\n\\u0000\\u009b\\u00e9\\udc00'}}}]"));
-    static const char *const rows[][2] = {{"/nodes/0/extras/a~1b", "{\"~\":[true,null]}"},
-                                          {"/nodes/0/extras/a~1b/~0/1", "null"},
-                                          {"/nodes/0/extras/", "1"},
-                                          {"/nodes/0/extras/big", "12345678901234567890"},
-                                          {"/nodes/0/extras/odd", "[null,null,null,null]"},
-                                          {"/nodes/0/extensions/X_notes/text",
-                                           "\"\\\"\\\\\\u000a\\u0000\\u009b\xc3\xa9\xef\xbf\xbd\""},
-                                          {"/nodes/1", ""},
-                                          {"/nodes/00", ""},
-                                          {"/nodes/-", ""},
-                                          {"/nodes/4294967296", ""},
-                                          {"/nodes/0/extras/guid/0", ""},
-                                          {"/nodes/0/extras/a~", ""},
-                                          {"nodes", ""}};
+    static const char *const rows[][2] = {
+        {"/nodes/0/extras/a~1b", "{\"~\":[true,null]}"},
+        {"/nodes/0/extras/a~1b/~0/1", "null"},
+        {"/nodes/0/extras/", "1"},
+        {"/nodes/0/extras/big", "12345678901234567890"},
+        {"/nodes/0/extras/odd", "[null,null,null,null]"},
+        {"/nodes/0/extensions/X_notes/text", "\"\\\"\\\\\\u000a\\u0000\\u009b\xc3\xa9?\""},
+        {"/nodes/1", ""},
+        {"/nodes/00", ""},
+        {"/nodes/-", ""},
+        {"/nodes/4294967296", ""},
+        {"/nodes/0/extras/guid/0", ""},
+        {"/nodes/0/extras/a~", ""},
+        {"nodes", ""}};
     char text[64];
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         test_case("%s", rows[i][0]);

@@ -246,3 +246,21 @@ TEST(warnings_of_one_kind_stop)
     CHECK(test_warns(model, "/images/4", "not listed") && !gp_model_warning(model, 5));
     gp_model_release(model);
 }
+
+TEST(text_that_is_no_character_is_replaced)
+{
+    static const char *const rows[][2] = {
+        {"caf\xe9s", "caf?s"},
+        {"\x80\xbf \xc0\xaf \xe0\x9f\xbf \xed\xa0\x80 \xe2\x82", "?? ?? ??? ??? ??"},
+        {"\xf4\x90\x80\x80 \xf8\x90\x80\x80", "???? ????"},
+        {"\\ud83d\\uD83D\\uDE00\\ude00\\ud83d", "?\xf0\x9f\x98\x80??"},
+        {"\\\\ud83d", "\\ud83d"},
+        {"\xc2\xa0\xe0\xa0\x80\xf4\x8f\xbf\xbf", "\xc2\xa0\xe0\xa0\x80\xf4\x8f\xbf\xbf"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        test_text file = test_json("'nodes':[{'name':'@'}]");
+        gp_model *model = test_accept(test_edit(file, "@", rows[i][0]));
+        CHECK_TEXT(gp_model_node(model, 0)->name, rows[i][1]);
+        CHECK_EQUAL(test_warns(model, "", "not UTF-8"), strchr(rows[i][1], '?') != NULL);
+        gp_model_release(model);
+    }
+}
