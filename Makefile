@@ -9,7 +9,8 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-scaling web compare clean
+	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-scaling \
+	build-web web bench-web compare clean
 
 all:
 	$(need) build desktop
@@ -106,23 +107,44 @@ bench-scaling:
 	$(call compile,$(BUILD)) --target bench_scaling
 	$(BUILD)/bench/scaling $(ARGS)
 
-web:
-	$(need) build wasm web
+export GLPICK_WEB_BUILD = $(abspath $(BUILD))/web
+npm = JOBS=$(JOBS) npm --prefix web --silent
+web_modules = web/node_modules/.package-lock.json
 
-test-web: web
-	$(need) browser
+$(web_modules): web/package-lock.json
+	$(need) wasm web
+	npm --prefix web ci --ignore-scripts --loglevel=error
 
-compare: web
-	$(need) browser
+build-web: $(web_modules)
+	$(need) build wasm
+	$(npm) run build
 
-lint:
-	$(need) build desktop bench lint
+web: build-web
+	$(npm) start
+
+test-web: build-web
+	$(need) gl browser
+
+# make bench-web ARGS="--figure warm --workload dense --quick"; --docs rewrites docs/speed.md.
+bench-web: build-web
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
+	$(call compile,$(BUILD)) --target bench_generate glpick
+	$(BUILD)/bench/generate $(BUILD)/workloads > /dev/null
+	$(npm) run bench -- $(abspath $(BUILD)/workloads $(BUILD)/glpick) $(ARGS)
+
+compare: build-web
+	$(need) gl browser
+
+lint: $(web_modules)
+	$(need) build desktop bench wasm lint
 	$(configure) -B $(checks)/lint -DGLPICK_BENCH=ON
 	scripts/lint.sh $(checks)/lint $(JOBS)
+	$(npm) run lint
 
-format:
+format: $(web_modules)
 	$(need) lint
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+	$(npm) run format
 
 clean:
 	rm -rf $(BUILD)

@@ -12,5 +12,7 @@ sources() {
 
 sources | xargs clang-format --dry-run --Werror
 sources | xargs python3 scripts/check_layers.py
-sources | grep -v '\.h$' | xargs -n 4 -P "$2" clang-tidy --quiet -p "$1" \
+sources | grep -v -e '\.h$' -e '^web/' | xargs -n 4 -P "$2" clang-tidy --quiet -p "$1" \
     --extra-arg=-fno-caret-diagnostics
+clang-tidy --quiet web/wasm/*.c -- -fno-caret-diagnostics -Iinclude -msimd128 \
+    --target=wasm32-unknown-emscripten --sysroot="$(em-config CACHE)/sysroot"

@@ -2,7 +2,7 @@
 import { build } from 'esbuild';
 import { fileURLToPath } from 'node:url';
 import { resolve } from 'node:path';
-import { serve } from './browser.js';
+import { serve } from './server.js';
 
 /** @type {(path: string) => string} */
 export const inWeb = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -11,7 +11,7 @@ export const buildFolder = resolve(process.env.GLPICK_WEB_BUILD ?? inWeb('../bui
 
 /**
  * @param {Record<string, string>} [more] Folders by URL prefix.
- * @param {import('./browser.js').ServeOptions} [options]
+ * @param {import('./server.js').ServeOptions} [options]
  */
 export async function serveSite(more, options) {
   const scripts = `${buildFolder}/pages`;

@@ -3,18 +3,15 @@
 cmake_minimum_required(VERSION 3.21)
 project(glpick_web LANGUAGES C CXX)
 
-set(root ${CMAKE_CURRENT_SOURCE_DIR}/../..)
-add_compile_options(-Oz -flto -msimd128 -mnontrapping-fptoint -msign-ext -DNDEBUG)
+get_filename_component(root ../.. ABSOLUTE)
+# With -Oz, emcc would inline nothing at all, which is both slower and larger.
+add_compile_options(-Oz -finline-functions -flto -msimd128 -mnontrapping-fptoint -msign-ext -DNDEBUG)
 add_subdirectory(${root} glpick EXCLUDE_FROM_ALL)
 
-# Everything else is built for size.
-file(STRINGS hot-sources.txt patterns REGEX "^[^#]")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hot-sources.txt)
-list(TRANSFORM patterns PREPEND ${root}/src/)
-file(GLOB hot_sources CONFIGURE_DEPENDS ${patterns})
-foreach(source ${hot_sources})
-  get_filename_component(source ${source} ABSOLUTE)
-  set_property(SOURCE ${source} TARGET_DIRECTORY glpick_objects APPEND PROPERTY COMPILE_OPTIONS -O2)
+# A pick and a load spend their time in these. Everything else is built for size alone.
+foreach(source accel/query.c accel/search.simd.c accel/sieve.simd.c gltf/parse.cpp model/scan.simd.c)
+  set_property(SOURCE ${root}/src/${source} TARGET_DIRECTORY glpick_objects
+    APPEND PROPERTY COMPILE_OPTIONS -Os)
 endforeach()
 
 add_library(glue OBJECT glue.c runtime.c)

@@ -90,7 +90,6 @@ export function glImports(
       gl.clearBufferfv(buffer, index, new Float32Array(instance.bytes.buffer, at, 4)),
     clearBufferuiv: (buffer, index, at) =>
       gl.clearBufferuiv(buffer, index, new Uint32Array(instance.bytes.buffer, at, 4)),
-    clientWaitSync: (sync, flags) => gl.clientWaitSync(get(sync), flags, 0),
     createProgram: () => keep(gl.createProgram()),
     createShader: (type) => keep(gl.createShader(type)),
     deleteProgram: (name) => gl.deleteProgram(drop(name)),
@@ -101,6 +100,7 @@ export function glImports(
       gl.getBufferSubData(target, offset, instance.bytes, at, size),
     getFramebufferAttachmentParameteriv: (target, attachment, name, at) =>
       setInteger(at, gl.getFramebufferAttachmentParameter(target, attachment, name)),
+    getIntegeri_v: (name, index, at) => setInteger(at, gl.getIndexedParameter(name, index)),
     getIntegerv: (name, at) => setInteger(at, gl.getParameter(name)),
     getProgramInfoLog: (name, size, _length, at) =>
       setText(gl.getProgramInfoLog(get(name)), size, at),
@@ -111,6 +111,8 @@ export function glImports(
     // GL_VENDOR, GL_RENDERER and GL_VERSION are consecutive, and each has its own room.
     getString: (name) =>
       setText(gl.getParameter(name), 128, (strings ||= instance.allocate(512)) + 128 * (name & 3)),
+    getSynciv: (sync, what, _size, _length, at) =>
+      setInteger(at, gl.getSyncParameter(get(sync), what)),
     getUniformLocation: (program, name) =>
       keep(gl.getUniformLocation(get(program), instance.text(name))),
     readPixels(x, y, width, height, format, type, at) {

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { serve } from '../../tools/browser.js';
+import { serve } from '../../tools/server.js';
 import { cutOut, dracoCube, halfClear, meshoptCube, room } from '../support/models.js';
 import { near } from '../support/near.js';
 import { emptyPicker, failure } from '../support/picker.js';

@@ -1,0 +1,274 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import sharp from 'sharp';
+import { files, frames, hueAt, stall } from '../support/chromium.js';
+import { cutOut, dracoCube, halfClear, meshoptCube, room } from '../support/models.js';
+import { near } from '../support/near.js';
+import { openViewer } from '../support/viewer.js';
+
+files.set('/leaf.glb', cutOut(await halfClear()).glb());
+
+test('setting a property fires no user event, and a still scene is not drawn again', async (t) => {
+  const { page, at, heard, selected } = await openViewer(t);
+  await page.evaluate(() => {
+    viewer.selection = [{ node: 'left' }];
+    viewer.section = { normal: [0, 1, 0], position: 0.1 };
+    viewer.tool = 'box';
+    viewer.hide([{ node: 'right' }]);
+    viewer.frame();
+    viewer.camera = front;
+  });
+  assert.deepEqual(await selected(), ['left']);
+  assert.equal(await hueAt(page, ...at(1, 0)), 'grey');
+  for (const type of [
+    'select',
+    'pick',
+    'sectionchange',
+    'settingschange',
+    'presencechange',
+    'camerachange',
+  ])
+    assert.deepEqual(await heard(type), [], type);
+
+  await page.mouse.move(...at(0, 1));
+  await heard('draw');
+  await page.mouse.move(...at(0.2, 1.2));
+  await frames(page, 5);
+  assert.deepEqual(await heard('draw'), []);
+  await page.evaluate(() => viewer.model.setOverride({ node: 'wall' }, { color: [1, 0, 0] }));
+  assert.equal((await heard('draw')).length, 1);
+});
+
+test('a variant and a clip are chosen by attribute or property', async (t) => {
+  const { page, at, heard } = await openViewer(t, { variant: 'open', animation: 'lift', time: 1 });
+  const nameAt = (x, y) => page.evaluate((point) => viewer.pick(...point).name, at(x, y));
+  assert.deepEqual([await nameAt(1, 0), await hueAt(page, ...at(1, 0))], ['wall', 'grey']);
+  assert.deepEqual([await nameAt(-1, 1.5), await hueAt(page, ...at(-1, 1.5))], ['left', 'green']);
+  await page.evaluate(() => viewer.removeAttribute('variant'));
+  assert.deepEqual([await nameAt(1, 0), await hueAt(page, ...at(1, 0))], ['right', 'blue']);
+  await page.evaluate(() => viewer.setAttribute('variant', 'velvet'));
+  assert.deepEqual(await heard('error'), ['no variant is named "velvet"']);
+
+  await page.evaluate(() => Object.assign(viewer, { time: 0.8, playOnce: true, playing: true }));
+  await page.waitForFunction(() => !viewer.playing);
+  assert.equal(await page.evaluate(() => viewer.time), 1);
+});
+
+test('labels follow their anchors, and know when they are hidden', async (t) => {
+  const { page, at } = await openViewer(t);
+  await page.evaluate(
+    (points) => {
+      for (const point of points) {
+        const label = Object.assign(document.createElement('b'), {
+          slot: 'label',
+          textContent: 'here',
+        });
+        label.dataset.anchor = viewer.picker.anchor(viewer.pick(...point));
+        viewer.append(label);
+      }
+    },
+    [at(-1, 0.1), at(-1, 1.6)],
+  );
+  const labels = async () => {
+    await frames(page);
+    return page.locator('b').evaluateAll((all) => all.map((label) => label.dataset.visibility));
+  };
+  assert.deepEqual(await labels(), ['visible', 'visible']);
+  await page.evaluate(() => viewer.model.setAnimation('lift', 1));
+  assert.deepEqual(await labels(), ['visible', 'covered']);
+  const { x, y, width, height } = await page.locator('b').first().boundingBox();
+  near([x + width / 2, y + height], at(-1, 1.6), 0.5);
+  assert.equal(await page.locator('b').last().isVisible(), false);
+  await page.evaluate(() => (viewer.firstChild.dataset.anchor = 'nonsense'));
+  assert.deepEqual(await labels(), ['invalid', 'covered']);
+});
+
+test('a new src cancels a load, and a bad one leaves the model', async (t) => {
+  const { page, at, heard } = await openViewer(t, {}, { expected: /404/ });
+  await heard('load');
+  const stalled = stall('/slow.glb');
+  await page.evaluate(() => (viewer.src = 'slow.glb'));
+  const response = await stalled;
+  const closed = new Promise((resolve) => response.on('close', resolve));
+  await page.evaluate(
+    () => ((viewer.src = 'leaf.glb'), (viewer.camera = front), next('load').then(() => 0)),
+  );
+  await closed;
+  assert.deepEqual([(await heard('load')).length, await heard('error')], [1, []]);
+  assert.equal((await heard('progress')).at(-1).loaded, files.get('/leaf.glb').length);
+
+  await page.evaluate(() => ((viewer.src = 'absent.glb'), next('error').then(() => 0)));
+  assert.match((await heard('error'))[0], /absent.glb.*404/);
+  assert.deepEqual(
+    [await hueAt(page, ...at(-0.5, 0)), await hueAt(page, ...at(0.5, 0))],
+    ['grey', 'red'],
+  );
+  await page.evaluate(() => viewer.removeAttribute('src'));
+  assert.equal(await page.evaluate(() => viewer.models.length), 0);
+});
+
+test('a lost context comes back with its textures, and the ray works meanwhile', async (t) => {
+  const { page, at, heard, hovered } = await openViewer(t, { src: 'leaf.glb', method: 'id-pixel' });
+  await page.evaluate(async () => {
+    window.canvas = viewer.shadowRoot.querySelector('canvas');
+    window.switch = canvas.getContext('webgl2').getExtension('WEBGL_lose_context');
+    window.switch.loseContext();
+    await next('webglcontextlost', canvas);
+  });
+  await page.mouse.click(...at(-0.5, 0));
+  assert.equal((await heard('pick'))[0].hit.name, 'wall');
+  await assert.rejects(
+    page.evaluate(() => viewer.pick(1, 1, { pass: 'pixel' })),
+    /context is lost/,
+  );
+  await page.evaluate(() => (window.switch.restoreContext(), next('draw').then(() => 0)));
+  assert.equal(await hueAt(page, ...at(0.5, 0)), 'red');
+  await page.mouse.move(...at(0.5, 0));
+  await page.waitForFunction(() => viewer.hovered?.name === 'leaf');
+  assert.deepEqual([(await hovered()).node, await heard('error')], [0, []]);
+});
+
+test('several viewers share a page; one that moves stays, and one that goes frees its memory', async (t) => {
+  const { page, at, selected } = await openViewer(t);
+  await page.evaluate(async () => {
+    window.second = Object.assign(viewer.cloneNode(), { src: 'leaf.glb', camera: front });
+    document.body.append(second);
+    await next('load', second);
+  });
+  await page.mouse.click(at(0.5, 0)[0], 450);
+  assert.deepEqual([await page.evaluate(() => second.selection.length), await selected()], [1, []]);
+
+  await page.evaluate(() => document.body.prepend(second));
+  await frames(page);
+  assert.equal(await page.evaluate(() => second.selection.length), 1);
+  await page.evaluate(() => {
+    const gl = second.shadowRoot.querySelector('canvas').getContext('webgl2');
+    window.held = {
+      gl,
+      picker: second.picker,
+      memory: new WeakRef(second.picker.instance.bytes.buffer),
+    };
+    second.remove();
+  });
+  await frames(page);
+  await page.requestGC();
+  assert.deepEqual(await page.evaluate(() => [held.gl.isContextLost(), !held.memory.deref()]), [
+    true,
+    true,
+  ]);
+  assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
+
+  await page.evaluate(() => (document.body.append(second), next('load', second).then(() => 0)));
+  assert.equal(await page.evaluate(() => second.model.name('node', 0)), 'leaf');
+});
+
+test('more viewers come and go than a browser has contexts', async (t) => {
+  const { page, at } = await openViewer(t);
+  await page.evaluate(async () => {
+    for (let i = 0; i < 20; i++) {
+      const other = Object.assign(document.createElement('glpick-viewer'), { hidden: true });
+      document.body.append(other);
+      if (i % 2) await other.ready;
+      other.remove();
+      await new Promise(setTimeout);
+    }
+  });
+  assert.equal(await page.evaluate(() => viewer.renderer.contextLost), false);
+  assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
+});
+
+test('several models, compressed ones too, and a snapshot', async (t) => {
+  files
+    .set('/draco.glb', (await dracoCube()).glb())
+    .set('/meshopt.glb', (await meshoptCube()).glb());
+  const { page, at } = await openViewer(t);
+  const decoders = () =>
+    page.evaluate(
+      () =>
+        performance
+          .getEntriesByType('resource')
+          .filter(({ name }) => /(draco|meshopt).*(js|wasm)$/.test(name)).length,
+    );
+  assert.equal(await decoders(), 0);
+  for (const [name, x] of [
+    ['draco', -3],
+    ['meshopt', 3],
+  ]) {
+    const hit = await page.evaluate(
+      async ([name, x, point]) => {
+        await viewer.add(`${name}.glb`, {
+          transform: new DOMMatrix().translate(x, 0).toFloat64Array(),
+        });
+        return viewer.pick(...point, { pass: 'pixel' });
+      },
+      [name, x, at(x, 0.2)],
+    );
+    assert.match(hit.name, new RegExp(name));
+    near(hit.position, [x, 0.2, 0.5]);
+  }
+  assert.equal(await decoders(), 3);
+
+  const png = await page.evaluate(
+    async () => new Uint8Array(await (await viewer.snapshot()).arrayBuffer()),
+  );
+  const { data, info } = await sharp(png).raw().toBuffer({ resolveWithObject: true });
+  const [red, , blue, alpha] = data.subarray(4 * (150 * 400 + 250));
+  assert.deepEqual(
+    [info.width, info.height, data[3], alpha, blue > red + 50],
+    [400, 300, 0, 255, true],
+  );
+});
+
+test('running out of memory is an error that the page survives', async (t) => {
+  const crowded = room();
+  for (let i = 0; i < 200000; i++) crowded.add('nodes', { mesh: 1 });
+  files.set('/crowded.glb', crowded.glb());
+  const { page, at } = await openViewer(t);
+  const status = await page.evaluate(async () => {
+    viewer.remove();
+    await new Promise(setTimeout);
+    viewer.constructor.options = { maxMemory: 16 << 20 };
+    viewer.camera = front;
+    document.body.append(viewer);
+    await next('load');
+    return viewer.load('crowded.glb').catch((error) => error.status);
+  });
+  assert.equal(status, 'memory');
+  assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
+});
+
+test('the renderer picks by every pass, at once or later, and reads ids', async (t) => {
+  const { page } = await openViewer(t);
+  const { ray, passes, later, ids } = await page.evaluate(async () => {
+    const { renderer, picker, camera, model } = viewer;
+    const pixel = [150.5, 140.5];
+    const ray = picker.pick(camera, pixel);
+    const passes = ['pixel', 'pixelUnculled', 'view'].map((pass) =>
+      renderer.pick(camera, pixel, { pass }),
+    );
+    const ids = renderer.readIds(camera, [124, 140], [2, 1]).map(({ node }) => node);
+    const later = renderer.pickAsync(camera, pixel);
+    model.setAnimation('lift', 1);
+    return { ray, passes, ids, later: await later };
+  });
+  assert.deepEqual([...passes, later], [ray, ray, ray, ray]);
+  assert.deepEqual([ray.name, ids], ['left', [0, 1]]);
+});
+
+test('a worker picks with no canvas, through the holes of an image', async (t) => {
+  files.set('/worker.js', (response) =>
+    response.writeHead(200, {
+      'Content-Type': 'text/javascript',
+      'Cross-Origin-Embedder-Policy': 'credentialless',
+    }).end(`
+      import { createPicker } from './glpick/index.js';
+      const picker = await createPicker();
+      await picker.load('leaf.glb');
+      postMessage([-0.5, 0.5].map((x) => picker.pickRay({ origin: [x, 0, 5], direction: [0, 0, -1] }).name));`),
+  );
+  const { page } = await openViewer(t);
+  const names = await page.evaluate(
+    async () => (await next('message', new Worker('worker.js', { type: 'module' }))).data,
+  );
+  assert.deepEqual(names, ['wall', 'leaf']);
+});

@@ -1,0 +1,53 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { inWeb } from '../../tools/site.js';
+import { files, openPage } from '../support/chromium.js';
+import { medley } from '../support/medley.js';
+
+/** It runs in the page. A shader that does not link throws, and a bad GL call warns. */
+async function drawEverything() {
+  const sources = [];
+  const { shaderSource } = WebGL2RenderingContext.prototype;
+  Object.assign(WebGL2RenderingContext.prototype, {
+    shaderSource(shader, source) {
+      sources.push(source);
+      shaderSource.call(this, shader, source);
+    },
+  });
+  const { createRenderer } = await import('/glpick/viewer.js');
+  const renderer = await createRenderer(new OffscreenCanvas(64, 64));
+  const { picker } = renderer;
+  const overlays = [{ from: [0, 0, 0], to: [1, 1, 0], color: [1, 0, 0, 1], width: 2 }];
+  for (const name of ['alone', 'mixed']) {
+    const model = await picker.load(`/${name}.glb`);
+    const camera = picker.frame({ width: 64, height: 64 });
+    renderer.setHighlights('selection', [{}]);
+    if (name === 'mixed') {
+      picker.create({ meshes: [{ primitives: [(await import('/examples/shapes.js')).cube] }] });
+      picker.section = { planes: [{ normal: [0, 0, -1], offset: 0.3 }], cap: true };
+    }
+    renderer.draw(camera, { overlays });
+    renderer.draw(camera, { show: 'objectIds' });
+    renderer.pick(camera, [32, 32], { pass: 'view' });
+    model.remove();
+  }
+  return sources;
+}
+
+test('every shader feature links in WebGL2: alone, all at once and in mixtures', async (t) => {
+  files.set('/alone.glb', (await medley({ alone: true })).glb());
+  files.set('/mixed.glb', (await medley({ mixtures: 10 })).glb());
+  const page = await openPage(t, '/examples/');
+  const sources = await page.evaluate(drawEverything);
+  t.diagnostic(`${sources.length / 2} programs`);
+
+  const header = readFileSync(inWeb('../src/render/program.h'), 'utf8');
+  const features = [...header.matchAll(/\bX\((\w+)\)/g)].map((match) => match[1]);
+  const unseen = features.filter(
+    (name) => !sources.some((text) => text.includes(`#define ${name}\n`)),
+  );
+  assert.ok(features.length > 20);
+  // A canvas of the package's own has nothing to compose with.
+  assert.deepEqual(unseen, ['COMPOSE']);
+});
