@@ -31,7 +31,15 @@ static gp_camera camera_of_view(session *run, const view *line)
     lens.width = or_else(line->width, lens.width);
     lens.height = or_else(line->height, lens.height);
     gp_mat4 pose = line->pose;
-    for (int i = 4; i < 12 && settings->axes == APP_AXES_OPENCV; i++) pose.m[i] = -pose.m[i];
+    lens.near_plane = or_else(line->near_plane, lens.near_plane);
+    lens.far_plane = or_else(line->far_plane, lens.far_plane);
+    lens.orthographic = line->projection == 1;
+    if (lens.orthographic && isnan(line->fx) && isnan(line->fy))
+        fail(run, APP_UNUSABLE,
+             "%s, line %zu: an orthographic view needs fx or fy, in pixels a metre",
+             settings->views, line->line);
+    uint32_t axes = line->axes < 0 ? settings->axes : (uint32_t)line->axes;
+    for (int i = 4; i < 12 && axes == APP_AXES_OPENCV; i++) pose.m[i] = -pose.m[i];
 
     gp_camera camera;
     if (gp_camera_look_at((gp_vec3){0, 0, 0}, (gp_vec3){0, 0, -1}, &lens, &camera, &run->cause) ||
@@ -55,7 +63,8 @@ static void read_views(session *run, frames *list)
     if (!list->views.count) fail(run, APP_UNUSABLE, "%s holds no views", settings->views);
     if (*list->views.ignored_key)
         warn(run,
-             "%s: \"%s\" is ignored; the keys are pose, fx, fy, cx, cy, width, height and time",
+             "%s: \"%s\" is ignored; the keys are pose, fx, fy, cx, cy, width, height, time, near, "
+             "far, axes and projection",
              settings->views, list->views.ignored_key);
     for (size_t i = 0; i < list->views.count; i++) {
         gp_camera camera = camera_of_view(run, &list->views.items[i]);

@@ -70,23 +70,72 @@ static const char *skip_separator(const char *text, char *kind)
     return text;
 }
 
-static bool is_header(const char *text)
+static const char *const column_names[] = {"x", "y", "time"};
+
+typedef struct cell {
+    const char *start, *end; /* with no padding or quotes */
+} cell;
+
+/* Returns where the next cell starts, or NULL after the last. */
+static const char *read_cell(const char *text, char delimiter, cell *found)
 {
-    static const char *const names[] = {"x", "y", "time"};
-    size_t count = 0;
-    for (; *text && count < APP_COUNT(names); count++) {
-        size_t length = strcspn(text, PADDING);
-        if (strncasecmp(text, names[count], length) != 0) return false;
-        text += length + strspn(text + length, PADDING);
-    }
-    return !*text && count >= 2;
+    const char *end = text += strspn(text, " ");
+    for (bool quoted = false; *end && (quoted || *end != delimiter); end++) quoted ^= *end == '"';
+    *found = (cell){text, end};
+    while (found->start < found->end && strchr(" \t\"'", *found->start)) found->start++;
+    while (found->start < found->end && strchr(" \t\"'", found->end[-1])) found->end--;
+    return *end ? end + 1 : NULL;
 }
 
-/* Returns NULL, or what is wrong. */
+static bool read_header(line_reader *reader, const char *text)
+{
+    const char *mark = strpbrk(text, ",;\t");
+    char delimiter = (char)(mark ? *mark : ' ');
+    int *columns = memset(reader->columns, -1, sizeof reader->columns), count = 0;
+    for (cell name; text; count++) {
+        text = read_cell(text, delimiter, &name);
+        size_t length = (size_t)(name.end - name.start);
+        for (size_t i = 0; i < APP_COUNT(column_names); i++)
+            if ((length == 1 || length == strlen(column_names[i])) &&
+                !strncasecmp(name.start, column_names[i], length))
+                columns[i] = count;
+    }
+    if (columns[0] < 0 || columns[1] < 0) return false;
+    reader->delimiter = delimiter;
+    reader->column_count = count;
+    return true;
+}
+
+/* These return NULL, or what is wrong. */
+static const char *parse_row(const line_reader *reader, const char *text, pixel_line *line)
+{
+    static const char *const faults[] = {
+        "the x column needs a finite number, with a point for decimals",
+        "the y column needs a finite number, with a point for decimals",
+        "the time column needs a finite number, with a point for decimals, or nothing"};
+    double numbers[3] = {0};
+    bool given[3] = {0};
+    for (int column = 0; text; column++) {
+        cell value;
+        text = read_cell(text, reader->delimiter, &value);
+        if (value.start == value.end) continue;
+        if (column >= reader->column_count)
+            return "more cells than the header has; write decimals with a point";
+        for (size_t i = 0; i < APP_COUNT(numbers); i++) {
+            if (column != reader->columns[i]) continue;
+            if (app_number_read(value.start, value.end, &numbers[i]) != value.end) return faults[i];
+            given[i] = true;
+        }
+    }
+    if (!given[0] || !given[1]) return faults[given[0]];
+    *line = (pixel_line){{numbers[0], numbers[1]}, given[2], numbers[2]};
+    return NULL;
+}
+
 static const char *parse(const char *text, pixel_line *line)
 {
     static const char expected[] =
-        "expected `X Y` or `X Y TIME`, in that order, with a point for decimals";
+        "expected `X Y` or `X Y TIME`, as finite numbers with a point for decimals";
     const char *end = text + strlen(text);
     double numbers[3] = {0};
     char kinds[3];
@@ -114,14 +163,16 @@ bool read_pixel_line(session *run, line_reader *reader, pixel_line *line)
         char *hash = strchr(text, '#'); /* a spreadsheet's #N/A is no comment */
         if (hash && (!hash[1] || hash[1] == ' ' || hash[1] == '\t')) *hash = '\0';
         if (!text[strspn(text, PADDING)]) continue;
-        const char *first = text + strspn(text, " \t\"([");
-        bool header = !reader->past_header && is_header(first);
+        if (!reader->past_header && !strncmp(text, "sep=", 4)) continue; /* a hint for Excel */
+        bool is_header = !reader->past_header && read_header(reader, text);
         reader->past_header = true;
-        if (header) continue;
+        if (is_header) continue;
 
-        const char *fault = parse(first, line);
+        const char *fault = reader->delimiter ? parse_row(reader, text, line)
+                                              : parse(text + strspn(text, " \t\"(["), line);
         if (!fault) return true;
         if (strlen(text) > 80) memcpy(text + 77, "...", 4);
+        for (char *tab = text; (tab = strchr(tab, '\t'));) *tab = ' ';
         if (!isatty(STDIN_FILENO))
             fail(run, APP_USAGE, "standard input, line %zu: '%s': %s", reader->line, text, fault);
         warn(run, "%s", fault);

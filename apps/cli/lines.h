@@ -9,6 +9,9 @@ typedef struct line_reader {
     char buffer[1 << 16];
     size_t start, end, line;
     bool ended, after_return, past_header;
+    /* Under a header, what parts the cells, how many there are, and where x, y and time stand. */
+    char delimiter;
+    int column_count, columns[3];
 } line_reader;
 
 typedef struct pixel_line {

@@ -88,6 +88,7 @@ void command_measure(session *run)
     gp_snapped *points = app_zeroed(count, sizeof *points);
     marks marked = {0};
     for (size_t i = 0; i < count; i++) {
+        warn_if_outside(run, operand_pixel(run, i));
         points[i] = pick_or_snap(run, operand_pixel(run, i));
         if (i && !isnan(distance_to(points, i)))
             mark_line(run, &marked, points[i - 1].pixel, points[i].pixel);

@@ -155,6 +155,7 @@ static void answer_pixel(picking *self, const pixel_line *line)
 {
     session *run = self->run;
     const app_settings *settings = &run->settings;
+    warn_if_outside(run, line->pixel);
     if (settings->all)
         check(run, gp_drill(session_picker(run), &run->stage.camera, line->pixel, &settings->pick,
                             &self->drilled, &run->cause));
@@ -210,13 +211,14 @@ gp_snapped pick_or_snap(session *run, gp_vec2 pixel)
     const app_settings *settings = &run->settings;
     const gp_camera *camera = &run->stage.camera;
     gp_snapped found = {.kind = GP_SNAP_SURFACE, .pixel = pixel};
-    if (settings->method == APP_METHOD_GPU) gpu_pick(run, pixel, &found.hit);
-    else if (settings->snap)
-        check(run,
-              gp_snap(session_picker(run), camera, pixel, &settings->snaps, &found, &run->cause));
-    else
-        check(run, gp_pick(session_picker(run), camera, pixel, &settings->pick, &found.hit,
-                           &run->cause));
+    gp_picker *picker = session_picker(run);
+    if (settings->snap)
+        check(run, gp_snap(picker, camera, pixel, &settings->snaps, &found, &run->cause));
+    else if (settings->method != APP_METHOD_GPU)
+        check(run, gp_pick(picker, camera, pixel, &settings->pick, &found.hit, &run->cause));
+    /* Vertices and edges are found on the CPU under either method. */
+    if (settings->method == APP_METHOD_GPU && found.kind == GP_SNAP_SURFACE)
+        gpu_pick(run, pixel, &found.hit);
     return found;
 }
 

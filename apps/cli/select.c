@@ -2,6 +2,7 @@
 #include "hit.h"
 #include "picture.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define ELEMENTS_SAID 12
@@ -29,7 +30,8 @@ static void add_item(session *run, marks *marked, const gp_selected *item)
     if (!run->settings.json) {
         app_say_object(out, run->stage.scene, item->placement, item->node, item->instance);
         if (run->settings.triangles)
-            app_say(out, ", primitive %d, %zu of it:", item->primitive, item->element_count);
+            app_say(out, ", primitive %d, %zu element%s:", item->primitive, item->element_count,
+                    item->element_count == 1 ? "" : "s");
         for (size_t i = 0; i < item->element_count && i < ELEMENTS_SAID; i++)
             app_say(out, " %u", item->elements[i]);
         app_say(out, item->element_count > ELEMENTS_SAID ? " ...\n" : "\n");
@@ -95,18 +97,36 @@ static int compare_ids(const void *one, const void *other)
     return order ? order : a->element - b->element;
 }
 
-/* What the id buffer holds at the centres of the region's pixels. */
+/* Whether a pixel is in a shape, by its centre or by being crossed by the outline. */
+static bool takes(const outline *shape, bool by_center, double x, double y)
+{
+    if (by_center) return holds(shape, x, y);
+    gp_vec2 a = shape->corners[shape->count - 1];
+    for (size_t i = 0; i < shape->count; a = shape->corners[i++]) {
+        gp_vec2 b = shape->corners[i];
+        double aside = (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
+        if (fmin(a.x, b.x) < x + 0.5 && fmax(a.x, b.x) >= x - 0.5 && fmin(a.y, b.y) < y + 0.5 &&
+            fmax(a.y, b.y) >= y - 0.5 && 2 * fabs(aside) <= fabs(b.x - a.x) + fabs(b.y - a.y))
+            return true;
+    }
+    return false;
+}
+
+/* What the id buffer holds at the region's pixel centres, or along its outline when it has none. */
 static void select_on_gpu(session *run, const outline *shape, marks *marked)
 {
     gp_id *ids = gpu_read_ids(run, &run->settings.pick);
-    size_t width = (size_t)run->stage.camera.width, count = 0;
-    for (size_t i = 0; i < width * (size_t)run->stage.camera.height; i++) {
-        gp_id id = ids[i];
-        size_t row = i / width;
-        if (id.node == GP_NONE || !holds(shape, (double)(i % width) + 0.5, (double)row + 0.5))
-            continue;
-        if (!run->settings.triangles) id.primitive = id.element = GP_NONE;
-        if (!count || compare_ids(&id, &ids[count - 1])) ids[count++] = id;
+    size_t width = (size_t)run->stage.camera.width, count = 0, taken = 0;
+    for (int by_center = 1; by_center >= 0 && !taken; by_center--) {
+        for (size_t i = 0; i < width * (size_t)run->stage.camera.height; i++) {
+            size_t row = i / width;
+            if (!takes(shape, by_center, (double)(i % width) + 0.5, (double)row + 0.5)) continue;
+            taken++;
+            gp_id id = ids[i];
+            if (!run->settings.triangles) id.primitive = id.element = GP_NONE;
+            if (id.node != GP_NONE && (!count || compare_ids(&id, &ids[count - 1])))
+                ids[count++] = id;
+        }
     }
     qsort(ids, count, sizeof *ids, compare_ids);
 

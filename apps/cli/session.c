@@ -74,6 +74,17 @@ static void warn_of_idle_time(session *run)
     }
 }
 
+void warn_if_outside(session *run, gp_vec2 pixel)
+{
+    const gp_camera *camera = &run->stage.camera;
+    if (run->outside_warned ||
+        (pixel.x >= 0 && pixel.y >= 0 && pixel.x <= camera->width && pixel.y <= camera->height))
+        return;
+    run->outside_warned = true;
+    warn(run, "%g,%g is outside the %gx%g viewport, which --size sets", pixel.x, pixel.y,
+         camera->width, camera->height);
+}
+
 void session_open(session *run)
 {
     must(run, app_stage_open(&run->stage, &run->settings, &run->error));

@@ -12,7 +12,7 @@ typedef struct session {
     app_text out; /* on its way to standard output */
     app_error error;
     gp_error cause;
-    bool time_warned;
+    bool time_warned, outside_warned;
 } session;
 
 /* The formats are app_say's. */
@@ -41,6 +41,9 @@ size_t checked_pixels(session *run, double width, double height);
 
 /* An operand such as 400,300. */
 gp_vec2 operand_pixel(session *run, size_t index);
+
+/* Once in a run. */
+void warn_if_outside(session *run, gp_vec2 pixel);
 
 /* What a pixel points at, by the method and the snapping that the settings ask for. */
 gp_snapped pick_or_snap(session *run, gp_vec2 pixel);

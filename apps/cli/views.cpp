@@ -25,10 +25,21 @@ const struct {
     const char *key;
     double view::*field;
     bool positive, whole;
-} number_keys[] = {{"fx", &view::fx, true, false},      {"fy", &view::fy, true, false},
-                   {"cx", &view::cx, false, false},     {"cy", &view::cy, false, false},
-                   {"width", &view::width, true, true}, {"height", &view::height, true, true},
-                   {"time", &view::time, false, false}};
+} number_keys[] = {{"fx", &view::fx, true, false},        {"fy", &view::fy, true, false},
+                   {"cx", &view::cx, false, false},       {"cy", &view::cy, false, false},
+                   {"width", &view::width, true, true},   {"height", &view::height, true, true},
+                   {"time", &view::time, false, false},   {"near", &view::near_plane, false, false},
+                   {"far", &view::far_plane, true, false}};
+
+const struct {
+    const char *key;
+    int view::*field;
+    const char *words[2], *fault;
+} word_keys[] = {{"axes", &view::axes, {"gltf", "opencv"}, "must be gltf or opencv"},
+                 {"projection",
+                  &view::projection,
+                  {"perspective", "orthographic"},
+                  "must be perspective or orthographic"}};
 
 bool read_number(const Value &value, double *number)
 {
@@ -76,6 +87,12 @@ const char *read_member(const char *key, const Value &value, view *into, view_li
         if (known.positive && number <= 0) return "must be above 0";
         return known.whole && number != std::floor(number) ? "must be a whole number" : nullptr;
     }
+    for (const auto &known : word_keys) {
+        if (strcasecmp(key, known.key) != 0) continue;
+        for (int i = 0; i < 2 && value.IsString(); i++)
+            if (!strcasecmp(value.GetString(), known.words[i])) into->*known.field = i;
+        return into->*known.field < 0 ? known.fault : nullptr;
+    }
     if (!views->ignored_key[0]) snprintf(views->ignored_key, sizeof views->ignored_key, "%s", key);
     return nullptr;
 }
@@ -86,7 +103,7 @@ bool add_view(const char *name, size_t line, const Value &object, view_list *vie
     if (!object.IsObject())
         return app_fail(error, APP_UNUSABLE, "%s, line %zu: expected an object with a \"pose\"",
                         name, line);
-    view read = {{}, NAN, NAN, NAN, NAN, NAN, NAN, NAN, line};
+    view read = {{}, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN, -1, -1, line};
     for (const auto &member : object.GetObject()) {
         const char *key = member.name.GetString();
         if (const char *fault = read_member(key, member.value, &read, views))
@@ -125,9 +142,14 @@ bool views_parse(const char *name, const app_text *text, view_list *views, app_e
         document.ParseStream<parse_flags>(stream);
         line += static_cast<size_t>(std::count(counted, next, '\n'));
         counted = next;
-        if (document.HasParseError())
-            return app_fail(error, APP_UNUSABLE, "%s, line %zu: not JSON: %s", name, line,
-                            rapidjson::GetParseError_En(document.GetParseError()));
+        if (document.HasParseError()) {
+            const char *place = next + document.GetErrorOffset();
+            char excerpt[24];
+            snprintf(excerpt, sizeof excerpt, "%.*s", static_cast<int>(strcspn(place, "\r\n")),
+                     place);
+            return app_fail(error, APP_UNUSABLE, "%s, line %zu: not JSON at '%s': %s", name, line,
+                            excerpt, rapidjson::GetParseError_En(document.GetParseError()));
+        }
         next += stream.Tell();
 
         if (!document.IsArray() && !add_view(name, line, document, views, error)) return false;

@@ -12,7 +12,9 @@ extern "C" {
 /* A number that the line leaves out is NaN. */
 typedef struct view {
     gp_mat4 pose; /* camera to world */
-    double fx, fy, cx, cy, width, height, time;
+    double fx, fy, cx, cy, width, height, time, near_plane, far_plane;
+    int axes;       /* an app_axes, or -1 */
+    int projection; /* 1 for orthographic, 0 for perspective, or -1 */
     size_t line;
 } view;
 

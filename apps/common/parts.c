@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define DIGITS "0123456789"
 #define MOST_LISTED 12
@@ -48,11 +49,26 @@ static void list_things(app_text *text, const gp_model *model, gp_kind kind, con
     if (!listed) app_say(text, "none");
 }
 
+static const char *in_another_case(gp_model *const *models, size_t count, gp_kind kind,
+                                   const char *text)
+{
+    for (size_t model = 0; model < count; model++) {
+        for (int32_t i = 0; i < (int32_t)gp_model_count(models[model], kind); i++) {
+            const char *name = gp_model_name(models[model], kind, i);
+            if (name && !strcasecmp(name, text)) return name;
+        }
+    }
+    return NULL;
+}
+
 static bool fail_missing(gp_model *const *models, size_t count, gp_kind kind, const char *option,
                          const char *text, app_error *error)
 {
     app_text known = {0};
-    if (count == 1) {
+    const char *similar = in_another_case(models, count, kind, text);
+    if (similar) {
+        app_say(&known, "did you mean '%s'?", similar);
+    } else if (count == 1) {
         app_say(&known, "the file has ");
         list_things(&known, models[0], kind, NULL);
     } else {

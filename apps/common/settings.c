@@ -32,8 +32,7 @@ static const struct {
     {"ignore-ids", true, {"face"}},
 };
 
-static const char *const cpu_only[] = {"all",     "snap",   "snap-radius", "snap-to",
-                                       "through", "inside", "ray"};
+static const char *const cpu_only[] = {"all", "through", "inside", "ray"};
 
 static const char *command_name(uint32_t commands)
 {
@@ -152,10 +151,10 @@ static bool read_option(app_settings *settings, char *const **cursor, char *cons
 
 static bool names_a_file(const app_settings *settings, const char *argument)
 {
-    if (!settings->file_count || !(settings->command & (APP_PICK | APP_MEASURE | APP_LOCATE)))
-        return true;
+    if (!(settings->command & (APP_PICK | APP_MEASURE | APP_LOCATE))) return true;
     double pixel[2];
-    if (app_read_numbers(argument, pixel, 2)) return false;
+    if (app_read_numbers(argument, pixel, 2) == 2) return false;
+    if (!settings->file_count) return true;
     const char *suffix = strrchr(argument, '.');
     return (suffix && (!strcasecmp(suffix, ".gltf") || !strcasecmp(suffix, ".glb"))) ||
            access(argument, F_OK) == 0;
@@ -194,7 +193,6 @@ static void derive(app_settings *settings)
     settings->draw.include_hidden = settings->pick.include_hidden;
     settings->snaps.pick = settings->pick;
     if (settings->snaps.radius > 0 || settings->snaps.kinds) settings->snap = true;
-    if (settings->method == APP_METHOD_GPU) settings->snap = false;
 }
 
 bool app_settings_parse(app_settings *settings, app_command command, int count,

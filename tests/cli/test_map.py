@@ -91,6 +91,16 @@ class Batches(Case):
         (answer,) = self.answers("pick", "scene.glb", f"{columns[0] + 0.5},{rows[0] + 0.5}", "--views", "v.jsonl", "--animation", 0)
         self.assertNear(answer["hits"][0]["position"], points[rows[0], columns[0]])
 
+    def test_the_camera_of_a_map_is_a_view(self):
+        view = {"pose": [[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 9]], "fx": 50, "width": 90, "height": 70}
+        Path("opencv.jsonl").write_text(json.dumps(view))
+        for first, options in [("a", [*FRONT, "--near", 9.6]), ("b/000000", ["--views", "opencv.jsonl", "--axes", "opencv"])]:
+            self.glpick("map", "scene.glb", "-o", first[0], *options)
+            camera = json.loads(Path(first, "map.json").read_text())["camera"]
+            self.assertNotIn("warning", self.glpick("map", "scene.glb", "-o", "again", "--views", "-", text=json.dumps(camera)).stderr)
+            self.assertTrue(np.load(f"{first}/depth.npy").any())
+            np.testing.assert_array_equal(np.load("again/000000/depth.npy"), np.load(f"{first}/depth.npy"))
+
     def test_forms_of_a_view(self):
         plain = self.points(json.dumps(VIEW))
         flipped = (np.array(POSE) * [1, -1, -1, 1]).tolist()

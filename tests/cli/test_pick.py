@@ -105,7 +105,8 @@ class Input(Case):
 
     def test_forms(self):
         for text in ["1 2.5\n-3 4 5\n", "1,2.5\r\n\r\n-3,4,5", "\ufeffx\ty\ttime\r1\t2.5\r-3\t4\t5\r", " 1 ; 2.5 ;\n,,\n-3;4;5 # c\n",
-                     '"1","2.5"\n"-3","4","5"\n', "(1, 2.5)\n[-3, +4, 5e0]\n", "# title\n1,2.5\n-3,4 5\n"]:
+                     '"1","2.5"\n"-3","4","5"\n', "(1, 2.5)\n[-3, +4, 5e0]\n", "# title\n1,2.5\n-3,4 5\n",
+                     'sep=;\n;Time;note;Y;X\n0;;"a;b";2.5;1\n1;5;;4;-3\n', "x  y  t\n1  2.5\n-3 4  5\n"]:
             with self.subTest(text):
                 self.assertEqual(self.pixels(text), [[1, 2.5, None], [-3, 4, 5]])
 
@@ -114,6 +115,16 @@ class Input(Case):
             with self.subTest(line[:20]):
                 done = self.refuses(2, "line 3", "pick", "scene.glb", "--json", text=f"1 2\r\n\r\n{line}\n")
                 self.assertEqual(len(done.stdout.splitlines()), 1)
+
+    def test_a_gap_under_a_header_does_not_shift_the_columns(self):
+        for words, text in [("the x column", "x\ty\ttime\n\t2\t3"), ("the y column", "x\ty\ttime\n1\t\t3"),
+                            ("the time column", "x;y;time\n1;2;0,5"), ("more cells", "x,y\n1,5,2")]:
+            with self.subTest(text):
+                self.refuses(2, words, "pick", "scene.glb", text=text)
+
+    def test_a_pixel_outside_the_viewport_warns_once(self):
+        done = self.glpick("pick", "scene.glb", "900,10", "10,700")
+        self.assertEqual(done.stderr.count("outside the 800x600 viewport"), 1)
 
     def test_lines_that_span_reads(self):
         self.assertEqual(self.pixels("".join(f"-{i} 1\r\n" for i in range(20000))), [[-i, 1, None] for i in range(20000)])

@@ -76,7 +76,8 @@ class Render(Case):
 class Gpu(Case):
     def test_pick_and_select_agree_with_the_cpu(self):
         for command, *line in [("pick", CUBE, WALL, ROW, "1,1"), ("select", "--lasso", "40,78,99,72,99,88"),
-                               ("select", "--rect", "40,40,60,60", "--triangles")]:
+                               ("select", "--rect", "40,40,60,60", "--triangles"), ("select", "--rect", "50.1,48.1,50.2,48.2"),
+                               ("measure", "42,41", "58,41", "62,38")]:
             cpu, gpu = (self.glpick(command, "scene.glb", *FRONT, *line, "--method", method).stdout for method in ("cpu", "gpu"))
             self.assertEqual(gpu, cpu)
         self.refuses(1, "install", "pick", "scene.glb", CUBE, "--method", "gpu", env=NO_GL)

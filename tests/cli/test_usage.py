@@ -60,6 +60,7 @@ class Usage(Case):
             ("--rect", "select scene.glb"),
             ("two pixels", "measure scene.glb 1,1"),
             ("no animation matches 'Run'; the file has 0 'Slide'", "pick scene.glb --animation Run"),
+            ("did you mean 'cube'?", "pick scene.glb --hide Cube"),
             ("--hide: no node matches '99'", "pick scene.glb --hide 99"),
             ("--only: no material matches", "pick scene.glb --only material:gold"),
             ("--scene: no scene matches '1'", "info scene.glb --scene 1"),

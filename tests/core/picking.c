@@ -262,6 +262,34 @@ TEST(sides_follow_mirroring_and_the_material)
     }
 }
 
+TEST(at_the_edge_of_glass_the_point_lies_on_the_surface_that_is_named)
+{
+    stage used = squares("'materials':[{'alphaMode':'BLEND','pbrMetallicRoughness':{'"
+                         "baseColorFactor':[1,1,1,0.3]}}],"
+                         "'meshes':[{'primitives':[{" SQUARE
+                         ",'material':0}]},{'primitives':[{" SQUARE "}]}],"
+                         "'nodes':[{'mesh':0},{'mesh':1,'translation':[0,0,-1],'scale':[3,3,3]}]");
+    for (int power = -9; power <= 0; power++) {
+        for (int beyond = 0; beyond < 2; beyond++) {
+            gp_hit hit = pick_pixel(&used, 120 + (beyond ? 1 : -1) * pow(10, power), 105);
+            CHECK(hit.node == beyond && hit.position.z == -beyond);
+            CHECK(beyond || hit.position.x <= 1);
+        }
+    }
+    close_stage(&used);
+}
+
+TEST(the_near_wall_of_a_room_lets_a_click_through_to_what_is_inside)
+{
+    stage used = squares(
+        "'meshes':[{'primitives':[{" SQUARE "}]}],'nodes':["
+        "{'mesh':0,'translation':[0,0,1],'rotation':[0,1,0,0]},{'mesh':0,'scale':[0.3,0.3,1]},"
+        "{'mesh':0,'translation':[0,0,-1]}]");
+    CHECK_EQUAL(pick_toward(&used, 0.1, 0, 0).node, 1);
+    CHECK_EQUAL(pick_toward(&used, 0.6, 0, 0).node, 2);
+    close_stage(&used);
+}
+
 TEST(a_centimetre_marker_on_a_vast_plain_is_exact_far_from_the_origin)
 {
     for (int far = 0; far < 2; far++) {

@@ -9,33 +9,6 @@ typedef struct maker {
     uint64_t seed;
 } maker;
 
-gp_vec3 test_random_vec3(uint64_t *seed, double reach)
-{
-    double x = test_random(seed, -reach, reach), y = test_random(seed, -reach, reach);
-    return (gp_vec3){x, y, test_random(seed, -reach, reach)};
-}
-
-gp_trs test_random_trs(uint64_t *seed, double reach)
-{
-    gp_vec3 shift = test_random_vec3(seed, reach), axis = test_random_vec3(seed, 1),
-            scale = test_random_vec3(seed, 0.4);
-    gp_quat turn = gp_quat_from_axis_angle(axis, test_random(seed, 0, 6));
-    return (gp_trs){
-        shift, turn, {test_random_below(seed, 4) ? 1 + scale.x : -1, 1 + scale.y, 1 + scale.z}};
-}
-
-static int random_floats(maker *make, const char *type, size_t width, size_t count, double low,
-                         double high)
-{
-    float *values = malloc(count * width * sizeof *values);
-    REQUIRE(values);
-    for (size_t i = 0; i < count * width; i++)
-        values[i] = (float)test_random(&make->seed, low, high);
-    int accessor = test_gltf_floats(&make->gltf, type, count, values);
-    free(values);
-    return accessor;
-}
-
 static int sheet_positions(maker *make, uint32_t side, bool with_holes)
 {
     test_text data = {0};
@@ -99,7 +72,7 @@ static void add_influences(maker *make, uint32_t side, int set)
         test_gltf_accessor(&make->gltf, set ? GP_COMPONENT_UINT8 : GP_COMPONENT_UINT16, false,
                            "VEC4", count, joints.data);
     test_gltf_json(&make->gltf, ",'JOINTS_%d':%d,'WEIGHTS_%d':%d", set, joint_accessor, set,
-                   random_floats(make, "VEC4", 4, count, 0.2, 0.3));
+                   test_random_floats(&make->gltf, &make->seed, "VEC4", count, 0.2, 0.3));
     free(joints.data);
 }
 
@@ -121,7 +94,8 @@ static void add_mesh(maker *make, int mesh, uint32_t cells)
                    mesh >= 4 && form >= 6 ? (int)form - 6 : 4, mesh % 3 != 2);
     if (mesh % 2) {
         int smooth = sheet_positions(make, side, false),
-            rough = random_floats(make, "VEC3", 3, (size_t)side * side, -0.05, 0.1);
+            rough = test_random_floats(&make->gltf, &make->seed, "VEC3", (size_t)side * side, -0.05,
+                                       0.1);
         test_gltf_json(&make->gltf, ",'targets':[{'POSITION':%d},{'POSITION':%d}]", smooth, rough);
     }
     test_gltf_json(&make->gltf, "}]}");
@@ -135,23 +109,14 @@ static void add_node(maker *make, int node)
         trs = (gp_trs){trs.translation, gp_quat_from_axis_angle(trs.scale, 0.2), {1, 1, 1}};
     if (node == NODES - 2) trs.scale.z = 0;
     if (node == NODES - 4) trs.scale.z = 1e-6;
-    test_gltf_json(
-        &make->gltf, "%s{'translation':[%g,%g,%g],'rotation':[%g,%g,%g,%g],'scale':[%g,%g,%g]",
-        node ? "," : "", trs.translation.x, trs.translation.y, trs.translation.z, trs.rotation.x,
-        trs.rotation.y, trs.rotation.z, trs.rotation.w, trs.scale.x, trs.scale.y, trs.scale.z);
+    test_gltf_json(&make->gltf, node ? ",{" : "{");
+    test_gltf_trs(&make->gltf, trs);
     if (node < JOINTS - 1 || (node >= JOINTS && node % 3 == 0))
         test_gltf_json(&make->gltf, ",'children':[%d]", node + 1);
     int mesh = (node - JOINTS) % MESHES;
     if (node >= JOINTS)
         test_gltf_json(&make->gltf, ",'mesh':%d%s", mesh, is_skinned(mesh) ? ",'skin':0" : "");
-    if (node == JOINTS + 4) {
-        int shifts = random_floats(make, "VEC3", 3, 4, -1, 1),
-            scales = random_floats(make, "VEC3", 3, 4, -1, 1);
-        test_gltf_json(&make->gltf,
-                       ",'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':%d,'"
-                       "SCALE':%d}}}",
-                       shifts, scales);
-    }
+    if (node == JOINTS + 4) test_random_instances(&make->gltf, &make->seed, 1);
     test_gltf_json(&make->gltf, "}");
 }
 
@@ -160,7 +125,6 @@ static void add_clip(maker *make)
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"},
                              *const types[] = {"VEC3", "VEC4", "VEC3", "SCALAR"};
     static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
-    static const size_t widths[] = {3, 4, 3, 1};
     int times = test_gltf_floats(&make->gltf, "SCALAR", KEYS, (const float[]){0, 0.4F, 1});
     test_text channels = {0};
     test_gltf_json(&make->gltf, ",'animations':[{'samplers':[");
@@ -169,8 +133,8 @@ static void add_clip(maker *make)
         uint32_t path = morphs ? 3 : test_random_below(&make->seed, 3),
                  interpolation = test_random_below(&make->seed, 3);
         size_t keys = (size_t)KEYS * (interpolation == 2 ? 3 : 1) * (morphs ? 2 : 1);
-        int values = random_floats(make, types[path], widths[path], keys, path == 2 ? 0.7 : -0.5,
-                                   path == 0 ? 0.5 : 1.2);
+        int values = test_random_floats(&make->gltf, &make->seed, types[path], keys,
+                                        path == 2 ? 0.7 : -0.5, path == 0 ? 0.5 : 1.2);
         test_gltf_json(&make->gltf, "%s{'input':%d,'output':%d,'interpolation':'%s'}",
                        count ? "," : "", times, values, interpolations[interpolation]);
         test_print(&channels, ",{'sampler':%d,'target':{'node':%d,'path':'%s'}}", count, node,

@@ -2,16 +2,11 @@
 #ifndef TEST_DEFORMED_MODEL_H
 #define TEST_DEFORMED_MODEL_H
 
-#include "gltf.h"
+#include "random_gltf.h"
 
 /* Bumpy sheets in file order, shuffled and torn apart; rigid, morphed and skinned; as triangles,
  * lines and points; under nested, mirrored, flattened and instanced nodes. It is about four units
  * wide, and has one clip of a second. `cells` is the most that a sheet has on a side. */
 gp_model *test_deformed_model(uint64_t seed, uint32_t cells);
-
-gp_vec3 test_random_vec3(uint64_t *seed, double reach);
-
-/* A turn, a shift within `reach`, and an uneven scale that is sometimes negative. */
-gp_trs test_random_trs(uint64_t *seed, double reach);
 
 #endif

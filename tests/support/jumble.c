@@ -1,11 +1,11 @@
 #include "jumble.h"
 
-#include "gltf.h"
+#include "deformed_model.h"
 
 #include <stdlib.h>
 
-enum { MOST_RINGS = 24, SOUP_VERTICES = 90, NODE_COUNT = 24, INSTANCES = 4 };
-enum { BALL, SOUP, CUT_OUT, BENT_BALL, MARKS, SQUARE, MESH_COUNT };
+enum { MOST_RINGS = 24, SOUP_VERTICES = 90, NODE_COUNT = 20 };
+enum { BALL, SOUP, CUT_OUT, MARKS, SQUARE, MESH_COUNT };
 
 const gp_primitive_arrays test_square = {
     .vertex_count = 4,
@@ -59,20 +59,6 @@ gp_scene *test_scene_of(const gp_primitive_arrays *primitive, const gp_mat4 *mat
     return scene;
 }
 
-static int random_floats(test_gltf *gltf, uint64_t *seed, const char *type, size_t count,
-                         double low, double high)
-{
-    static float values[(MOST_RINGS + 1) * MOST_RINGS * 4];
-    for (size_t i = 0; i < 4 * count; i++) values[i] = (float)test_random(seed, low, high);
-    return test_gltf_floats(gltf, type, count, values);
-}
-
-static gp_vec3 random_point(uint64_t *seed, double reach)
-{
-    double x = test_random(seed, -reach, reach), y = test_random(seed, -reach, reach);
-    return (gp_vec3){x, y, test_random(seed, -reach, reach)};
-}
-
 /* Each corner is at its own distance from the last, which makes specks, slivers and sails. */
 static int add_soup(test_gltf *gltf, uint64_t *seed)
 {
@@ -95,15 +81,10 @@ static void add_meshes(test_gltf *gltf, uint64_t *seed)
     int halves = test_gltf_accessor(gltf, GP_COMPONENT_UINT16, false, "SCALAR", 6,
                                     (uint16_t[]){0, 1, 2, 0, 2, 3});
     int uvs = test_gltf_floats(gltf, "VEC2", 4, test_square.uvs), soup = add_soup(gltf, seed);
-    uint8_t joints[(MOST_RINGS + 1) * MOST_RINGS * 4], texels[4 * 4 * 4];
-    for (size_t i = 0; i < sizeof joints; i++) joints[i] = i % 4;
+    uint8_t texels[4 * 4 * 4];
     for (size_t i = 0; i < sizeof texels; i++) texels[i] = (uint8_t)test_random_below(seed, 256);
     test_gltf_image(gltf, 4, 4, texels);
-    int bones =
-        test_gltf_accessor(gltf, GP_COMPONENT_UINT8, false, "VEC4", ball.vertex_count, joints);
-    int weights = random_floats(gltf, seed, "VEC4", ball.vertex_count, 0.2, 0.3);
-    int bumps = random_floats(gltf, seed, "VEC3", ball.vertex_count, -0.2, 0.2);
-    int marks = random_floats(gltf, seed, "VEC3", 12, -2, 2);
+    int marks = test_random_floats(gltf, seed, "VEC3", 12, -2, 2);
     test_gltf_json(gltf,
                    "'textures':[{'source':0}],'materials':[{},{'doubleSided':true},{'alphaMode':"
                    "'MASK','doubleSided':true,'pbrMetallicRoughness':{'baseColorTexture':{'index':"
@@ -118,10 +99,6 @@ static void add_meshes(test_gltf *gltf, uint64_t *seed)
                    "'material':2}]},",
                    flat, uvs, halves);
     test_gltf_json(gltf,
-                   "{'weights':[0.7],'primitives':[{'attributes':{'POSITION':%d,'JOINTS_0':%d,"
-                   "'WEIGHTS_0':%d},'indices':%d,'targets':[{'POSITION':%d}]}]},",
-                   round, bones, weights, faces, bumps);
-    test_gltf_json(gltf,
                    "{'primitives':[{'attributes':{'POSITION':%d},'mode':0},{'attributes':{"
                    "'POSITION':%d},'mode':1}]},",
                    marks, marks);
@@ -134,24 +111,14 @@ static void add_meshes(test_gltf *gltf, uint64_t *seed)
 static void add_node(test_gltf *gltf, uint64_t *seed, int node)
 {
     int mesh = node % MESH_COUNT;
-    gp_vec3 at = random_point(seed, 2), axis = random_point(seed, 1);
-    gp_quat turn = gp_quat_from_axis_angle(axis, test_random(seed, 0, 6));
-    double size = test_random(seed, 0.05, 0.7), mirror = test_random_below(seed, 3) ? 1 : -1;
-    test_gltf_json(gltf,
-                   "%s{'mesh':%d,'translation':[%g,%g,%g],'rotation':[%g,%g,%g,%g],"
-                   "'scale':[%g,%g,%g]",
-                   node ? "," : "", mesh, at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w,
-                   size * mirror, size, size * test_random(seed, 0.5, 1.5));
+    gp_trs trs = test_random_trs(seed, 2);
+    double size = test_random(seed, 0.05, 0.7);
+    trs.scale = (gp_vec3){trs.scale.x * size, trs.scale.y * size, trs.scale.z * size};
+    test_gltf_json(gltf, "%s{'mesh':%d,", node ? "," : "", mesh);
+    test_gltf_trs(gltf, trs);
     uint32_t oddity = test_random_below(seed, 10);
-    if (node == BENT_BALL) {
-        test_gltf_json(gltf, ",'skin':0");
-    } else if (oddity < 2 && mesh != SOUP) {
-        int moves = random_floats(gltf, seed, "VEC3", INSTANCES, -3, 3);
-        int scales = random_floats(gltf, seed, "VEC3", INSTANCES, -1, 1);
-        test_gltf_json(gltf,
-                       ",'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':%d,"
-                       "'SCALE':%d}}}",
-                       moves, scales);
+    if (oddity < 2 && mesh != SOUP) {
+        test_random_instances(gltf, seed, 3);
     } else if (oddity == 2) {
         test_gltf_json(gltf, ",'extensions':{'KHR_node_visibility':{'visible':false}}");
     } else if (oddity == 3) {
@@ -160,18 +127,12 @@ static void add_node(test_gltf *gltf, uint64_t *seed, int node)
     test_gltf_json(gltf, "}");
 }
 
-static gp_model *create_model(uint64_t *seed)
+static gp_model *create_props(uint64_t *seed)
 {
     test_gltf gltf = {0};
     add_meshes(&gltf, seed);
-    int times = test_gltf_floats(&gltf, "SCALAR", 2, (float[]){0, 1});
-    int moves = random_floats(&gltf, seed, "VEC3", 2, -2, 2);
-    test_gltf_json(&gltf,
-                   "'extensionsUsed':['EXT_mesh_gpu_instancing','KHR_node_visibility',"
-                   "'KHR_node_selectability'],'skins':[{'joints':[0,1,2,4]}],'animations':[{"
-                   "'samplers':[{'input':%d,'output':%d}],'channels':[{'sampler':0,'target':{"
-                   "'node':0,'path':'translation'}}]}],'nodes':[",
-                   times, moves);
+    test_gltf_json(&gltf, "'extensionsUsed':['EXT_mesh_gpu_instancing','KHR_node_visibility',"
+                          "'KHR_node_selectability'],'nodes':[");
     for (int node = 0; node < NODE_COUNT; node++) add_node(&gltf, seed, node);
     /* Decals so close together that each ties with some of the others, but not with all. */
     for (int i = 0; i < 6; i++)
@@ -192,23 +153,24 @@ test_jumble test_jumble_create(uint64_t seed, double width, double height, gp_al
                               gp_scene_create(&(gp_scene_options){.allocator = allocator}, NULL)};
     REQUIRE(jumble.scene);
     double offset = test_random_below(&seed, 4) ? 0 : 6.4e6;
-    gp_model *model = create_model(&seed);
-    for (int i = 0; i < 3; i++) {
-        gp_mat4 transform = test_placed(offset + i - 1, 0, i == 2 ? -1 : 0, i == 2 ? -0.6 : 1);
-        CHECK_OK(gp_scene_add(jumble.scene, model, &(gp_placement_options){.transform = &transform},
-                              NULL, NULL));
-        CHECK_OK(gp_scene_set_animation(jumble.scene, i, 0, test_random(&seed, 0, 1), NULL));
+    gp_model *props = create_props(&seed), *sheets = test_deformed_model(seed, 5);
+    for (int i = 0; i < 4; i++) {
+        gp_mat4 transform = test_placed(offset + (i == 3), 0, i == 3 ? -1 : 0, i == 3 ? -0.6 : 1);
+        CHECK_OK(gp_scene_add(jumble.scene, i == 1 ? sheets : props,
+                              &(gp_placement_options){.transform = &transform}, NULL, NULL));
     }
-    gp_model_release(model);
+    CHECK_OK(gp_scene_set_animation(jumble.scene, 1, 0, test_random(&seed, 0, 1), NULL));
+    gp_model_release(props);
+    gp_model_release(sheets);
     CHECK_OK(gp_scene_remove(jumble.scene, 0, NULL));
     if (test_random_below(&seed, 3) == 0) {
-        gp_target wall = {.placement = 1, .has_node = true, .node = SQUARE};
+        gp_target wall = {.placement = 2, .has_node = true, .node = SQUARE};
         CHECK_OK(gp_scene_set_override(jumble.scene, &wall,
                                        &(gp_override){.presence = GP_PRESENCE_BLOCKING}, NULL));
     }
     gp_section section = {.plane_count = test_random_below(&seed, 2) * (1 + seed % 2)};
     for (uint32_t i = 0; i < section.plane_count; i++) {
-        gp_vec3 normal = random_point(&seed, 1);
+        gp_vec3 normal = test_random_vec3(&seed, 1);
         section.planes[i] = (gp_plane){normal, 0.5 - normal.x * offset};
     }
     CHECK_OK(gp_scene_set_section(jumble.scene, &section, NULL));
@@ -220,9 +182,9 @@ test_jumble test_jumble_create(uint64_t seed, double width, double height, gp_al
         lens.near_plane = test_random(&seed, lens.orthographic ? -2 : 0.01, 1.5);
         lens.far_plane = test_random(&seed, 3, 9);
     }
-    gp_vec3 eye = moved(random_point(&seed, 4), offset);
-    CHECK_OK(gp_camera_look_at(eye, moved(random_point(&seed, 0.5), offset), &lens, &jumble.camera,
-                               NULL));
+    gp_vec3 eye = moved(test_random_vec3(&seed, 4), offset);
+    CHECK_OK(gp_camera_look_at(eye, moved(test_random_vec3(&seed, 0.5), offset), &lens,
+                               &jumble.camera, NULL));
     jumble.camera.cx += test_random(&seed, -9, 9);
     jumble.camera.fx *= test_random(&seed, 0.8, 1.2);
     return jumble;

@@ -4,8 +4,9 @@
 
 #include "test.h"
 
-/* Solids, slivers, huge triangles, cut-outs, decals, points and lines; skinned, morphed, animated,
- * instanced, mirrored, hidden and blocking; sometimes cut by a section, or far from the origin. */
+/* Placement 1 is a test_deformed_model, at some time of its clip. 2 and 3 are solids, slivers, huge
+ * triangles, cut-outs, decals, points and lines; instanced, mirrored, hidden and blocking. The
+ * scene is sometimes cut by a section, or far from the origin. */
 typedef struct test_jumble {
     gp_scene *scene;
     gp_camera camera; /* often among the objects */
