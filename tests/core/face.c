@@ -39,17 +39,17 @@ TEST(a_face_survives_a_sliver_a_flipped_triangle_and_a_second_side)
 {
     static test_solid sliver, flipped, sheet;
     gp_vec3 a = {0, 0, 0}, b = {2, 0, 0}, middle = {1, 0, 0}, up = {1, 1, 0}, down = {1, -1, 0};
-    test_add_triangle(&sliver, a, b, up);
-    test_add_triangle(&sliver, a, middle, b);
-    test_add_triangle(&sliver, middle, a, down);
-    test_add_triangle(&sliver, b, middle, down);
+    test_add_facet(&sliver, a, b, up);
+    test_add_facet(&sliver, a, middle, b);
+    test_add_facet(&sliver, middle, a, down);
+    test_add_facet(&sliver, b, middle, down);
     CHECK_EQUAL(count_faces(&sliver, 0), 1);
-    test_add_triangle(&flipped, a, b, up);
-    test_add_triangle(&flipped, a, b, down);
+    test_add_facet(&flipped, a, b, up);
+    test_add_facet(&flipped, a, b, down);
     CHECK_EQUAL(count_faces(&flipped, 0), 1);
     sheet = flipped;
-    test_add_triangle(&sheet, b, a, up);
-    test_add_triangle(&sheet, b, a, down);
+    test_add_facet(&sheet, b, a, up);
+    test_add_facet(&sheet, b, a, down);
     CHECK_EQUAL(count_faces(&sheet, 0), 2);
 }
 
@@ -181,8 +181,8 @@ TEST(faces_and_pieces_of_random_terraces_agree_with_brute_force)
         land.count = 0;
         for (int i = 0; i < SIDE * (SIDE - 1); i++) {
             if (i % SIDE == SIDE - 1 || test_random_below(&seed, 30) < round / 2) continue;
-            test_add_triangle(&land, at[i], at[i + 1], at[i + SIDE + 1]);
-            test_add_triangle(&land, at[i], at[i + SIDE + 1], at[i + SIDE]);
+            test_add_facet(&land, at[i], at[i + 1], at[i + SIDE + 1]);
+            test_add_facet(&land, at[i], at[i + SIDE + 1], at[i + SIDE]);
         }
         gp_picker *picker = test_picker_of(&land, NULL, 0);
         for (int i = 0; i < 8; i++) {

@@ -1,6 +1,6 @@
 #include "solids.h"
 
-void test_add_triangle(test_solid *solid, gp_vec3 a, gp_vec3 b, gp_vec3 c)
+void test_add_facet(test_solid *solid, gp_vec3 a, gp_vec3 b, gp_vec3 c)
 {
     REQUIRE(solid->count + 3 <= TEST_SOLID_CORNERS);
     const gp_vec3 corners[] = {a, b, c};
@@ -18,8 +18,8 @@ void test_add_box(test_solid *solid, gp_vec3 min, gp_vec3 max)
     for (int i = 0; i < 8; i++)
         at[i] = (gp_vec3){i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z};
     for (int i = 0; i < 6; i++) {
-        test_add_triangle(solid, at[faces[i][0]], at[faces[i][1]], at[faces[i][2]]);
-        test_add_triangle(solid, at[faces[i][0]], at[faces[i][2]], at[faces[i][3]]);
+        test_add_facet(solid, at[faces[i][0]], at[faces[i][1]], at[faces[i][2]]);
+        test_add_facet(solid, at[faces[i][0]], at[faces[i][2]], at[faces[i][3]]);
     }
 }
 
@@ -34,10 +34,10 @@ void test_add_cylinder(test_solid *solid, uint32_t sides)
     for (uint32_t i = 0; i < sides; i++) {
         gp_vec3 a = on_rim(i, sides, -1), b = on_rim(i + 1, sides, -1);
         gp_vec3 c = on_rim(i + 1, sides, 1), d = on_rim(i, sides, 1);
-        test_add_triangle(solid, a, b, c);
-        test_add_triangle(solid, a, c, d);
-        test_add_triangle(solid, (gp_vec3){0, 1, 0}, d, c);
-        test_add_triangle(solid, (gp_vec3){0, -1, 0}, b, a);
+        test_add_facet(solid, a, b, c);
+        test_add_facet(solid, a, c, d);
+        test_add_facet(solid, (gp_vec3){0, 1, 0}, d, c);
+        test_add_facet(solid, (gp_vec3){0, -1, 0}, b, a);
     }
 }
 

@@ -12,7 +12,7 @@ typedef struct test_solid {
     uint32_t count;
 } test_solid;
 
-void test_add_triangle(test_solid *solid, gp_vec3 a, gp_vec3 b, gp_vec3 c);
+void test_add_facet(test_solid *solid, gp_vec3 a, gp_vec3 b, gp_vec3 c);
 
 /* Two triangles for each of -x, +x, -y, +y, -z and +z, in that order. */
 void test_add_box(test_solid *solid, gp_vec3 min, gp_vec3 max);
