@@ -170,7 +170,7 @@ static size_t check_through(gp_scene *scene, const gp_camera *camera, const shap
                             gp_region_options options)
 {
     size_t wanted_count = 0, wrong = 0;
-    for (gp_placement id = 1; id <= 2; id++) {
+    for (gp_placement id = 1; id <= 3; id++) {
         gpi_placement *placement = gpi_scene_find(scene, id);
         verdict whole = {0};
         for (uint32_t i = 0; i < placement->part_count; i++) {
@@ -439,7 +439,7 @@ TEST(a_failed_allocation_gives_the_whole_selection_or_none)
 {
     test_heap heap = {0};
     test_jumble jumble = test_jumble_create(2, 24, 16, test_allocator(&heap));
-    CHECK_OK(gp_scene_set_override(jumble.scene, &(gp_target){1, .has_node = true, .node = 24},
+    CHECK_OK(gp_scene_set_override(jumble.scene, &(gp_target){2, .has_node = true, .node = 20},
                                    &(gp_override){.presence = GP_PRESENCE_BLOCKING}, NULL));
     shape lasso = {{{0, 0}, {24, 3}, {9, 16}}, 3, false};
     for (int mode = 0; mode < 2; mode++) {
