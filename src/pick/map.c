@@ -130,7 +130,8 @@ static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, 
     if (job->width != camera->width || job->height != camera->height)
         return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
                                  camera->width, camera->height);
-    GPI_TRY(gpi_index_prepare(picker->index, GP_TIER_CLUSTERS, &picker->threads, error));
+    bool held = false;
+    GPI_TRY(gpi_index_hold(picker->index, &picker->threads, &held, error));
 
     const gp_map_layers *layers = job->layers;
     job->tiles_across = (job->width + GPI_TILE_WIDTH - 1) / GPI_TILE_WIDTH;
@@ -146,6 +147,7 @@ static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, 
     if (workers > 0) gpi_parallel_for(&picker->threads, draw_tiles, job, workers);
     for (uint32_t i = 0; i < workers; i++) gpi_free(job->tiles[i]);
     gpi_free(job->tiles);
+    gpi_index_let_go(picker->index, held);
     return workers > 0 ? GP_OK : gpi_fail_memory(error);
 }
 
@@ -160,14 +162,7 @@ gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_option
                               layers->primitive, layers->material}};
     GPI_TRY(gpi_sampling_begin(&job.sampling, picker, camera, given.pick, given.point_size,
                                given.line_width, error));
-    job.width = (uint32_t)camera->width;
-    job.height = (uint32_t)camera->height;
-    if (job.width != camera->width || job.height != camera->height)
-        return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
-                                 camera->width, camera->height);
-    bool held = false;
-    GPI_TRY(gpi_index_hold(picker->index, &picker->threads, &held, error));
     gp_status status = draw(&job, picker, camera, error);
-    gpi_index_let_go(picker->index, held);
+    gpi_sampling_end(&job.sampling);
     return status;
 }
