@@ -1,15 +1,7 @@
 /* Samplers, textures and images, and the pixels that a pick needs. */
 #include "gltf/loader.h"
 
-enum {
-    NEAREST = 9728,
-    LINEAR = 9729,
-    FIRST_MIPMAP_FILTER = 9984,
-    LAST_MIPMAP_FILTER = 9987,
-    REPEAT = 10497,
-    CLAMP = 33071,
-    MIRROR = 33648
-};
+#include "model/texels.h"
 
 #define OWNER gp_sampler
 static const gpi_field sampler_fields[] = {
@@ -20,18 +12,18 @@ static const gpi_field sampler_fields[] = {
 
 static uint32_t valid_filter(uint32_t filter, bool minifies)
 {
-    bool mipmapped = filter >= FIRST_MIPMAP_FILTER && filter <= LAST_MIPMAP_FILTER;
-    return filter == NEAREST || filter == LINEAR || (minifies && mipmapped) ? filter : 0;
+    bool mipmapped = filter >= GPI_FIRST_MIPMAP_FILTER && filter <= GPI_LAST_MIPMAP_FILTER;
+    return filter == GPI_NEAREST || filter == GPI_LINEAR || (minifies && mipmapped) ? filter : 0;
 }
 
 static uint32_t valid_wrap(uint32_t wrap)
 {
-    return wrap == CLAMP || wrap == MIRROR ? wrap : REPEAT;
+    return wrap == GPI_CLAMP || wrap == GPI_MIRROR ? wrap : GPI_REPEAT;
 }
 
 bool gpi_read_sampler(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gp_sampler read = {.wrap_s = REPEAT, .wrap_t = REPEAT};
+    gp_sampler read = {.wrap_s = GPI_REPEAT, .wrap_t = GPI_REPEAT};
     if (!gpi_read_fields(loader, json, sampler_fields, &read)) return false;
     gp_sampler *sampler = &loader->draft.model->samplers[index];
     *sampler = (gp_sampler){.name = read.name,

@@ -1,35 +1,19 @@
 /* The ids that an author gave to parts of a primitive. */
 #include "model/model.h"
-
-enum { WRAP_CLAMP = 33071, WRAP_MIRROR = 33648 };
-
-/* The texel that a coordinate falls in. */
-static uint32_t texel_of(double coordinate, uint32_t size, uint32_t wrap)
-{
-    if (wrap == WRAP_MIRROR) coordinate = 1 - fabs(coordinate - 2 * floor(coordinate / 2) - 1);
-    else if (wrap != WRAP_CLAMP) coordinate -= floor(coordinate);
-    return (uint32_t)gpi_clamp(coordinate * size, 0, size - 1);
-}
+#include "model/texels.h"
 
 static uint32_t texture_id(const gp_model *model, const gpi_geometry *geometry,
                            const uint32_t vertices[3], const double weights[3])
 {
     const gpi_features *features = geometry->features;
     const gp_texture_use *use = &features->texture;
-    double u = 0, v = 0;
-    for (int i = 0; i < 3; i++) {
-        double uv[2];
-        gpi_accessor_element(geometry->uvs[use->uv_set], vertices[i], uv);
-        u += weights[i] * uv[0] * use->scale[0];
-        v += weights[i] * uv[1] * use->scale[1];
-    }
-    double cosine = cos(use->rotation), sine = sin(use->rotation);
     const gp_sampler *sampler = gp_model_sampler(model, model->textures[use->texture].sampler);
     const gp_pixels *pixels = features->pixels;
-    size_t x = texel_of(use->offset[0] + cosine * u + sine * v, pixels->width,
-                        sampler ? sampler->wrap_s : 0);
-    size_t y = texel_of(use->offset[1] - sine * u + cosine * v, pixels->height,
-                        sampler ? sampler->wrap_t : 0);
+    gp_vec2 uv = gpi_texture_point(geometry, use, vertices, weights);
+    size_t x =
+        gpi_wrap_texel(floor(uv.x * pixels->width), pixels->width, sampler ? sampler->wrap_s : 0);
+    size_t y =
+        gpi_wrap_texel(floor(uv.y * pixels->height), pixels->height, sampler ? sampler->wrap_t : 0);
     const uint8_t *texel = (const uint8_t *)pixels->rgba.data + 4 * (y * pixels->width + x);
     uint32_t id = 0;
     for (uint32_t i = 0; i < features->channel_count; i++)

@@ -1,4 +1,5 @@
 /* Turns a contact into all that a caller is told about it. */
+#include "model/texels.h"
 #include "pick/rule.h"
 
 /* Scaled first, so that neither a tiny nor a huge triangle leaves the range of doubles. */

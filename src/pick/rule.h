@@ -37,10 +37,6 @@ typedef struct gpi_treatment {
 bool gpi_rule_treat(const gpi_rule *rule, gpi_placement *placement, const gpi_part *part,
                     gpi_treatment *treatment);
 
-/* An attribute at a spot of an element, with zero for the components that it lacks. */
-void gpi_attribute_at(const gp_accessor *accessor, const uint32_t vertices[3],
-                      const double weights[3], double values[4]);
-
 /* The base colour factor's alpha, times COLOR_0's, times the texture's. */
 double gpi_alpha_at(const gp_model *model, const gpi_geometry *geometry, const gpi_look *look,
                     uint32_t element, const double weights[3]);

@@ -215,3 +215,23 @@ TEST(numbers_are_rounded_correctly)
     free(members.data);
     gp_model_release(model);
 }
+
+TEST(feature_ids_from_a_texture)
+{
+    test_gltf gltf;
+    test_add_triangle(&gltf);
+    test_gltf_floats(&gltf, "VEC2", 3, (float[]){0, 0, 2, 0, 0, 2});
+    test_gltf_image(&gltf, 2, 1, (uint8_t[]){1, 2, 3, 4, 9, 0, 0, 0});
+    test_gltf_json(&gltf,
+                   "'samplers':[{'wrapS':33648}],'textures':[{'source':0,'sampler':0}],"
+                   "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,"
+                   "'TEXCOORD_0':1},'extensions':{'EXT_mesh_features':{'featureIds':[{"
+                   "'nullFeatureId':9,'texture':{'index':0,'channels':[0,2]}}]}}}]}]");
+    gp_model *model = test_gltf_load(&gltf);
+    for (int quarter = 0; quarter < 4; quarter++) {
+        gp_hit hit = test_drop(model, 0.25 * quarter + 0.1, 0.1);
+        CHECK_EQUAL(hit.has_feature_id, quarter == 0 || quarter == 3);
+        if (hit.has_feature_id) CHECK_EQUAL(hit.feature_id, 0x0301);
+    }
+    gp_model_release(model);
+}

@@ -22,5 +22,5 @@ mkdir -p $build/corpus $build/failures
 grep -ohE '"[A-Za-z_][A-Za-z0-9_/]+"' src/gltf/*.c src/model/*.c | sort -u >$build/words
 
 GLPICK_SAMPLE=$build/corpus/sample.glb exec $build/tests/fuzz/fuzz_target -max_total_time="$seconds" \
-    -max_len=12000 -len_control=0 -timeout=10 -dict=$build/words -print_final_stats=1 \
+    -max_len=12000 -len_control=0 -timeout=10 -malloc_limit_mb=100 -dict=$build/words -print_final_stats=1 \
     -artifact_prefix=$build/failures/ "$@" $build/corpus tests/fuzz/seeds

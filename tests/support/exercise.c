@@ -1,6 +1,7 @@
 #include "sample.h"
 
 #include "base/error.h"
+#include "base/table.h"
 
 #include <stdlib.h>
 
@@ -62,14 +63,18 @@ static gp_status use_tools(gp_picker *picker, const gp_camera *camera)
     return status;
 }
 
-static gp_status pick_around(gp_picker *picker, const gp_camera *camera, int *hits)
+/* `digest` sums up what was hit. */
+static gp_status pick_around(gp_picker *picker, const gp_camera *camera, int *hits,
+                             uint64_t *digest)
 {
     const gp_model *model = gp_scene_model(gp_picker_scene(picker), 0);
     gp_hit hit, last = {0};
+    *digest = 0;
     for (int y = 1; y < SIZE; y += 3) {
         for (int x = 1; x < SIZE; x += 3) {
             GPI_TRY(gp_pick(picker, camera, (gp_vec2){x + 0.4, y + 0.7},
                             &(gp_pick_options){.radius = 0.25}, &hit, NULL));
+            *digest = gpi_hash(*digest + ((uint64_t)hit.node << 32 | hit.element));
             if (hit.kind == GP_HIT_NONE) continue;
             uint32_t vertices[3];
             insist(
@@ -87,7 +92,8 @@ static gp_status pose_and_pick(gp_scene *scene, gp_picker *picker, const gp_mode
     gp_camera camera;
     GPI_TRY(
         gp_scene_frame(scene, &(gp_camera_options){.width = SIZE, .height = SIZE}, &camera, NULL));
-    GPI_TRY(pick_around(picker, &camera, hits));
+    uint64_t before = 0, after = 0;
+    GPI_TRY(pick_around(picker, &camera, hits, &before));
     for (int32_t i = 0; i < MOST_PASSES; i++) {
         const gp_animation *clip = gp_model_animation(model, i);
         if (clip)
@@ -97,8 +103,10 @@ static gp_status pose_and_pick(gp_scene *scene, gp_picker *picker, const gp_mode
         gp_camera own = camera;
         if (gp_scene_camera(scene, 0, i, SIZE, SIZE, &own, NULL) == GP_ERROR_MEMORY)
             return GP_ERROR_MEMORY;
+        GPI_TRY(pick_around(picker, &own, hits, &before));
         GPI_TRY(gp_picker_prepare(picker, i ? GP_TIER_TREE : GP_TIER_CLUSTERS, NULL));
-        GPI_TRY(pick_around(picker, &own, hits));
+        GPI_TRY(pick_around(picker, &own, hits, &after));
+        insist(before == after); /* every tier gives the same answers */
     }
     return use_tools(picker, &camera);
 }
