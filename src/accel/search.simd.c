@@ -138,18 +138,53 @@ static void search_part(gpi_query *query, gpi_layout *layout, uint32_t number)
     else search_deforming(query, layout, number, shape);
 }
 
-/* By a sphere around the box, which takes a fraction of the time of localizing the ray. */
-GPI_INLINE bool passes_by(const gp_ray *ray, const gpi_affine *to_world, const gp_box *box)
+typedef double d4 __attribute__((vector_size(32)));
+
+/* Whether a box lies wholly to one side of a plane through a ray, which takes a fraction of the
+ * time of localizing the ray. The plane's normal has no component above 1. */
+GPI_INLINE bool passes_by(const gp_plane *plane, double noise, const gpi_affine *to_world,
+                          const gp_box *box)
 {
-    gp_vec3 gap = gpi_sub(gpi_affine_point(to_world, gpi_box_center(*box)), ray->origin),
-            half = gpi_box_half(*box);
-    gp_vec3 aside = gpi_cross(gap, ray->direction);
-    double stretch = 0;
-    for (int row = 0; row < 3; row++)
-        stretch += gpi_dot(to_world->rows[row].normal, to_world->rows[row].normal);
-    double noise = 1e-20 * (gpi_dot(gap, gap) + gpi_dot(ray->origin, ray->origin));
-    return gpi_dot(aside, aside) >
-           (1.01 * stretch * gpi_dot(half, half) + noise) * gpi_dot(ray->direction, ray->direction);
+    typedef int64_t bits __attribute__((vector_size(32)));
+    d4 x, y, z;
+    memcpy(&x, &to_world->rows[0], sizeof x);
+    memcpy(&y, &to_world->rows[1], sizeof y);
+    memcpy(&z, &to_world->rows[2], sizeof z);
+    d4 min = {box->min.x, box->min.y, box->min.z, 1}, max = {box->max.x, box->max.y, box->max.z, 1};
+    d4 slope = x * plane->normal.x + y * plane->normal.y + z * plane->normal.z;
+    d4 terms = (d4)((bits)x & INT64_MAX) + (d4)((bits)y & INT64_MAX) + (d4)((bits)z & INT64_MAX);
+    /* All three are doubled. */
+    d4 center = min + max, half = max - min, reach = (d4)((bits)center & INT64_MAX) + half;
+    d4 middle = slope * center,
+       extent = (d4)((bits)slope & INT64_MAX) * half + terms * reach * GPI_DOUBLE_SLACK;
+    d4 pairs = __builtin_shufflevector(middle, extent, 0, 4, 2, 6) +
+               __builtin_shufflevector(middle, extent, 1, 5, 3, 7);
+    return fabs(pairs[0] + pairs[2] + 2 * plane->offset) > pairs[1] + pairs[3] + noise;
+}
+
+static gp_plane plane_through_ray(const gpi_beam *beam, int side)
+{
+    gp_vec3 normal = beam->sides[side].normal;
+    normal = gpi_scale(normal, 1 / gpi_largest(normal));
+    return (gp_plane){normal, -gpi_dot(normal, beam->origin)};
+}
+
+/* For a ray. Returns the first part from `number` on that it may touch, or their count. */
+static uint32_t screen_parts(gpi_query *query, gpi_placement *placement, uint32_t number)
+{
+    const gpi_beam *beam = gpi_query_beam(query);
+    const gp_plane planes[2] = {plane_through_ray(beam, 0), plane_through_ray(beam, 2)};
+    double noise = 6 * GPI_DOUBLE_SLACK * gpi_largest(beam->origin);
+    for (; number < placement->part_count; number++) {
+        const gpi_part *part = &placement->parts[number];
+        if (part->instance != GP_NONE || placement->nodes[part->node].deformation) break;
+        const gpi_affine *to_world = gpi_node_world(placement, part->node);
+        const gp_box *box = &gpi_part_geometry(placement, part)->bounds;
+        if (!passes_by(&planes[0], noise, to_world, box) &&
+            !passes_by(&planes[1], noise, to_world, box))
+            break;
+    }
+    return number;
 }
 
 static void search_every_part(gpi_query *query, gpi_layout *layout)
@@ -157,12 +192,8 @@ static void search_every_part(gpi_query *query, gpi_layout *layout)
     gpi_placement *placement = layout->placement;
     bool screen = query->probe && (placement->part_count > 1 || query->index->loose_count > 1);
     for (uint32_t number = 0; number < placement->part_count; number++) {
-        const gpi_part *part = &placement->parts[number];
-        const gpi_geometry *geometry = gpi_part_geometry(placement, part);
-        if (screen && part->instance == GP_NONE && !gpi_geometry_can_deform(geometry) &&
-            passes_by(&query->probe->ray, gpi_node_world(placement, part->node), &geometry->bounds))
-            continue;
-        search_part(query, layout, number);
+        if (screen) number = screen_parts(query, placement, number);
+        if (number < placement->part_count) search_part(query, layout, number);
     }
 }
 

@@ -8,7 +8,10 @@
 enum {
     SMALL_GEOMETRY = 4096, /* elements: every stage together is too quick to notice */
     PATCH_CLUSTERS = 512,
-    KEY_DIGIT = 10, /* bits for each axis, and for each pass of the sort */
+    SAMPLED_CLUSTERS = 1024,
+    LEAST_SLICE = 1 << 17, /* elements */
+    AHEAD = 16,            /* how many elements early memory is sent for */
+    KEY_DIGIT = 10,        /* bits for each axis, and for each pass of the sort */
     /* A run's box may have this many times the area of its elements' own boxes. */
     TOLERABLE_SPREAD = 6
 };
@@ -58,33 +61,64 @@ gpi_fbox gpi_stream_box(gpi_stream stream, const uint32_t *items, uint32_t count
     return (gpi_fbox){f4_max(box.min, limits->min), f4_min(box.max, limits->max)};
 }
 
-/* Points have no area of their own, so they are held against an even share of the whole. */
-static bool is_scattered(const gpi_geometry *geometry, double run_area, double sample_area,
-                         double whole_area)
+/* Judges by a sample of the runs. */
+static bool is_scattered(const gpi_vertices *vertices)
 {
-    if (gpi_cluster_count(geometry) <= GPI_FAN) return false;
-    return run_area > TOLERABLE_SPREAD * gpi_max(sample_area * GPI_CLUSTER_SIZE, whole_area / 2);
+    const gpi_geometry *geometry = vertices->geometry;
+    uint32_t cluster_count = gpi_cluster_count(geometry);
+    if (cluster_count <= GPI_FAN) return false;
+    uint32_t stride = cluster_count / SAMPLED_CLUSTERS | 1;
+    gpi_fbox limits = gpi_fbox_around(*vertices->bounds);
+    double run_area = 0, element_area = 0;
+    for (uint32_t cluster = 0; cluster < cluster_count; cluster += stride) {
+        uint32_t corners[3 * GPI_CLUSTER_SIZE];
+        uint32_t count = gpi_cluster_vertices(geometry, NULL, cluster, corners);
+        run_area += gpi_fbox_area(gpi_stream_box(vertices->positions, corners, count, &limits));
+        element_area +=
+            gpi_fbox_area(gpi_stream_box(vertices->positions, corners, geometry->corners, &limits));
+    }
+    /* Points have no area of their own, so they are held against an even share of the whole. */
+    return run_area > TOLERABLE_SPREAD * gpi_max(element_area * GPI_CLUSTER_SIZE,
+                                                 gpi_fbox_area(limits) / 2 / (double)stride);
+}
+
+/* A pass that jumps about in memory is taken in quarters, so that no query waits long for it.
+ * Returns the end of the next one, which starts at the shape's `cursor`. */
+static uint32_t slice_end(const gpi_shape *shape, uint32_t count, uint32_t least)
+{
+    uint32_t slice = count / 4 + least;
+    return count - shape->cursor > slice ? shape->cursor + slice : count;
+}
+
+static void end_slice(gpi_shape *shape, uint32_t end, uint32_t count, gpi_stage next)
+{
+    shape->cursor = end == count ? 0 : end;
+    if (end == count) shape->stage = next;
+}
+
+static void send_for_cluster(const gpi_geometry *geometry, const uint32_t *order, uint32_t cluster)
+{
+    size_t size = (size_t)geometry->corners * geometry->index_size;
+    for (uint32_t i = 0; size && i < GPI_CLUSTER_SIZE; i++)
+        __builtin_prefetch(geometry->indices + order[cluster * GPI_CLUSTER_SIZE + i] * size);
 }
 
 static bool box_clusters(gpi_memory *memory, gpi_shape *shape, const gpi_vertices *vertices)
 {
     const gpi_geometry *geometry = vertices->geometry;
-    uint32_t cluster_count = gpi_cluster_count(geometry);
+    uint32_t cluster_count = gpi_cluster_count(geometry), end = cluster_count;
     if (!GPI_RESERVE(memory, shape->items, cluster_count)) return false;
+    if (shape->order) end = slice_end(shape, cluster_count, LEAST_SLICE / GPI_CLUSTER_SIZE);
     gpi_fbox limits = gpi_fbox_around(*vertices->bounds);
-    double run_area = 0, sample_area = 0;
-    for (uint32_t cluster = 0; cluster < cluster_count; cluster++) {
+    for (uint32_t cluster = shape->cursor; cluster < end; cluster++) {
+        if (shape->order && cluster + 2 < cluster_count)
+            send_for_cluster(geometry, shape->order, cluster + 1);
         uint32_t corners[3 * GPI_CLUSTER_SIZE];
         uint32_t count = gpi_cluster_vertices(geometry, shape->order, cluster, corners);
-        gpi_fbox box = gpi_stream_box(vertices->positions, corners, count, &limits);
-        shape->items[cluster] = gpi_item_from(box, cluster);
-        run_area += gpi_fbox_area(box);
-        sample_area +=
-            gpi_fbox_area(gpi_stream_box(vertices->positions, corners, geometry->corners, &limits));
+        shape->items[cluster] =
+            gpi_item_from(gpi_stream_box(vertices->positions, corners, count, &limits), cluster);
     }
-    bool sort = shape->stage == GPI_STAGE_BOX_RUNS &&
-                is_scattered(geometry, run_area, sample_area, gpi_fbox_area(limits));
-    shape->stage = sort ? GPI_STAGE_MAKE_KEYS : GPI_STAGE_BUILD_TREE;
+    end_slice(shape, end, cluster_count, GPI_STAGE_BUILD_TREE);
     return true;
 }
 
@@ -97,23 +131,31 @@ GPI_INLINE i4 spread_bits(i4 bits)
     return (bits | bits << 2) & 0x09249249;
 }
 
+GPI_INLINE const uint8_t *first_position(const gpi_vertices *vertices, uint32_t element)
+{
+    const gpi_geometry *geometry = vertices->geometry;
+    size_t corner = (size_t)element * geometry->corners;
+    return gpi_stream_at(vertices->positions,
+                         gpi_index_at(geometry->indices, geometry->index_size, corner));
+}
+
 /* A key is a Morton code above an element's number. The sort uses a second array as long. */
 static bool make_keys(gpi_memory *memory, gpi_shape *shape, const gpi_vertices *vertices)
 {
     const gpi_geometry *geometry = vertices->geometry;
-    shape->keys = gpi_alloc(memory, geometry->element_count, 2 * sizeof *shape->keys);
+    uint32_t count = geometry->element_count, end = slice_end(shape, count, LEAST_SLICE);
+    if (!shape->keys) shape->keys = gpi_alloc(memory, count, 2 * sizeof *shape->keys);
     if (!shape->keys) return false;
     f4 origin = gpi_f4_from(vertices->bounds->min), last = f4_splat((1 << KEY_DIGIT) - 1);
     f4 scale = last / (float)(2 * gpi_largest(gpi_box_half(*vertices->bounds)));
-    for (uint32_t element = 0; element < geometry->element_count; element++) {
-        size_t corner = (size_t)element * geometry->corners;
-        uint32_t vertex = gpi_index_at(geometry->indices, geometry->index_size, corner);
-        f4 place = (f4_load3(gpi_stream_at(vertices->positions, vertex)) - origin) * scale;
+    for (uint32_t element = shape->cursor; element < end; element++) {
+        if (count - element > AHEAD) __builtin_prefetch(first_position(vertices, element + AHEAD));
+        f4 place = (f4_load3(first_position(vertices, element)) - origin) * scale;
         i4 bits =
             spread_bits(__builtin_convertvector(f4_min(f4_max(place, f4_splat(0)), last), i4));
         shape->keys[element] = (uint64_t)(bits[0] | bits[1] << 1 | bits[2] << 2) << 32 | element;
     }
-    shape->stage = GPI_STAGE_SORT_LOW;
+    end_slice(shape, end, count, GPI_STAGE_SORT_LOW);
     return true;
 }
 
@@ -191,6 +233,9 @@ static bool take_stage(gpi_memory *memory, gpi_shape *shape, const gpi_vertices 
     switch (shape->stage) {
     case GPI_STAGE_UNASKED: shape->stage = GPI_STAGE_BOX_RUNS; return true;
     case GPI_STAGE_BOX_RUNS:
+        if (!is_scattered(vertices)) return box_clusters(memory, shape, vertices);
+        shape->stage = GPI_STAGE_MAKE_KEYS;
+        return make_keys(memory, shape, vertices);
     case GPI_STAGE_BOX_SORTED: return box_clusters(memory, shape, vertices);
     case GPI_STAGE_MAKE_KEYS: return make_keys(memory, shape, vertices);
     case GPI_STAGE_BUILD_TREE: return build_tree(memory, shape, vertices->geometry);

@@ -50,6 +50,7 @@ typedef struct gpi_shape {
     struct gpi_envelope *envelope;
     gpi_item *items; /* between stages */
     uint64_t *keys;
+    uint32_t cursor; /* within a stage */
 } gpi_shape;
 
 /* Takes one stage, or all of them for a small geometry. False when out of memory. */

@@ -2,16 +2,48 @@
  * for each plane that it is outside, so an element stays when its codes have no bit in common. */
 #include "accel/query.h"
 
+GPI_INLINE float coordinate(const uint8_t *position, size_t axis)
+{
+    float value;
+    memcpy(&value, position + axis * sizeof value, sizeof value);
+    return value;
+}
+
 GPI_INLINE uint32_t rigid_code(const gpi_lanes *lanes, const uint8_t *position)
 {
-    float xyz[3];
-    memcpy(&xyz[0], position, 4);
-    memcpy(&xyz[1], position + 4, 4);
-    memcpy(&xyz[2], position + 8, 4);
-    return i4_bits(gpi_lanes_at(lanes, xyz[0], xyz[1], xyz[2]) < 0);
+    return i4_bits(gpi_lanes_at(lanes, coordinate(position, 0), coordinate(position, 1),
+                                coordinate(position, 2)) < 0);
+}
+
+enum { LANE_VECTORS = sizeof(gpi_lanes) / sizeof(fw) };
+
+/* Adds a vertex's joints' planes by their weights. */
+GPI_INLINE void blend_lanes(const gpi_lanes *lanes, const gpi_influences *set, uint32_t vertex,
+                            bool first, fw sum[LANE_VECTORS])
+{
+    const uint8_t *weights = gpi_stream_at(set->weights, vertex);
+#pragma GCC unroll 4
+    for (uint32_t slot = 0; slot < 4; slot++) {
+        float weight;
+        memcpy(&weight, weights + slot * sizeof weight, sizeof weight);
+        const char *own = (const char *)&lanes[gpi_influence_joint(set, vertex, slot)];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LANE_VECTORS; i++) {
+            fw part = fw_load(own + i * sizeof part);
+            sum[i] = first && slot == 0 ? part * weight : fw_madd(part, fw_splat(weight), sum[i]);
+        }
+    }
 }
 
 /* Only the sign matters, so the weights need not be normalised. */
+GPI_INLINE uint32_t blended_code(const fw sum[LANE_VECTORS], float x, float y, float z)
+{
+    gpi_lanes blend = {fw_quad(sum, 0), fw_quad(sum, 1), fw_quad(sum, 2), fw_quad(sum, 3)};
+    f4 values = gpi_lanes_at(&blend, x, y, z);
+    /* A sum that overflowed says nothing. */
+    return i4_bits((values < 0) & (values > -INFINITY));
+}
+
 GPI_INLINE uint32_t deformed_code(const gpi_sieve *sieve, uint32_t vertex)
 {
     f4 position = f4_load3(gpi_stream_at(sieve->positions, vertex));
@@ -22,21 +54,50 @@ GPI_INLINE uint32_t deformed_code(const gpi_sieve *sieve, uint32_t vertex)
     }
     if (!sieve->skinned)
         return i4_bits(gpi_lanes_at(sieve->lanes, position[0], position[1], position[2]) < 0);
-    f4 sum = f4_splat(0);
-    for (uint32_t i = 0; i < sieve->geometry->influence_count; i++) {
-        const gpi_influences *set = &sieve->geometry->influences[i];
-        const uint8_t *weights = gpi_stream_at(set->weights, vertex);
-#pragma GCC unroll 4
-        for (uint32_t slot = 0; slot < 4; slot++) {
-            float weight;
-            memcpy(&weight, weights + slot * sizeof weight, sizeof weight);
-            const gpi_lanes *lanes = &sieve->lanes[gpi_influence_joint(set, vertex, slot)];
-            sum = f4_madd(gpi_lanes_at(lanes, position[0], position[1], position[2]),
-                          f4_splat(weight), sum);
-        }
+    fw sum[LANE_VECTORS] = {0};
+    for (uint32_t i = 0; i < sieve->geometry->influence_count; i++)
+        blend_lanes(sieve->lanes, &sieve->geometry->influences[i], vertex, false, sum);
+    return blended_code(sum, position[0], position[1], position[2]);
+}
+
+/* The usual skin, with four weights and no morph, and a constant size of joint. */
+GPI_INLINE void find_skinned_codes(const gpi_sieve *sieve, uint32_t joint_size,
+                                   const uint32_t *vertices, uint32_t first, uint32_t count,
+                                   uint8_t *restrict codes)
+{
+    gpi_influences set = sieve->geometry->influences[0];
+    set.joint_size = joint_size;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t vertex = vertices ? vertices[i] : first + i;
+        fw sum[LANE_VECTORS];
+        blend_lanes(sieve->lanes, &set, vertex, true, sum);
+        const uint8_t *position = gpi_stream_at(sieve->positions, vertex);
+        codes[i] = (uint8_t)blended_code(sum, coordinate(position, 0), coordinate(position, 1),
+                                         coordinate(position, 2));
     }
-    /* A sum that overflowed says nothing. */
-    return i4_bits((sum < 0) & (sum > -INFINITY));
+}
+
+/* GPI_WIDTH vertices at a time. Returns how many it took. */
+static uint32_t find_rigid_codes(const gpi_lanes *lanes, gpi_stream positions, uint32_t first,
+                                 uint32_t count, uint8_t *restrict codes)
+{
+    uint32_t done = 0;
+    for (; count - done >= GPI_WIDTH; done += GPI_WIDTH) {
+        const uint8_t *places[GPI_WIDTH];
+        for (uint32_t i = 0; i < GPI_WIDTH; i++)
+            places[i] = gpi_stream_at(positions, first + done) + i * positions.stride;
+        fw xyz[3];
+        fw_load_points(places, xyz);
+        iw found = {0};
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4; lane++) {
+            fw value = fw_madd(xyz[2], fw_splat(lanes->z[lane]), fw_splat(lanes->offset[lane]));
+            value = fw_madd(xyz[1], fw_splat(lanes->y[lane]), value);
+            found |= (fw_madd(xyz[0], fw_splat(lanes->x[lane]), value) < 0) & 1 << lane;
+        }
+        iw_store_u8(codes + done, found);
+    }
+    return done;
 }
 
 /* For `count` vertices: those listed, or with NULL those from `first` on. */
@@ -44,6 +105,12 @@ static void find_codes(const gpi_sieve *shared, const uint32_t *vertices, uint32
                        uint32_t count, uint8_t *restrict codes)
 {
     gpi_sieve sieve = *shared;
+    if (sieve.skinned && !sieve.morph_count && sieve.geometry->influence_count == 1) {
+        if (sieve.geometry->influences->joint_size == 1)
+            find_skinned_codes(&sieve, 1, vertices, first, count, codes);
+        else find_skinned_codes(&sieve, 2, vertices, first, count, codes);
+        return;
+    }
     if (sieve.skinned || sieve.morph_count) {
         for (uint32_t i = 0; i < count; i++)
             codes[i] = (uint8_t)deformed_code(&sieve, vertices ? vertices[i] : first + i);
@@ -54,7 +121,8 @@ static void find_codes(const gpi_sieve *shared, const uint32_t *vertices, uint32
         for (uint32_t i = 0; i < count; i++)
             codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(sieve.positions, vertices[i]));
     else
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = find_rigid_codes(&lanes, sieve.positions, first, count, codes); i < count;
+             i++)
             codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(sieve.positions, first + i));
 }
 
@@ -90,20 +158,28 @@ bool GPI_KERNEL(gpi_sift_cluster)(gpi_query *query, const gpi_sieve *sieve, cons
                           gpi_cluster_elements(sieve->geometry, order, cluster, elements));
 }
 
+GPI_INLINE uint32_t shared_code(const uint8_t *indices, uint32_t index_size, size_t element,
+                                uintptr_t code_zero)
+{
+    const uint8_t *at = indices + 3 * element * index_size;
+    return *(const uint8_t *)(code_zero + gpi_index_at(at, index_size, 0)) &
+           *(const uint8_t *)(code_zero + gpi_index_at(at, index_size, 1)) &
+           *(const uint8_t *)(code_zero + gpi_index_at(at, index_size, 2));
+}
+
 /* `codes` starts at the geometry's first vertex. */
 GPI_INLINE void sift_triangles(gpi_query *query, const gpi_geometry *geometry, uint32_t index_size,
                                const uint8_t *codes)
 {
     const uint8_t *indices = geometry->indices;
-    uint32_t elements[GPI_BATCH], kept = 0, first = geometry->first_vertex,
-                                  count = geometry->element_count;
-    for (uint32_t element = 0; element < count; element++) {
-        size_t corner = 3 * (size_t)element;
-        uint32_t shared = codes[gpi_index_at(indices, index_size, corner) - first] &
-                          codes[gpi_index_at(indices, index_size, corner + 1) - first] &
-                          codes[gpi_index_at(indices, index_size, corner + 2) - first];
-        if (__builtin_expect(shared != 0, 1)) continue;
-        elements[kept++] = element;
+    uintptr_t code_zero = (uintptr_t)codes - geometry->first_vertex;
+    uint32_t elements[GPI_BATCH], kept = 0;
+    for (size_t element = 0, count = geometry->element_count; element < count; element++) {
+        while (count - element > 2 && shared_code(indices, index_size, element, code_zero) &&
+               shared_code(indices, index_size, element + 1, code_zero))
+            element += 2;
+        if (shared_code(indices, index_size, element, code_zero)) continue;
+        elements[kept++] = (uint32_t)element;
         if (kept < GPI_BATCH) continue;
         if (!gpi_query_emit(query, elements, kept)) return;
         kept = 0;

@@ -222,6 +222,31 @@ GPI_INLINE fw fw_load(const void *from)
     return value;
 }
 
+/* The group of four lanes with this number, which is a constant, in an array of vectors. */
+GPI_INLINE f4 fw_quad(const fw *vectors, int quad)
+{
+#if defined(GPI_AVX2)
+    return quad % 2 ? _mm256_extractf128_ps(vectors[quad / 2], 1)
+                    : _mm256_castps256_ps128(vectors[quad / 2]);
+#else
+    return vectors[quad];
+#endif
+}
+
+/* Writes a byte for each lane. Lanes must be below 128. */
+GPI_INLINE void iw_store_u8(uint8_t *to, iw values)
+{
+#if defined(GPI_AVX2)
+    __m128i shorts = _mm_packs_epi32(_mm256_castsi256_si128((__m256i)values),
+                                     _mm256_extracti128_si256((__m256i)values, 1));
+    _mm_storel_epi64((void *)to, _mm_packs_epi16(shorts, shorts));
+#else
+    typedef uint8_t bytes __attribute__((vector_size(4)));
+    bytes narrow = __builtin_convertvector(values, bytes);
+    memcpy(to, &narrow, sizeof narrow);
+#endif
+}
+
 /* Reads GPI_WIDTH unsigned 16-bit numbers. */
 GPI_INLINE fw fw_load_u16(const uint16_t *from)
 {
