@@ -69,6 +69,9 @@ typedef struct gp_draw_options {
      * near and far planes must be the host's. */
     bool compose;
     bool include_hidden;
+    /* While the scene and the camera stand still, shades nothing again: a new highlight or overlay
+     * then costs the same whatever the model. It has no effect with `compose`. */
+    bool reuse_shading;
     uint32_t samples; /* antialiasing; 0 means 4, 1 means none */
     double exposure;  /* in stops */
     gp_tone_mapping tone_mapping;
@@ -100,7 +103,8 @@ typedef struct gp_highlight_style {
     double fill[4]; /* mixed into the surface by its alpha: a tint below 1, a solid colour at 1 */
     double outline[4];
     double outline_width; /* pixels; 0 means no outline */
-    uint64_t reserved[4];
+    double behind;        /* how strongly both show through what is in front, from 0 to 1 */
+    uint64_t reserved[3];
 } gp_highlight_style;
 
 /* Replaces what a layer highlights. Those of removed placements are ignored. */

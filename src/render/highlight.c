@@ -64,7 +64,7 @@ gp_status gp_renderer_set_highlight_style(gp_renderer *renderer, gp_highlight_la
 {
     GPI_TRY(check_layer(renderer, layer, error));
     if (!style) style = &gpi_usual_styles[layer];
-    double sum = style->outline_width;
+    double sum = style->outline_width + style->behind;
     for (int i = 0; i < 4; i++) sum += style->fill[i] + style->outline[i];
     if (!isfinite(sum) || style->outline_width < 0)
         return GPI_FAIL_ARGUMENT(error,
@@ -145,6 +145,11 @@ gp_status gpi_mask_highlights(gp_renderer *renderer, const gpi_shot *shot, bool 
         GL(ColorMask)(colors[0], colors[1], GL_FALSE, GL_FALSE);
         GPI_TRY(gpi_draw_entries(renderer, list, layers[layer], GPI_OPAQUE));
         GPI_TRY(gpi_mask_caps(renderer, list, layers[layer], colors));
+        if (!(renderer->highlights[layer].style.behind > 0)) continue;
+        GL(ColorMask)(GL_FALSE, GL_FALSE, colors[0], colors[1]);
+        GL(Disable)(GL_DEPTH_TEST);
+        GPI_TRY(gpi_draw_entries(renderer, list, layers[layer], GPI_OPAQUE));
+        GL(Enable)(GL_DEPTH_TEST);
     }
     GL(ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     return GP_OK;
@@ -158,6 +163,7 @@ gp_status gpi_draw_highlights(gp_renderer *renderer, uint32_t features)
         const gp_highlight_style *style = &highlights->style;
         arguments[0][2 + layer] =
             highlights->count ? (float)gpi_min(style->outline_width, WIDEST_OUTLINE) : 0;
+        arguments[5][layer] = (float)gpi_clamp(style->behind, 0, 1);
         for (int i = 0; i < 4; i++) {
             arguments[1 + 2 * layer][i] = (float)gpi_clamp(style->fill[i], 0, 1);
             arguments[2 + 2 * layer][i] = (float)gpi_clamp(style->outline[i], 0, 1);

@@ -23,6 +23,7 @@ static gp_status aim_at_scene(gp_renderer *renderer, const gpi_shot *shot)
         if (is_near_origin(renderer, rule->frame.camera)) return GP_OK;
     }
     renderer->has_picture = false;
+    renderer->shading.samples = 0;
     GPI_TRY(gpi_list_start(renderer, list, GPI_PASS_SHADE, rule, rule->frame.origin));
     GPI_TRY(gpi_list_add_scene(renderer, list));
     GPI_TRY(gpi_list_upload(&renderer->gl, list));
@@ -74,20 +75,10 @@ static void use_drawn_bit(gpi_gl *gl, bool marks)
     GL(StencilOpSeparate)(GL_FRONT_AND_BACK, GL_KEEP, GL_KEEP, marks ? GL_REPLACE : GL_KEEP);
 }
 
-/* Fills the resolved target, and the mask where `highlighted`. */
-static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot, uint32_t samples,
-                            bool *highlighted)
+static gp_status shade(gp_renderer *renderer, const gpi_shot *shot, gpi_format depth)
 {
     gpi_gl *gl = &renderer->gl;
     gpi_list *list = &renderer->picture;
-    GPI_TRY(gpi_environment_use(renderer));
-    GPI_TRY(aim_at_scene(renderer, shot));
-    if (samples > gl->samples) samples = gl->samples ? gl->samples : 1;
-    GPI_TRY(gpi_target_use(gl, &renderer->scene_target,
-                           (struct gpi_target_shape){shot->width, shot->height,
-                                                     renderer->environment.atlas.shape.color,
-                                                     GPI_FORMAT_DEPTH, samples}));
-    gpi_format depth = shot->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
     gpi_stretch all = {0, list->entry_count};
     GL(ClearBufferfv)(GL_COLOR, 0, transparent);
     GPI_TRY(gpi_draw_caps(renderer, list));
@@ -100,10 +91,45 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot, uint32_
     GL(Disable)(GL_STENCIL_TEST);
     GL(DepthMask)(GL_FALSE);
     GL(Enable)(GL_BLEND);
-    bool blends = list->features & GPI_WITH_SIDES;
-    if (blends) GPI_TRY(gpi_draw_entries(renderer, list, all, GPI_BLENDED));
+    if (list->features & GPI_WITH_SIDES)
+        GPI_TRY(gpi_draw_entries(renderer, list, all, GPI_BLENDED));
     GL(Disable)(GL_BLEND);
-    GPI_TRY(resolve(renderer, &renderer->resolved, depth, GL_COLOR_BUFFER_BIT));
+    return resolve(renderer, &renderer->resolved, depth, GL_COLOR_BUFFER_BIT);
+}
+
+static bool is_same_shading(const gpi_shading *a, const gpi_shading *b)
+{
+    return a->samples == b->samples && a->point_radius == b->point_radius &&
+           a->line_radius == b->line_radius && memcmp(a->camera, b->camera, sizeof a->camera) == 0;
+}
+
+/* Fills the resolved target, and the mask where `highlighted`. */
+static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot,
+                            const gp_draw_options *options, bool *highlighted)
+{
+    gpi_gl *gl = &renderer->gl;
+    gpi_list *list = &renderer->picture;
+    uint32_t samples = options->samples ? options->samples : 4;
+    bool reuses = options->reuse_shading && !shot->compose && renderer->environment.is_fresh;
+    GPI_TRY(gpi_environment_use(renderer));
+    GPI_TRY(aim_at_scene(renderer, shot));
+    if (samples > gl->samples) samples = gl->samples ? gl->samples : 1;
+    GPI_TRY(gpi_target_use(gl, &renderer->scene_target,
+                           (struct gpi_target_shape){shot->width, shot->height,
+                                                     renderer->environment.atlas.shape.color,
+                                                     GPI_FORMAT_DEPTH, samples}));
+    gpi_format depth = shot->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
+    gpi_shading shading = {.samples = (uint8_t)samples,
+                           .point_radius = (float)shot->point_radius,
+                           .line_radius = (float)shot->line_radius};
+    memcpy(shading.camera, shot->rule.frame.camera, sizeof shading.camera);
+    if (!reuses || !is_same_shading(&shading, &renderer->shading)) {
+        renderer->shading.samples = 0;
+        GPI_TRY(shade(renderer, shot, depth));
+        if (!shot->compose) renderer->shading = shading;
+    }
+    GL(Enable)(GL_DEPTH_TEST);
+    GL(DepthMask)(GL_FALSE);
     GPI_TRY(gpi_mask_highlights(renderer, shot, highlighted));
     if (*highlighted)
         GPI_TRY(resolve(renderer, &renderer->mask, GPI_NO_DEPTH, GL_COLOR_BUFFER_BIT));
@@ -111,10 +137,10 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot, uint32_
     if (!shot->compose) return GP_OK;
 
     /* The host gets one depth for a pixel: the opaque one, else that of the nearest blend. */
-    if (blends) {
+    if (list->features & GPI_WITH_SIDES) {
         gpi_bind_clamped(gl, GPI_UNIT_SCENE, renderer->resolved.color.name, GL_NEAREST);
         use_drawn_bit(gl, false);
-        GPI_TRY(gpi_draw_entries(renderer, list, all, GPI_BLENDED));
+        GPI_TRY(gpi_draw_entries(renderer, list, (gpi_stretch){0, list->entry_count}, GPI_BLENDED));
         GL(Disable)(GL_STENCIL_TEST);
     }
     return resolve(renderer, &renderer->resolved, depth, GL_DEPTH_BUFFER_BIT);
@@ -145,8 +171,7 @@ static gp_status draw(gp_renderer *renderer, gpi_shot *shot, const gp_draw_optio
             shot->compose ? 0 : (float)(i < 3 ? options->background[i] * alpha : alpha);
     gl->draw_calls = gl->elements = 0;
     GPI_TRY(shows_ids ? gpi_draw_view_ids(renderer, shot)
-                      : draw_scene(renderer, shot, options->samples ? options->samples : 4,
-                                   &highlighted));
+                      : draw_scene(renderer, shot, options, &highlighted));
     GPI_TRY(use_destination(renderer, shot, options));
     gpi_gl_switch(gl, GL_DEPTH_TEST, shot->compose && !shows_ids);
     gpi_gl_switch(gl, GL_BLEND, shot->compose);

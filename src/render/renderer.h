@@ -9,7 +9,7 @@
 typedef struct gpi_uniforms {
     float clip[4][4], rays[3][4];
     float planes[GP_SECTION_PLANES][4];
-    float background[4], arguments[5][4];
+    float background[4], arguments[6][4];
     float eye[3];
     uint32_t orthographic;
     float forward[3], pixel_size;
@@ -24,6 +24,13 @@ typedef struct gpi_highlights {
     size_t count;
     gp_highlight_style style;
 } gpi_highlights;
+
+/* With the picture's list and the environment, all that decides the shaded colours. */
+typedef struct gpi_shading {
+    uint8_t camera[offsetof(gp_camera, orthographic) + 1];
+    uint8_t samples;
+    float point_radius, line_radius;
+} gpi_shading;
 
 struct gp_renderer {
     gpi_memory memory;
@@ -40,7 +47,8 @@ struct gp_renderer {
     gpi_list picture; /* kept while the scene stands still */
     uint64_t picture_revision;
     bool has_picture, picture_has_hidden;
-    gpi_list scratch; /* for ids and highlights */
+    gpi_shading shading; /* of what `resolved` holds; with no samples, of nothing */
+    gpi_list scratch;    /* for ids and highlights */
 
     gpi_environment environment;
     gpi_target scene_target, resolved, mask, pixels, pixel_ids, view_ids;

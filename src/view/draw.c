@@ -80,7 +80,11 @@ static gp_status send_highlights(gp_view *view, gp_error *error)
     const gp_view_settings *settings = &state->settings;
     for (int layer = 0; layer < 2 && view->stale & GPI_STALE_STYLES; layer++) {
         gp_highlight_style style = settings->styles[layer];
-        if (style.fill[3] == 0 && style.outline_width == 0) style = gpi_usual_styles[layer];
+        if (style.fill[3] == 0 && style.outline_width == 0) {
+            style = gpi_usual_styles[layer];
+            /* What is chosen from a list, or by stepping behind, may be out of sight. */
+            if (layer == GP_HIGHLIGHT_SELECTION || view->pointing) style.behind = 0.5;
+        }
         style.outline_width *= state->pixel_ratio;
         GPI_TRY(gp_renderer_set_highlight_style(view->renderer, (gp_highlight_layer)layer, &style,
                                                 error));
@@ -104,6 +108,7 @@ static gp_status send_highlights(gp_view *view, gp_error *error)
 static gp_status prepare(gp_view *view, gp_draw_options *options, gp_error *error)
 {
     *options = view->state.settings.draw;
+    options->reuse_shading = true;
     options->point_size = gpi_view_pixels(view, options->point_size, 3);
     options->line_width = gpi_view_pixels(view, options->line_width, 1);
     pen with = {.view = view, .shadow = true};

@@ -140,7 +140,8 @@ gp_status gp_view_point_out(gp_view *view, const gp_target *target, gp_error *er
 {
     gpi_placement *placement;
     if (target) GPI_TRY(gpi_target_require(view->scene, target, &placement, error));
-    if (target || view->pointing) view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER_LAYER;
+    if (target || view->pointing)
+        view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
     view->pointing = target != NULL;
     if (target) view->pointed.target = *target;
     return GP_OK;

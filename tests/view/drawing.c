@@ -67,6 +67,40 @@ TEST(highlights_and_measurements_are_drawn)
     rig_destroy(&with);
 }
 
+TEST(a_selection_shows_through_and_the_hover_does_not_dull_it)
+{
+    rig with = drawn_rig();
+    gp_vec2 middle = rig_pixel(&with, 0, 0, 0.5);
+    rig_click(&with, middle, 0);
+    int hovered = warmth(&with, middle);
+    rig_move(&with, (gp_vec2){2, 2});
+    CHECK_EQUAL(warmth(&with, middle), hovered);
+    rig_click(&with, middle, 0);
+    CHECK_EQUAL(with.state->depth, 1);
+    rig_move(&with, (gp_vec2){2, 2});
+    CHECK(warmth(&with, middle) > 8 && warmth(&with, middle) < hovered);
+    rig_destroy(&with);
+}
+
+TEST(a_new_hover_shades_nothing_again_and_any_other_change_does)
+{
+    rig with = drawn_rig();
+    gp_vec2 front = rig_pixel(&with, 0, 0, 0.5), side = rig_pixel(&with, 2, 0, 0.5);
+    int plain = warmth(&with, front);
+    uint64_t whole = gp_renderer_get_stats(with.renderer).elements;
+    rig_move(&with, side);
+    CHECK_EQUAL(warmth(&with, front), plain);
+    CHECK(gp_renderer_get_stats(with.renderer).elements < whole);
+
+    gp_override red = {.has_color = true, .color = {1, 0, 0}};
+    CHECK_OK(gp_scene_set_override(with.scene, &(gp_target){.has_node = true, .node = FRONT}, &red,
+                                   NULL));
+    CHECK(warmth(&with, front) > 80);
+    CHECK_OK(gp_view_look_at(with.view, (gp_vec3){0, 9, 6}, (gp_vec3){0, 9, 0}, NULL));
+    CHECK_EQUAL(warmth(&with, front), 0);
+    rig_destroy(&with);
+}
+
 TEST(the_gpu_answers_a_later_update_and_agrees_with_the_ray)
 {
     rig with = drawn_rig();

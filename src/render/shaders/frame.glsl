@@ -14,7 +14,7 @@ layout(std140) uniform Frame {
     mat3 u_rays; // from gl_FragCoord to its ray at depth 1, or its start when orthographic
     vec4 u_planes[6];
     vec4 u_background; // premultiplied
-    vec4 u_arguments[5]; // for the passes that cover the viewport
+    vec4 u_arguments[6]; // for the passes that cover the viewport
     vec3 u_eye; // from the table's origin
     bool u_orthographic;
     vec3 u_forward;
