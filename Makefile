@@ -8,7 +8,7 @@ compile = cmake --build $(1) -j $(JOBS)
 run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error --timeout 300
 
 .NOTPARALLEL:
-.PHONY: all install deb demo test test-all test-sanitize test-threads test-wasm test-arm test-install \
+.PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-scaling \
 	build-web web bench-web compare clean
 
@@ -24,10 +24,19 @@ deb: all
 	$(need) install
 	$(call compile,$(BUILD)) --target package
 
+# Picks a turning sail, and draws the picture with it highlighted.
 demo:
-	$(need) build
+	$(need) build gl
 	$(configure) -B $(BUILD)
-	$(call compile,$(BUILD)) --target glpick
+	$(call compile,$(BUILD)) --target glpick_cli
+	$(BUILD)/glpick pick examples/windmill.glb 552,189 --animation Breeze --time 1.75 --size 900x700 \
+		--eye 5.6,6.6,14.2 --target 0,2.5,0 --fov 42 --background '#eef2f6' -o $(BUILD)/demo.png
+	@echo "The picture, with that part highlighted, is $(BUILD)/demo.png"
+
+pictures: demo
+	$(need) test
+	cp $(BUILD)/demo.png docs/images
+	scripts/pictures.py $(BUILD)/glpick
 
 test:
 	$(need) build desktop gl test
