@@ -18,6 +18,10 @@ class Examples(Case):
         said = subprocess.check_output([os.environ["EXAMPLE_PICK"], WINDMILL], text=True)
         self.assertEqual(said, f"node {hit['node']} ({hit['name']}), {hit['distance']:g} m away\n")
 
+    def test_the_readme_shows_that_program(self):
+        shown = re.findall(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+        self.assertEqual(shown, [(EXAMPLES / "pick.c").read_text()])
+
     def test_the_model_is_what_its_script_makes(self):
         for name in ("glb.py", "make_windmill.py"):
             shutil.copy(EXAMPLES / name, name)
