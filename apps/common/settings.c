@@ -204,7 +204,7 @@ bool app_settings_parse(app_settings *settings, app_command command, int count,
         .pixel_limit = (uint64_t)8192 * 8192,
         .lens = {.width = 800, .height = 600},
         .snap = command == APP_MEASURE,
-        .highlight_style = {{1, 0.35, 0.02, 0.35}, {1, 0.35, 0.02, 1}, 2, {0}},
+        .highlight_style = {{1, 0.35, 0.02, 0.35}, {1, 0.35, 0.02, 1}, .outline_width = 2},
         .fps = 30,
         .range = {0, 1e15},
     };
