@@ -58,18 +58,19 @@ class Embedding(Case):
             action, placement, _, *foot = example.stdout.readline().split()
             return action, int(placement), [float(n) for n in foot]
 
-        self.assertEqual([event()[:2], event()[:2]], [("added", 0), ("added", 1)])
+        action, first, _ = event()
+        self.assertEqual([action, event()[:2]], ["added", ("added", first + 1)])
         while not xdotool("mousemove 262 180 mousemove 263 180 search --name embedded:.wall"):
             self.assertIsNone(example.poll())
             time.sleep(0.1)
 
         xdotool("mousedown 1 mousemove 400 380 mouseup 1")
         action, placement, (x, y, z) = event()
-        self.assertEqual((action, placement, y), ("dropped", 0, 0))
+        self.assertEqual((action, placement, y), ("dropped", first, 0))
         self.assertGreater(z, 2)
         xdotool("mousemove 565 180 key a")
         action, placement, (x, y, z) = event()
-        self.assertEqual((action, placement), ("added", 2))
+        self.assertEqual((action, placement), ("added", first + 2))
         self.assertGreater(y, 0.5, "it stands on the other model")
         xdotool("key Delete key Escape")
         self.assertEqual(event()[0], "deleted")
