@@ -4,20 +4,6 @@
 
 typedef int8_t lanes __attribute__((vector_size(GPI_PARSE_PADDING)));
 
-/* The length of the UTF-8 sequence that starts with a byte over 127, or 0 for a bad one. */
-static size_t sequence_length(const uint8_t *at)
-{
-    size_t length = *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : 2;
-    uint32_t code = *at & 0xffU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (at[i] & 0x3f);
-    }
-    uint32_t least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
-    return *at >= 0xc0 && code >= least && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length
-                                                                                          : 0;
-}
-
 /* Whether the text starts with the escape of a surrogate whose second digit is one of these. */
 static bool is_surrogate(const char *at, const char *digits)
 {
@@ -31,7 +17,7 @@ static void mend_characters(gpi_draft *draft, char *text, size_t size)
     bool mended = false;
     for (size_t i = 0, step = 1; i < size; i += step) {
         char *at = text + i;
-        step = (uint8_t)*at > 127 ? sequence_length((uint8_t *)at) : 1;
+        step = (uint8_t)*at < 0x80 ? 1 : gpi_character_size(at);
         if (!step) {
             *at = '?';
             step = 1;

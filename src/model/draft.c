@@ -153,12 +153,15 @@ gpi_memo *gpi_recall(gpi_draft *draft, gpi_job job, const gp_accessor *accessor,
     return NULL;
 }
 
-/* Messages quote the file, which must not be able to steer a terminal or add a line. */
+/* Messages quote the file, which must not be able to steer a terminal or add a line. A long quote
+ * may have been cut inside a character. */
 static void blot_controls(char *text)
 {
-    for (uint8_t *at = (uint8_t *)text; *at; at++) {
-        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) at[0] = at[1] = '?';
-        if (*at < 0x20 || *at == 0x7f) *at = '?';
+    while (*text) {
+        const uint8_t *at = (const uint8_t *)text;
+        size_t size = gpi_character_size(text);
+        if (!size || *at < 0x20 || *at == 0x7f || (*at == 0xc2 && at[1] < 0xa0)) *text++ = '?';
+        else text += size;
     }
 }
 

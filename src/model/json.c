@@ -56,6 +56,21 @@ bool gpi_parse_index(const char **text, uint32_t *index)
     return end > start && (*start != '0' || end == start + 1);
 }
 
+size_t gpi_character_size(const char *text)
+{
+    const uint8_t *at = (const uint8_t *)text;
+    if (*at < 0x80) return 1;
+    size_t length = *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : 2;
+    uint32_t code = *at & 0xffU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80) return 0;
+        code = code << 6 | (at[i] & 0x3f);
+    }
+    uint32_t least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
+    return *at >= 0xc0 && code >= least && code <= 0x10ffff && code >> 11 != 0xd800 >> 11 ? length
+                                                                                          : 0;
+}
+
 /* Counts all that is put, and keeps what fits. */
 typedef struct writer {
     char *text;

@@ -60,6 +60,9 @@ void gpi_json_locate(const gpi_document *document, const gpi_json *value, char *
 /* Reads the digits at `*text` and steps past them. False for none, or for a leading zero. */
 bool gpi_parse_index(const char **text, uint32_t *index);
 
+/* The bytes of the character that terminated text starts with, or 0 where it is not UTF-8. */
+size_t gpi_character_size(const char *text);
+
 /* Correctly rounded, whatever the locale. NaN for text that is not a number. */
 double gpi_parse_double(const char *text, size_t size);
 

@@ -40,6 +40,8 @@ TEST(a_fault_is_named_with_its_place)
         {"'sampler':1,", "'sampler':4,", "/animations/0/channels/1/sampler", "no sampler 4"},
         {"'input':9", "'input':11", "/animations/0/channels/0/sampler", "must be scalars"},
         {"'input':9", "'input':12", "/animations/0/channels/0/sampler", "too few values"},
+        {"'MASK'", "'123456789012345678901234567890123456789\\u00e9'", "/materials/0/alphaMode",
+         "89?\""},
         {"'MASK'", "'\\u001b[2J\\n\\u009b'", "/materials/0/alphaMode", "\"?[2J???\""},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
