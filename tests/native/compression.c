@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-enum { SIDE = 8, VERTICES = SIDE * SIDE, INDICES = 6 * (SIDE - 1) * (SIDE - 1) };
+enum { SIDE = 8, VERTICES = SIDE * SIDE, TRIANGLES = 2 * (SIDE - 1) * (SIDE - 1) };
+enum { INDICES = 3 * TRIANGLES };
 
 static float positions[VERTICES][3];
 static uint32_t indices[INDICES];
@@ -28,7 +29,7 @@ static void check_hill(gp_model *model, double tolerance)
         CHECK_VEC3(test_drop(model, x + 0.25, 6.5 - x).position, x + 0.25, 6.5 - x, height,
                    tolerance);
     }
-    CHECK_EQUAL(gp_model_mesh(model, 0)->primitives[0].element_count, INDICES / 3);
+    CHECK_EQUAL(gp_model_mesh(model, 0)->primitives[0].element_count, TRIANGLES);
     gp_model_release(model);
 }
 
@@ -101,7 +102,7 @@ static stream encode_draco(int speed)
 {
     stream made;
     make_hill();
-    made.size = test_encode_draco((const float *)positions, indices, INDICES / 3, speed, made.data,
+    made.size = test_encode_draco((const float *)positions, indices, TRIANGLES, speed, made.data,
                                   sizeof made.data);
     REQUIRE(made.size);
     return made;
@@ -134,7 +135,7 @@ TEST(primitives_share_a_draco_stream)
         draco_file(made.data, made.size, false), "'meshes':[",
         "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'extensions':{"
         "'KHR_draco_mesh_compression':{'bufferView':2,'attributes':{'POSITION':0}}}}]},"));
-    CHECK_EQUAL(gp_model_mesh(model, 1)->primitives[0].element_count, INDICES / 3);
+    CHECK_EQUAL(gp_model_mesh(model, 1)->primitives[0].element_count, TRIANGLES);
     check_hill(model, 1e-3);
 }
 #else
