@@ -151,7 +151,8 @@ typedef struct gp_id {
     uint32_t reserved[2];
 } gp_id;
 
-/* Reads a rectangle of the whole view's id buffer, in rows from the top. */
+/* Reads a rectangle of the whole view's id buffer, in rows from the top. With a radius of 0,
+ * points and lines have the default sizes of a picture, as in a map. */
 GP_API gp_status gp_renderer_read_ids(gp_renderer *renderer, const gp_camera *camera, uint32_t x,
                                       uint32_t y, uint32_t width, uint32_t height,
                                       const gp_pick_options *options, gp_id *ids, gp_error *error);

@@ -1,10 +1,11 @@
 /* Section caps. For each solid that is cut, the stencil counts its faces beyond the plane, and
- * where they do not cancel its back faces are drawn as the cap. They have their own depths, so the
- * innermost solid wins. A last pass moves the depth of every cap to the plane. */
+ * where it is left more often than entered its back faces are drawn as the cap. They have their own
+ * depths, so the innermost solid wins. A last pass moves the depth of every cap to the plane. */
 #include "accel/topology.h"
 #include "render/renderer.h"
 
-enum { COUNT_BITS = 0x7f, CAPPED_BIT = 0x80 };
+/* Back faces count down, so that inside a solid the count is negative. */
+enum { ODD_BIT = 1, SIGN_BIT = 0x40, COUNT_BITS = 0x7f, CAPPED_BIT = 0x80 };
 
 static void set_stencil(gpi_gl *gl, GLenum test, GLuint read, GLenum front, GLenum back,
                         GLuint written)
@@ -33,16 +34,18 @@ static gp_status queue_solid(gp_renderer *renderer, gpi_list *list, gpi_entry *f
     return gpi_queue_close(&renderer->gl, &renderer->queue);
 }
 
-static gp_status draw_solid(gp_renderer *renderer, gpi_pass pass, bool by_parity,
+static gp_status draw_solid(gp_renderer *renderer, gpi_pass pass, bool by_parity, bool mirrored,
                             const GLboolean colors[4])
 {
     gpi_gl *gl = &renderer->gl;
     const gpi_program_key count = {.features = GPI_WITH_CAP, .pass = GPI_PASS_MASK};
     const gpi_program_key fill = {.features = GPI_WITH_CAP | GPI_WITH_SIDES, .pass = (uint8_t)pass};
-    set_stencil(gl, GL_ALWAYS, 0, GL_DECR_WRAP, GL_INCR_WRAP, COUNT_BITS);
+    set_stencil(gl, GL_ALWAYS, 0, mirrored ? GL_DECR_WRAP : GL_INCR_WRAP,
+                mirrored ? GL_INCR_WRAP : GL_DECR_WRAP, COUNT_BITS);
     GPI_TRY(gpi_queue_draw(renderer, &count));
 
-    set_stencil(gl, GL_NOTEQUAL, by_parity ? 1 : COUNT_BITS, GL_REPLACE, GL_REPLACE, CAPPED_BIT);
+    set_stencil(gl, GL_NOTEQUAL, by_parity ? ODD_BIT : SIGN_BIT, GL_REPLACE, GL_REPLACE,
+                CAPPED_BIT);
     gpi_gl_switch(gl, GL_DEPTH_TEST, pass != GPI_PASS_MASK);
     GL(ColorMask)(colors[0], colors[1], colors[2], colors[3]);
     GPI_TRY(gpi_queue_draw(renderer, &fill));
@@ -67,7 +70,7 @@ static gp_status draw_solids(gp_renderer *renderer, gpi_list *list, gpi_stretch 
             continue;
         bool by_parity = gpi_solid_is_by_parity(entry->placement, entry->part);
         GPI_TRY(queue_solid(renderer, list, entry, end, by_parity));
-        GPI_TRY(draw_solid(renderer, list->pass, by_parity, colors));
+        GPI_TRY(draw_solid(renderer, list->pass, by_parity, entry->mirrored, colors));
     }
     GL(Enable)(GL_DEPTH_TEST);
     return GP_OK;

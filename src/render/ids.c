@@ -221,6 +221,7 @@ gp_status gp_renderer_read_ids(gp_renderer *renderer, const gp_camera *camera, u
         return GPI_FAIL_ARGUMENT(error, "ids need an array, and a rectangle within the view");
     gpi_gl *gl = &renderer->gl;
     shot.max = (gp_vec2){shot.width, shot.height};
+    if (shot.rule.options->radius == 0) gpi_shot_size_marks(&shot, 0, 0);
     shot.wanted_min = (gp_vec2){x, y};
     shot.wanted_max = (gp_vec2){x + width, y + height};
     gl->draw_calls = gl->elements = 0;

@@ -247,8 +247,7 @@ static gp_status render(gp_renderer *renderer, const gp_camera *camera,
     options.compose &= !rgba;
     GPI_TRY(gpi_shot_init(&shot, renderer, camera, &seen, error));
     GPI_TRY(check_options(&options, camera, error));
-    shot.point_radius = options.point_size == 0 ? 1.5 : options.point_size / 2;
-    shot.line_radius = options.line_width == 0 ? 0.5 : options.line_width / 2;
+    gpi_shot_size_marks(&shot, options.point_size, options.line_width);
     shot.compose = options.compose;
     gp_status status = gpi_renderer_enter(renderer, error);
     if (status == GP_OK)

@@ -90,6 +90,13 @@ typedef struct gpi_shot {
 gp_status gpi_shot_init(gpi_shot *shot, const gp_renderer *renderer, const gp_camera *camera,
                         const gp_pick_options *options, gp_error *error);
 
+/* As gp_draw_options gives them. */
+static inline void gpi_shot_size_marks(gpi_shot *shot, double point_size, double line_width)
+{
+    shot->point_radius = point_size == 0 ? 1.5 : point_size / 2;
+    shot->line_radius = line_width == 0 ? 0.5 : line_width / 2;
+}
+
 /* Marks a list's entries that are in view, fits the range to them, and sets the uniforms. Ids are
  * drawn with their rows from the top. */
 void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list);

@@ -1,6 +1,8 @@
 /* Points a pass at the scene: culling, the depth range, and the camera's uniforms. */
 #include "render/renderer.h"
 
+enum { WIDEST_SPREAD = 30000, GUARD = 2047 };
+
 gp_status gpi_shot_init(gpi_shot *shot, const gp_renderer *renderer, const gp_camera *camera,
                         const gp_pick_options *options, gp_error *error)
 {
@@ -30,7 +32,8 @@ static double nearest_in(const gpi_entry *entry, gp_vec3 center, range depths, d
     return gpi_max(gpi_max(depths.nearest, away), share * depths.farthest);
 }
 
-static range cull(const gpi_shot *shot, gpi_list *list)
+/* `spread` is how many pixels from the view a vertex may lie. */
+static range cull(const gpi_shot *shot, gpi_list *list, double *spread)
 {
     const gpi_frame *frame = &shot->rule.frame;
     const gp_camera *camera = frame->camera;
@@ -61,6 +64,8 @@ static range cull(const gpi_shot *shot, gpi_list *list)
         if (!camera->orthographic)
             depths.nearest =
                 nearest_in(entry, center, depths, widest_ray, list->pass == GPI_PASS_IDS);
+        double reach = gpi_largest(gpi_add(gpi_abs(center), entry->half)) * camera->fy;
+        *spread = gpi_max(camera->orthographic ? reach : reach / depths.nearest, *spread);
         all = (range){gpi_min(depths.nearest, all.nearest), gpi_max(depths.farthest, all.farthest)};
     }
     if (!(all.nearest <= all.farthest) || (!camera->orthographic && all.nearest <= 0))
@@ -77,8 +82,10 @@ static void put(float *to, gp_vec3 vector)
     to[2] = (float)vector.z;
 }
 
-/* Sets the clip matrix and its inverse. `depth` gives clip z from depth. */
-static void project(gpi_uniforms *uniforms, const gpi_shot *shot, gp_vec2 depth, double upward)
+/* Sets the clip matrix and its inverse. `depth` gives clip z from depth, and the viewport is
+ * `guard` times as wide as the target. */
+static void project(gpi_uniforms *uniforms, const gpi_shot *shot, gp_vec2 depth, double upward,
+                    double guard)
 {
     const gp_camera *camera = shot->rule.frame.camera;
     const gp_plane *axes = shot->rule.frame.axes.rows;
@@ -92,7 +99,8 @@ static void project(gpi_uniforms *uniforms, const gpi_shot *shot, gp_vec2 depth,
         put(values,
             gpi_add_scaled(gpi_scale(axes[row % 3].normal, scales[row]), w.normal, shifts[row]));
         values[3] = (float)(row == 2 ? depth.y : w.offset * shifts[row]);
-        for (int column = 0; column < 4; column++) uniforms->clip[column][row] = values[column];
+        for (int column = 0; column < 4; column++)
+            uniforms->clip[column][row] = (float)(values[column] / (row < 2 ? guard : 1));
     }
     gp_vec3 across = gpi_scale(axes[0].normal, 1 / scales[0]);
     gp_vec3 up = gpi_scale(axes[1].normal, 1 / scales[1]);
@@ -100,8 +108,8 @@ static void project(gpi_uniforms *uniforms, const gpi_shot *shot, gp_vec2 depth,
     put(uniforms->rays[1], gpi_scale(up, 2.0 / shot->height));
     put(uniforms->rays[2],
         gpi_add_scaled(gpi_add_scaled(w.normal, across, -1 - shifts[0]), up, -1 - shifts[1]));
-    uniforms->half_window[0] = (float)half.x;
-    uniforms->half_window[1] = (float)half.y;
+    uniforms->half_window[0] = (float)(half.x * guard);
+    uniforms->half_window[1] = (float)(half.y * guard);
 }
 
 void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
@@ -111,7 +119,8 @@ void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
     const gpi_rule *rule = &shot->rule;
     const gpi_frame *frame = &rule->frame;
     bool is_ids = list->pass == GPI_PASS_IDS, orthographic = frame->camera->orthographic;
-    range fitted = cull(shot, list);
+    double spread = 0;
+    range fitted = cull(shot, list, &spread);
     /* Highlights are tested against the picture's depth. */
     if (list->pass == GPI_PASS_MASK) return;
     double nearest = shot->compose ? frame->nearest : gpi_max(fitted.nearest, frame->nearest);
@@ -130,7 +139,11 @@ void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
         map = (gp_vec3){0.5 / last, 0, 0};
         depth = (gp_vec2){0, -0.5 * nearest};
     }
-    project(uniforms, shot, depth, is_ids ? -1 : 1);
+    /* Clipping a vast triangle in floats can move its edges right across a narrowed frustum. The
+     * viewport then reaches far beyond the one pixel, so that nothing is clipped near it. */
+    bool guarded = is_ids && shot->width == 1 && shot->height == 1 && spread > WIDEST_SPREAD;
+    if (guarded) GL(Viewport)(-GUARD / 2, -GUARD / 2, GUARD, GUARD);
+    project(uniforms, shot, depth, is_ids ? -1 : 1, guarded ? GUARD : 1);
     GL(FrontFace)(frame->flipped != is_ids ? GL_CW : GL_CCW);
 
     put(uniforms->depth_map, map);

@@ -36,7 +36,10 @@ float texture_alpha() {
 
 bool is_in_range(vec3 position) {
     float depth = depth_of(position);
-    return depth >= u_nearest && depth <= u_farthest && depth * length(ray_through(position)) <= u_reach;
+#ifndef LINES
+    if (depth < u_nearest || depth > u_farthest) return false;
+#endif
+    return depth * length(ray_through(position)) <= u_reach;
 }
 
 bool is_covered() {
@@ -44,12 +47,16 @@ bool is_covered() {
 #ifdef SIDES
     covered = (v_flags & (is_front() ? NO_FRONT : NO_BACK)) == 0u;
 #endif
-#ifdef SECTION
+#if defined(SECTION) && !defined(LINES)
     for (uint i = 0u; i < u_plane_count; i++)
         covered = covered && dot(u_planes[i], vec4(v_position, 1.0)) >= 0.0;
 #endif
 #if defined(CAPSULE)
     covered = covered && length(v_offset.xy) <= v_offset.z;
+#elif defined(LINES)
+    // Its sides are left to the rasteriser, which antialiases them.
+    vec2 away = abs(v_offset.xy / v_offset.z) - vec2(v_half_length, 0.0);
+    covered = covered && (away.x <= 0.0 || length(away) <= 1.0);
 #elif defined(POINTS)
     covered = covered && length(gl_PointCoord - 0.5) <= max(0.5, 0.36 / u_point_radius);
 #endif

@@ -31,4 +31,7 @@ VARYING vec2 v_uv[UV_COUNT];
 #define MARK_RADIUS u_line_radius
 #endif
 VARYING vec3 v_offset; // from the nearest spot, in radii: xy over z
+#elif defined(LINES)
+VARYING vec3 v_offset; // the same from its middle
+flat VARYING float v_half_length;
 #endif

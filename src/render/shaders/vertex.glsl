@@ -6,7 +6,14 @@ invariant gl_Position;
 // The piece's header: where vertex 0 is, whether indices follow, the stride, the first element.
 uvec4 header;
 uint vertex_at, other_at;
-float toward_other = 0.0;
+vec2 kept = vec2(0.0, 1.0); // of a line, as shares of the way from this vertex to the other
+
+// Keeps where a function with these values at the two ends is not negative.
+void cut(vec2 ends) {
+    float crossing = ends.x / (ends.x - ends.y);
+    if (ends.x < 0.0) kept.x = ends.y < 0.0 ? 2.0 : max(kept.x, crossing);
+    else if (ends.y < 0.0) kept.y = min(kept.y, crossing);
+}
 
 uint vertex_of(uint corner) {
     uint vertex = corner;
@@ -17,7 +24,7 @@ uint vertex_of(uint corner) {
 
 vec4 attribute_at(uint offset) {
 #ifdef LINES
-    return mix(heap(vertex_at + offset), heap(other_at + offset), toward_other);
+    return mix(heap(vertex_at + offset), heap(other_at + offset), kept.x);
 #else
     return heap(vertex_at + offset);
 #endif
@@ -37,7 +44,7 @@ vec4 project_nearer(vec3 position, float radius) {
 void spread(vec2 direction, vec2 offset, float radius) {
     vec2 pixels = (direction * offset.x + vec2(-direction.y, direction.x) * offset.y) * radius;
     gl_Position.xy += pixels / u_half_window * gl_Position.w;
-#ifdef CAPSULE
+#if defined(CAPSULE) || defined(LINES)
     v_offset = vec3(offset, 1.0) * gl_Position.w;
 #endif
 }
@@ -74,20 +81,24 @@ void main() {
     other_at = vertex_of(2u * element + 1u - end);
     Vertex v = deform(vertex_at);
     vec3 other = deform(other_at).position;
-    vec2 ahead = vec2(depth_of(v.position), depth_of(other)) - u_nearest;
-    shown = shown && max(ahead.x, ahead.y) >= 0.0;
-    vec3 crossing = mix(v.position, other, ahead.x / (ahead.x - ahead.y));
-    if (ahead.x < 0.0) {
-        toward_other = ahead.x / (ahead.x - ahead.y);
-        v.position = crossing;
-    }
-    if (ahead.y < 0.0) other = crossing;
+    // It is clipped first, so that a cut end is round too.
+    vec2 depths = vec2(depth_of(v.position), depth_of(other));
+    cut(depths - u_nearest);
+    cut(u_farthest - depths);
+    for (uint i = 0u; i < u_plane_count; i++)
+        cut(u_planes[i] * mat2x4(v.position, 1.0, other, 1.0));
+    shown = shown && kept.x <= kept.y;
+    vec4 far_end = u_clip * vec4(mix(v.position, other, kept.y), 1.0);
+    v.position = mix(v.position, other, kept.x);
     gl_Position = project_nearer(v.position, u_line_radius);
-    vec4 far_end = u_clip * vec4(other, 1.0);
     vec2 along = (far_end.xy / far_end.w - gl_Position.xy / gl_Position.w) * u_half_window;
-    along = dot(along, along) > 1e-8 ? normalize(end == 0u ? along : -along) : vec2(1.0, 0.0);
-    spread(along, vec2(float(station == 3u) - float(station == 0u), float(corner.y) * 2.0 - 1.0),
-           u_line_radius);
+    float pixels = length(along), outward = float(station == 3u) - float(station == 0u);
+    along = pixels > 1e-4 ? along / (end == 0u ? pixels : -pixels) : vec2(1.0, 0.0);
+    spread(along, vec2(outward, float(corner.y) * 2.0 - 1.0), u_line_radius);
+#ifndef IDS
+    v_half_length = 0.5 * pixels / u_line_radius;
+    v_offset.x *= 1.0 + v_half_length;
+#endif
 #elif defined(POINTS)
     vertex_at = vertex_of(element);
     Vertex v = deform(vertex_at);

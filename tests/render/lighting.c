@@ -1,0 +1,116 @@
+/* Environments and punctual lights. */
+#include "device.h"
+
+#include <stdlib.h>
+
+/* Run-length coded: red above the horizon, and blue below. */
+static test_text two_skies(void)
+{
+    test_text file = {0};
+    test_print(&file, "#?RADIANCE\n# a remark\nFORMAT=32-bit_rle_rgbe\n\n-Y 8 +X 16\n");
+    for (int y = 0; y < 8; y++) {
+        uint8_t red = y < 4 ? 128 : 0, blue = 128 - red;
+        uint8_t row[] = {2, 2, 0, 16, 144, red, 2, 0, 0, 142, 0, 144, blue, 144, 129};
+        test_append(&file, row, sizeof row);
+    }
+    return file;
+}
+
+static rig *rig_of_mirror_ball(void)
+{
+    gp_primitive_arrays ball = test_ball(24);
+    ball.normals = ball.positions;
+    gp_material mirror;
+    gp_material_init(&mirror);
+    mirror.roughness = 0;
+    return rig_create(scene_of_materials(ball, &mirror, NULL, 1), (gp_device_limits){0});
+}
+
+TEST(a_mirror_shows_the_environment_the_right_way_up)
+{
+    rig *with = rig_of_mirror_ball();
+    test_text file = two_skies();
+    CHECK_OK(gp_renderer_set_environment(with->renderer, file.data, file.size, NULL));
+    free(file.data);
+    rig_draw(with);
+    const uint8_t *above = rig_at(with, 0, 0.7), *below = rig_at(with, 0, -0.7);
+    CHECK(above[0] > 250 && above[1] == 0 && above[2] < 30);
+    CHECK(below[0] < 30 && below[1] == 0 && below[2] > 250);
+    CHECK_OK(gp_renderer_set_environment(with->renderer, NULL, 0, NULL));
+    rig_draw(with);
+    CHECK(above[1] > 100 && above[0] == above[2]);
+    rig_destroy(with);
+}
+
+TEST(a_damaged_environment_is_refused)
+{
+    rig *with = rig_of_mirror_ball();
+    test_text file = two_skies();
+    for (size_t size = 0; size < file.size; size++) {
+        char *cut = malloc(size + !size);
+        REQUIRE(cut);
+        CHECK_EQUAL(
+            gp_renderer_set_environment(with->renderer, memcpy(cut, file.data, size), size, NULL),
+            GP_ERROR_FORMAT);
+        free(cut);
+    }
+    file.data[file.size - 2] = (char)200; /* a run past the row's end */
+    gp_error error;
+    gp_renderer_set_environment(with->renderer, file.data, file.size, &error);
+    CHECK_TEXT(error.message, "the environment is damaged or cut short in row 7 of 8");
+    free(file.data);
+    static const char *const headers[] = {"#?RADIANCE\n\n-Y 99999999999 +X 8\n",
+                                          "#?RADIANCE\n\n-Y 0 +X 8\n",
+                                          "#?RADIANCE\n\n-Y 32767 +X 32767\n",
+                                          "#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nabcd"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        CHECK_EQUAL(
+            gp_renderer_set_environment(with->renderer, headers[i], strlen(headers[i]), NULL),
+            GP_ERROR_FORMAT);
+    rig_destroy(with);
+}
+
+/* A white square with no specular reflection, in the dark, and a light one unit above it. */
+static rig *rig_under(const char *light)
+{
+    static const char black[] = "#?RADIANCE\n\n-Y 1 +X 1\n\0\0\0";
+    test_gltf gltf = {0};
+    test_gltf_floats(&gltf, "VEC3", 4, test_square.positions);
+    test_gltf_indices(&gltf, 6, test_square.indices);
+    test_gltf_json(
+        &gltf,
+        "'extensions':{'KHR_lights_punctual':{'lights':[%s]}},'materials':[{"
+        "'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{'KHR_materials_specular':{"
+        "'specularFactor':0}}}],'meshes':[{'primitives':[{'attributes':{'POSITION':0},"
+        "'indices':1,'material':0}]}],'nodes':[{'mesh':0,'scale':[2,2,2]},{'translation':"
+        "[0.03125,-0.03125,1],'extensions':{'KHR_lights_punctual':{'light':0}}}]",
+        light);
+    rig *with =
+        rig_create(scene_with(test_gltf_load(&gltf), (gp_allocator){0}), (gp_device_limits){0});
+    CHECK_OK(gp_renderer_set_environment(with->renderer, black, sizeof black, NULL));
+    return with;
+}
+
+TEST(lights_follow_the_cosine_and_the_inverse_square)
+{
+    static const struct {
+        const char *light;
+        int below, aside; /* one unit away */
+    } cases[] = {
+        {"{'type':'directional','intensity':1.5708}", 188, 188},
+        {"{'type':'point','intensity':1.5708}", 188, 117},
+        {"{'type':'point','intensity':1.5708,'range':1.4}", 164, 0},
+        {"{'type':'spot','intensity':1.5708,'spot':{'outerConeAngle':0.5}}", 188, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("%s", cases[i].light);
+        rig *with = rig_under(cases[i].light);
+        rig_draw(with);
+        CHECK_NEAR(rig_at(with, 0, 0)[0], cases[i].below, 2);
+        CHECK_NEAR(rig_at(with, 1, 0)[0], cases[i].aside, 2);
+        CHECK_OK(gp_scene_set_flag(with->scene, 0, 1, GP_NODE_VISIBLE, false, NULL));
+        rig_draw(with);
+        CHECK_COLOR(rig_at(with, 0, 0), 0, 0, 0, 255);
+        rig_destroy(with);
+    }
+}
