@@ -141,8 +141,11 @@ bench-web: build-web
 	$(BUILD)/bench/generate $(BUILD)/workloads > /dev/null
 	$(npm) run bench -- $(abspath $(BUILD)/workloads $(BUILD)/glpick) $(ARGS)
 
-compare: build-web
+# make compare MODELS=folder ARGS="--size 800x600"; --docs rewrites docs/extensions.md.
+MODELS ?= examples
+compare: $(web_modules) demo
 	$(need) gl browser
+	node web/compare/pictures.js "$(MODELS)" $(BUILD)/glpick $(BUILD)/compare $(ARGS)
 
 lint: $(web_modules)
 	$(need) build desktop bench wasm lint
