@@ -20,7 +20,6 @@ void viewer_notify(viewer *app, const char *format, ...)
     va_end(arguments);
     app->notice_is_error = false;
     app->notice_end = glfwGetTime() + NOTICE_SECONDS;
-    app->frames_owed = 3;
 }
 
 void viewer_complain(viewer *app, const app_error *error)
@@ -30,7 +29,6 @@ void viewer_complain(viewer *app, const app_error *error)
     app_text_clear(&app->notice);
     app_text_add(&app->notice, error->message, strlen(error->message));
     app->notice_is_error = true;
-    app->frames_owed = 3;
     fprintf(stderr, "glpick: %s\n", error->message);
     report_text(app, "error", error->message);
 }
@@ -92,6 +90,12 @@ void viewer_reload(viewer *app)
 {
     const document *opened = app->open;
     if (opened->stage.count) open_arguments(app, opened->argument_count, opened->arguments, true);
+}
+
+void viewer_toggle_panels(viewer *app)
+{
+    app->shows_panels = !app->shows_panels;
+    if (!app->shows_panels) viewer_notify(app, "Tab brings the panels back");
 }
 
 void viewer_screenshot(viewer *app)

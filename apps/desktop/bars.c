@@ -93,37 +93,53 @@ static void show_view_menu(viewer *app)
         changed = true;
     }
     if (changed) viewer_change(app, &settings);
-    if (ui_menu_item(7, "Hide the panels", "Tab", false)) app->shows_panels = false;
+    if (ui_menu_item(7, "Hide the panels", "Tab", false)) viewer_toggle_panels(app);
     ui_rule();
     if (ui_menu_item(8, "Save a screenshot", "P", false)) viewer_screenshot(app);
     if (ui_menu_item(9, "Copy as options", "Ctrl+Shift+C", false)) viewer_copy_view(app);
     if (ui_menu_item(10, "Reload", "F5", false)) viewer_reload(app);
 }
 
+typedef struct choice {
+    const char *name, *key, *tip;
+} choice;
+
+static void show_choices(viewer *app, const char *id, const choice *choices, uint32_t count,
+                         uint32_t chosen)
+{
+    if (!ui_begin_menu(id, choices[chosen].name, 92)) return;
+    for (uint32_t i = 0; i < count; i++)
+        if (ui_menu_item((int)i, choices[i].name, choices[i].key, chosen == i))
+            viewer_press(app, (uint32_t)*choices[i].key);
+    ui_end_menu();
+}
+
 void show_toolbar(viewer *app)
 {
-    static const char *const tools[][3] = {
-        {"Select", "v", "Click to select, again for what is behind (V)"},
-        {"Box", "b", "Drag a rectangle to select (B)"},
-        {"Lasso", "l", "Draw around what to select (L)"},
-        {"Distance", "m", "Measure between two points (M)"},
-        {"Angle", "n", "Measure the angle at the second of three points (N)"},
-        {"Section", "x", "Cut the model open (X)"}};
-    static const char *const grains[][2] = {
-        {"Objects", "1"}, {"Faces", "2"}, {"Pieces", "3"}, {"Triangles", "4"}};
+    static const choice tools[] = {
+        {"Select", "V", "Click to select, again for what is behind (V)"},
+        {"Box", "B", "Drag a rectangle to select (B)"},
+        {"Lasso", "L", "Draw around what to select (L)"},
+        {"Distance", "M", "Measure between two points (M)"},
+        {"Angle", "N", "Measure the angle at the second of three points (N)"},
+        {"Section", "X", "Cut the model open (X)"}};
+    static const choice grains[] = {{"Objects", "1", NULL},
+                                    {"Faces", "2", NULL},
+                                    {"Pieces", "3", NULL},
+                                    {"Triangles", "4", NULL}};
     const gp_view_settings *settings = &app->state->settings;
     ui_begin_panel("toolbar", app->top, true);
-    for (uint32_t i = 0; i < APP_COUNT(tools); i++) {
-        if (ui_button(tools[i][0], settings->tool == i, tools[i][2]))
-            viewer_press(app, (uint32_t)*tools[i][1]);
-        ui_beside(i % 3 == 2 ? 14 : 2);
+    if (app->top.width < 710 * app->scale) {
+        show_choices(app, "tool", tools, APP_COUNT(tools), settings->tool);
+        ui_beside(6);
+    } else {
+        for (uint32_t i = 0; i < APP_COUNT(tools); i++) {
+            if (ui_button(tools[i].name, settings->tool == i, tools[i].tip))
+                viewer_press(app, (uint32_t)*tools[i].key);
+            ui_beside(i % 3 == 2 ? 14 : 2);
+        }
     }
-    if (ui_begin_menu("grain", grains[settings->grain][0], 96)) {
-        for (uint32_t i = 0; i < APP_COUNT(grains); i++)
-            if (ui_menu_item((int)i, grains[i][0], grains[i][1], settings->grain == i))
-                viewer_press(app, (uint32_t)*grains[i][1]);
-        ui_end_menu();
-    }
+    show_choices(app, "grain", grains, APP_COUNT(grains), settings->grain);
     ui_at_right(188);
     if (ui_begin_menu("camera", "Camera", 86)) {
         show_camera_menu(app);
@@ -169,14 +185,6 @@ static void show_playback(viewer *app, gp_placement placement)
 
 void show_timeline(viewer *app)
 {
-    static const char *const hints[] = {
-        "Drag to orbit, right-drag to pan, scroll to zoom. Click to select, and again for what is "
-        "behind.",
-        "Drag a rectangle; Shift adds. Alt+drag or middle drag orbits.",
-        "Draw around what to select; Shift adds. Alt+drag or middle drag orbits.",
-        "Click two points. They snap to corners, midpoints and edges.",
-        "Click three points, the corner second. They snap to corners, midpoints and edges.",
-        "Click a surface to cut along it, then drag to slide. Alt+drag or middle drag orbits."};
     ui_begin_panel("timeline", app->bottom, true);
     gp_placement placement = viewer_placement_with(app, GP_KIND_VARIANT);
     if (placement != GP_NONE) {
@@ -189,6 +197,11 @@ void show_timeline(viewer *app)
     }
     placement = viewer_placement_with(app, GP_KIND_ANIMATION);
     if (placement != GP_NONE) show_playback(app, placement);
-    else if (app->open->stage.count) ui_text(UI_DIM, hints[app->state->settings.tool]);
+    else if (app->open->stage.count)
+        ui_text(UI_DIM,
+                app->state->settings.tool == GP_TOOL_SELECT
+                    ? "Drag to orbit, right-drag to pan, scroll to zoom. Click to select, and "
+                      "again for what is behind."
+                    : "Alt+drag or middle-drag to orbit, right-drag to pan, scroll to zoom.");
     ui_end();
 }

@@ -96,7 +96,7 @@ void show_cards(viewer *app)
         ui_end();
     }
     if (app->shows_help) {
-        begin_banner(app, "help", 0.5F);
+        ui_begin_sheet("help", app->whole, 540, 25);
         ui_text(UI_TITLE, "Mouse and keys");
         show_help_lines(app, gp_view_help());
         show_help_lines(app, desktop_help);

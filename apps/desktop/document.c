@@ -55,19 +55,20 @@ void document_drop_images(document *opened)
     opened->images = NULL;
 }
 
-static uint64_t count_elements(const document *opened)
+static void count_elements(document *opened)
 {
-    uint64_t count = 0;
     for (uint32_t i = 0; i < opened->nodes.count; i++) {
         const tree_entry *entry = &opened->nodes.entries[i];
         const gp_model *model = opened->stage.models[entry->placement];
         const gp_node *node = gp_model_node(model, entry->node);
         const gp_mesh *mesh = node ? gp_model_mesh(model, node->mesh) : NULL;
-        for (uint32_t n = 0; mesh && n < mesh->primitive_count; n++)
-            count += (uint64_t)mesh->primitives[n].element_count *
-                     (node->instance_count ? node->instance_count : 1);
+        for (uint32_t n = 0; mesh && n < mesh->primitive_count; n++) {
+            const gp_primitive *primitive = &mesh->primitives[n];
+            int kind = (primitive->mode > GP_MODE_POINTS) + (primitive->mode >= GP_MODE_TRIANGLES);
+            opened->element_counts[kind] += (uint64_t)primitive->element_count *
+                                            (node->instance_count ? node->instance_count : 1);
+        }
     }
-    return count;
 }
 
 static bool load(document *opened, app_error *error)
@@ -89,7 +90,7 @@ static bool load(document *opened, app_error *error)
     if (!opened->picker) return app_fail_with(error, NULL, &cause);
     app_stage_warnings(stage, &opened->warnings);
     tree_create(&opened->nodes, stage);
-    opened->element_count = count_elements(opened);
+    count_elements(opened);
     decode_images(opened);
     return true;
 }

@@ -8,6 +8,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+typedef struct known_bounds {
+    uint64_t revision; /* the scene's */
+    gp_placement placement;
+    int32_t node;
+    gp_box box;
+} known_bounds;
+
 typedef struct document {
     char **arguments; /* copies, for the settings to point into and for reloading */
     int argument_count;
@@ -20,8 +27,9 @@ typedef struct document {
 
     app_stage stage;
     tree nodes;
-    uint64_t element_count;
-    gp_pixels **images; /* by placement and image, decoded ahead of the first frame */
+    uint64_t element_counts[3]; /* points, lines and triangles */
+    known_bounds bounds;        /* those last shown */
+    gp_pixels **images;         /* by placement and image, decoded ahead of the first frame */
     app_text environment, warnings;
     gp_picker *picker;
     gp_renderer *renderer; /* NULL with no files */

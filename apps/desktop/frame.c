@@ -88,6 +88,7 @@ static gp_view_settings settings_for(const viewer *app, const document *opened)
     settings.draw = given->draw;
     settings.draw.framebuffer = app->framebuffer;
     settings.styles[GP_HIGHLIGHT_SELECTION] = given->highlight_style;
+    settings.styles[GP_HIGHLIGHT_SELECTION].behind = 0.5;
     if (!app_given(given, "background")) memcpy(settings.draw.background, grey, sizeof grey);
     return settings;
 }
@@ -118,6 +119,7 @@ static void adopt(viewer *app, document *opened)
     app->points_out = false;
     app_text_clear(&app->notice);
     if (!opened->stage.count) return;
+    viewer_resume_hover(app);
     app_text *title = viewer_text(app);
     tree_label(title, &opened->stage, 0, GP_NONE);
     app_say(title, " - glpick");
@@ -130,7 +132,6 @@ void viewer_finish_loading(viewer *app)
     document *opened = app->loading, *next = app->queued;
     app_error error;
     app->loading = app->queued = NULL;
-    app->frames_owed = 3;
     if (document_finish(opened, &error) && draw_first_frame(app, opened, &error)) {
         adopt(app, opened);
     } else {
@@ -141,9 +142,10 @@ void viewer_finish_loading(viewer *app)
     if (next) viewer_open(app, next, false);
 }
 
-static void show_panels(viewer *app, double now)
+static void show_panels(viewer *app)
 {
-    ui_begin_frame((int)app->whole.width, (int)app->whole.height, app->scale, now);
+    viewer_lay_out(app);
+    ui_begin_frame((int)app->whole.width, (int)app->whole.height, app->scale, glfwGetTime());
     if (app->open->renderer) ui_picture(app->texture, app->picture);
     if (app->shows_panels) {
         show_toolbar(app);
@@ -153,21 +155,24 @@ static void show_panels(viewer *app, double now)
     }
     show_cards(app);
     ui_end_frame();
-    glfwSwapBuffers(app->window);
+}
+
+/* ImGui takes up to three of its frames to move the focus, or to size and show a window. */
+void viewer_run_panels(viewer *app)
+{
+    for (int i = 0; i < 3; i++) show_panels(app);
 }
 
 /* True when it wants another frame without any input. */
 static bool run_frame(viewer *app, double now)
 {
-    viewer_lay_out(app);
+    show_panels(app);
+    app->owes_frame = false;
     gp_error cause;
     uint32_t needs;
     viewer_check(app, gp_view_update(app->view, now, &needs, &cause), &cause);
     viewer_take_events(app);
-    if (needs & GP_VIEW_NEEDS_DRAW) {
-        viewer_check(app, gp_view_draw(app->view, &cause), &cause);
-        if (app->frames_owed < 2) app->frames_owed = 2;
-    }
+    if (needs & GP_VIEW_NEEDS_DRAW) viewer_check(app, gp_view_draw(app->view, &cause), &cause);
     const app_text *warnings = &app->open->warnings;
     if (!app->quiet && warnings->size > app->warnings_printed)
         fputs(warnings->data + app->warnings_printed, stderr);
@@ -175,9 +180,10 @@ static bool run_frame(viewer *app, double now)
 
     if (app->notice.size && !app->notice_is_error && now >= app->notice_end)
         app_text_clear(&app->notice);
-    show_panels(app, now);
-    if (app->frames_owed) app->frames_owed--;
-    return app->frames_owed || needs & GP_VIEW_NEEDS_UPDATE;
+    viewer_run_panels(app);
+    ui_present();
+    glfwSwapBuffers(app->window);
+    return app->owes_frame || needs & GP_VIEW_NEEDS_UPDATE;
 }
 
 void viewer_run(viewer *app)

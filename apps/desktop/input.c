@@ -3,13 +3,6 @@
 
 #include <float.h>
 
-static viewer *woken(GLFWwindow *window)
-{
-    viewer *app = glfwGetWindowUserPointer(window);
-    app->frames_owed = 3;
-    return app;
-}
-
 static uint32_t modifiers_of(int mods)
 {
     return (mods & GLFW_MOD_SHIFT ? GP_MODIFIER_SHIFT : 0) |
@@ -31,31 +24,37 @@ static void send_pointer(viewer *app, gp_pointer_action action, gp_button button
     viewer_take_events(app);
 }
 
+void viewer_resume_hover(viewer *app)
+{
+    bool inside = app->captured || is_over_picture(app);
+    send_pointer(app, inside ? GP_POINTER_MOVE : GP_POINTER_LEAVE, GP_BUTTON_LEFT, 0);
+}
+
 static void on_move(GLFWwindow *window, double x, double y)
 {
-    viewer *app = woken(window);
+    viewer *app = glfwGetWindowUserPointer(window);
     int width;
     glfwGetWindowSize(window, &width, NULL);
     double pixels = width > 0 ? app->whole.width / (double)width : 1;
     /* The pointer is on a whole pixel, and what the picture shows there is that pixel's centre. */
     app->pointer = (gp_vec2){x * pixels + 0.5, y * pixels + 0.5};
     if (!app->captured) ui_feed_pointer((float)app->pointer.x, (float)app->pointer.y);
-    bool inside = app->captured || is_over_picture(app);
-    send_pointer(app, inside ? GP_POINTER_MOVE : GP_POINTER_LEAVE, GP_BUTTON_LEFT, 0);
+    viewer_resume_hover(app);
 }
 
 static void on_enter(GLFWwindow *window, int entered)
 {
-    viewer *app = woken(window);
-    if (entered || app->ui_holds) return;
+    viewer *app = glfwGetWindowUserPointer(window);
+    if (entered || app->ui_holds || app->captured) return;
+    app->pointer = (gp_vec2){-1, -1};
     ui_feed_pointer(-FLT_MAX, -FLT_MAX);
-    send_pointer(app, GP_POINTER_LEAVE, GP_BUTTON_LEFT, 0);
+    viewer_resume_hover(app);
 }
 
 static void on_button(GLFWwindow *window, int button, int action, int mods)
 {
     static const gp_button buttons[] = {GP_BUTTON_LEFT, GP_BUTTON_RIGHT, GP_BUTTON_MIDDLE};
-    viewer *app = woken(window);
+    viewer *app = glfwGetWindowUserPointer(window);
     bool down = action == GLFW_PRESS;
     if (button >= (int)APP_COUNT(buttons)) return;
     if (down) app->modifiers = modifiers_of(mods);
@@ -66,7 +65,9 @@ static void on_button(GLFWwindow *window, int button, int action, int mods)
     if (down && app->notice_is_error) app_text_clear(&app->notice);
     if (down && !app->captured && is_over_picture(app)) app->captured = button + 1;
     /* The panels see every press, so that one on the picture ends the typing in a field. */
+    viewer_run_panels(app);
     ui_feed_button(button, down);
+    viewer_run_panels(app);
     if (app->captured == button + 1) {
         send_pointer(app, down ? GP_POINTER_DOWN : GP_POINTER_UP, buttons[button], mods);
         if (!down) app->captured = 0;
@@ -78,11 +79,14 @@ static void on_button(GLFWwindow *window, int button, int action, int mods)
 static void on_wheel(GLFWwindow *window, double x, double y)
 {
     (void)x;
-    viewer *app = woken(window);
-    if (is_over_picture(app))
+    viewer *app = glfwGetWindowUserPointer(window);
+    if (is_over_picture(app)) {
         gp_view_wheel(app->view, app->pointer.x - app->picture.x, app->pointer.y - app->picture.y,
                       y);
-    else ui_feed_wheel((float)y);
+    } else {
+        ui_feed_wheel((float)y);
+        viewer_run_panels(app);
+    }
 }
 
 static bool is_held(const viewer *app, int left, int right)
@@ -93,9 +97,9 @@ static bool is_held(const viewer *app, int left, int right)
 /* Letters come as characters, so that they are where the keyboard's layout has them. */
 static void on_character(GLFWwindow *window, unsigned character)
 {
-    viewer *app = woken(window);
+    viewer *app = glfwGetWindowUserPointer(window);
     bool shift = is_held(app, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
-    if (ui_is_typing() || app->wants_search) ui_feed_character(character);
+    if (ui_is_typing()) ui_feed_character(character);
     else if (character == '?') app->shows_help = !app->shows_help;
     else if (character == '/') app->wants_search = app->shows_panels = true;
     else if (character == 'p' || character == 'P') viewer_screenshot(app);
@@ -103,12 +107,15 @@ static void on_character(GLFWwindow *window, unsigned character)
         viewer_step_time(app, character == '.' ? 1 / 30.0 : -1 / 30.0);
     else gp_view_key(app->view, character, shift ? GP_MODIFIER_SHIFT : 0);
     viewer_take_events(app);
+    viewer_run_panels(app);
 }
 
 static void on_shortcut(viewer *app, const char *letter, bool shift)
 {
     switch (letter ? *letter : 0) {
-    case 'c': (shift ? viewer_copy_view : viewer_copy_selection)(app); break;
+    case 'c':
+        if (!ui_is_typing()) (shift ? viewer_copy_view : viewer_copy_selection)(app);
+        break;
     case 'f': app->wants_search = app->shows_panels = true; break;
     case 'r': viewer_reload(app); break;
     case 'q':
@@ -117,7 +124,7 @@ static void on_shortcut(viewer *app, const char *letter, bool shift)
     }
 }
 
-static void on_key(GLFWwindow *window, int key, int scancode, int action, int mods)
+static void on_plain_key(viewer *app, int key, uint32_t modifiers)
 {
     static const struct {
         int key;
@@ -126,32 +133,34 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
                 {GLFW_KEY_LEFT, GP_KEY_LEFT},     {GLFW_KEY_RIGHT, GP_KEY_RIGHT},
                 {GLFW_KEY_UP, GP_KEY_UP},         {GLFW_KEY_DOWN, GP_KEY_DOWN},
                 {GLFW_KEY_HOME, GP_KEY_HOME}};
-    viewer *app = woken(window);
-    ui_feed_key(key, action != GLFW_RELEASE);
-    if (action == GLFW_RELEASE || ui_is_typing() || ui_has_popup()) return;
-    uint32_t modifiers = modifiers_of(mods);
-    if (modifiers & GP_MODIFIER_CONTROL)
-        on_shortcut(app, glfwGetKeyName(key, scancode), modifiers & GP_MODIFIER_SHIFT);
-    else if (key == GLFW_KEY_F1) app->shows_help = !app->shows_help;
+    if (key == GLFW_KEY_F1) app->shows_help = !app->shows_help;
     else if (key == GLFW_KEY_F5) viewer_reload(app);
-    else if (key == GLFW_KEY_TAB && !modifiers) app->shows_panels = !app->shows_panels;
+    else if (ui_is_typing() || ui_has_popup()) return;
+    else if (key == GLFW_KEY_TAB && !modifiers) viewer_toggle_panels(app);
     else if (key == GLFW_KEY_ESCAPE && app->shows_help) app->shows_help = false;
     else if (key == GLFW_KEY_ESCAPE && app->notice_is_error && app->notice.size)
         app_text_clear(&app->notice);
     else
         for (size_t i = 0; i < APP_COUNT(keys); i++)
             if (keys[i].key == key) gp_view_key(app->view, keys[i].meaning, modifiers);
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int mods)
+{
+    viewer *app = glfwGetWindowUserPointer(window);
+    bool down = action != GLFW_RELEASE;
+    uint32_t modifiers = modifiers_of(mods);
+    if (down && modifiers & GP_MODIFIER_CONTROL)
+        on_shortcut(app, glfwGetKeyName(key, scancode), modifiers & GP_MODIFIER_SHIFT);
+    else if (down) on_plain_key(app, key, modifiers);
     viewer_take_events(app);
+    ui_feed_key(key, down);
+    viewer_run_panels(app);
 }
 
 static void on_drop(GLFWwindow *window, int count, const char **paths)
 {
-    viewer_drop(woken(window), count, paths);
-}
-
-static void on_refresh(GLFWwindow *window)
-{
-    woken(window);
+    viewer_drop(glfwGetWindowUserPointer(window), count, paths);
 }
 
 void viewer_listen(viewer *app)
@@ -165,5 +174,4 @@ void viewer_listen(viewer *app)
     glfwSetCharCallback(window, on_character);
     glfwSetKeyCallback(window, on_key);
     glfwSetDropCallback(window, on_drop);
-    glfwSetWindowRefreshCallback(window, on_refresh);
 }

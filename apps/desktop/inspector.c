@@ -26,7 +26,7 @@ static void show_named(viewer *app, const char *field, const gp_model *model, gp
 {
     app_text *text = viewer_text(app);
     const char *name = gp_model_name(model, kind, index);
-    app_say(text, "%i%s%s", index, name ? "  " : "", name);
+    app_say(text, name ? "%i  “%s”" : "%i", index, name);
     ui_field(field, "%s", text->data);
 }
 
@@ -84,8 +84,10 @@ static void show_material(viewer *app, const gp_model *model, int32_t index)
 static void show_hit(viewer *app, const gp_hit *hit)
 {
     static const char *const kinds[] = {"", "Point", "Line", "Triangle", "Cap of"};
-    ui_heading(app->state->depth ? "Hit, behind the front" : "Hit");
-    if (app->state->depth) ui_field("In front", "%u", app->state->depth);
+    uint32_t depth = app->state->depth;
+    app_text *title = viewer_text(app);
+    app_say(title, depth ? "Hit, behind %u other%s" : "Hit", depth, depth > 1 ? "s" : "");
+    ui_heading(title->data);
     ui_field("Primitive", "%d", hit->primitive);
     ui_field(kinds[hit->kind], "%u", hit->element);
     if (hit->has_feature_id) ui_field("Feature", "%u", hit->feature_id);
@@ -95,16 +97,29 @@ static void show_hit(viewer *app, const gp_hit *hit)
     ui_field("Distance", "%.5g m", hit->distance);
 }
 
-static void show_size(const viewer *app, gp_placement placement, int32_t node)
+static void show_size(viewer *app, gp_placement placement, int32_t node)
 {
-    /* Bounds follow the pose, and a large subtree's are too slow to find on every frame. */
-    gp_box box;
-    if (app->state->settings.playing ||
-        gp_scene_bounds(app->open->stage.scene, placement, node, &box, NULL) ||
-        box.min.x > box.max.x)
-        return;
-    ui_field("Size", "%.4g × %.4g × %.4g m", box.max.x - box.min.x, box.max.y - box.min.y,
-             box.max.z - box.min.z);
+    /* A large subtree's bounds are too slow to find on every frame. */
+    gp_scene *scene = app->open->stage.scene;
+    known_bounds *known = &app->open->bounds;
+    if (known->revision != gp_scene_revision(scene) || known->placement != placement ||
+        known->node != node) {
+        if (app->state->settings.playing) {
+            ui_field("Size", "pause to see");
+            return;
+        }
+        *known = (known_bounds){
+            .revision = gp_scene_revision(scene), .placement = placement, .node = node};
+        gp_scene_bounds(scene, placement, node, &known->box, NULL);
+    }
+    gp_vec3 min = known->box.min, max = known->box.max;
+    gp_vec3 size = {max.x - min.x, max.y - min.y, max.z - min.z};
+    double largest = fmax(fmax(size.x, size.y), size.z);
+    if (!(largest > 0)) return;
+    double unit = largest < 1 ? 1000 : 1;
+    int decimals = (int)fmax(3 - floor(log10(largest * unit)), 0);
+    ui_field("Size", "%.*f × %.*f × %.*f %s", decimals, size.x * unit, decimals, size.y * unit,
+             decimals, size.z * unit, largest < 1 ? "mm" : "m");
 }
 
 static void show_node(viewer *app, gp_placement placement, int32_t index, int32_t instance)
@@ -157,9 +172,9 @@ static void show_selection(viewer *app)
     uint32_t pressed = 0;
     for (size_t i = 0; i < APP_COUNT(actions); i++) {
         if (ui_button(actions[i][0], false, actions[i][2])) pressed = (uint32_t)*actions[i][1];
-        ui_beside(4);
+        ui_beside(2);
     }
-    if (ui_button("Copy JSON", false, "The hit and the selection (Ctrl+C)"))
+    if (ui_button("Copy", false, "Copy the hit and the selection as JSON (Ctrl+C)"))
         viewer_copy_selection(app);
     for (size_t i = 0; i < count; i++) elements += state->selection[i].element_count;
     if (elements) ui_field("Selected", "%zu element%s", elements, elements > 1 ? "s" : "");
@@ -203,7 +218,10 @@ static void show_model(viewer *app)
         if (generator->size) ui_field("Made by", "%s", generator->data);
     }
     if (stage->count > 1) ui_heading("In all");
-    ui_field("Elements", "%" PRIu64, app->open->element_count);
+    static const char *const elements[] = {"Points", "Lines", "Triangles"};
+    for (size_t i = APP_COUNT(elements); i--;)
+        if (app->open->element_counts[i])
+            ui_field(elements[i], "%" PRIu64, app->open->element_counts[i]);
     show_size(app, GP_NONE, GP_NONE);
     if (!app->open->warnings.size) return;
     ui_heading("Warnings");
@@ -215,6 +233,13 @@ static void show_measurement(viewer *app)
     const gp_measurement *measurement = &app->state->measurement;
     const gp_vec3 *points = measurement->points;
     ui_heading("Measurement");
+    gp_tool tool = app->state->settings.tool;
+    if (!measurement->complete)
+        ui_text(UI_DIM, tool == GP_TOOL_ANGLE
+                            ? "Click three points, the corner second. They snap to corners, "
+                              "midpoints and edges."
+                            : "Click two points. They snap to corners, midpoints and edges.");
+    if (!measurement->count) return;
     app_text *value = viewer_text(app);
     describe_measurement(value, measurement);
     if (measurement->count > 1)
@@ -236,6 +261,8 @@ static void show_section(viewer *app, bool is_cut)
                  facing[] = {forward.x, forward.y, forward.z};
     double position = app->state->section_position;
     ui_heading("Section");
+    if (app->state->settings.tool == GP_TOOL_SECTION)
+        ui_text(UI_DIM, "Click a surface to cut along it, then drag to slide the cut.");
     bool changed = ui_button("Off", !is_cut, NULL);
     if (changed) normal = (gp_vec3){0, 0, 0};
     for (int i = 0; i < 3; i++) {
@@ -274,6 +301,7 @@ static void show_tools(viewer *app)
     }
     if (settings.tool == GP_TOOL_BOX || settings.tool == GP_TOOL_LASSO) {
         ui_heading(settings.tool == GP_TOOL_BOX ? "Box" : "Lasso");
+        ui_text(UI_DIM, "Drag around what to select. Shift adds.");
         bool changed = ui_check("Also what is behind", &settings.select_through);
         changed |= ui_check("Only what is wholly inside", &settings.select_inside);
         if (changed) viewer_change(app, &settings);
@@ -281,7 +309,9 @@ static void show_tools(viewer *app)
     gp_vec3 normal = state->section_normal;
     bool is_cut = normal.x != 0 || normal.y != 0 || normal.z != 0;
     if (is_cut || settings.tool == GP_TOOL_SECTION) show_section(app, is_cut);
-    if (state->measurement.count) show_measurement(app);
+    if (state->measurement.count || settings.tool == GP_TOOL_DISTANCE ||
+        settings.tool == GP_TOOL_ANGLE)
+        show_measurement(app);
 }
 
 void show_inspector(viewer *app)

@@ -73,6 +73,7 @@ static bool run(document *first, app_error *error)
     viewer app = {.quiet = first->settings.quiet,
                   .json = first->settings.json,
                   .limits = first->settings.load.limits,
+                  .pointer = {-1, -1},
                   .left_width = 250,
                   .right_width = 300,
                   .shows_panels = true};

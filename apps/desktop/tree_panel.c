@@ -78,7 +78,7 @@ static void act(viewer *app, ui_row_action action, uint32_t row)
         gp_view_point_out(app->view, action ? &target : NULL, NULL);
         app->points_out = action != UI_ROW_NONE;
         app->pointed_entry = entry;
-        app->frames_owed = 3;
+        app->owes_frame = true;
     }
     if (action == UI_ROW_CLICKED) click_row(app, row);
     if (action == UI_ROW_DOUBLE_CLICKED) gp_view_frame(app->view, false);
@@ -94,7 +94,8 @@ void show_tree(viewer *app)
     tree *nodes = &app->open->nodes;
     ui_begin_panel("nodes", app->left, false);
     ui_edge(1, &app->left_width);
-    if (ui_search(nodes->search, sizeof nodes->search, app->wants_search)) {
+    bool entered;
+    if (ui_search(nodes->search, sizeof nodes->search, app->wants_search, &entered)) {
         tree_list(nodes);
         nodes->reveal = 0;
         if (!*nodes->search) tree_select(nodes, app->state, true);
@@ -104,7 +105,7 @@ void show_tree(viewer *app)
         app_text *label = viewer_text(app);
         app_say(label, nodes->match_count > 1 ? "Select all %u matches" : "Select %u match",
                 nodes->match_count);
-        if (ui_button(label->data, false, NULL))
+        if (ui_button(label->data, false, "Enter") || entered)
             select_rows(app, 0, nodes->row_count - 1, true, GP_SELECT_REPLACE);
     } else if (*nodes->search) {
         ui_text(UI_DIM, "No node matches.");

@@ -28,6 +28,7 @@ bool ui_is_typing(void);
 bool ui_has_popup(void);
 void ui_begin_frame(int width, int height, float scale, double now);
 void ui_end_frame(void);
+void ui_present(void); /* paints the last frame */
 
 /* ui_paint.c: the triangles that a frame comes to. */
 typedef struct ui_vertex {
@@ -59,6 +60,8 @@ void ui_begin_panel(const char *id, ui_rect where, bool is_bar);
 /* As large as its contents, with the given fractions of its size left of and above (x, y), and
  * moved to lie in `within` if need be. The pointer goes through it. */
 void ui_begin_card(const char *id, float x, float y, float left, float above, ui_rect within);
+/* A card in the middle of the window, whose text shrinks until a width and some lines fit. */
+void ui_begin_sheet(const char *id, ui_rect within, float width, float line_count);
 void ui_end(void);
 
 /* The draggable edge of the current panel. `side` is 1 for its right edge and -1 for its left. */
@@ -84,7 +87,8 @@ bool ui_play_button(bool playing);
 bool ui_check(const char *label, bool *value);
 /* As wide as there is room. */
 bool ui_slider(const char *id, double *value, double low, double high, const char *format);
-bool ui_search(char *text, size_t size, bool focus);
+/* True when the text changed. Escape empties it. */
+bool ui_search(char *text, size_t size, bool focus, bool *entered);
 
 /* A button with a list under it. Call ui_end_menu when it gives true. */
 bool ui_begin_menu(const char *id, const char *text, float width);

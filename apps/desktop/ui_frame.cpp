@@ -13,27 +13,10 @@ static_assert(sizeof(ImDrawVert) == sizeof(ui_vertex) && sizeof(ImDrawIdx) == si
 namespace
 {
 
-// ImGui looks at a button once a frame, so a press lasts until it has been seen.
-struct latch {
-    bool held, pressed;
-    void feed(bool down)
-    {
-        held = down;
-        pressed |= down;
-    }
-    bool take()
-    {
-        bool down = held || pressed;
-        pressed = false;
-        return down;
-    }
-};
-
 struct {
     GLFWwindow *window;
     GLFWcursor *resize_cursor;
     ui_painter painter;
-    latch buttons[3], keys[GLFW_KEY_LAST + 1];
     uint32_t font_texture;
     float scale;
     double now;
@@ -104,7 +87,7 @@ void ui_feed_pointer(float x, float y)
 
 void ui_feed_button(int button, bool down)
 {
-    if (button >= 0 && button < 3) ui.buttons[button].feed(down);
+    ImGui::GetIO().MouseDown[button] = down;
 }
 
 void ui_feed_wheel(float notches)
@@ -114,7 +97,7 @@ void ui_feed_wheel(float notches)
 
 void ui_feed_key(int glfw_key, bool down)
 {
-    if (glfw_key >= 0 && glfw_key <= GLFW_KEY_LAST) ui.keys[glfw_key].feed(down);
+    if (glfw_key >= 0 && glfw_key <= GLFW_KEY_LAST) ImGui::GetIO().KeysDown[glfw_key] = down;
 }
 
 void ui_feed_character(uint32_t character)
@@ -140,11 +123,9 @@ void ui_begin_frame(int width, int height, float scale, double now)
         ui_apply_theme(scale);
     }
     io.DisplaySize = {(float)width, (float)height};
-    io.DeltaTime = (float)ImClamp(now - ui.now, 1e-4, 1.0);
+    io.DeltaTime = (float)ImClamp(now - ui.now, 1e-6, 1.0);
     ui.scale = scale;
     ui.now = now;
-    for (int i = 0; i < 3; i++) io.MouseDown[i] = ui.buttons[i].take();
-    for (int i = 0; i <= GLFW_KEY_LAST; i++) io.KeysDown[i] = ui.keys[i].take();
     io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
     io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
     ImGui::NewFrame();
@@ -152,9 +133,13 @@ void ui_begin_frame(int width, int height, float scale, double now)
 
 void ui_end_frame(void)
 {
+    ImGui::Render();
+}
+
+void ui_present(void)
+{
     bool resizes = ImGui::GetMouseCursor() == ImGuiMouseCursor_ResizeEW;
     glfwSetCursor(ui.window, resizes ? ui.resize_cursor : nullptr);
-    ImGui::Render();
     const ImDrawData &data = *ImGui::GetDrawData();
     ui_paint_begin(&ui.painter, (int)data.DisplaySize.x, (int)data.DisplaySize.y);
     for (int i = 0; i < data.CmdListsCount; i++) {

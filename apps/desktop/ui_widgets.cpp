@@ -47,6 +47,22 @@ void put_text(ImVec2 at, float right, ImU32 color, const char *text)
     ImGui::PopStyleColor();
 }
 
+// Names often differ only at their ends, so one that is too long loses its middle.
+void put_name(ImVec2 at, float right, ImU32 color, const char *text)
+{
+    const char *end = text + strlen(text), *tail = end;
+    float tail_width = 0;
+    if (at.x + ImGui::CalcTextSize(text, end).x > right) {
+        while (tail_width < 0.45F * (right - at.x)) {
+            do tail--;
+            while (tail > text && (*tail & 0xC0) == 0x80);
+            tail_width = ImGui::CalcTextSize(tail, end).x;
+        }
+        ImGui::GetWindowDrawList()->AddText({right - tail_width, at.y}, color, tail, end);
+    }
+    put_text(at, right - tail_width, color, text);
+}
+
 } // namespace
 
 void ui_apply_theme(float scale)
@@ -55,19 +71,19 @@ void ui_apply_theme(float scale)
         {ImGuiCol_Text, text_color},
         {ImGuiCol_TextDisabled, dim_color},
         {ImGuiCol_WindowBg, rgb(0x1b1d22)},
-        {ImGuiCol_PopupBg, rgb(0x15171b, 245)},
+        {ImGuiCol_PopupBg, rgb(0x15171b)},
         {ImGuiCol_Border, rgb(0x33373f)},
         {ImGuiCol_Separator, rgb(0x2c3037)},
         {ImGuiCol_FrameBg, rgb(0x2a2d34)},
-        {ImGuiCol_FrameBgHovered, rgb(0x363a43)},
-        {ImGuiCol_FrameBgActive, rgb(0x363a43)},
+        {ImGuiCol_FrameBgHovered, rgb(0xffffff, 36)},
+        {ImGuiCol_FrameBgActive, rgb(0xffffff, 36)},
         {ImGuiCol_Button, rgb(0x2a2d34)},
         {ImGuiCol_ButtonHovered, rgb(0x3a3f49)},
         {ImGuiCol_ButtonActive, accent},
         {ImGuiCol_HeaderHovered, rgb(0x30343c)},
         {ImGuiCol_HeaderActive, accent},
-        {ImGuiCol_SliderGrab, accent},
-        {ImGuiCol_SliderGrabActive, rgb(0x6499f5)},
+        {ImGuiCol_SliderGrab, 0},
+        {ImGuiCol_SliderGrabActive, 0},
         {ImGuiCol_CheckMark, rgb(0x6499f5)},
         {ImGuiCol_ScrollbarBg, 0},
         {ImGuiCol_ScrollbarGrab, rgb(0x3a3f49)},
@@ -75,12 +91,13 @@ void ui_apply_theme(float scale)
     ImGuiStyle &style = ImGui::GetStyle() = ImGuiStyle();
     for (const auto &color : colors) style.Colors[color[0]] = ImColor(color[1]);
     style.WindowPadding = {12, 9};
-    style.FramePadding = {9, 5};
+    style.FramePadding = {8, 5};
     style.ItemSpacing = {6, 6};
     style.WindowMinSize = {8, 8};
     style.FrameRounding = style.GrabRounding = 4;
     style.PopupRounding = 6;
     style.ScrollbarSize = 11;
+    style.GrabMinSize = 1;
     style.ScaleAllSizes(scale);
 }
 
@@ -120,6 +137,14 @@ void ui_begin_card(const char *id, float x, float y, float left, float above, ui
     ImGui::PopStyleColor();
     ImGui::PopStyleVar(2);
     ImGui::PushTextWrapPos(ImMin(points(640), within.width - points(20)));
+}
+
+void ui_begin_sheet(const char *id, ui_rect within, float width, float line_count)
+{
+    float line = (within.height - points(20)) / line_count - ImGui::GetStyle().ItemSpacing.y;
+    float fit = ImClamp(ImMin(within.width / points(width), line / points(15)), 0.4F, 1.0F);
+    ui_begin_card(id, within.width / 2, within.height / 2, 0.5F, 0.5F, within);
+    ImGui::SetWindowFontScale(fit);
 }
 
 void ui_end(void)
@@ -237,16 +262,33 @@ bool ui_check(const char *label, bool *value)
 
 bool ui_slider(const char *id, double *value, double low, double high, const char *format)
 {
-    ImGui::SetNextItemWidth(-1);
-    return ImGui::SliderScalar(id, ImGuiDataType_Double, value, &low, &high, format,
-                               ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_AlwaysClamp);
+    // A filled bar, since a knob would cover the text.
+    ImVec2 from = ImGui::GetCursorScreenPos();
+    float width = ImGui::GetContentRegionAvail().x, rounding = ImGui::GetStyle().FrameRounding;
+    ImRect bar = {from, {from.x + width, from.y + ImGui::GetFrameHeight()}};
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(bar.Min, bar.Max, ImGui::GetColorU32(ImGuiCol_Button), rounding);
+    if (high > low)
+        ImGui::RenderRectFilledRangeH(list, bar, rgb(0x2f5fb8), 0,
+                                      ImSaturate((float)((*value - low) / (high - low))), rounding);
+    ImGui::SetNextItemWidth(width);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+    bool changed =
+        ImGui::SliderScalar(id, ImGuiDataType_Double, value, &low, &high, format,
+                            ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_AlwaysClamp);
+    ImGui::PopStyleColor();
+    return changed;
 }
 
-bool ui_search(char *text, size_t size, bool focus)
+bool ui_search(char *text, size_t size, bool focus, bool *entered)
 {
     if (focus) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
-    return ImGui::InputTextWithHint("##search", "Search nodes", text, size);
+    bool changed = ImGui::InputTextWithHint("##search", "Search nodes", text, size);
+    *entered = ImGui::IsItemDeactivated() && ImGui::IsKeyPressedMap(ImGuiKey_Enter);
+    if (!ImGui::IsItemDeactivated() || !ImGui::IsKeyPressedMap(ImGuiKey_Escape)) return changed;
+    *text = 0;
+    return true;
 }
 
 bool ui_begin_menu(const char *id, const char *text, float width)
@@ -316,14 +358,14 @@ ui_row_action ui_list_row(size_t index, const ui_row *row)
     ImGui::PopID();
     ImVec2 from = ImGui::GetItemRectMin(), to = ImGui::GetItemRectMax();
     bool pointed = ImGui::IsItemHovered(), clicked = ImGui::IsItemClicked();
-    // However deep it lies, half of the width is left for the name.
-    float arrow = from.x + ImMin((float)row->depth * points(12), ImFloor((to.x - from.x) / 2));
+    // However deep it lies, most of the width is left for the name.
+    float arrow = from.x + ImMin((float)row->depth * points(9), ImFloor((to.x - from.x) * 0.4F));
     float name = arrow + points(16), eye = to.x - points(20), y = from.y + points(3);
     if (row->selected || row->hovered || pointed)
         ImGui::GetWindowDrawList()->AddRectFilled(
             from, to, row->selected ? rgb(0xffa233, 45) : rgb(0x3b78e7, 60), points(4));
     if (row->has_children) put_text({arrow + points(4), y}, to.x, dim_color, row->open ? "▾" : "▸");
-    put_text({name, y}, pointed || row->hidden ? eye : to.x,
+    put_name({name, y}, pointed || row->hidden ? eye : to.x,
              row->selected ? selected_color
              : row->dim    ? dim_color
                            : text_color,

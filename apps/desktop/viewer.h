@@ -17,7 +17,7 @@
 typedef struct viewer {
     GLFWwindow *window;
     float scale;     /* pixels in a point */
-    int frames_owed; /* the panels take a few to settle after any input */
+    bool owes_frame; /* something changed after the picture was drawn */
     bool quiet, json;
     gp_limits limits; /* those of the command line hold for dropped files too */
 
@@ -57,12 +57,16 @@ static inline app_text *viewer_text(viewer *app)
 /* frame.c */
 void viewer_lay_out(viewer *app);
 void viewer_take_events(viewer *app);
+/* Lets the panels act on the input so far, and paints nothing. ImGui only looks at the state of
+ * its buttons and keys, so this follows every change of one: none is lost in a slow frame. */
+void viewer_run_panels(viewer *app);
 void viewer_open(viewer *app, document *opened, bool keeps_camera);
 void viewer_finish_loading(viewer *app);
 void viewer_run(viewer *app);
 
 /* input.c */
 void viewer_listen(viewer *app);
+void viewer_resume_hover(viewer *app); /* tells the view where the pointer is */
 
 /* actions.c */
 void viewer_notify(viewer *app, const char *format, ...) APP_FORMAT(2);
@@ -72,6 +76,7 @@ void viewer_change(viewer *app, const gp_view_settings *settings);
 void viewer_press(viewer *app, uint32_t key); /* one of the view's keys */
 void viewer_drop(viewer *app, int count, const char **paths);
 void viewer_reload(viewer *app);
+void viewer_toggle_panels(viewer *app);
 void viewer_screenshot(viewer *app);
 void viewer_copy_selection(viewer *app);
 void viewer_copy_view(viewer *app);
