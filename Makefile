@@ -9,7 +9,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-scaling \
+	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
 	build-web web bench-web compare clean
 
 all:
@@ -47,7 +47,7 @@ test:
 test-desktop:
 	$(need) build desktop gl test
 	$(configure) -B $(BUILD)
-	$(call compile,$(BUILD)) --target glpick_cli glpick_view
+	$(call compile,$(BUILD)) --target glpick_cli glpick_view example_embed
 	$(call run_tests,$(BUILD)) -L desktop
 
 test-all: test test-desktop test-sanitize test-threads test-wasm test-arm test-install test-web
@@ -109,6 +109,12 @@ bench: build-bench
 bench-docs: build-bench
 	$(BUILD)/bench/cpu --workload all $(ARGS) $(FILES) > $(BUILD)/bench/cpu.md
 	python3 bench/report.py $(BUILD)/bench/cpu.md
+
+bench-hover:
+	$(need) build
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
+	$(call compile,$(BUILD)) --target bench_hover
+	$(BUILD)/bench/hover $(FILES)
 
 bench-scaling:
 	$(need) build

@@ -70,7 +70,8 @@ static void open_arguments(viewer *app, int count, char *const *arguments, bool 
     }
     opened->settings.load.limits = app->limits;
     if (app->notice_is_error) app_text_clear(&app->notice);
-    viewer_open(app, opened, keeps_camera);
+    opened->keeps_camera = keeps_camera && !app->loading;
+    viewer_open(app, opened);
 }
 
 /* People drop a .gltf together with its buffers and images. */
@@ -112,8 +113,11 @@ void viewer_screenshot(viewer *app)
     uint8_t *rgba = app_zeroed((size_t)width * height, 4);
     gp_error cause;
     app_error error;
-    if (gp_view_draw_pixels(app->view, rgba, &cause)) {
-        viewer_check(app, cause.status, &cause);
+    use_context(app->open->context);
+    gp_status status = gp_view_draw_pixels(app->view, rgba, &cause);
+    use_context(app->window);
+    if (status != GP_OK) {
+        viewer_check(app, status, &cause);
     } else if (app_write_png(path, rgba, width, height, &error)) {
         viewer_notify(app, "Saved %s", path);
         report_text(app, "screenshot", path);

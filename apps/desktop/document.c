@@ -1,15 +1,13 @@
 #include "document.h"
 
 #include "files.h"
+#include "ui.h"
 
 #include <GLES3/gl3.h>
-#include <GLFW/glfw3.h>
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Images past this many decoded bytes are left for the renderer to decode one at a time. */
-#define IMAGE_BUDGET ((uint64_t)1 << 30)
 #define LARGEST_ENVIRONMENT ((size_t)1 << 30)
 
 document *document_create(int count, char *const *arguments, app_error *error)
@@ -25,34 +23,6 @@ document *document_create(int count, char *const *arguments, app_error *error)
         return opened;
     document_destroy(opened);
     return NULL;
-}
-
-static void decode_images(document *opened)
-{
-    const app_stage *stage = &opened->stage;
-    uint64_t used = 0;
-    opened->images = app_zeroed(stage->count, sizeof(gp_pixels *));
-    for (size_t i = 0; i < stage->count; i++) {
-        const gp_model *model = stage->models[i];
-        gp_pixels *pixels = app_zeroed(gp_model_count(model, GP_KIND_IMAGE), sizeof *pixels);
-        opened->images[i] = pixels;
-        const gp_image *image;
-        for (int32_t n = 0; (image = gp_model_image(model, n)); n++) {
-            used += (uint64_t)image->width * image->height * 4;
-            if (used <= IMAGE_BUDGET) gp_model_decode_image(model, n, &pixels[n], NULL);
-        }
-    }
-}
-
-void document_drop_images(document *opened)
-{
-    for (size_t i = 0; opened->images && i < opened->stage.count; i++) {
-        for (uint32_t n = gp_model_count(opened->stage.models[i], GP_KIND_IMAGE); n--;)
-            gp_pixels_free(&opened->images[i][n]);
-        free(opened->images[i]);
-    }
-    free(opened->images);
-    opened->images = NULL;
 }
 
 static void count_elements(document *opened)
@@ -83,45 +53,11 @@ static bool load(document *opened, app_error *error)
         stage->scene = gp_scene_create(NULL, &cause);
         if (!stage->scene) return app_fail_with(error, NULL, &cause);
     }
-    if (settings->environment &&
-        !app_read_file(settings->environment, LARGEST_ENVIRONMENT, &opened->environment, error))
-        return false;
     opened->picker = gp_picker_create(stage->scene, NULL, &cause);
     if (!opened->picker) return app_fail_with(error, NULL, &cause);
     app_stage_warnings(stage, &opened->warnings);
     tree_create(&opened->nodes, stage);
     count_elements(opened);
-    decode_images(opened);
-    return true;
-}
-
-static void *run_load(void *context)
-{
-    document *opened = context;
-    opened->failed = !load(opened, &opened->error);
-    opened->done = true;
-    glfwPostEmptyEvent();
-    return NULL;
-}
-
-void document_load(document *opened)
-{
-    if (pthread_create(&opened->thread, NULL, run_load, opened) == 0) return;
-    opened->thread = pthread_self();
-    run_load(opened);
-}
-
-static bool upload_image(void *user, const gp_model *model, int32_t image, uint32_t internal_format,
-                         uint32_t max_size)
-{
-    const document *opened = user;
-    if (!opened->images) return false;
-    size_t placement = 0;
-    while (opened->stage.models[placement] != model) placement++;
-    const gp_pixels *pixels = &opened->images[placement][image];
-    if (!pixels->rgba.data || pixels->width > max_size || pixels->height > max_size) return false;
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)internal_format, (GLsizei)pixels->width,
-                 (GLsizei)pixels->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels->rgba.data);
     return true;
 }
 
@@ -132,34 +68,39 @@ static void warn(void *user, const gp_warning *warning)
             *warning->where ? ": " : "", warning->message);
 }
 
-bool document_finish(document *opened, app_error *error)
+static bool make_renderer(document *opened, app_error *error)
 {
-    if (!pthread_equal(opened->thread, pthread_self())) pthread_join(opened->thread, NULL);
-    *error = opened->error;
-    if (opened->failed) return false;
+    const char *path = opened->settings.environment;
+    gp_renderer_options options = {
+        .get_proc_address = glfwGetProcAddress, .warn = warn, .user = opened};
     gp_error cause;
-    if (opened->stage.count) {
-        gp_renderer_options options = {.get_proc_address = glfwGetProcAddress,
-                                       .upload_image = upload_image,
-                                       .warn = warn,
-                                       .user = opened};
-        opened->renderer = gp_renderer_create(opened->stage.scene, &options, &cause);
-        if (!opened->renderer) return app_fail_with(error, "cannot draw", &cause);
-        const app_text *hdr = &opened->environment;
-        if (hdr->data &&
-            gp_renderer_set_environment(opened->renderer, hdr->data, hdr->size, &cause))
-            return app_fail_with(error, opened->settings.environment, &cause);
-        app_text_free(&opened->environment);
-    }
-    opened->view = gp_view_create(opened->picker, opened->renderer, &cause);
-    return opened->view || app_fail_with(error, NULL, &cause);
+    opened->renderer = gp_renderer_create(opened->stage.scene, &options, &cause);
+    if (!opened->renderer) return app_fail_with(error, "cannot draw", &cause);
+    app_text hdr = {0};
+    bool lit =
+        !path || (app_read_file(path, LARGEST_ENVIRONMENT, &hdr, error) &&
+                  (!gp_renderer_set_environment(opened->renderer, hdr.data, hdr.size, &cause) ||
+                   app_fail_with(error, path, &cause)));
+    app_text_free(&hdr);
+    return lit;
 }
 
-void document_apply_options(document *opened)
+static gp_view_settings given_settings(const document *opened)
+{
+    static const double grey[4] = VIEWER_BACKGROUND;
+    const app_settings *given = &opened->settings;
+    gp_view_settings settings = {.up = given->lens.up, .pick = given->pick, .draw = given->draw};
+    settings.draw.framebuffer = opened->framebuffer;
+    settings.styles[GP_HIGHLIGHT_SELECTION] = given->highlight_style;
+    settings.styles[GP_HIGHLIGHT_SELECTION].behind = 0.5;
+    if (!app_given(given, "background")) memcpy(settings.draw.background, grey, sizeof grey);
+    return settings;
+}
+
+static void aim_and_select(document *opened)
 {
     static const char *const aiming[] = {"eye", "target", "from", "frame", "ortho", "near", "far"};
     const app_stage *stage = &opened->stage;
-    if (!stage->count) return;
     gp_view_set_lens(opened->view, opened->settings.lens.fov, false, NULL);
     for (size_t i = 0; i < APP_COUNT(aiming); i++)
         if (app_given(&opened->settings, aiming[i]))
@@ -169,16 +110,91 @@ void document_apply_options(document *opened)
     gp_view_select(opened->view, stage->highlights, stage->highlight_count, GP_SELECT_ADD, NULL);
 }
 
+/* This is where images are decoded, shaders compiled and meshes sent to the GPU. */
+static bool draw_first_picture(document *opened, app_error *error)
+{
+    if (opened->stage.count && !make_renderer(opened, error)) return false;
+    glGenFramebuffers(1, &opened->framebuffer);
+    gp_error cause;
+    gp_view_settings settings = given_settings(opened);
+    opened->view = gp_view_create(opened->picker, opened->renderer, &cause);
+    if (!opened->view ||
+        gp_view_resize(opened->view, opened->first_size.x, opened->first_size.y,
+                       opened->first_scale, &cause) ||
+        gp_view_set_settings(opened->view, &settings, &cause))
+        return app_fail_with(error, NULL, &cause);
+    if (opened->stage.count) aim_and_select(opened);
+    return !document_draw(opened, &cause) || app_fail_with(error, "cannot draw", &cause);
+}
+
+static void *run_load(void *context)
+{
+    document *opened = context;
+    glfwMakeContextCurrent(opened->context);
+    opened->failed = !load(opened, &opened->error) || !draw_first_picture(opened, &opened->error);
+    glFinish();
+    glfwMakeContextCurrent(NULL);
+    opened->done = true;
+    glfwPostEmptyEvent();
+    return NULL;
+}
+
+void document_load(document *opened, GLFWwindow *window, gp_vec2 size, double scale)
+{
+    opened->first_size = size;
+    opened->first_scale = scale;
+    opened->context = glfwCreateWindow(1, 1, "", NULL, window);
+    if (opened->context && pthread_create(&opened->thread, NULL, run_load, opened) == 0) return;
+    app_fail(&opened->error, APP_UNUSABLE, "cannot make a %s to load in",
+             opened->context ? "thread" : "GL context");
+    opened->thread = pthread_self();
+    opened->failed = opened->done = true;
+}
+
+bool document_finish(document *opened, app_error *error)
+{
+    if (!pthread_equal(opened->thread, pthread_self())) pthread_join(opened->thread, NULL);
+    *error = opened->error;
+    return !opened->failed;
+}
+
+void use_context(GLFWwindow *context)
+{
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    glfwMakeContextCurrent(context);
+    glWaitSync(fence, 0, GL_TIMEOUT_IGNORED);
+    glDeleteSync(fence);
+}
+
+gp_status document_draw(document *opened, gp_error *error)
+{
+    const gp_camera *camera = &gp_view_get_state(opened->view)->camera;
+    if (camera->width != opened->texture_size.x || camera->height != opened->texture_size.y) {
+        opened->texture_size = (gp_vec2){camera->width, camera->height};
+        ui_fill_texture(&opened->texture, (int)camera->width, (int)camera->height, NULL);
+        glBindFramebuffer(GL_FRAMEBUFFER, opened->framebuffer);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, opened->texture,
+                               0);
+    }
+    return gp_view_draw(opened->view, error);
+}
+
 void document_destroy(document *opened)
 {
     if (!opened) return;
-    gp_view_destroy(opened->view);
-    gp_renderer_destroy(opened->renderer);
+    if (opened->context) {
+        GLFWwindow *before = glfwGetCurrentContext();
+        use_context(opened->context);
+        gp_view_destroy(opened->view);
+        gp_renderer_destroy(opened->renderer);
+        glDeleteTextures(1, &opened->texture);
+        use_context(before);
+        glfwDestroyWindow(opened->context);
+    }
     gp_picker_destroy(opened->picker);
-    document_drop_images(opened);
     tree_destroy(&opened->nodes);
     app_stage_close(&opened->stage);
-    app_text_free(&opened->environment);
     app_text_free(&opened->warnings);
     app_settings_free(&opened->settings);
     for (int i = 0; i < opened->argument_count; i++) free(opened->arguments[i]);

@@ -1,12 +1,18 @@
-/* The open files, with all that watches them. Opening others makes a new document on a thread of
- * its own, which replaces the old only once it has been drawn. */
+/* The open files, with all that watches them. Each document has a GL context of its own, so that a
+ * thread can open it and draw its first picture while the window goes on showing the last. */
 #ifndef DESKTOP_DOCUMENT_H
 #define DESKTOP_DOCUMENT_H
 
 #include "tree.h"
 
+#include <GLFW/glfw3.h>
+
 #include <pthread.h>
 #include <stdatomic.h>
+
+/* clang-format off */
+#define VIEWER_BACKGROUND {0.052, 0.056, 0.066, 1}
+/* clang-format on */
 
 typedef struct known_bounds {
     uint64_t revision; /* the scene's */
@@ -19,18 +25,24 @@ typedef struct document {
     char **arguments; /* copies, for the settings to point into and for reloading */
     int argument_count;
     app_settings settings;
+    bool keeps_camera; /* it is the open files again */
 
     pthread_t thread;
     atomic_bool done;
     bool failed;
     app_error error;
+    gp_vec2 first_size; /* the picture's when loading began */
+    double first_scale;
+
+    GLFWwindow *context;
+    uint32_t framebuffer, texture; /* the window's context shares the texture */
+    gp_vec2 texture_size;
 
     app_stage stage;
     tree nodes;
     uint64_t element_counts[3]; /* points, lines and triangles */
     known_bounds bounds;        /* those last shown */
-    gp_pixels **images;         /* by placement and image, decoded ahead of the first frame */
-    app_text environment, warnings;
+    app_text warnings;
     gp_picker *picker;
     gp_renderer *renderer; /* NULL with no files */
     gp_view *view;
@@ -40,16 +52,16 @@ typedef struct document {
 document *document_create(int count, char *const *arguments, app_error *error);
 
 /* Starts loading. `done` is set, and the window's loop woken, when that has ended. */
-void document_load(document *opened);
+void document_load(document *opened, GLFWwindow *window, gp_vec2 size, double scale);
 
-/* Waits for the load, and makes the renderer and the view in the current context. */
+/* Waits for the load. */
 bool document_finish(document *opened, app_error *error);
 
-/* Aims the camera and selects as the command line says, once the view has its size. */
-void document_apply_options(document *opened);
+/* Makes a window's or a document's context current. Its work follows that of the last one. */
+void use_context(GLFWwindow *context);
 
-/* Frees the images that were decoded ahead. */
-void document_drop_images(document *opened);
+/* Into the texture. The document's context must be current. */
+gp_status document_draw(document *opened, gp_error *error);
 
 void document_destroy(document *opened);
 

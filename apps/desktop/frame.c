@@ -2,22 +2,11 @@
  * and the name under the pointer cost the same whatever the model. */
 #include "viewer.h"
 
-#include <GLES3/gl3.h>
-
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 /* Where swapping does not wait for the display, this keeps playback from spinning. */
 #define SHORTEST_FRAME (1.0 / 240)
-
-static void fit_texture(viewer *app)
-{
-    ui_fill_texture(&app->texture, (int)app->picture.width, (int)app->picture.height, NULL);
-    if (!app->framebuffer) glGenFramebuffers(1, &app->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, app->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, app->texture, 0);
-}
 
 void viewer_lay_out(viewer *app)
 {
@@ -28,7 +17,8 @@ void viewer_lay_out(viewer *app)
     float bar = app->shows_panels ? floorf(BAR_HEIGHT * app->scale) : 0;
     /* In a narrow window the sides give way to the picture. */
     float wanted = (app->left_width + app->right_width) * app->scale;
-    float squeeze = app->shows_panels ? fminf(1, 0.7F * width / wanted) : 0;
+    float squeeze =
+        app->shows_panels ? fminf(1, fmaxf(0.7F * width, width - app->asked_width) / wanted) : 0;
     float left = floorf(app->left_width * app->scale * squeeze);
     float right = floorf(app->right_width * app->scale * squeeze);
     float middle = fmaxf(height - 2 * bar, 1);
@@ -42,9 +32,8 @@ void viewer_lay_out(viewer *app)
     app->picture = (ui_rect){left, bar, fmaxf(width - left - right, 1), middle};
     if (app->view)
         gp_view_resize(app->view, app->picture.width, app->picture.height, app->scale, NULL);
-    if (before.width == app->picture.width && before.height == app->picture.height) return;
-    fit_texture(app);
-    if (app->view) report_text(app, "resize", NULL);
+    if (app->view && (before.width != app->picture.width || before.height != app->picture.height))
+        report_text(app, "resize", NULL);
 }
 
 void viewer_take_events(viewer *app)
@@ -62,54 +51,39 @@ void viewer_take_events(viewer *app)
     app->presence_seen = state->presence_count;
 }
 
-void viewer_open(viewer *app, document *opened, bool keeps_camera)
+void viewer_open(viewer *app, document *opened)
 {
-    app->keeps_camera = keeps_camera && !app->loading;
-    if (app->loading) {
-        document_destroy(app->queued);
-        app->queued = opened;
-        return;
-    }
-    app->loading = opened;
-    document_load(opened);
+    document_destroy(app->queued);
+    app->queued = opened;
 }
 
-/* The tools stay as they were. What the command line can say comes from the new document's. */
-static gp_view_settings settings_for(const viewer *app, const document *opened)
+static void start_loading(viewer *app, document *opened)
 {
-    static const double grey[4] = VIEWER_BACKGROUND;
-    const app_settings *given = &opened->settings;
-    gp_view_settings settings = {0};
-    if (app->open) settings = app->state->settings;
-    if (app->keeps_camera) return settings;
-    settings.playing = false;
-    settings.up = given->lens.up;
-    settings.pick = given->pick;
-    settings.draw = given->draw;
-    settings.draw.framebuffer = app->framebuffer;
-    settings.styles[GP_HIGHLIGHT_SELECTION] = given->highlight_style;
-    settings.styles[GP_HIGHLIGHT_SELECTION].behind = 0.5;
-    if (!app_given(given, "background")) memcpy(settings.draw.background, grey, sizeof grey);
-    return settings;
-}
-
-static bool draw_first_frame(viewer *app, document *opened, app_error *error)
-{
-    gp_error cause;
     viewer_lay_out(app);
-    gp_view_settings settings = settings_for(app, opened);
-    if (gp_view_resize(opened->view, app->picture.width, app->picture.height, app->scale, &cause) ||
-        gp_view_set_settings(opened->view, &settings, &cause))
-        return app_fail_with(error, NULL, &cause);
-    document_apply_options(opened);
-    if (app->keeps_camera) gp_view_set_camera(opened->view, &app->state->camera, NULL);
-    gp_status status = gp_view_draw(opened->view, &cause);
-    document_drop_images(opened);
-    return status == GP_OK || app_fail_with(error, "cannot draw", &cause);
+    app->loading = opened;
+    document_load(opened, app->window, (gp_vec2){app->picture.width, app->picture.height},
+                  app->scale);
+}
+
+/* The tools stay as they were, and with the camera so does what the command line can say. */
+static void carry_over(const viewer *app, const document *opened)
+{
+    const gp_view_settings *old = &app->state->settings;
+    gp_view_settings settings = gp_view_get_state(opened->view)->settings;
+    if (opened->keeps_camera) settings = *old;
+    settings.draw.framebuffer = opened->framebuffer;
+    settings.tool = old->tool;
+    settings.grain = old->grain;
+    settings.method = old->method;
+    settings.select_through = old->select_through;
+    settings.select_inside = old->select_inside;
+    gp_view_set_settings(opened->view, &settings, NULL);
+    if (opened->keeps_camera) gp_view_set_camera(opened->view, &app->state->camera, NULL);
 }
 
 static void adopt(viewer *app, document *opened)
 {
+    if (app->open) carry_over(app, opened);
     document_destroy(app->open);
     app->open = opened;
     app->view = opened->view;
@@ -119,6 +93,7 @@ static void adopt(viewer *app, document *opened)
     app->points_out = false;
     app_text_clear(&app->notice);
     if (!opened->stage.count) return;
+    viewer_lay_out(app);
     viewer_resume_hover(app);
     app_text *title = viewer_text(app);
     tree_label(title, &opened->stage, 0, GP_NONE);
@@ -127,26 +102,21 @@ static void adopt(viewer *app, document *opened)
     report_text(app, "load", opened->settings.files[0].path);
 }
 
-void viewer_finish_loading(viewer *app)
+static bool finish_loading(viewer *app, app_error *error)
 {
-    document *opened = app->loading, *next = app->queued;
-    app_error error;
-    app->loading = app->queued = NULL;
-    if (document_finish(opened, &error) && draw_first_frame(app, opened, &error)) {
-        adopt(app, opened);
-    } else {
-        document_destroy(opened);
-        viewer_complain(app, &error);
-        if (app->view) gp_view_draw(app->view, NULL);
-    }
-    if (next) viewer_open(app, next, false);
+    document *opened = app->loading;
+    app->loading = NULL;
+    bool loaded = document_finish(opened, error);
+    if (loaded) adopt(app, opened);
+    else document_destroy(opened);
+    return loaded;
 }
 
 static void show_panels(viewer *app)
 {
     viewer_lay_out(app);
     ui_begin_frame((int)app->whole.width, (int)app->whole.height, app->scale, glfwGetTime());
-    if (app->open->renderer) ui_picture(app->texture, app->picture);
+    if (app->open->renderer) ui_picture(app->open->texture, app->picture);
     if (app->shows_panels) {
         show_toolbar(app);
         show_timeline(app);
@@ -170,9 +140,11 @@ static bool run_frame(viewer *app, double now)
     app->owes_frame = false;
     gp_error cause;
     uint32_t needs;
+    use_context(app->open->context);
     viewer_check(app, gp_view_update(app->view, now, &needs, &cause), &cause);
     viewer_take_events(app);
-    if (needs & GP_VIEW_NEEDS_DRAW) viewer_check(app, gp_view_draw(app->view, &cause), &cause);
+    if (needs & GP_VIEW_NEEDS_DRAW) viewer_check(app, document_draw(app->open, &cause), &cause);
+    use_context(app->window);
     const app_text *warnings = &app->open->warnings;
     if (!app->quiet && warnings->size > app->warnings_printed)
         fputs(warnings->data + app->warnings_printed, stderr);
@@ -186,10 +158,18 @@ static bool run_frame(viewer *app, double now)
     return app->owes_frame || needs & GP_VIEW_NEEDS_UPDATE;
 }
 
-void viewer_run(viewer *app)
+bool viewer_run(viewer *app, app_error *error)
 {
+    /* An empty document stands in until there is another. */
+    start_loading(app, document_create(0, NULL, error));
+    if (!finish_loading(app, error)) return false;
     while (!glfwWindowShouldClose(app->window)) {
-        if (app->loading && app->loading->done) viewer_finish_loading(app);
+        if (app->loading && app->loading->done && !finish_loading(app, error))
+            viewer_complain(app, error);
+        if (app->queued && !app->loading) {
+            start_loading(app, app->queued);
+            app->queued = NULL;
+        }
         double start = glfwGetTime(), wait = INFINITY;
         if (!glfwGetWindowAttrib(app->window, GLFW_ICONIFIED)) {
             if (run_frame(app, start)) wait = start + SHORTEST_FRAME - glfwGetTime();
@@ -201,4 +181,5 @@ void viewer_run(viewer *app)
         else if (isfinite(wait)) glfwWaitEventsTimeout(wait);
         else glfwWaitEvents();
     }
+    return true;
 }

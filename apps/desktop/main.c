@@ -27,6 +27,7 @@ static void size_window(viewer *app, const app_settings *settings)
     glfwGetWindowContentScale(app->window, &app->scale, NULL);
     float per_pixel = (float)width / (float)pixels, per_point = per_pixel * app->scale;
     if (app_given(settings, "size")) {
+        app->asked_width = (float)settings->lens.width;
         float sides = floorf(app->left_width * app->scale) + floorf(app->right_width * app->scale);
         width = (int)((settings->lens.width + sides) * per_pixel);
         height = (int)((settings->lens.height + 2 * floorf(BAR_HEIGHT * app->scale)) * per_pixel);
@@ -37,8 +38,9 @@ static void size_window(viewer *app, const app_settings *settings)
         width = (int)fminf(1360 * per_point, (float)width * 0.92F);
         height = (int)fminf(840 * per_point, (float)height * 0.92F);
     }
-    glfwSetWindowSizeLimits(app->window, (int)(400 * per_point), (int)(240 * per_point),
-                            GLFW_DONT_CARE, GLFW_DONT_CARE);
+    glfwSetWindowSizeLimits(app->window, (int)fminf(480 * per_point, (float)width),
+                            (int)fminf(240 * per_point, (float)height), GLFW_DONT_CARE,
+                            GLFW_DONT_CARE);
     glfwSetWindowSize(app->window, width, height);
 }
 
@@ -74,22 +76,20 @@ static bool run(document *first, app_error *error)
                   .json = first->settings.json,
                   .limits = first->settings.load.limits,
                   .pointer = {-1, -1},
-                  .left_width = 250,
-                  .right_width = 300,
+                  .asked_width = INFINITY,
+                  .left_width = 260,
+                  .right_width = 320,
                   .shows_panels = true};
     bool opened = open_window(&app, &first->settings, error);
+    viewer_open(&app, first);
     if (opened) {
-        /* An empty document stands in until there is another. */
-        viewer_open(&app, document_create(0, NULL, error), false);
-        viewer_finish_loading(&app);
-        viewer_open(&app, first, false);
-        if (app.open) viewer_run(&app);
+        opened = viewer_run(&app, error);
         /* A load cannot be interrupted, and nobody wants to wait for it now. */
         if (app.loading) quick_exit(0);
-        first = app.open;
         ui_destroy();
     }
-    document_destroy(first);
+    document_destroy(app.open);
+    document_destroy(app.queued);
     app_text_free(&app.notice);
     app_text_free(&app.scratch);
     glfwTerminate();

@@ -113,14 +113,17 @@ gp_target tree_target(const tree *nodes, uint32_t entry)
 static void match(tree *nodes)
 {
     char *digits_end;
-    long number = strtol(nodes->search, &digits_end, 10);
+    /* A node with no name is listed as "node 12". */
+    const char *digits = nodes->search + (strncasecmp(nodes->search, "node ", 5) ? 0 : 5);
+    long number = strtol(digits, &digits_end, 10);
+    bool is_number = digits_end > digits && !*digits_end;
     nodes->match_count = 0;
     for (uint32_t i = 0; i < nodes->count; i++) nodes->entries[i].leads_to_match = false;
     for (uint32_t i = nodes->count; i--;) {
         tree_entry *entry = &nodes->entries[i];
         const char *name = name_of(nodes->stage, entry->placement, entry->node);
         entry->matches =
-            (name && strcasestr(name, nodes->search)) || (!*digits_end && number == entry->node);
+            (name && strcasestr(name, nodes->search)) || (is_number && number == entry->node);
         nodes->match_count += entry->matches;
         entry->leads_to_match |= entry->matches;
         nodes->entries[entry->parent].leads_to_match |= entry->leads_to_match;

@@ -97,7 +97,6 @@ void ui_apply_theme(float scale)
     style.FrameRounding = style.GrabRounding = 4;
     style.PopupRounding = 6;
     style.ScrollbarSize = 11;
-    style.GrabMinSize = 1;
     style.ScaleAllSizes(scale);
 }
 
@@ -273,9 +272,11 @@ bool ui_slider(const char *id, double *value, double low, double high, const cha
                                       ImSaturate((float)((*value - low) / (high - low))), rounding);
     ImGui::SetNextItemWidth(width);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_GrabMinSize, 1);
     bool changed =
         ImGui::SliderScalar(id, ImGuiDataType_Double, value, &low, &high, format,
                             ImGuiSliderFlags_NoRoundToFormat | ImGuiSliderFlags_AlwaysClamp);
+    ImGui::PopStyleVar();
     ImGui::PopStyleColor();
     return changed;
 }

@@ -5,14 +5,8 @@
 #include "document.h"
 #include "ui.h"
 
-#include <GLFW/glfw3.h>
-
 /* In points. */
 #define BAR_HEIGHT 43.0F
-
-/* clang-format off */
-#define VIEWER_BACKGROUND {0.052, 0.056, 0.066, 1}
-/* clang-format on */
 
 typedef struct viewer {
     GLFWwindow *window;
@@ -22,14 +16,13 @@ typedef struct viewer {
     gp_limits limits; /* those of the command line hold for dropped files too */
 
     document *open, *loading, *queued;
-    bool keeps_camera; /* what is loading is the open files again */
-    gp_view *view;     /* the open document's, and its state */
+    gp_view *view; /* the open document's, and its state */
     const gp_view_state *state;
     size_t warnings_printed;
 
     ui_rect whole, top, bottom, left, right, picture;
     float left_width, right_width; /* points */
-    uint32_t framebuffer, texture;
+    float asked_width; /* pixels of picture, from --size, that the sides need not give way beyond */
 
     gp_vec2 pointer;
     uint32_t modifiers; /* held at the last press of a button */
@@ -60,9 +53,8 @@ void viewer_take_events(viewer *app);
 /* Lets the panels act on the input so far, and paints nothing. ImGui only looks at the state of
  * its buttons and keys, so this follows every change of one: none is lost in a slow frame. */
 void viewer_run_panels(viewer *app);
-void viewer_open(viewer *app, document *opened, bool keeps_camera);
-void viewer_finish_loading(viewer *app);
-void viewer_run(viewer *app);
+void viewer_open(viewer *app, document *opened);
+bool viewer_run(viewer *app, app_error *error);
 
 /* input.c */
 void viewer_listen(viewer *app);

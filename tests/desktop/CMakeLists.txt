@@ -1,5 +1,11 @@
 find_package(Python3 QUIET COMPONENTS Interpreter)
-if(TARGET glpick_view AND Python3_FOUND)
-  add_test(NAME desktop_window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_window.py)
-  set_tests_properties(desktop_window PROPERTIES LABELS desktop ENVIRONMENT GLPICK_BUILD=${PROJECT_BINARY_DIR})
-endif()
+
+function(add_desktop_test name program)
+  if(TARGET ${program} AND Python3_FOUND)
+    add_test(NAME desktop_${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+    set_tests_properties(desktop_${name} PROPERTIES LABELS desktop ENVIRONMENT GLPICK_BUILD=${PROJECT_BINARY_DIR})
+  endif()
+endfunction()
+
+add_desktop_test(window glpick_view)
+add_desktop_test(embed example_embed)

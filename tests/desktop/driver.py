@@ -1,4 +1,4 @@
-"""Runs the viewer on an X server of its own, works it with xdotool, and reads its --json lines."""
+"""Runs a program on an X server of its own, works it with xdotool, and reads the lines it prints."""
 
 import contextlib
 import json
@@ -20,7 +20,7 @@ Line = dict[str, Any]
 
 
 class Server:
-    def __init__(self, size: str = "1600x1000") -> None:
+    def __init__(self, size: str = "1700x1000") -> None:
         self.process = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"],
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
@@ -39,8 +39,11 @@ class Server:
         self.process.communicate()
 
 
-class Viewer:
+class Program:
     """Pixels are the picture's, as in the other commands; a panel's may be negative."""
+
+    COMMAND: tuple[object, ...]
+    QUIT: str
 
     def __init__(self, server: Server, folder: Path, *arguments: object) -> None:
         self.server = server
@@ -48,7 +51,7 @@ class Viewer:
         self.lines: queue.Queue[str] = queue.Queue()
         server.run("xdotool", "mousemove", 9999, 9999)
         self.process = subprocess.Popen(
-            [BUILD / "glpick", "view", "--json", *map(str, arguments)], cwd=folder,
+            [str(word) for word in (*self.COMMAND, *arguments)], cwd=folder,
             env={**os.environ, "DISPLAY": server.name}, stdout=subprocess.PIPE, text=True)
         threading.Thread(target=self._read, daemon=True).start()
         self.window = self._find_window()
@@ -61,7 +64,7 @@ class Viewer:
                 return int(self.server.run("xdotool", "search", "--onlyvisible", "--pid", self.process.pid))
             time.sleep(0.05)
         self.process.kill()
-        raise RuntimeError(f"the viewer opened no window, and ended with {self.process.wait()}")
+        raise RuntimeError(f"the program opened no window, and ended with {self.process.wait()}")
 
     def _read(self) -> None:
         assert self.process.stdout
@@ -72,21 +75,16 @@ class Viewer:
     def close(self) -> int:
         """Quits as a user would, and gives the exit status."""
         try:
-            self.do("key", "Escape", "ctrl+q")
+            self.do("key", self.QUIT)
             return self.process.wait(PATIENCE)
         finally:
             self.process.kill()
 
-    def wait(self, event: str, holds: Callable[[Line], object] = lambda line: True) -> Line:
-        deadline = time.monotonic() + PATIENCE
-        while True:
-            try:
-                line: Line = json.loads(self.lines.get(timeout=max(deadline - time.monotonic(), 0)))
-            except queue.Empty:
-                raise TimeoutError(f"no {event} event") from None
-            self.picture = line.get("picture", self.picture)
-            if line["event"] == event and holds(line):
-                return line
+    def next_line(self) -> str:
+        try:
+            return self.lines.get(timeout=PATIENCE)
+        except queue.Empty:
+            raise TimeoutError("the program printed no more") from None
 
     def do(self, *words: object) -> None:
         self.server.run("xdotool", *words)
@@ -112,19 +110,36 @@ class Viewer:
         sleeps = (process / "status").read_text().partition("\nvoluntary_ctxt_switches:")[2].split()[0]
         return int(fields[11]) + int(fields[12]), int(sleeps)
 
-    def settle(self, seconds: float = 0.15) -> None:
+    def settle(self, seconds: float) -> None:
         """Waits until it has done nothing at all for this long."""
         deadline, before = time.monotonic() + PATIENCE, None
         while before != (before := self.activity()) or self._is_runnable():
             if time.monotonic() > deadline:
-                raise TimeoutError("the viewer never went idle")
+                raise TimeoutError("the program never went idle")
             time.sleep(seconds)
 
     def _is_runnable(self) -> bool:
         tasks = Path(f"/proc/{self.process.pid}/task").glob("*/stat")
         return any(task.read_text().rpartition(")")[2].split()[0] == "R" for task in tasks)
 
-    def color(self, x: float, y: float) -> tuple[int, ...]:
-        self.settle()
+    def wait_for_color(self, x: float, y: float, holds: Callable[[int, int, int], bool]) -> None:
         crop = f"1x1+{int(self.picture[0] + x)}+{int(self.picture[1] + y)}"
-        return tuple(self.server.run("import", "-silent", "-window", self.window, "-crop", crop, "-depth", 8, "rgb:-"))
+        deadline = time.monotonic() + PATIENCE
+        while not holds(*(color := self.server.run(
+                "import", "-silent", "-window", self.window, "-crop", crop, "-depth", 8, "rgb:-"))):
+            assert time.monotonic() < deadline, f"the pixel at {x}, {y} stayed {tuple(color)}"
+            time.sleep(0.05)
+
+
+class Viewer(Program):
+    COMMAND = (BUILD / "glpick", "view", "--json")
+    QUIT = "ctrl+q"
+
+    def wait(self, event: str, holds: Callable[[Line], object] = lambda line: True) -> Line:
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            line: Line = json.loads(self.next_line())
+            self.picture = line.get("picture", self.picture)
+            if line["event"] == event and holds(line):
+                return line
+        raise TimeoutError(f"no {event} event")

@@ -1,47 +1,20 @@
-import base64
 import json
 import math
 import os
+import signal
 import struct
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+from cubes import HOSTILE, cubes
 from driver import BUILD, Server, Viewer
 
 # 50 pixels to the metre, with the origin at (200, 150).
 FLAT = ["--size", "400x300", "--eye", "0,0,6", "--target", "0,0,0", "--ortho", "6"]
-HOSTILE = 'side "%s" ##\x1b[2J'
 # Where the node panel's rows are, in the picture's pixels.
 FIRST_ROW, ROW_HEIGHT = 51, 22
-
-
-def cubes(nodes=None):
-    """Unit cubes: one at the origin, one behind it, and one at x = 2 that rises by 2 in the clip."""
-    corners = [0.5 if i >> axis & 1 else -0.5 for i in range(8) for axis in range(3)]
-    indices = [int(digit) for digit in "457476023031137175046062267273015054"]
-    data = struct.pack("<24f36H2f6f", *corners, *indices, 0, 1, 2, 0, 0, 2, 2, 0)
-    arrays = [(0, 5126, "VEC3", 8), (96, 5123, "SCALAR", 36), (168, 5126, "SCALAR", 2), (176, 5126, "VEC3", 2)]
-    variants = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
-    return json.dumps({
-        "asset": {"version": "2.0"},
-        "extensionsUsed": ["KHR_materials_variants"],
-        "extensions": {"KHR_materials_variants": {"variants": [{"name": "Green"}]}},
-        "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
-        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "accessors": [{"bufferView": 0, "byteOffset": at, "componentType": component, "type": kind, "count": count}
-                      for at, component, kind, count in arrays],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": 0}}
-                      for color in ([0.5, 0.5, 0.5, 1], [0, 1, 0, 1])],
-        "meshes": [{"name": "cube", "primitives": [
-            {"attributes": {"POSITION": 0}, "indices": 1, "material": 0, "extensions": variants}]}],
-        "nodes": nodes or [{"name": "front", "mesh": 0, "extras": {"part": "A-1"}},
-                           {"mesh": 0, "translation": [0, 0, -2]},
-                           {"name": HOSTILE, "mesh": 0, "translation": [2, 0, 0]}],
-        "animations": [{"samplers": [{"input": 2, "output": 3}],
-                        "channels": [{"sampler": 0, "target": {"node": 2, "path": "translation"}}]}],
-    })
 
 
 def nodes_of(line):
@@ -74,8 +47,7 @@ class Window(unittest.TestCase):
         viewer = self.start(self.model, *FLAT)
         self.assertEqual(viewer.picture[2:], [400, 300])
         self.assertEqual(self.hovered(viewer, 300, 150)["name"], HOSTILE)
-        red, _, blue = viewer.color(290, 140)
-        self.assertGreater(blue, red + 10)
+        viewer.wait_for_color(290, 140, lambda red, green, blue: blue > red + 10)
 
         viewer.click(210, 160)
         self.assertEqual(viewer.wait("select")["selection"][0]["extras"], {"part": "A-1"})
@@ -90,8 +62,7 @@ class Window(unittest.TestCase):
         viewer.wait("copy")
         self.assertEqual(json.loads(self.server.desktop.paste())["hit"]["position"][2], 0.5)
         viewer.move(20, 20)
-        red, _, blue = viewer.color(190, 140)
-        self.assertGreater(red, blue + 10)
+        viewer.wait_for_color(190, 140, lambda red, green, blue: red > blue + 10)
 
     def test_box_lasso_and_measuring(self):
         viewer = self.start(self.model, *FLAT)
@@ -115,14 +86,14 @@ class Window(unittest.TestCase):
         self.addCleanup(self.server.desktop.set_dpi, 96)
         self.server.desktop.set_dpi(192)
         viewer = self.start(self.model, "--size", "480x300", *FLAT[2:])
-        self.assertEqual(viewer.picture, [500, 86, 480, 300])
+        self.assertEqual(viewer.picture, [520, 86, 480, 300])
         # 15 pixels from a corner is out of a snap's reach at the usual density.
         viewer.do("key", "m")
         viewer.click(204, 114)
         self.assertEqual(viewer.wait("measure")["points"], [[-0.5, 0.5, 0.5]])
 
-        viewer.do("windowsize", viewer.window, 1600, 772)
-        self.assertEqual(viewer.wait("resize")["picture"], [500, 86, 500, 600])
+        viewer.do("windowsize", viewer.window, 1660, 772)
+        self.assertEqual(viewer.wait("resize")["picture"], [520, 86, 500, 600])
         x, y, _ = self.hovered(viewer, 430, 280)["position"]
         self.assertAlmostEqual(x, 1.805)
         self.assertAlmostEqual(y, 0.195)
@@ -143,9 +114,7 @@ class Window(unittest.TestCase):
         viewer.drag((20, 20), (30, 25), (40, 30))
         viewer.do("click", 4, "key", "a")
         viewer.click(-200, 300 + 21)
-        viewer.settle()
         viewer.click(-200, 300 - 14)
-        viewer.settle()
         viewer.do("key", "ctrl+shift+c")
         options = viewer.wait("copy")["text"].split()
         self.assertLessEqual({"--hide", "--time", "--clip", "--cap", "--variant"}, set(options))
@@ -195,19 +164,37 @@ class Window(unittest.TestCase):
         # A click on the model scrolls its row to the middle, so the rows near there are its neighbours.
         viewer.click(200, 150)
         self.assertEqual(nodes_of(viewer.wait("select")), [40000])
-        viewer.settle()
         viewer.click(-150, 230)
         self.assertAlmostEqual(nodes_of(viewer.wait("select"))[0], 40000, delta=4)
 
-        for search, node in ("wash", 40001), ("CUBE", 40000):
-            viewer.click(20, 20)
-            viewer.settle()
-            viewer.do("key", "ctrl+f")
-            viewer.settle()
-            viewer.do("type", search)
-            viewer.settle()
-            viewer.click(-150, FIRST_ROW + 31)
-            self.assertEqual(nodes_of(viewer.wait("select", nodes_of)), [node])
+        viewer.do("key", "ctrl+f", "w", "a", "s", "h")
+        viewer.click(-150, FIRST_ROW + 31)
+        self.assertEqual(nodes_of(viewer.wait("select")), [40001])
+        for search, found in ("CUBE", [40000]), ("node 7", [7]), ("bolt 4999", [4999, *range(49990, 50000)]):
+            viewer.do("key", "slash", "Escape", "slash", "type", search)
+            viewer.do("key", "Return")
+            self.assertEqual(nodes_of(viewer.wait("select")), found)
+
+    def test_input_that_arrives_during_one_frame_is_all_taken_in_order(self):
+        viewer = self.start(self.model, *FLAT)
+        viewer.process.send_signal(signal.SIGSTOP)
+        viewer.click(-150, FIRST_ROW)
+        viewer.click(-150, FIRST_ROW + 2 * ROW_HEIGHT, "ctrl")
+        viewer.do("key", "slash", "c", "u", "x", "x", "BackSpace", "BackSpace", "Return", "b")
+        viewer.process.send_signal(signal.SIGCONT)
+        self.assertEqual([nodes_of(viewer.wait("select")) for _ in range(3)], [[0], [0, 2], [1]])
+        self.assertEqual(viewer.wait("settings")["tool"], "box")
+
+    def test_reloading_keeps_the_camera(self):
+        viewer = self.start(self.model, *FLAT)
+        viewer.drag((20, 20), (70, 20), button=3)
+        self.model.write_text(cubes().replace("front", "renamed"))
+        viewer.do("key", "F5")
+        viewer.wait("load")
+        hit = self.hovered(viewer, 250, 150)
+        self.assertEqual(hit["name"], "renamed")
+        self.assertAlmostEqual(hit["position"][0], 0.01)
+        viewer.wait_for_color(260, 140, lambda red, green, blue: blue > red + 30)
 
     def test_with_no_display_it_points_to_render_and_pick(self):
         bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
