@@ -111,7 +111,7 @@ bench-docs: build-bench
 	python3 bench/report.py $(BUILD)/bench/cpu.md
 
 bench-hover:
-	$(need) build
+	$(need) build gl
 	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
 	$(call compile,$(BUILD)) --target bench_hover
 	$(BUILD)/bench/hover $(FILES)

@@ -1,5 +1,7 @@
 /* What hovering costs a viewer: the processor time of a pointer move and gp_view_update, on every
  * frame of a model that moves. Drawing is not counted. Usage: hover [FILE ...] */
+#include "headless.h"
+#include "readback.h"
 #include "support.h"
 #include "workloads.h"
 
@@ -8,6 +10,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { WARM_UP = 240, FRAMES = 600, RUNS = 3, SPOTS = 256 };
 
@@ -16,11 +19,13 @@ enum { WARM_UP = 240, FRAMES = 600, RUNS = 3, SPOTS = 256 };
 typedef struct cost {
     double mean, nearly_all, worst; /* milliseconds; the second is the 99th percentile */
     int hits;
+    readbacks gpu;
 } cost;
 
 typedef struct rig {
     gp_scene *scene;
     gp_picker *picker;
+    gp_renderer *renderer;
     gp_view *view;
     gp_anchor spots[SPOTS];
     gp_vec3 centre;
@@ -72,7 +77,11 @@ static double run_frame(rig *with)
     gp_error error;
     bench_require(!gp_view_update(with->view, now, &needs, &error), &error);
     while (gp_view_poll(with->view)) continue;
-    return (bench_cpu_time() - start) * 1e3;
+    double spent = (bench_cpu_time() - start) * 1e3;
+    /* Stands for the rest of the frame, in which a GPU gets on with its work. */
+    if (gp_view_get_state(with->view)->settings.method != GP_METHOD_RAY)
+        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    return spent;
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -84,18 +93,20 @@ static cost run_frames(rig *with)
 {
     double times[FRAMES];
     cost found = {0};
+    readback_take();
     for (int i = 0; i < FRAMES; i++) {
         times[i] = run_frame(with);
         found.mean += times[i] / FRAMES;
         found.hits += gp_view_get_state(with->view)->hover.kind != GP_HIT_NONE;
     }
+    found.gpu = readback_take();
     qsort(times, FRAMES, sizeof *times, compare_doubles);
     found.nearly_all = times[FRAMES * 99 / 100];
     found.worst = times[FRAMES - 1];
     return found;
 }
 
-static cost measure(gp_model *model, bool is_workload, gp_grain grain)
+static cost measure(gp_model *model, bool is_workload, gp_grain grain, gp_method method)
 {
     gp_error error;
     rig with = {.scene = gp_scene_create(NULL, &error),
@@ -103,10 +114,14 @@ static cost measure(gp_model *model, bool is_workload, gp_grain grain)
     bench_require(with.scene && !gp_scene_add(with.scene, model, NULL, NULL, &error), &error);
     with.picker = gp_picker_create(with.scene, NULL, &error);
     bench_require(with.picker != NULL, &error);
-    with.view = gp_view_create(with.picker, NULL, &error);
+    gp_renderer_options options = {.get_proc_address = readback_get_proc_address};
+    with.renderer = gp_renderer_create(with.scene, &options, &error);
+    bench_require(with.renderer != NULL, &error);
+    with.view = gp_view_create(with.picker, with.renderer, &error);
     bench_require(with.view != NULL, &error);
     if (is_workload) gp_view_look_at(with.view, WORKLOAD_EYE, (gp_vec3){0, 0, 0}, NULL);
-    gp_view_set_settings(with.view, &(gp_view_settings){.grain = grain, .playing = true}, NULL);
+    gp_view_set_settings(
+        with.view, &(gp_view_settings){.grain = grain, .method = method, .playing = true}, NULL);
     with.centre = gp_view_get_state(with.view)->target;
 
     choose_spots(&with);
@@ -114,9 +129,12 @@ static cost measure(gp_model *model, bool is_workload, gp_grain grain)
     cost best = run_frames(&with);
     for (int i = 1; i < RUNS; i++) {
         cost next = run_frames(&with);
+        int waits = best.gpu.waits + next.gpu.waits;
         if (next.mean < best.mean) best = next;
+        best.gpu.waits = waits;
     }
     gp_view_destroy(with.view);
+    gp_renderer_destroy(with.renderer);
     gp_picker_destroy(with.picker);
     gp_scene_destroy(with.scene);
     return best;
@@ -124,28 +142,35 @@ static cost measure(gp_model *model, bool is_workload, gp_grain grain)
 
 static bool report(const char *name, gp_model *model, bool is_workload)
 {
-    cost objects = measure(model, is_workload, GP_GRAIN_OBJECT);
-    cost faces = measure(model, is_workload, GP_GRAIN_FACE);
+    cost objects = measure(model, is_workload, GP_GRAIN_OBJECT, GP_METHOD_RAY);
+    cost faces = measure(model, is_workload, GP_GRAIN_FACE, GP_METHOD_RAY);
+    cost ids = measure(model, is_workload, GP_GRAIN_OBJECT, GP_METHOD_ID_PIXEL);
+    int waits = objects.gpu.waits + faces.gpu.waits + ids.gpu.waits;
     gp_model_release(model);
-    if (!objects.hits) bench_fail("the pointer never met %s", name);
-    printf("| %s | %d%% | %.3f | %.3f | %.3f | %.3f |\n", name, 100 * objects.hits / FRAMES,
-           objects.mean, objects.nearly_all, objects.worst, faces.mean);
+    if (!objects.hits || !ids.hits) bench_fail("the pointer never met %s", name);
+    printf("| %s | %d%% | %.3f | %.3f | %.3f | %.3f | %.3f | %d |\n", name,
+           100 * objects.hits / FRAMES, objects.mean, objects.nearly_all, objects.worst, faces.mean,
+           ids.mean * FRAMES / ids.gpu.reads, waits);
     fflush(stdout);
-    return objects.mean < BUDGET_MS;
+    return objects.mean < BUDGET_MS && !waits;
 }
 
 int main(int argc, char **argv)
 {
-    puts("| Model | Frames that hit | Mean, ms | 99th percentile | Worst | Mean, by faces |\n"
-         "|---|--:|--:|--:|--:|--:|");
+    gp_error error;
+    headless *context = headless_create(HEADLESS_ANY, &error);
+    bench_require(context != NULL, &error);
+    puts("| Model | Frames that hit | Mean, ms | 99th percentile | Worst | By faces | One id pass "
+         "| Waits |\n"
+         "|---|--:|--:|--:|--:|--:|--:|--:|");
     bool met = true;
     for (int i = 0; i < (argc > 1 ? argc - 1 : WORKLOAD_COUNT); i++) {
-        gp_error error;
         gp_model *model = argc > 1 ? gp_model_open(argv[i + 1], NULL, &error)
                                    : gp_model_load(workload_generate((workload)i, 1), NULL, &error);
         bench_require(model != NULL, &error);
         met &= report(argc > 1 ? argv[i + 1] : workload_name((workload)i), model, argc == 1);
     }
-    printf("\nEvery mean for objects is under %g ms: %s\n", BUDGET_MS, met ? "yes" : "NO");
+    printf("\nEvery mean is under %g ms, with no wait: %s\n", BUDGET_MS, met ? "yes" : "NO");
+    headless_destroy(context);
     return 0;
 }

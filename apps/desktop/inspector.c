@@ -17,8 +17,10 @@ static void show_vector(const char *name, gp_vec3 value)
     /* Enough digits for a millimetre far from the origin, and none for rounding noise. */
     double largest = fmax(fmax(fabs(value.x), fabs(value.y)), fabs(value.z));
     int decimals = largest > 0 && largest < 0.1 ? (int)fmin(3 - floor(log10(largest)), 12) : 3;
-    ui_field(name, "%.*f, %.*f, %.*f", decimals, value.x + 0, decimals, value.y + 0, decimals,
-             value.z + 0);
+    double parts[] = {value.x, value.y, value.z};
+    for (int i = 0; i < 3; i++)
+        if (fabs(parts[i]) <= pow(10, -decimals) / 2) parts[i] = 0; /* never "-0.000" */
+    ui_field(name, "%.*f, %.*f, %.*f", decimals, parts[0], decimals, parts[1], decimals, parts[2]);
 }
 
 static void show_named(viewer *app, const char *field, const gp_model *model, gp_kind kind,
@@ -97,7 +99,7 @@ static void show_hit(viewer *app, const gp_hit *hit)
     ui_field("Distance", "%.5g m", hit->distance);
 }
 
-static void show_size(viewer *app, gp_placement placement, int32_t node)
+static void show_size(viewer *app, const char *name, gp_placement placement, int32_t node)
 {
     /* A large subtree's bounds are too slow to find on every frame. */
     gp_scene *scene = app->open->stage.scene;
@@ -105,7 +107,7 @@ static void show_size(viewer *app, gp_placement placement, int32_t node)
     if (known->revision != gp_scene_revision(scene) || known->placement != placement ||
         known->node != node) {
         if (app->state->settings.playing) {
-            ui_field("Size", "pause to see");
+            ui_field(name, "pause to see");
             return;
         }
         *known = (known_bounds){
@@ -118,7 +120,7 @@ static void show_size(viewer *app, gp_placement placement, int32_t node)
     if (!(largest > 0)) return;
     double unit = largest < 1 ? 1000 : 1;
     int decimals = (int)fmax(3 - floor(log10(largest * unit)), 0);
-    ui_field("Size", "%.*f × %.*f × %.*f %s", decimals, size.x * unit, decimals, size.y * unit,
+    ui_field(name, "%.*f × %.*f × %.*f %s", decimals, size.x * unit, decimals, size.y * unit,
              decimals, size.z * unit, largest < 1 ? "mm" : "m");
 }
 
@@ -135,7 +137,8 @@ static void show_node(viewer *app, gp_placement placement, int32_t index, int32_
     if (node->child_count) ui_field("Children", "%u", node->child_count);
     if (node->mesh != GP_NONE) show_named(app, "Mesh", model, GP_KIND_MESH, node->mesh);
     if (node->skin != GP_NONE) show_named(app, "Skin", model, GP_KIND_SKIN, node->skin);
-    if (instance == GP_NONE) show_size(app, placement, index);
+    if (instance == GP_NONE)
+        show_size(app, node->child_count ? "Tree size" : "Size", placement, index);
 
     const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
     int32_t material = hit->material;
@@ -222,7 +225,7 @@ static void show_model(viewer *app)
     for (size_t i = APP_COUNT(elements); i--;)
         if (app->open->element_counts[i])
             ui_field(elements[i], "%" PRIu64, app->open->element_counts[i]);
-    show_size(app, GP_NONE, GP_NONE);
+    show_size(app, "Size", GP_NONE, GP_NONE);
     if (!app->open->warnings.size) return;
     ui_heading("Warnings");
     ui_text(UI_DIM, app->open->warnings.data);

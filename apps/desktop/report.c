@@ -64,9 +64,6 @@ static void describe_presence(app_text *text, const viewer *app, gp_target targe
 static void describe_parts(app_text *text, const viewer *app, const tree_entry *entry)
 {
     const app_stage *stage = &app->open->stage;
-    const gp_model *model = stage->models[entry->placement];
-    const gp_node *node = gp_model_node(model, entry->node);
-    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
     gp_target target = {.placement = entry->placement};
     gp_override whole = {0};
     gp_scene_get_override(stage->scene, &target, &whole, NULL);
@@ -74,15 +71,9 @@ static void describe_parts(app_text *text, const viewer *app, const tree_entry *
     target.has_node = true;
     target.node = entry->node;
     describe_presence(text, app, target, isolated);
-    for (target.instance = -1; mesh && target.instance < (int32_t)node->instance_count;
-         target.instance++)
-        for (target.primitive = -1; target.primitive < (int32_t)mesh->primitive_count;
-             target.primitive++) {
-            target.has_instance = target.instance >= 0;
-            target.has_primitive = target.primitive >= 0;
-            target.without_subtree = !target.has_instance && !target.has_primitive;
-            describe_presence(text, app, target, isolated);
-        }
+    target.without_subtree = true;
+    do describe_presence(text, app, target, isolated);
+    while (tree_next_part(&app->open->nodes, &target));
 }
 
 /* The numbers are exact, so that the other commands see the same pixels. */

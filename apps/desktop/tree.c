@@ -169,11 +169,34 @@ void tree_select(tree *nodes, const gp_view_state *state, bool reveal)
         if (nodes->rows[row] == shown) nodes->reveal = row;
 }
 
-static gp_presence presence_of(const tree *nodes, gp_target target, gp_presence otherwise)
+bool tree_next_part(const tree *nodes, gp_target *target)
+{
+    const gp_model *model = nodes->stage->models[target->placement];
+    const gp_node *node = gp_model_node(model, target->node);
+    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
+    if (!mesh) return false;
+    target->without_subtree = false;
+    target->primitive = target->has_primitive ? target->primitive + 1 : 0;
+    target->has_primitive = target->primitive < (int32_t)mesh->primitive_count;
+    if (target->has_primitive) return true;
+    target->instance = target->has_instance ? target->instance + 1 : 0;
+    target->has_instance = target->instance < (int32_t)node->instance_count;
+    return target->has_instance;
+}
+
+gp_presence tree_presence(const tree *nodes, gp_target target, gp_presence otherwise)
 {
     gp_override value = {0};
     gp_scene_get_override(nodes->stage->scene, &target, &value, NULL);
     return value.presence ? value.presence : otherwise;
+}
+
+/* Isolating a face or an instance hides its node, and shows that one primitive or instance. */
+static bool shows_a_part(const tree *nodes, gp_target target)
+{
+    while (tree_next_part(nodes, &target))
+        if (tree_presence(nodes, target, GP_PRESENCE_HIDDEN) == GP_PRESENCE_SHOWN) return true;
+    return false;
 }
 
 void tree_read_presence(tree *nodes)
@@ -182,13 +205,15 @@ void tree_read_presence(tree *nodes)
         tree_entry *entry = &nodes->entries[i];
         gp_target target = {.placement = entry->placement};
         gp_presence above = entry->depth ? nodes->entries[entry->parent].inherited
-                                         : presence_of(nodes, target, GP_PRESENCE_SHOWN);
+                                         : tree_presence(nodes, target, GP_PRESENCE_SHOWN);
         entry->presence = entry->inherited = above;
         if (entry->node == GP_NONE) continue;
         target.has_node = true;
         target.node = entry->node;
-        entry->inherited = presence_of(nodes, target, above);
+        entry->inherited = tree_presence(nodes, target, above);
         target.without_subtree = true;
-        entry->presence = presence_of(nodes, target, entry->inherited);
+        entry->presence = tree_presence(nodes, target, entry->inherited);
+        if (entry->presence != GP_PRESENCE_SHOWN && shows_a_part(nodes, target))
+            entry->presence = GP_PRESENCE_SHOWN;
     }
 }

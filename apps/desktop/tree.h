@@ -34,11 +34,17 @@ void tree_label(app_text *text, const app_stage *stage, gp_placement placement, 
 
 gp_target tree_target(const tree *nodes, uint32_t entry);
 
+/* Steps from a node's target through those of its primitives, its instances and theirs. */
+bool tree_next_part(const tree *nodes, gp_target *target);
+
 /* Lists what is open; or with a search, what matches and its ancestors. */
 void tree_list(tree *nodes);
 
 /* Marks the selection, and with `reveal` opens the way to one of it. */
 void tree_select(tree *nodes, const gp_view_state *state, bool reveal);
+
+/* The presence that the scene holds for just this target, if any. */
+gp_presence tree_presence(const tree *nodes, gp_target target, gp_presence otherwise);
 
 /* Reads what is hidden and ghosted from the scene. */
 void tree_read_presence(tree *nodes);

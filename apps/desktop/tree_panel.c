@@ -37,12 +37,23 @@ static void toggle_eye(viewer *app, uint32_t entry)
 {
     const tree *nodes = &app->open->nodes;
     bool hidden = nodes->entries[entry].presence == GP_PRESENCE_HIDDEN;
-    /* A click on the model hides a node without its children, so showing must undo that too. */
-    gp_target targets[2] = {tree_target(nodes, entry), tree_target(nodes, entry)};
-    targets[1].without_subtree = targets[1].has_node;
+    /* A click on the model sets the presence of a node without its children, or of one of its
+     * parts, and that would outrank the row's. */
+    gp_target row = tree_target(nodes, entry), part = row;
+    size_t count = 2;
+    part.without_subtree = row.has_node;
+    for (gp_target next = part; row.has_node && tree_next_part(nodes, &next);) count++;
+    gp_target *targets = app_zeroed(count, sizeof *targets);
+    targets[0] = row;
+    targets[1] = part;
+    count = 2;
+    while (row.has_node && tree_next_part(nodes, &part))
+        if (tree_presence(nodes, part, 0)) targets[count++] = part;
     gp_error cause;
     gp_presence presence = hidden ? GP_PRESENCE_SHOWN : GP_PRESENCE_HIDDEN;
-    viewer_check(app, gp_view_set_presence(app->view, targets, 2, presence, false, &cause), &cause);
+    viewer_check(app, gp_view_set_presence(app->view, targets, count, presence, false, &cause),
+                 &cause);
+    free(targets);
 }
 
 static ui_row_action show_row(viewer *app, size_t row)

@@ -340,7 +340,7 @@ void ui_begin_list(size_t count, ptrdiff_t reveal, size_t *first, size_t *end)
     float top = ImGui::GetScrollY(), height = ImGui::GetWindowHeight();
     float wanted = (float)reveal * row_height();
     if (reveal >= 0 && (wanted < top || wanted + row_height() > top + height))
-        ImGui::SetScrollY(ImMax(wanted - height / 2, 0.0F));
+        ImGui::SetScrollY(ImMax(wanted - ImFloor(height / 2 / row_height()) * row_height(), 0.0F));
     *first = ImMin((size_t)(top / row_height()), count);
     *end = ImMin((size_t)((top + height) / row_height()) + 1, count);
 }

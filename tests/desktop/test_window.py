@@ -131,6 +131,16 @@ class Window(unittest.TestCase):
         self.assertEqual(viewer.wait("screenshot")["text"], "cubes-2.png")
         self.assertEqual(struct.unpack(">II", (self.folder / "cubes-2.png").read_bytes()[16:24]), (400, 300))
 
+    def test_isolating_a_face_is_copied_and_its_row_can_still_be_hidden(self):
+        viewer = self.start(self.model, *FLAT)
+        viewer.do("key", "2")
+        viewer.click(210, 160)
+        viewer.do("key", "i", "ctrl+shift+c")
+        self.assertTrue(viewer.wait("copy")["text"].endswith(" --only 0@0"))
+        viewer.click(-22, FIRST_ROW)
+        viewer.do("key", "ctrl+shift+c")
+        self.assertNotIn("--only", viewer.wait("copy")["text"])
+
     def test_dropping_files_good_and_bad(self):
         viewer = self.start()
         notes, broken = self.folder / "notes.txt", self.folder / "half done.glb"
