@@ -170,7 +170,8 @@ int main(int argc, char **argv)
         bench_require(model != NULL, &error);
         met &= report(argc > 1 ? argv[i + 1] : workload_name((workload)i), model, argc == 1);
     }
-    printf("\nEvery mean is under %g ms, with no wait: %s\n", BUDGET_MS, met ? "yes" : "NO");
+    printf("\nEvery mean by the ray is under %g ms, and nothing waited: %s\n", BUDGET_MS,
+           met ? "yes" : "NO");
     headless_destroy(context);
     return 0;
 }

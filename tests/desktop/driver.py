@@ -28,6 +28,8 @@ class Server:
         self.name = ":" + self.process.stdout.readline().strip()
         assert self.name != ":", "Xvfb did not start"
         self.desktop = Desktop(self.name)
+        self.desktop.call("XAutoRepeatOff")  # a busy machine can hold a key down for long
+        self.desktop.call("XSync", 0)
 
     def run(self, *command: object) -> bytes:
         return subprocess.run([str(word) for word in command], env={**os.environ, "DISPLAY": self.name},
