@@ -79,6 +79,8 @@ static uint32_t side_of(uint32_t first_side, int level)
 
 static gp_status blur(gp_renderer *renderer, const gpi_panorama *panorama, gpi_object *texture)
 {
+    /* The last level is also all the diffuse light. */
+    static const float samples[LEVELS] = {1, 16, 32, 64, 128, 128, 256, 1024};
     gpi_gl *gl = &renderer->gl;
     gpi_target *atlas = &renderer->environment.atlas;
     struct gpi_target_shape shape = {0, panorama->width > 512 ? 512 : 256, GPI_FORMAT_HALF,
@@ -101,7 +103,8 @@ static gp_status blur(gp_renderer *renderer, const gpi_panorama *panorama, gpi_o
         int side = (int)side_of(shape.height, level);
         GL(Viewport)(left, 0, side, side);
         renderer->uniforms.arguments[0][0] = (float)level;
-        renderer->uniforms.arguments[0][1] = (float)(level ? 8 << (level < 5 ? level : 5) : 1);
+        renderer->uniforms.arguments[0][1] =
+            panorama->width * panorama->height > 1 ? samples[level] : 1;
         GPI_TRY(gpi_cover_viewport(renderer, GPI_PASS_PREFILTER, 0));
         left += side;
     }

@@ -1,5 +1,5 @@
 /* Environments and punctual lights. */
-#include "device.h"
+#include "swatch.h"
 
 #include <stdlib.h>
 
@@ -16,14 +16,19 @@ static test_text two_skies(void)
     return file;
 }
 
-static rig *rig_of_mirror_ball(void)
+static rig *rig_of_ball(const gp_material *material)
 {
     gp_primitive_arrays ball = test_ball(24);
     ball.normals = ball.positions;
+    return rig_create(scene_of_materials(ball, material, NULL, 1), (gp_device_limits){0});
+}
+
+static rig *rig_of_mirror_ball(void)
+{
     gp_material mirror;
     gp_material_init(&mirror);
     mirror.roughness = 0;
-    return rig_create(scene_of_materials(ball, &mirror, NULL, 1), (gp_device_limits){0});
+    return rig_of_ball(&mirror);
 }
 
 TEST(a_mirror_shows_the_environment_the_right_way_up)
@@ -39,6 +44,52 @@ TEST(a_mirror_shows_the_environment_the_right_way_up)
     CHECK_OK(gp_renderer_set_environment(with->renderer, NULL, 0, NULL));
     rig_draw(with);
     CHECK(above[1] > 100 && above[0] == above[2]);
+    rig_destroy(with);
+}
+
+TEST(a_matt_surface_takes_a_small_lamp_by_the_cosine)
+{
+    enum { WIDTH = 256, HEIGHT = 128, LEFT = 170, TOP = 36, LAMP = 12, RADIANCE = 32 };
+    static uint8_t texels[HEIGHT][WIDTH][4];
+    double step = acos(-1) / HEIGHT;
+    gp_vec3 flux = {0};
+    for (int y = TOP; y < TOP + LAMP; y++)
+        for (int x = LEFT; x < LEFT + LAMP; x++) {
+            double turn = (x + 0.5) * step, fall = (y + 0.5) * step;
+            double share = RADIANCE * sin(fall) * step / HEIGHT;
+            memcpy(texels[y][x], (uint8_t[]){128, 128, 128, 134}, 4);
+            flux.x -= share * cos(turn) * sin(fall);
+            flux.y += share * cos(fall);
+            flux.z -= share * sin(turn) * sin(fall);
+        }
+    test_text file = {0};
+    test_print(&file, "#?RADIANCE\n\n-Y %d +X %d\n", HEIGHT, WIDTH);
+    test_append(&file, texels, sizeof texels);
+    gp_material matt;
+    gp_material_init(&matt);
+    matt.metallic = matt.specular = 0;
+    rig *with = rig_of_ball(&matt);
+    CHECK_OK(gp_renderer_set_environment(with->renderer, file.data, file.size, NULL));
+    free(file.data);
+    rig_draw(with);
+    for (int i = 0; i < 36; i++) {
+        int column = i % 6, row = i / 6;
+        double x = (column * 3 - 10 + 0.5) / 16, y = (row * 3 - 5 + 0.5) / 16;
+        double wanted = flux.x * x + flux.y * y + flux.z * sqrt(1 - x * x - y * y);
+        test_case("%g, %g", x, y);
+        check_light(rig_at(with, x, y), (double[]){wanted, wanted, wanted}, 3);
+    }
+    rig_destroy(with);
+}
+
+TEST(a_matt_wall_takes_half_of_each_sky)
+{
+    rig *with = rig_of_swatch((swatch){.material = "'pbrMetallicRoughness':{'roughnessFactor':1}"});
+    test_text file = two_skies();
+    CHECK_OK(gp_renderer_set_environment(with->renderer, file.data, file.size, NULL));
+    free(file.data);
+    rig_draw(with);
+    CHECK_LIGHT(rig_at(with, 0, 0), 0.5, 0, 0.5);
     rig_destroy(with);
 }
 

@@ -1,5 +1,6 @@
 // The environment, blurred for eight roughnesses: octahedral maps side by side, each half the size
 // of the one before, down to 32 texels. A map's outer texels lie on the fold, so it needs no border.
+// Its last row and column are spare, which puts a texel on each axis, where the map has creases.
 uniform sampler2D u_environment;
 
 const float LAST_LEVEL = 7.0;
@@ -17,7 +18,7 @@ vec2 level_place(float level) {
 
 vec3 atlas_level(vec2 spot, float level) {
     vec2 place = level_place(level);
-    vec2 texel = spot * (place.y - 1.0) + vec2(place.x + 0.5, 0.5);
+    vec2 texel = spot * (place.y - 2.0) + vec2(place.x + 0.5, 0.5);
     return textureLod(u_environment, texel / vec2(textureSize(u_environment, 0)), 0.0).rgb;
 }
 

@@ -58,7 +58,8 @@ bool is_covered() {
     vec2 away = abs(v_offset.xy / v_offset.z) - vec2(v_half_length, 0.0);
     covered = covered && (away.x <= 0.0 || length(away) <= 1.0);
 #elif defined(POINTS)
-    covered = covered && length(gl_PointCoord - 0.5) <= max(0.5, 0.36 / u_point_radius);
+    // A point of about one pixel stays square: rounding it would lose most of its samples.
+    covered = covered && (u_point_radius < 0.72 || length(gl_PointCoord - 0.5) <= 0.5);
 #endif
 #ifdef CUTOUT
     float alpha = v_base_color.a;

@@ -15,7 +15,7 @@ vec3 panorama(vec3 direction, float solid_angle) {
 void main() {
     float level = u_arguments[0].x, samples = u_arguments[0].y;
     float side = level_place(level).y;
-    vec3 normal = normalize(unfold((v_spot * side - 0.5) / (side - 1.0) * 2.0 - 1.0).xzy);
+    vec3 normal = normalize(unfold((v_spot * side - 0.5) / (side - 2.0) * 2.0 - 1.0).xzy);
     vec3 across = normalize(cross(normal, abs(normal.y) < 0.999 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
     mat3 frame = mat3(across, cross(normal, across), normal);
     float alpha2 = max(pow(level / LAST_LEVEL, 6.0), 1e-12);
@@ -27,7 +27,7 @@ void main() {
         float cosine = (1.0 - tan2) / (1.0 + tan2), turn = i * 2.39996323;
         vec3 light = vec3(2.0 * sqrt(tan2) / (1.0 + tan2) * vec2(cos(turn), sin(turn)), cosine);
         float spread = (alpha2 + tan2) / (1.0 + tan2);
-        float solid_angle = 4.0 * PI * spread * spread / (alpha2 * samples);
+        float solid_angle = 4.0 * PI * spread * spread / (alpha2 * (1.0 + alpha2) * samples);
         sum += cosine * vec4(panorama(frame * light, max(2.0 * solid_angle, 8.0 / (side * side))), 1.0);
     }
     o_color = sum / sum.a;
