@@ -148,7 +148,8 @@ void document_load(document *opened, GLFWwindow *window, gp_vec2 size, double sc
     app_fail(&opened->error, APP_UNUSABLE, "cannot make a %s to load in",
              opened->context ? "thread" : "GL context");
     opened->thread = pthread_self();
-    opened->failed = opened->done = true;
+    opened->failed = true;
+    opened->done = true;
 }
 
 bool document_finish(document *opened, app_error *error)
