@@ -1,13 +1,13 @@
-/* Runs the fuzzer's seeds, and every input that has ever made it fail. */
+/* Runs the fuzzer's seeds, which must stay files that load and are hit. */
 #include "sample.h"
 
 #include <glob.h>
 #include <stdio.h>
 
-static void replay(const char *pattern, void (*check)(gp_status status, int hits))
+TEST(seeds_are_picked)
 {
     glob_t paths;
-    REQUIRE(glob(pattern, 0, NULL, &paths) == 0);
+    REQUIRE(glob(FUZZ_FOLDER "/seeds/*", 0, NULL, &paths) == 0);
     for (size_t i = 0; i < paths.gl_pathc; i++) {
         static char data[1 << 16];
         test_case("%s", paths.gl_pathv[i]);
@@ -18,19 +18,9 @@ static void replay(const char *pattern, void (*check)(gp_status status, int hits
         test_heap heap = {0};
         int hits = 0;
         gp_status status = test_exercise(data, size, test_allocator(&heap), &hits);
-        check(status, hits);
+        CHECK(status == GP_ERROR_UNSUPPORTED /* a codec is left out */ ||
+              (status == GP_OK && hits > 0));
         CHECK_EQUAL(heap.live, 0);
     }
     globfree(&paths);
-}
-
-static void check_seed(gp_status status, int hits)
-{
-    CHECK(status == GP_ERROR_UNSUPPORTED /* a codec is left out */ ||
-          (status == GP_OK && hits > 0));
-}
-
-TEST(seeds_are_picked)
-{
-    replay(FUZZ_FOLDER "/seeds/*", check_seed);
 }

@@ -3,8 +3,8 @@
 #
 #     tests/fuzz/run.sh [SECONDS [LIBFUZZER OPTIONS...]]
 #
-# An input that fails is left in build/fuzz/failures. Once it is fixed, move it to
-# tests/fuzz/findings, where the tests replay it.
+# An input that fails is left in build/fuzz/failures. Its fix comes with a test, often one more
+# row in tests/core/broken.c.
 set -eu
 cd "$(dirname "$0")/../.."
 seconds=${1:-1200}
