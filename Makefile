@@ -10,7 +10,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 .NOTPARALLEL:
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
-	build-web web bench-web compare clean
+	bench-gpu build-web web bench-web compare clean
 
 all:
 	$(need) build desktop
@@ -115,6 +115,12 @@ bench-hover:
 	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
 	$(call compile,$(BUILD)) --target bench_hover
 	$(BUILD)/bench/hover $(FILES)
+
+bench-gpu:
+	$(need) build gl
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
+	$(call compile,$(BUILD)) --target bench_gpu
+	$(BUILD)/bench/gpu $(FILES)
 
 bench-scaling:
 	$(need) build

@@ -100,7 +100,9 @@ static gp_status shade(gp_renderer *renderer, const gpi_shot *shot, gpi_format d
 static bool is_same_shading(const gpi_shading *a, const gpi_shading *b)
 {
     return a->samples == b->samples && a->point_radius == b->point_radius &&
-           a->line_radius == b->line_radius && memcmp(a->camera, b->camera, sizeof a->camera) == 0;
+           a->line_radius == b->line_radius &&
+           memcmp(a->background, b->background, sizeof a->background) == 0 &&
+           memcmp(a->camera, b->camera, sizeof a->camera) == 0;
 }
 
 /* Fills the resolved target, and the mask where `highlighted`. */
@@ -123,6 +125,7 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot,
                            .point_radius = (float)shot->point_radius,
                            .line_radius = (float)shot->line_radius};
     memcpy(shading.camera, shot->rule.frame.camera, sizeof shading.camera);
+    memcpy(shading.background, renderer->uniforms.background, sizeof shading.background);
     if (!reuses || !is_same_shading(&shading, &renderer->shading)) {
         renderer->shading.samples = 0;
         GPI_TRY(shade(renderer, shot, depth));

@@ -30,6 +30,7 @@ typedef struct gpi_shading {
     uint8_t camera[offsetof(gp_camera, orthographic) + 1];
     uint8_t samples;
     float point_radius, line_radius;
+    float background[4]; /* glass shows it */
 } gpi_shading;
 
 struct gp_renderer {
