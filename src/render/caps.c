@@ -94,7 +94,7 @@ gp_status gpi_draw_caps(gp_renderer *renderer, gpi_list *list)
     GPI_TRY(draw_solids(renderer, list, (gpi_stretch){0, list->entry_count}, all));
     set_stencil(gl, GL_EQUAL, CAPPED_BIT, GL_KEEP, GL_KEEP, 0);
     GL(DepthFunc)(GL_ALWAYS);
-    GPI_TRY(gpi_cover_viewport(renderer, GPI_PASS_SETTLE, GPI_WITH_CAP));
+    GPI_TRY(gpi_cover_viewport(renderer, GPI_PASS_SETTLE, GPI_WITH_CAP | renderer->depth_features));
     finish(gl, all);
     return GP_OK;
 }

@@ -176,6 +176,7 @@ static gp_status use_batch(gp_renderer *renderer, const gpi_batch *batch,
     gpi_program_key key = instead ? *instead : batch->key;
     if (instead)
         key.features |= batch->key.features & (GPI_WITH_SKIN | GPI_WITH_MORPH | GPI_WITH_COLORS);
+    else key.features |= renderer->depth_features;
     for (uint32_t slot = 0, unit = GPI_UNIT_MATERIAL; slot < GPI_SLOT_COUNT; slot++)
         if (key.slots[slot])
             gpi_bind_texture(gl, unit++, batch->textures[slot], batch->samplers[slot]);

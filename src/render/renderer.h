@@ -43,6 +43,7 @@ struct gp_renderer {
     uint64_t list_revision; /* the scene's, when assets were last swept */
     gpi_object vertex_array, uniform_buffer;
     gpi_uniforms uniforms;
+    uint32_t depth_features; /* that the shot adds to each program that writes depth */
     gpi_queue queue;
 
     gpi_list picture; /* kept while the scene stands still */

@@ -1,7 +1,11 @@
 /* Points a pass at the scene: culling, the depth range, and the camera's uniforms. */
 #include "render/renderer.h"
 
-enum { WIDEST_SPREAD = 30000, GUARD = 2047 };
+enum {
+    WIDEST_RANGE = 20000, /* the ratio of far to near that 24 bits of usual depth still serve */
+    WIDEST_SPREAD = 30000,
+    GUARD = 2047
+};
 
 gp_status gpi_shot_init(gpi_shot *shot, const gp_renderer *renderer, const gp_camera *camera,
                         const gp_pick_options *options, gp_error *error)
@@ -22,14 +26,16 @@ typedef struct range {
 } range;
 
 /* The least depth at which a perspective view can see something in a box. Where the eye is in the
- * box or all but, a share of its depth must do: a small one for ids, whose depths are floats. */
+ * box, a share of its depth must do. For a picture with no near plane, that is one which keeps the
+ * range narrow, unless it would hide more than a decimetre. */
 static double nearest_in(const gpi_entry *entry, gp_vec3 center, range depths, double widest_ray,
-                         bool is_ids)
+                         bool is_sparing)
 {
     gp_vec3 gap = gpi_sub(gpi_abs(center), entry->half);
     double away = gpi_max(gpi_max(gap.x, gap.y), gap.z) / widest_ray;
-    double share = is_ids ? 1e-7 : away > 0 ? 1e-5 : 2e-4;
-    return gpi_max(gpi_max(depths.nearest, away), share * depths.farthest);
+    double least = is_sparing ? gpi_clamp(0.1, 1e-6 * depths.farthest, 6e-5 * depths.farthest)
+                              : 1e-7 * depths.farthest;
+    return gpi_max(gpi_max(depths.nearest, away), least);
 }
 
 /* `spread` is how many pixels from the view a vertex may lie. */
@@ -62,8 +68,8 @@ static range cull(const gpi_shot *shot, gpi_list *list, double *spread)
         entry->depth = (float)depth;
         if (!seen) continue;
         if (!camera->orthographic)
-            depths.nearest =
-                nearest_in(entry, center, depths, widest_ray, list->pass == GPI_PASS_IDS);
+            depths.nearest = nearest_in(entry, center, depths, widest_ray,
+                                        list->pass != GPI_PASS_IDS && frame->nearest == 0);
         double reach = gpi_largest(gpi_add(gpi_abs(center), entry->half)) * camera->fy;
         *spread = gpi_max(camera->orthographic ? reach : reach / depths.nearest, *spread);
         all = (range){gpi_min(depths.nearest, all.nearest), gpi_max(depths.farthest, all.farthest)};
@@ -130,7 +136,12 @@ void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
 
     gp_vec3 map = {0, 1 / (1 - nearest / last), -nearest / (1 - nearest / last)};
     gp_vec2 depth = {2 * map.y - 1, 2 * map.z};
-    if (orthographic) {
+    bool is_wide = !is_ids && !orthographic && !shot->compose && last > WIDEST_RANGE * nearest;
+    renderer->depth_features = is_wide ? GPI_WITH_LOG_DEPTH : 0;
+    if (is_wide) {
+        map = (gp_vec3){1 / log2(last / nearest), 0, 0};
+        depth = (gp_vec2){0, -nearest};
+    } else if (orthographic) {
         double first = is_ids ? fitted.nearest : nearest;
         map = (gp_vec3){1 / (last - first), -first / (last - first), 0};
         depth = is_ids ? (gp_vec2){0, 0} : (gp_vec2){2 * map.x, 2 * map.y - 1};

@@ -269,3 +269,26 @@ TEST(the_id_buffer_can_be_shown)
     }
     rig_destroy(with);
 }
+
+TEST(a_millimetre_before_the_eye_and_a_centimetre_at_a_kilometre_both_show)
+{
+    gp_material materials[] = {unlit(1, 0, 0, 1), unlit(0, 1, 0, 1), unlit(0, 0, 1, 1)};
+    gp_mat4 places[] = {test_placed(-1.5e-4, 0, -1e-3, 2e-5), test_placed(0, 0, -999.99, 50),
+                        test_placed(0, 0, -1000, 190)};
+    rig *with = rig_of_squares(materials, places, 3);
+    gp_camera_options lens = {.width = SIDE, .height = SIDE, .fov = 2 * atan(0.2)};
+    CHECK_OK(
+        gp_camera_look_at((gp_vec3){0, 0, 0}, (gp_vec3){0, 0, -1}, &lens, &with->camera, NULL));
+    CHECK_OK(gp_renderer_set_highlight_style(with->renderer, GP_HIGHLIGHT_HOVER,
+                                             &(gp_highlight_style){.fill = {1, 1, 1, 1}}, NULL));
+    CHECK_OK(gp_renderer_set_highlights(with->renderer, GP_HIGHLIGHT_HOVER,
+                                        &(gp_highlight){.target = {.has_node = true, .node = 2}}, 1,
+                                        NULL));
+    rig_draw(with);
+    CHECK_COLOR(rig_at(with, -1.5, 0), RED);
+    CHECK_COLOR(rig_at(with, 0.2, 0.1), GREEN);
+    CHECK_COLOR(rig_at(with, 1.5, 0), 255, 255, 255, 255);
+    CHECK_EQUAL(rig_pick(with, -1.5, 0).node, 0);
+    CHECK_EQUAL(rig_pick(with, 0.2, 0.1).node, 1);
+    rig_destroy(with);
+}

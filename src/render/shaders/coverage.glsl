@@ -44,8 +44,16 @@ bool is_in_range(vec3 position) {
 
 bool is_covered() {
     bool covered = true;
+#ifdef LOG_DEPTH
+    float depth = depth_of(v_position);
+    covered = depth <= u_farthest;
+#ifdef MARK_RADIUS
+    depth *= 1.0 - max(MARK_RADIUS, 1.5) * u_pixel_size;
+#endif
+    gl_FragDepth = buffer_depth(depth);
+#endif
 #ifdef SIDES
-    covered = (v_flags & (is_front() ? NO_FRONT : NO_BACK)) == 0u;
+    covered = covered && (v_flags & (is_front() ? NO_FRONT : NO_BACK)) == 0u;
 #endif
 #if defined(SECTION) && !defined(LINES)
     for (uint i = 0u; i < u_plane_count; i++)

@@ -52,7 +52,11 @@ float depth_of(vec3 position) {
 
 // What the depth buffer holds for a depth.
 float buffer_depth(float depth) {
+#ifdef LOG_DEPTH
+    return u_depth_map.x * log2(max(depth / u_nearest, 1.0));
+#else
     return dot(u_depth_map, vec3(depth, 1.0, u_orthographic ? 0.0 : 1.0 / depth));
+#endif
 }
 
 // Along the ray through a position, for each unit of depth.

@@ -3,7 +3,13 @@
 // The flags of a run (gpi_run_flags).
 const uint INDEXED = 1u, MIRRORED = 2u, NO_FRONT = 4u, NO_BACK = 8u;
 
-#ifdef CAP
+#if defined(POINTS)
+#define MARK_RADIUS u_point_radius
+#elif defined(LINES)
+#define MARK_RADIUS u_line_radius
+#endif
+
+#if defined(CAP) || defined(LOG_DEPTH)
 centroid
 #endif
 VARYING vec3 v_position;
@@ -25,11 +31,6 @@ VARYING vec2 v_uv[UV_COUNT];
 #endif
 #if defined(IDS) && (defined(POINTS) || defined(LINES))
 #define CAPSULE
-#ifdef POINTS
-#define MARK_RADIUS u_point_radius
-#else
-#define MARK_RADIUS u_line_radius
-#endif
 VARYING vec3 v_offset; // from the nearest spot, in radii: xy over z
 #elif defined(LINES)
 VARYING vec3 v_offset; // the same from its middle
