@@ -40,7 +40,8 @@ gp_status gpi_question_sweep(gp_renderer *renderer, const gpi_question *question
     gp_vec2 at = question->pixel;
     GPI_TRY(gpi_index_sync(renderer->index, renderer->gl.error));
     bool marks = rule->radius >= 0 && gpi_index_has_points_or_lines(renderer->index);
-    for (int pass = 0; pass <= marks; pass++, reach += rule->radius) {
+    for (int pass = 0; pass <= marks; pass++) {
+        if (pass) reach += rule->radius;
         gpi_beam beam = gpi_frame_beam(&rule->frame, (gp_vec2){at.x - reach, at.y - reach},
                                        (gp_vec2){at.x + reach, at.y + reach});
         visitor->shapes = pass ? GPI_POINTS_AND_LINES : GPI_TRIANGLES;

@@ -99,7 +99,7 @@ uint32_t gpi_material_size(const gp_material *material)
 }
 
 #define AT(member) offsetof(gp_material, member)
-#define AT_RGB(member) AT(member[0]), AT(member[1]), AT(member[2])
+#define AT_RGB(member) AT(member), AT(member) + sizeof(double), AT(member) + 2 * sizeof(double)
 
 void gpi_material_write(const gp_material *material, float (*numbers)[4])
 {
