@@ -39,8 +39,10 @@ static void show_hover(viewer *app)
     const gp_view_state *state = app->state;
     const gp_hit *hit = &state->hover;
     if (!hit->kind && !state->snapped.kind) return;
+    /* It keeps off the inspector, which is read while pointing. */
+    ui_rect room = {0, 0, app->right.x, app->whole.height};
     ui_begin_card("hover", (float)app->pointer.x + 14 * app->scale,
-                  (float)app->pointer.y + 20 * app->scale, 0, 0, app->whole);
+                  (float)app->pointer.y + 20 * app->scale, 0, 0, room);
     app_text *text = viewer_text(app);
     if (state->snapped.kind) app_say(text, "%s", snaps[state->snapped.kind]);
     else tree_label(text, &app->open->stage, hit->placement, hit->node);
