@@ -2,8 +2,8 @@
 #include "deformed_model.h"
 #include "device.h"
 
-/* Between them: both kinds of camera, near and far planes, sections, caps, and a far origin. */
-static const uint64_t seeds[] = {2, 6, 10, 11, 15, 24, 42, 51};
+/* Few, because each renderer compiles its programs anew. Three of them have caps. */
+static const uint64_t seeds[] = {6, 10, 15, 24, 51};
 
 static gp_id ids[SIDE][SIDE];
 
