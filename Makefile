@@ -145,6 +145,7 @@ web: build-web
 
 test-web: build-web
 	$(need) gl browser
+	$(npm) test
 
 # make bench-web ARGS="--figure warm --workload dense --quick"; --docs rewrites docs/speed.md.
 bench-web: build-web

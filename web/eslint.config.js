@@ -8,6 +8,11 @@ export default defineConfig(
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {
+    files: ['**/*.tsx'],
+    extends: [typescript.configs.recommended],
+    rules: { '@typescript-eslint/no-namespace': 'off' },
+  },
+  {
     files: ['**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -80,6 +80,8 @@ static gp_status issue(gp_renderer *renderer, const gpi_question *question, uint
             GPI_TRY(gpi_buffer_create(gl, &ticket->buffer, GL_PIXEL_PACK_BUFFER, sizeof(gpi_id),
                                       NULL, GL_STREAM_READ));
         GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, ticket->buffer.name);
+        /* Chromium complains when storage that was once fenced is written again. */
+        GL(BufferData)(GL_PIXEL_PACK_BUFFER, sizeof(gpi_id), NULL, GL_STREAM_READ);
         GPI_TRY(gpi_question_ask(renderer, question, NULL));
         GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
         ticket->fence = GL(FenceSync)(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);

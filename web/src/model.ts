@@ -116,6 +116,10 @@ export class Model {
     return c.modelName(this.#instance, this.handle, kind, index);
   }
 
+  names(kind: c.Kind): (string | null)[] {
+    return Array.from({ length: this.count(kind) }, (_, index) => this.name(kind, index));
+  }
+
   /** The indices of the things of a kind that have exactly this name. */
   find(kind: c.Kind, name: string): number[] {
     return c.modelFind(this.#instance, this.handle, kind, name);
@@ -180,7 +184,7 @@ export class Model {
 
   get clips(): Clip[] {
     const instance = this.#instance;
-    return this.#names('animation').map((name, index) => {
+    return this.names('animation').map((name, index) => {
       // Not through `get`, because a clip may have tens of thousands of channels.
       const at = instance.exports.gp_model_animation(this.handle, index);
       const time = (offset: number): number => instance.data.getFloat64(at + offset, true);
@@ -190,7 +194,7 @@ export class Model {
 
   /** The names of KHR_materials_variants. */
   get variants(): (string | null)[] {
-    return this.#names('variant');
+    return this.names('variant');
   }
 
   /** Null means the rest pose. Time is clamped to the keys. */
@@ -303,10 +307,6 @@ export class Model {
       primitive: primitive ?? undefined,
       withoutSubtree,
     };
-  }
-
-  #names(kind: c.Kind): (string | null)[] {
-    return Array.from({ length: this.count(kind) }, (_, index) => this.name(kind, index));
   }
 
   #index(kind: c.Kind, ref: Ref): number {

@@ -60,6 +60,11 @@ const BUNDLE = {
 /** Draco's script would look for Node's files, and is given its wasm instead. */
 const WITHOUT_NODE = { define: { 'globalThis.process': 'undefined' } };
 
+const OTHER_LICENCES = `picker.wasm and viewer.wasm hold RapidJSON and parts of Emscripten and musl, under the MIT licence.
+draco.wasm and draco-*.js are Draco, under https://www.apache.org/licenses/LICENSE-2.0.
+meshopt-*.js is from meshoptimizer, under this licence:
+`;
+
 /** @returns {Promise<import('esbuild').Metafile>} */
 async function bundle() {
   for (const name of fs.existsSync('dist') ? fs.readdirSync('dist') : [])
@@ -73,7 +78,12 @@ async function bundle() {
     metafile: true,
   });
   fs.copyFileSync('node_modules/draco3dgltf/draco_decoder_gltf.wasm', 'dist/draco.wasm');
-  fs.copyFileSync('../LICENSE', 'dist/LICENSE');
+  const licences = [
+    read('../LICENSE'),
+    OTHER_LICENCES,
+    read('node_modules/meshoptimizer/LICENSE.md'),
+  ];
+  update('dist/LICENSE', licences.join('\n'));
   return metafile;
 }
 

@@ -1,9 +1,10 @@
 // Opening models: by the buttons, by a drop, or by `?src=`.
-import type { Source } from 'glpick/viewer';
-import { find, onClick, viewer } from './dom.js';
+import type { Model, Source } from 'glpick/viewer';
+import { chosen, find, offer, onClick, viewer } from './dom.js';
 
 const progress = find<HTMLProgressElement>('#progress');
 const problem = find('#problem');
+const scenes = find<HTMLSelectElement>('#scene');
 let latest = 0;
 
 export function report(message: string): void {
@@ -11,14 +12,23 @@ export function report(message: string): void {
   problem.hidden = false;
 }
 
+function offerScenes(model: Model, reopen: (scene?: number) => void, scene?: number): void {
+  const names = model.names('scene');
+  find('#scene-row').hidden = names.length < 2;
+  offer(scenes, 'Default', names, 'Scene');
+  scenes.value = String(scene ?? '');
+  scenes.onchange = () => reopen(chosen(scenes) ?? undefined);
+}
+
 /** A file that fails leaves the open model in place. */
-export async function open(source: Source, name: string): Promise<void> {
+export async function open(source: Source, name: string, scene?: number): Promise<void> {
   const attempt = ++latest;
   problem.hidden = true;
   progress.hidden = false;
   progress.removeAttribute('value');
   try {
-    await viewer.load(source);
+    const model = await viewer.load(source, { scene });
+    offerScenes(model, (other) => void open(source, name, other), scene);
     find('#file-name').textContent = name;
     document.title = `${name} - glpick`;
   } catch (error) {

@@ -24,12 +24,10 @@ export class Outline {
   readonly #entries = new Map<number, Entry>();
 
   constructor(model: Model) {
-    const scene = model.defaultScene;
     this.#model = model;
-    this.#roots =
-      scene === null
-        ? this.#all().filter((node) => model.path(node).length === 1)
-        : [...model.get('scene', scene).nodes];
+    this.#roots = this.#all().filter(
+      (node) => model.hasNode(node) && model.get('node', node).parent === null,
+    );
     // A chain of lone wrappers says nothing until it is open.
     for (
       let level = this.#roots;

@@ -8,7 +8,7 @@ const HINTS: Record<Tool, string> = {
   lasso: 'Draw around what you want. Shift adds.',
   distance: 'Click two points. They snap to corners and edges.',
   angle: 'Click three points. The second is the corner.',
-  section: 'Click a surface to cut along it, and drag to slide the cut.',
+  section: 'Click a surface to cut along it. Drag to slide.',
 };
 const ORTHOGRAPHIC = 'orthographic';
 
@@ -30,6 +30,7 @@ function refresh(): void {
   find('main').dataset.tool = tool;
   find('#hint').textContent = HINTS[tool];
   find('#region-options').hidden = tool !== 'box' && tool !== 'lasso';
+  find('#measure-options').hidden = !viewer.measurement?.complete;
   find('#section-options').hidden = tool !== 'section' && !section;
   for (const control of findAll<HTMLButtonElement>(
     '#section-position, #section-flip, #section-off',
@@ -41,10 +42,7 @@ function refresh(): void {
 export function showChoices(model: Model): void {
   offer(variant, 'Default', model.variants, 'Variant');
   find('#variant-row').hidden = !model.variants.length;
-  const cameras = Array.from({ length: model.count('camera') }, (_, index) =>
-    model.name('camera', index),
-  );
-  offer(camera, 'Perspective', cameras, 'Camera');
+  offer(camera, 'Perspective', model.names('camera'), 'Camera');
   camera.add(new Option('Orthographic', ORTHOGRAPHIC), 1);
   refresh();
 }
@@ -109,6 +107,11 @@ export function setUpTools(): void {
   );
   viewer.addEventListener('settingschange', refresh);
   viewer.addEventListener('sectionchange', refresh);
+  viewer.addEventListener('measure', refresh);
+  onClick('#measure-clear', () => {
+    viewer.clearMeasurement();
+    refresh();
+  });
   onClick('#frame', () => viewer.frame());
   onClick('#home', () => viewer.home());
   onClick('#snapshot', saveSnapshot);

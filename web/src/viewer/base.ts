@@ -191,7 +191,7 @@ export abstract class ViewerBase extends Element {
     });
     root.prepend(canvas);
     signal.addEventListener('abort', () => canvas.remove());
-    const renderer = await createRenderer(canvas, ViewerBase.options);
+    const renderer = await createRenderer(canvas, (this.constructor as typeof ViewerBase).options);
     if (signal.aborted) renderer.dispose();
     signal.throwIfAborted();
     const notify = (event: v.ViewEvent | 'draw'): void => this.notify(event);

@@ -15,11 +15,14 @@ import type { GpuPickOptions, Renderer } from './renderer.js';
 import type { Stage } from './stage.js';
 import type { Selected } from './view.js';
 
+const TOUCH_HELP = 'Tap, one finger\tSelect; orbit\nTwo fingers\tPan and zoom\n';
+
 type Listener<K extends keyof ViewerEventMap> = (
   this: GlpickViewer,
   event: ViewerEventMap[K],
 ) => unknown;
 
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- it only types inherited methods */
 export interface GlpickViewer {
   addEventListener<K extends keyof ViewerEventMap>(
     type: K,
@@ -102,7 +105,7 @@ export class GlpickViewer extends ViewerBase {
 
   /** The mouse, touch and keyboard controls, for a help screen. */
   get help(): [input: string, effect: string][] {
-    const lines = (v.viewHelp(this.picker.instance) ?? '').trim().split('\n');
+    const lines = (TOUCH_HELP + v.viewHelp(this.picker.instance)).trim().split('\n');
     return lines.map((line) => line.split('\t') as [string, string]);
   }
 

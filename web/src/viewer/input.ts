@@ -86,11 +86,8 @@ export function forwardInput(
     return event.defaultPrevented;
   };
   on('contextmenu', claim);
-  // The middle button would start scrolling, and a shift-click would select the page's text.
-  on('mousedown', (event) => {
-    event.preventDefault();
-    canvas.focus({ preventScroll: true });
-  });
+  // The middle button would start scrolling.
+  on('mousedown', (event) => event.button === 1 && claim(event));
   on('wheel', (event) => {
     if (!claim(event)) return;
     const notches = -event.deltaY / PER_NOTCH[event.deltaMode];

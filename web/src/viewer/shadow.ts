@@ -3,7 +3,7 @@
 const STYLE = `
 :host{display:block;position:relative;height:400px;contain:content}
 :host([hidden]){display:none}
-canvas{position:absolute;inset:0;width:100%;height:100%;outline-offset:-2px;touch-action:none;-webkit-tap-highlight-color:transparent}
+canvas{position:absolute;inset:0;width:100%;height:100%;outline-offset:-2px;touch-action:none;-webkit-user-select:none;user-select:none;-webkit-tap-highlight-color:transparent}
 [part=measurement],::slotted([slot=label]){position:absolute;translate:-50% -100%;white-space:nowrap}
 [part=measurement]{margin-top:-8px;padding:3px 8px;border-radius:6px;background:#16181de6;color:#fff;font:600 13px system-ui,sans-serif;pointer-events:none}
 ::slotted([slot=label]:not([data-visibility=visible])){visibility:hidden}`;

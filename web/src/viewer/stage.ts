@@ -30,6 +30,7 @@ export class Stage extends View {
   #ratio = 0;
   #frame = 0;
   #blank = true;
+  #inSight = true;
   #labelsMoved = false;
   #failure = '';
 
@@ -54,6 +55,11 @@ export class Stage extends View {
       if (this.#fit()) this.update();
     });
     sizes.observe(canvas);
+    const sight = new IntersectionObserver((entries) => {
+      this.#inSight = entries[entries.length - 1].isIntersecting;
+      this.wake();
+    });
+    sight.observe(canvas);
     const labels = new MutationObserver(() => {
       this.#labelsMoved = true;
       this.wake();
@@ -65,8 +71,7 @@ export class Stage extends View {
     });
     signal.addEventListener('abort', () => {
       cancelAnimationFrame(this.#frame);
-      sizes.disconnect();
-      labels.disconnect();
+      for (const observer of [sizes, sight, labels]) observer.disconnect();
       renderer.dispose();
     });
     this.#fit();
@@ -107,7 +112,7 @@ export class Stage extends View {
       this.#fit();
       const needs = this.call(v.viewUpdate, now / 1000);
       const draws = force || this.#blank || !!(needs & ViewNeedsValue.draw);
-      if (needs & ViewNeedsValue.update) this.wake();
+      if (needs & ViewNeedsValue.update && this.#inSight) this.wake();
       if (draws) this.call(v.viewDraw);
       if (draws || this.#labelsMoved) this.#moveLabels();
       this.#blank = this.#labelsMoved = false;

@@ -1,3 +1,4 @@
+/* global canvas, front, held, log, next, second, viewer -- in the page */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import sharp from 'sharp';
@@ -40,7 +41,11 @@ test('setting a property fires no user event, and a still scene is not drawn aga
 });
 
 test('a variant and a clip are chosen by attribute or property', async (t) => {
-  const { page, at, heard } = await openViewer(t, { variant: 'open', animation: 'lift', time: 1 });
+  const { page, at, heard } = await openViewer(
+    t,
+    { variant: 'open', animation: 'lift', time: 1 },
+    { expected: /velvet/ },
+  );
   const nameAt = (x, y) => page.evaluate((point) => viewer.pick(...point).name, at(x, y));
   assert.deepEqual([await nameAt(1, 0), await hueAt(page, ...at(1, 0))], ['wall', 'grey']);
   assert.deepEqual([await nameAt(-1, 1.5), await hueAt(page, ...at(-1, 1.5))], ['left', 'green']);
@@ -52,6 +57,16 @@ test('a variant and a clip are chosen by attribute or property', async (t) => {
   await page.evaluate(() => Object.assign(viewer, { time: 0.8, playOnce: true, playing: true }));
   await page.waitForFunction(() => !viewer.playing);
   assert.equal(await page.evaluate(() => viewer.time), 1);
+});
+
+test('a clip is not drawn while the viewer is out of sight', async (t) => {
+  const { page, heard } = await openViewer(t, { playing: '' });
+  await page.evaluate(() => void (viewer.style.marginTop = '2000px'));
+  await frames(page, 5);
+  await heard('draw');
+  assert.deepEqual(await heard('draw'), []);
+  await page.evaluate(() => viewer.scrollIntoView());
+  await page.waitForFunction(() => log.filter(({ type }) => type === 'draw').length > 2);
 });
 
 test('labels follow their anchors, and know when they are hidden', async (t) => {

@@ -1,3 +1,4 @@
+/* global front, viewer -- in the page */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { colorAt, drag, frames, hueAt } from '../support/chromium.js';

@@ -1,3 +1,4 @@
+/* global front, log: writable, next, viewer -- in the page */
 // A page with one <glpick-viewer>, which the tests reach as `viewer`.
 import { files, frames, openPage } from './chromium.js';
 
