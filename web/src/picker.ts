@@ -253,7 +253,7 @@ export class Picker {
   }
 
   /** Never needed for a right answer: builds now what picks would otherwise earn as they come. */
-  prepare(tier: c.Tier = 'tree'): void {
+  prepare(tier: c.Tier = 'default'): void {
     this.#ask(c.pickerPrepare, tier);
   }
 

@@ -45,10 +45,10 @@ export async function openPage(t, address, { expected = /^$/, ...options } = {})
   });
   t.after(async () => {
     await page.context().close();
-    assert.deepEqual(
-      complaints.filter((text) => !NOISE.test(text) && !expected.test(text)),
-      [],
-    );
+    const unexpected = complaints.filter((text) => !NOISE.test(text) && !expected.test(text));
+    // A test that has failed already shows nothing of this assertion.
+    for (const text of unexpected) t.diagnostic(text);
+    assert.deepEqual(unexpected, []);
   });
   await page.goto(new URL(address, site.url).href);
   return page;

@@ -18,13 +18,16 @@ async function mount(attributes) {
   ))
     viewer.addEventListener(type, ({ detail }) => log.push({ type, detail }));
   window.next = (type, target = viewer) =>
-    new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
+    new Promise((resolve, reject) => {
+      target.addEventListener(type, resolve, { once: true });
+      setTimeout(reject, 30_000, new Error(`there was no ${type} event`));
+    });
   document.body.append(viewer);
   await viewer.ready;
   const lens = { orthographic: true, orthoHeight: 6 };
   window.front = viewer.picker.cameras.lookAt([0, 0, 5], [0, 0, 0], lens);
   viewer.camera = front;
-  if (attributes.src) await Promise.race([next('load'), next('error')]);
+  if (attributes.src) await next('load');
 }
 
 /** `at` gives a point's client coordinates from the layout alone: 50 pixels to the unit. */
