@@ -12,6 +12,8 @@ export interface Row {
   depth: number;
 }
 
+const FIRST_ROWS = 24;
+
 export function labelOf(model: Model, node: number): string {
   const { name, mesh } = model.get('node', node);
   return name ?? (mesh === null ? null : model.name('mesh', mesh)) ?? `Node ${node}`;
@@ -28,13 +30,15 @@ export class Outline {
     this.#roots = this.#all().filter(
       (node) => model.hasNode(node) && model.get('node', node).parent === null,
     );
-    // A chain of lone wrappers says nothing until it is open.
-    for (
-      let level = this.#roots;
-      level.length === 1 && this.expanded.size < 8;
-      level = this.entry(level[0]).children
-    )
-      this.expanded.add(level[0]);
+    // Level by level, as long as the rows stay few.
+    let rows = this.#roots.length;
+    for (let level = this.#roots; level.length && rows <= FIRST_ROWS;) {
+      const next = level.flatMap((node) => this.entry(node).children);
+      rows += next.length;
+      if (rows <= FIRST_ROWS || level.length === 1)
+        for (const node of level) this.expanded.add(node);
+      level = next;
+    }
   }
 
   entry(node: number): Entry {
