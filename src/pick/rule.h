@@ -91,12 +91,21 @@ GPI_INLINE bool gpi_edge_weights(const gpi_sight *sight, const gp_vec3 corners[3
            gpi_max(gpi_max(y[0], y[1]), y[2]) >= 0;
 }
 
+/* A triangle with no area that passes through the eye meets every ray there, with weights that are
+ * all rounding, and would give any depth. */
+GPI_INLINE bool gpi_is_needle_past_eye(const gp_vec3 corners[3])
+{
+    if (gpi_min(gpi_min(corners[0].z, corners[1].z), corners[2].z) > 0) return false;
+    gp_vec3 u = gpi_sub(corners[1], corners[0]), v = gpi_sub(corners[2], corners[0]);
+    return gpi_largest(gpi_cross(u, v)) < 0x1p-50 * gpi_largest(u) * gpi_largest(v);
+}
+
 /* The depth at which a ray crosses a triangle's plane, and the `factor` that makes the weights sum
  * to 1: its sign tells the side. False when the ray passes outside. */
 GPI_INLINE bool gpi_crossing_depth(const gpi_sight *sight, const gp_vec3 corners[3],
                                    double weights[3], double *factor, double *depth)
 {
-    if (!gpi_edge_weights(sight, corners, weights)) return false;
+    if (!gpi_edge_weights(sight, corners, weights) || gpi_is_needle_past_eye(corners)) return false;
     *factor = 1 / (weights[0] + weights[1] + weights[2]);
     *depth = (weights[0] * corners[0].z + weights[1] * corners[1].z + weights[2] * corners[2].z) *
              *factor;

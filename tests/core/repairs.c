@@ -264,3 +264,26 @@ TEST(text_that_is_no_character_is_replaced)
         gp_model_release(model);
     }
 }
+
+TEST(a_triangle_with_no_area_is_not_hit_where_it_passes_through_the_eye)
+{
+    test_gltf gltf = {0};
+    test_gltf_floats(&gltf, "VEC3", 3, (float[]){0, 0, 0.1F, 0, 0, 32.1F, 0, 0, 8.1F});
+    test_gltf_json(&gltf, "'materials':[{'doubleSided':true}]," ONE_MESH(
+                              "'attributes':{'POSITION':0},'material':0"));
+    gp_model *model = test_gltf_load(&gltf);
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    gp_picker *picker =
+        gp_picker_create(scene, &(gp_picker_options){.max_tier = GP_TIER_SCAN}, NULL);
+    gp_camera camera;
+    CHECK_OK(gp_camera_look_at((gp_vec3){0, 0, 4}, (gp_vec3){0}, NULL, &camera, NULL));
+    for (int i = 0; i < 200; i++) {
+        gp_hit hit;
+        CHECK_OK(gp_pick(picker, &camera, (gp_vec2){3.7 * i, 2.3 * i}, NULL, &hit, NULL));
+        CHECK_EQUAL(hit.kind, GP_HIT_NONE);
+    }
+    gp_picker_destroy(picker);
+    gp_scene_destroy(scene);
+    gp_model_release(model);
+}
