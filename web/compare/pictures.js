@@ -1,6 +1,7 @@
 // Draws each model in a folder with glpick and with three.js, and writes OUT/index.html.
-//   node compare/pictures.js MODELS PROGRAM OUT [--size WxH] [--docs]
-// PROGRAM is the native glpick. --docs rewrites the table in docs/extensions.md.
+//   node compare/pictures.js MODELS PROGRAM OUT [--size WxH] [--viewer] [--docs]
+// PROGRAM is the native glpick. With --viewer it only frames, and the browser package draws.
+// --docs rewrites the table in docs/extensions.md.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
@@ -9,7 +10,7 @@ import { REVISION } from 'three';
 import { inWeb } from '../tools/site.js';
 import { writeDifference } from './difference.js';
 import { summary, toMarkdown, toPage } from './report.js';
-import { callIn, startSession } from './session.js';
+import { startSession } from './session.js';
 import { frame, run } from './shot.js';
 
 /** @import {Row} from './report.js' */
@@ -18,7 +19,11 @@ const PEER = `three.js r${REVISION}`;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { size: { type: 'string', default: '400x300' }, docs: { type: 'boolean' } },
+  options: {
+    size: { type: 'string', default: '400x300' },
+    viewer: { type: 'boolean' },
+    docs: { type: 'boolean' },
+  },
 });
 const [models, program, out] = positionals.map((path) => resolve(path));
 
@@ -49,6 +54,15 @@ const setUp = digest(
   ...[sky, inWeb('compare/page/three.js')].map((path) => fs.readFileSync(path)),
 );
 
+/** @type {(side: string, shot: import('./shot.js').Shot, output: string) => Promise<void>} */
+async function drawInPage(side, shot, output) {
+  const url = await page.evaluate(
+    async ({ side, shot }) => (await import(`/${side}.js`)).picture(shot),
+    { side, shot },
+  );
+  fs.writeFileSync(output, url.slice(url.indexOf(',') + 1), 'base64');
+}
+
 /** @type {(path: string) => Promise<Omit<Row, 'name'>>} three.js's picture is kept between runs. */
 async function compare(path) {
   const file = join(models, path);
@@ -61,12 +75,9 @@ async function compare(path) {
   const [ours, theirs, difference] = pictures.map((name) => join(out, name));
   // three.js draws a point as one pixel.
   const look = ['--environment', sky, '--background', shot.background, '--point-size', '1'];
-  await run(program, 'render', file, '-o', ours, '--size', flags.size, ...look);
-  if (!fs.existsSync(theirs)) {
-    /** @type {string} */
-    const url = await callIn(page, 'three', 'picture', shot);
-    fs.writeFileSync(theirs, url.slice(url.indexOf(',') + 1), 'base64');
-  }
+  if (flags.viewer) await drawInPage('glpick', shot, ours);
+  else await run(program, 'render', file, '-o', ours, '--size', flags.size, ...look);
+  if (!fs.existsSync(theirs)) await drawInPage('three', shot, theirs);
   return { pictures, mean: await writeDifference(ours, theirs, shot.background, difference) };
 }
 

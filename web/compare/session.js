@@ -36,18 +36,3 @@ export async function startSession(models, out) {
     close: () => Promise.all([browser.close(), server.close()]),
   };
 }
-
-/**
- * Calls a function that one of the page's modules exports.
- * @template T
- * @param {import('playwright-core').Page} page
- * @param {string} module
- * @param {string} name
- * @param {unknown[]} parameters
- * @returns {Promise<T>}
- */
-export const callIn = (page, module, name, ...parameters) =>
-  page.evaluate(
-    async ({ module, name, parameters }) => (await import(module))[name](...parameters),
-    { module: `/${module}.js`, name, parameters },
-  );

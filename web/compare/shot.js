@@ -13,9 +13,10 @@ import { promisify } from 'node:util';
  * @property {number} near
  * @property {number} far
  * @property {string} background
+ * @property {boolean} animated
  */
 
-export const BACKGROUND = '#6b7280';
+const BACKGROUND = '#6b7280';
 
 /** @type {(program: string, ...parameters: string[]) => Promise<string>} */
 export const run = async (program, ...parameters) =>
@@ -27,8 +28,8 @@ export const run = async (program, ...parameters) =>
  */
 export async function frame(program, folder, path, size) {
   const info = await run(program, 'info', join(folder, path), '--json', '--size', size);
-  /** @type {{view: Shot & {fy: number}, bounds: {min: number[], max: number[]} | null}} */
-  const { view, bounds } = JSON.parse(info);
+  /** @type {{view: Shot & {fy: number}, bounds: {min: number[], max: number[]} | null, animations: unknown[]}} */
+  const { view, bounds, animations } = JSON.parse(info);
   if (!bounds) throw new Error('it has nothing to draw');
   const { min, max } = bounds;
   const radius = Math.hypot(...min.map((low, i) => max[i] - low)) / 2 || 1;
@@ -42,5 +43,6 @@ export async function frame(program, folder, path, size) {
     near: Math.max(distance - 1.1 * radius, distance / 100),
     far: distance + 1.1 * radius,
     background: BACKGROUND,
+    animated: animations.length > 0,
   };
 }

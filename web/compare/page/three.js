@@ -5,12 +5,13 @@ import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { orbit, repeat } from './orbit.js';
 
 /** @import {Shot} from '../shot.js' */
 
 const LIBRARIES = '/three/examples/jsm/libs';
 
-export const renderer = new THREE.WebGLRenderer({ antialias: true });
+const renderer = new THREE.WebGLRenderer({ antialias: true });
 renderer.toneMapping = THREE.NeutralToneMapping;
 document.body.append(renderer.domElement);
 
@@ -30,7 +31,7 @@ function cameraFor({ width, height, focalLength, pose, near, far }) {
 }
 
 /** @param {Shot} shot */
-export async function stage(shot) {
+async function stage(shot) {
   const gltf = await loader.loadAsync(shot.url);
   const scene = new THREE.Scene().add(gltf.scene);
   scene.environment = sky;
@@ -56,4 +57,28 @@ export async function picture(shot) {
   const png = renderer.domElement.toDataURL();
   release(scene);
   return png;
+}
+
+/** @type {(shot: Shot, plays: boolean) => Promise<import('../frames.js').Player>} */
+export async function player(shot, plays) {
+  const { scene, camera, clips } = await stage(shot);
+  const mixer = new THREE.AnimationMixer(scene);
+  if (plays) mixer.clipAction(clips[0]).play();
+  // Its fastest setting for a model that keeps still.
+  scene.updateMatrixWorld();
+  scene.matrixWorldAutoUpdate = plays;
+  let frame = 0;
+  const draw = () => {
+    const { eye, target } = orbit(shot, frame++);
+    camera.position.set(...eye);
+    camera.lookAt(...target);
+    mixer.update(1 / 60);
+    renderer.render(scene, camera);
+  };
+  /** @type {() => Promise<void>} */
+  const drawFrame = () => new Promise((resolve) => requestAnimationFrame(() => resolve(draw())));
+  return {
+    run: (length) => repeat(drawFrame, length),
+    drawCalls: () => renderer.info.render.calls,
+  };
 }

@@ -1,0 +1,80 @@
+// Times the main thread's frame in <glpick-viewer> and in three.js, and prints a Markdown table.
+//   node compare/frames.js PROGRAM OUT FILE ...
+// PROGRAM is the native glpick, which frames the models.
+import { basename, dirname, parse, resolve } from 'node:path';
+import { REVISION } from 'three';
+import { startSession } from './session.js';
+import { frame } from './shot.js';
+
+/** @import {Length} from './page/orbit.js' */
+
+/**
+ * A model on its page, under an orbiting camera.
+ * @typedef {object} Player
+ * @property {(length: Length) => Promise<number>} run Gives the count of frames.
+ * @property {() => number} drawCalls Of the last frame.
+ */
+
+/** The main thread's work does not depend on it, and a software renderer's does. */
+const SIZE = '240x180';
+const WARM_UP = { frames: 400, seconds: 12, isDry: true };
+const ROUND = { frames: 60, seconds: 3, isDry: false };
+const ROUNDS = 4;
+
+const [program, out, ...files] = process.argv.slice(2).map((path) => resolve(path));
+
+/**
+ * @param {import('playwright-core').Page} page
+ * @param {string} side
+ * @param {import('./shot.js').Shot} shot
+ * @param {boolean} plays
+ * @returns {Promise<{milliseconds: number, drawCalls: number}>}
+ */
+async function measure(page, side, shot, plays) {
+  /** @type {import('playwright-core').JSHandle<Player>} */
+  const player = await page.evaluateHandle(
+    async ({ side, shot, plays }) => (await import(`/${side}.js`)).player(shot, plays),
+    { side, shot, plays },
+  );
+  /** @type {(length: Length) => Promise<number>} */
+  const run = (length) => player.evaluate((it, length) => it.run(length), length);
+  const tools = await page.context().newCDPSession(page);
+  // Processor time leaves out the waits for the GPU's process, and for other programs.
+  await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const spent = async () =>
+    (await tools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')
+      ?.value ?? NaN;
+  await run(WARM_UP);
+  const times = [];
+  while (times.length < ROUNDS) {
+    const start = await spent();
+    const count = await run(ROUND);
+    times.push((1e3 * ((await spent()) - start)) / count);
+  }
+  const drawCalls = await player.evaluate((it) => it.drawCalls());
+  await page.close();
+  return { milliseconds: Math.min(...times), drawCalls };
+}
+
+console.log(
+  `| Model | Motion | glpick, ms | three.js r${REVISION}, ms | Ratio | Draw calls | three.js's |`,
+);
+console.log('|---|---|--:|--:|--:|--:|--:|');
+for (const file of files) {
+  const shot = await frame(program, dirname(file), basename(file), SIZE);
+  const session = await startSession(dirname(file), out);
+  for (const plays of shot.animated ? [false, true] : [false]) {
+    const ours = await measure(await session.newPage(), 'glpick', shot, plays);
+    const theirs = await measure(await session.newPage(), 'three', shot, plays);
+    const figures = [
+      ours.milliseconds,
+      theirs.milliseconds,
+      ours.milliseconds / theirs.milliseconds,
+    ];
+    const cells = [...figures.map((figure) => figure.toFixed(2)), ours.drawCalls, theirs.drawCalls];
+    console.log(
+      `| ${parse(file).name} | ${plays ? 'camera, clip' : 'camera'} | ${cells.join(' | ')} |`,
+    );
+  }
+  await session.close();
+}
