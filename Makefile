@@ -10,7 +10,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 .NOTPARALLEL:
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
-	bench-gpu build-web web bench-web compare clean
+	bench-gpu build-web web bench-web bench-frames compare clean
 
 all:
 	$(need) build desktop
@@ -153,6 +153,15 @@ bench-web: build-web
 	$(call compile,$(BUILD)) --target bench_generate glpick
 	$(BUILD)/bench/generate $(BUILD)/workloads > /dev/null
 	$(npm) run bench -- $(abspath $(BUILD)/workloads $(BUILD)/glpick) $(ARGS)
+
+# make bench-frames FILES="a.glb b.gltf"
+bench-frames: build-web
+	$(need) gl browser
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
+	$(call compile,$(BUILD)) --target bench_generate glpick
+	$(BUILD)/bench/generate $(BUILD)/workloads > /dev/null
+	node web/compare/frames.js $(BUILD)/glpick $(BUILD)/compare $(FILES) \
+		$(BUILD)/workloads/assembly.glb $(BUILD)/workloads/crowd.glb
 
 # make compare MODELS=folder ARGS="--size 800x600"; --docs rewrites docs/extensions.md.
 MODELS ?= examples

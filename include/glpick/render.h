@@ -28,7 +28,8 @@ typedef struct gp_renderer_options {
     void (*warn)(void *user, const gp_warning *warning);
     void *user;
     gp_device_limits limits;
-    /* Skips saving and restoring GL state, which is slow in browsers, in a context of its own. */
+    /* Nothing else changes the context's state, so it is not saved, set anew or restored in each
+     * call, which is slow in browsers. */
     bool owns_context;
     uint64_t reserved[8];
 } gp_renderer_options;

@@ -69,7 +69,7 @@ typedef struct gpi_gl {
     gpi_memory *memory;
     gp_error *error;    /* that of the call in progress */
     gpi_table samplers; /* by their parameters */
-    /* What this call has bound, to spare the browser repeats. */
+    /* What has been bound since gpi_gl_take_over, to spare the browser repeats. */
     GLuint program, unit, bound_textures[GPI_UNIT_COUNT], bound_samplers[GPI_UNIT_COUNT];
 } gpi_gl;
 
@@ -167,7 +167,10 @@ typedef struct gpi_gl_state {
 void gpi_gl_save(gpi_gl *gl, gpi_gl_state *state);
 void gpi_gl_restore(gpi_gl *gl, const gpi_gl_state *state);
 
-/* Puts all that the renderer relies on in a known state: everything off, and writes allowed. */
+/* Sets what the renderer relies on and only a host would change. */
+void gpi_gl_take_over(gpi_gl *gl);
+
+/* Puts what the passes change in a known state: everything off, and writes allowed. */
 void gpi_gl_reset(gpi_gl *gl);
 
 #endif

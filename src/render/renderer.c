@@ -46,6 +46,8 @@ gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error)
     if (gl->lost) GPI_TRY(gpi_gl_open(gl, &renderer->options));
     gl->lost = false;
     if (!renderer->options.owns_context) gpi_gl_save(gl, &renderer->host);
+    bool is_first_call = !renderer->vertex_array.name;
+    if (!renderer->options.owns_context || is_first_call) gpi_gl_take_over(gl);
     gpi_gl_reset(gl);
     follow_removals(renderer);
     return prepare(renderer);

@@ -19,13 +19,13 @@ enum {
 
 /* clang-format off */
 static const uint16_t switches[] = {
-    GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_DITHER, GL_POLYGON_OFFSET_FILL, GL_RASTERIZER_DISCARD,
-    GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SCISSOR_TEST, GL_STENCIL_TEST,
+    GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_DITHER, GL_POLYGON_OFFSET_FILL,
+    GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SCISSOR_TEST,
     POLYGON_SMOOTH, COLOR_LOGIC_OP, DEPTH_CLAMP, PRIMITIVE_RESTART,
     CLIP_DISTANCE0, CLIP_DISTANCE0 + 1, CLIP_DISTANCE0 + 2, CLIP_DISTANCE0 + 3,
     CLIP_DISTANCE0 + 4, CLIP_DISTANCE0 + 5, CLIP_DISTANCE0 + 6, CLIP_DISTANCE0 + 7,
     MULTISAMPLE, PROGRAM_POINT_SIZE, FRAMEBUFFER_SRGB};
-enum { SHARED_SWITCHES = 10, FIRST_SWITCHED_ON = 22 };
+enum { OWN_SWITCHES = 4, SHARED_SWITCHES = 10, FIRST_SWITCHED_ON = 22 };
 
 /* Where each group starts in gpi_gl_state's `values`. */
 enum {
@@ -154,21 +154,27 @@ gp_status gpi_gl_check_destination(gpi_gl *gl, GLuint framebuffer, bool *encodes
     return GP_OK;
 }
 
-void gpi_gl_reset(gpi_gl *gl)
+void gpi_gl_take_over(gpi_gl *gl)
 {
     gl->program = gl->unit = UINT32_MAX;
     memset(gl->bound_textures, 0xff, sizeof gl->bound_textures);
     memset(gl->bound_samplers, 0xff, sizeof gl->bound_samplers);
-    for (size_t i = 0; i < switch_count(gl); i++)
+    for (size_t i = OWN_SWITCHES; i < switch_count(gl); i++)
         gpi_gl_switch(gl, switches[i], i >= FIRST_SWITCHED_ON);
     for (size_t i = PIXEL_STORE; i < PIXEL_STORE_END; i++) GL(PixelStorei)(names[i], i < 2);
-    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
     GL(BindBuffer)(GL_PIXEL_UNPACK_BUFFER, 0);
     GL(BlendFuncSeparate)(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     GL(BlendEquationSeparate)(GL_FUNC_ADD, GL_FUNC_ADD);
+    set_polygon_mode(gl, FILL);
+}
+
+void gpi_gl_reset(gpi_gl *gl)
+{
+    for (size_t i = 0; i < OWN_SWITCHES; i++) GL(Disable)(switches[i]);
+    if (gl->desktop) GL(Enable)(FRAMEBUFFER_SRGB);
+    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
     GL(DepthFunc)(GL_LEQUAL);
     GL(DepthMask)(GL_TRUE);
     GL(ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     GL(StencilMaskSeparate)(GL_FRONT_AND_BACK, UINT8_MAX);
-    set_polygon_mode(gl, FILL);
 }

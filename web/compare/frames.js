@@ -28,11 +28,10 @@ const [program, out, ...files] = process.argv.slice(2).map((path) => resolve(pat
  * @param {string} side
  * @param {import('./shot.js').Shot} shot
  * @param {boolean} plays
- * @returns {Promise<{milliseconds: number, drawCalls: number}>}
  */
-async function measure(page, side, shot, plays) {
-  /** @type {import('playwright-core').JSHandle<Player>} */
+async function warmUp(page, side, shot, plays) {
   const player = await page.evaluateHandle(
+    /** @returns {Promise<Player>} */
     async ({ side, shot, plays }) => (await import(`/${side}.js`)).player(shot, plays),
     { side, shot, plays },
   );
@@ -41,40 +40,45 @@ async function measure(page, side, shot, plays) {
   const tools = await page.context().newCDPSession(page);
   // Processor time leaves out the waits for the GPU's process, and for other programs.
   await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  /** @type {() => Promise<number>} In seconds. */
   const spent = async () =>
     (await tools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')
       ?.value ?? NaN;
   await run(WARM_UP);
-  const times = [];
-  while (times.length < ROUNDS) {
-    const start = await spent();
-    const count = await run(ROUND);
-    times.push((1e3 * ((await spent()) - start)) / count);
-  }
-  const drawCalls = await player.evaluate((it) => it.drawCalls());
-  await page.close();
-  return { milliseconds: Math.min(...times), drawCalls };
+  return {
+    page,
+    drawCalls: await player.evaluate((it) => it.drawCalls()),
+    milliseconds: Infinity,
+    async timeRound() {
+      const start = await spent();
+      const count = await run(ROUND);
+      this.milliseconds = Math.min(this.milliseconds, (1e3 * ((await spent()) - start)) / count);
+    },
+  };
 }
 
 console.log(
-  `| Model | Motion | glpick, ms | three.js r${REVISION}, ms | Ratio | Draw calls | three.js's |`,
+  `| Model | What moves | glpick, ms | three.js r${REVISION}, ms | Share | Calls | Its calls |`,
 );
 console.log('|---|---|--:|--:|--:|--:|--:|');
 for (const file of files) {
   const shot = await frame(program, dirname(file), basename(file), SIZE);
   const session = await startSession(dirname(file), out);
   for (const plays of shot.animated ? [false, true] : [false]) {
-    const ours = await measure(await session.newPage(), 'glpick', shot, plays);
-    const theirs = await measure(await session.newPage(), 'three', shot, plays);
-    const figures = [
-      ours.milliseconds,
-      theirs.milliseconds,
-      ours.milliseconds / theirs.milliseconds,
+    const ours = await warmUp(await session.newPage(), 'glpick', shot, plays);
+    const theirs = await warmUp(await session.newPage(), 'three', shot, plays);
+    for (let round = 0; round < ROUNDS; round++)
+      for (const side of [ours, theirs]) await side.timeRound();
+    const cells = [
+      parse(file).name,
+      plays ? 'camera and clip' : 'camera',
+      ...[ours, theirs].map(({ milliseconds }) => Number(milliseconds.toPrecision(3))),
+      (ours.milliseconds / theirs.milliseconds).toFixed(2),
+      ours.drawCalls,
+      theirs.drawCalls,
     ];
-    const cells = [...figures.map((figure) => figure.toFixed(2)), ours.drawCalls, theirs.drawCalls];
-    console.log(
-      `| ${parse(file).name} | ${plays ? 'camera, clip' : 'camera'} | ${cells.join(' | ')} |`,
-    );
+    console.log(`| ${cells.join(' | ')} |`);
+    await Promise.all([ours.page.close(), theirs.page.close()]);
   }
   await session.close();
 }

@@ -40,11 +40,14 @@ export async function player(shot, plays) {
   await stage(shot);
   if (plays) viewer.animation = 0;
   let frame = 0;
+  /** @type {(value: unknown) => void} */
+  let drawn = () => undefined;
+  viewer.addEventListener('draw', (event) => drawn(event));
   const drawFrame = () => {
     const { eye, target } = orbit(shot, frame++);
     viewer.lookAt(eye, target);
     if (plays) viewer.time = frame / 60;
-    return new Promise((resolve) => viewer.addEventListener('draw', resolve, { once: true }));
+    return new Promise((resolve) => (drawn = resolve));
   };
   return {
     run: (length) => repeat(drawFrame, length),

@@ -21,12 +21,15 @@ export function orbit({ pose, near, far }, frame) {
 let share = 1;
 const gl = WebGL2RenderingContext.prototype;
 const { drawElements, drawElementsInstanced, drawArraysInstanced } = gl;
+/** @type {typeof drawElements} */
 gl.drawElements = function (mode, count, type, offset) {
   drawElements.call(this, mode, share * count, type, offset);
 };
+/** @type {typeof drawElementsInstanced} */
 gl.drawElementsInstanced = function (mode, count, type, offset, instances) {
   drawElementsInstanced.call(this, mode, share * count, type, offset, instances);
 };
+/** @type {typeof drawArraysInstanced} */
 gl.drawArraysInstanced = function (mode, first, count, instances) {
   drawArraysInstanced.call(this, mode, first, share * count, instances);
 };

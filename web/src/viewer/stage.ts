@@ -1,8 +1,9 @@
 // What an element has while it is in a page: a canvas that follows its size, and the frames.
+import { bool } from '../core/codec.js';
 import type { Vec2 } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
-import { ViewNeedsValue, ViewStateAt } from '../generated/view.js';
+import { MeasurementAt, ViewNeedsValue, ViewStateAt } from '../generated/view.js';
 import { forwardInput } from './input.js';
 import { followAnchors, formatLength, placeAt } from './labels.js';
 import type { Renderer } from './renderer.js';
@@ -135,16 +136,17 @@ export class Stage extends View {
 
   #moveLabels(): void {
     const { labels, readout } = this.#parts;
-    const { camera } = this;
-    const { label, count, distance, angle } = this.measurement;
-    readout.hidden = !label;
-    if (label) {
+    const hasLabel = this.read(bool, ViewStateAt.measurement + MeasurementAt.hasLabel);
+    // Setting `hidden` would restyle it in every frame.
+    readout.toggleAttribute('hidden', !hasLabel);
+    if (hasLabel) {
+      const { label, count, distance, angle } = this.measurement;
       readout.textContent =
         count > 2 ? `${((angle * 180) / Math.PI).toFixed(1)}°` : formatLength(distance);
-      placeAt(readout, camera, label);
+      placeAt(readout, this.camera, label as Vec2);
     }
     const elements = labels.assignedElements() as HTMLElement[];
-    if (elements.length) followAnchors(elements, this.picker, camera, this.pickOptions());
+    if (elements.length) followAnchors(elements, this.picker, this.camera, this.pickOptions());
   }
 
   #fit(): boolean {
