@@ -172,6 +172,7 @@ compare: $(web_modules) demo
 lint: $(web_modules)
 	$(need) build desktop bench wasm lint
 	$(configure) -B $(checks)/lint -DGLPICK_BENCH=ON
+	$(call compile,$(checks)/lint) --target glpick_shaders
 	scripts/lint.sh $(checks)/lint $(JOBS)
 	$(npm) run lint
 

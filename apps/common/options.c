@@ -5,6 +5,7 @@
 #define ANY 0xff
 #define QUERIES (APP_PICK | APP_SELECT | APP_MEASURE | APP_LOCATE)
 #define BATCHES (APP_RENDER | APP_MAP)
+#define SEQUENCES (QUERIES | BATCHES)
 #define DRAWN (ANY & ~APP_INFO)
 #define FRAMED (ANY & ~APP_VIEW)
 #define POINTED (APP_PICK | APP_MEASURE)
@@ -153,11 +154,11 @@ const app_option app_options[] = {
     {"show", "WHAT", DRAWN, &choice, AT(draw.show), "picture, or the ids of objects or elements", shows},
 
     HEADING("Frames"),
-    {"times", "START:END", DRAWN & FRAMED, &times, AT(times), "a frame for each step of the clip, both ends included", NULL},
-    {"fps", "N", DRAWN & FRAMED, &positive, AT(fps), "steps a second for --times (30)", NULL},
-    {"turntable", "N", DRAWN & FRAMED, &count, AT(turntable), "N frames once around the model", NULL},
-    {"views", "FILE", DRAWN & FRAMED, &word, AT(views), "a frame for each JSON line: pose, fx, fy, cx, cy, time", NULL},
-    {"axes", "gltf|opencv", DRAWN & FRAMED, &choice, AT(axes), "poses look down -Z, Y up (the default) or +Z, Y down", axes},
+    {"times", "START:END", SEQUENCES, &times, AT(times), "a frame for each step of the clip, both ends included", NULL},
+    {"fps", "N", SEQUENCES, &positive, AT(fps), "steps a second for --times (30)", NULL},
+    {"turntable", "N", SEQUENCES, &count, AT(turntable), "N frames once around the model", NULL},
+    {"views", "FILE", SEQUENCES, &word, AT(views), "a frame for each JSON line: pose, fx, fy, cx, cy, time", NULL},
+    {"axes", "gltf|opencv", SEQUENCES, &choice, AT(axes), "poses look down -Z, Y up (the default) or +Z, Y down", axes},
     {"range", "FIRST:END", BATCHES | APP_LOCATE, &range, AT(range), "only these frames; END is not included", NULL},
     {"range", "N", POINTED | APP_SELECT, &range, AT(range), "the one frame to answer in", NULL},
     {"resume", NULL, BATCHES, &flag, AT(resume), "skip the frames that are there already", NULL},
@@ -168,7 +169,7 @@ const app_option app_options[] = {
     {"max-json-depth", "N", ANY, &count, AT(load.limits.json_depth), "nesting in its JSON (256)", NULL},
     {"max-image-size", "PX", ANY, &count, AT(load.limits.image_size), "a side of one of its images (16384)", NULL},
     {"max-objects", "N", ANY, &count, AT(load.limits.objects), "primitives drawn, counting instances (16 million)", NULL},
-    {"max-pixels", "N", DRAWN & FRAMED, &amount, AT(pixel_limit), "pixels in a picture or map (64M, as in 8192x8192)", NULL},
+    {"max-pixels", "N", SEQUENCES, &amount, AT(pixel_limit), "pixels in a picture or map (64M, as in 8192x8192)", NULL},
 };
 /* clang-format on */
 

@@ -190,7 +190,7 @@ static void open_editor(editor *self, const char *path)
     self->picker = self->scene ? gp_picker_create(self->scene, NULL, &self->error) : NULL;
     self->renderer = self->picker ? gp_renderer_create(self->scene, &options, &self->error) : NULL;
 
-    gp_placement probe;
+    gp_placement probe = GP_NONE;
     gp_box box;
     require(self,
             self->renderer && !gp_scene_add(self->scene, self->model, NULL, &probe, &self->error));

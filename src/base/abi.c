@@ -3,10 +3,12 @@
 #include <glpick/glpick.h>
 
 /* With 64-bit pointers, and with the 32-bit ones of WebAssembly. */
+#if UINTPTR_MAX > UINT32_MAX
+#define KEEPS_SIZE(type, wide, narrow) _Static_assert(sizeof(type) == (wide), #type " changed size")
+#else
 #define KEEPS_SIZE(type, wide, narrow)                                                             \
-    _Static_assert(_Alignof(double) != 8 ||                                                        \
-                       sizeof(type) == (sizeof(void *) == 8 ? (wide) : (narrow)),                  \
-                   #type " changed its size")
+    _Static_assert(sizeof(type) == (narrow) || _Alignof(double) < 8, #type " changed size")
+#endif
 
 KEEPS_SIZE(gp_accessor, 56, 48);
 KEEPS_SIZE(gp_allocator, 24, 12);

@@ -120,8 +120,13 @@ gp_status unpack(gp_allocator allocator, const gp_need *need, const draco::Mesh 
         static_cast<uint8_t *>(gpi_alloc_detached(allocator, static_cast<size_t>(size), 1));
     if (block == nullptr) return gpi_fail_memory(error);
     uint8_t *to = block;
-    for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face, to += 12)
-        std::memcpy(to, mesh.face(face).data(), 12);
+    for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
+        for (const draco::PointIndex &point : mesh.face(face)) {
+            const uint32_t index = point.value();
+            std::memcpy(to, &index, sizeof index);
+            to += sizeof index;
+        }
+    }
     for (uint32_t i = 0; i < need->draco.attribute_count; i++) {
         if (!copy_attribute(mesh, need->draco.attributes[i], to)) {
             gpi_free(block);

@@ -17,7 +17,7 @@ enum { GPI_KEY_PLACEMENT };
 
 static inline uint64_t gpi_material_key(int32_t material)
 {
-    return (uint64_t)(material + 2);
+    return (uint64_t)material + 2;
 }
 
 static inline uint64_t gpi_node_key(int32_t node, bool without_subtree)
