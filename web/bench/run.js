@@ -8,13 +8,14 @@ import { parseArgs } from 'node:util';
 import { inWeb } from '../tools/site.js';
 import { FIGURES } from './figures.js';
 import { sizeTable } from './size.js';
-import { best, formatTime, timeOnce } from './timing.js';
+import { formatTime, quickest, timeOnce } from './timing.js';
 
 /** @import {Contest} from './figures.js' */
 /** @import {Timing} from './timing.js' */
 
 /** The peer poses in floats, so a few rays that graze an edge differ. */
 const MOST_DIFFERENT = 0.005;
+const ROUNDS = 7;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -26,19 +27,32 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 const [folder, program] = positionals;
-const rounds = flags.quick ? 1 : 3;
 
 /** @type {(list: string | undefined, name: string) => boolean} */
 const isChosen = (list, name) => !list || list.split(',').includes(name);
 
-/** @type {(contest: Contest) => Promise<Timing & {setting: string}>} */
-async function bestSetting({ theirs }) {
-  const timings = [];
-  for (const [setting, setUp] of Object.entries(theirs).slice(0, flags.quick ? 1 : undefined)) {
+/**
+ * Finds the peer's best setting, and then lets the two sides take turns.
+ * @type {(contest: Contest) => Promise<{setting: string, theirs: Timing, ours: Timing[]}>}
+ */
+async function measure(contest) {
+  const trials = [];
+  for (const [setting, setUp] of Object.entries(contest.theirs).slice(
+    0,
+    flags.quick ? 1 : undefined,
+  )) {
     const prepare = setUp();
-    timings.push({ setting, ...(await best(rounds, () => timeOnce(prepare))) });
+    trials.push({ setting, prepare, ...(await timeOnce(prepare)) });
   }
-  return timings.sort((a, b) => a.time - b.time)[0];
+  const trial = quickest(trials);
+  const runs = Object.values(contest.ours);
+  /** @type {Timing[][]} */
+  const [theirs, ...ours] = [[trial], ...runs.map(() => [])];
+  for (let round = 0; round < (flags.quick ? 1 : ROUNDS); round++) {
+    theirs.push(await timeOnce(trial.prepare));
+    for (const [row, run] of runs.entries()) ours[row].push(await run());
+  }
+  return { setting: trial.setting, theirs: quickest(theirs), ours: ours.map(quickest) };
 }
 
 /** @type {(ours: Timing, theirs: Timing, row: string) => void} */
@@ -66,14 +80,14 @@ for (const [figure, { setUp, goals }] of Object.entries(FIGURES)) {
     if (!isChosen(flags.figure, figure) || !isChosen(flags.workload, name)) continue;
     const path = join(folder, `${name}.glb`);
     const contest = await setUp({ path, program, bytes: readFileSync(path).buffer });
-    const theirs = await bestSetting(contest);
-    for (const [title, run] of Object.entries(contest.ours)) {
-      const ours = await best(3 * rounds, run);
+    const { setting, theirs, ours: rows } = await measure(contest);
+    for (const [row, title] of Object.keys(contest.ours).entries()) {
+      const ours = rows[row];
       checkAnswers(ours, theirs, `${title}, ${name}`);
       const times = [ours, theirs].map(({ time }) => formatTime(time / (contest.picks ?? 1)));
       const lead = Number((theirs.time / ours.time).toPrecision(3));
       const verdict = `${goal}x${lead < goal ? ', missed' : ''}`;
-      print(`| ${[title, name, ...times, theirs.setting, `${lead}x`, verdict].join(' | ')} |`);
+      print(`| ${[title, name, ...times, setting, `${lead}x`, verdict].join(' | ')} |`);
     }
   }
 }

@@ -21,12 +21,8 @@ export async function timeOnce(prepare) {
   return { time: Math.min(wall, (user + system) / 1e6), answers };
 }
 
-/** @type {(rounds: number, run: () => Timing | Promise<Timing>) => Promise<Timing>} */
-export async function best(rounds, run) {
-  const timings = [];
-  while (timings.length < rounds) timings.push(await run());
-  return timings.sort((a, b) => a.time - b.time)[0];
-}
+/** @type {<T extends Timing>(timings: T[]) => T} */
+export const quickest = (timings) => timings.reduce((a, b) => (b.time < a.time ? b : a));
 
 /** @type {(seconds: number) => string} */
 export function formatTime(seconds) {

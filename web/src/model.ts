@@ -87,6 +87,8 @@ export function resolve(instance: Instance, model: Address, kind: c.Kind, ref: R
 export class Model {
   /** The number that hits and selections know it by. */
   readonly placement: number;
+  /** The file's scene that was placed; null when it has none, and every root node is shown. */
+  readonly scene: number | null;
   /** What was repaired or left out. */
   readonly warnings: readonly Warning[];
   /** @internal */
@@ -95,11 +97,12 @@ export class Model {
   readonly #instance: Instance;
 
   /** @internal */
-  constructor(picker: Picker, placement: number, asset: Asset) {
+  constructor(picker: Picker, placement: number, asset: Asset, scene?: number) {
     this.#picker = picker;
     this.#instance = picker.instance;
     this.placement = placement;
     this.asset = asset;
+    this.scene = scene ?? c.modelDefaultScene(this.#instance, asset.handle);
     this.warnings = asset.warnings;
   }
 
@@ -175,11 +178,6 @@ export class Model {
   /** Whether a node belongs to the file's scene that was placed. */
   hasNode(node: Ref): boolean {
     return this.#ask(c.sceneHasNode, this.#index('node', node));
-  }
-
-  /** The file's `scene`, else its first; null when it has none. */
-  get defaultScene(): number | null {
-    return c.modelDefaultScene(this.#instance, this.handle);
   }
 
   get clips(): Clip[] {

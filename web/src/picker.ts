@@ -71,8 +71,16 @@ export class Picker {
     let loaded = 0;
     let total = 0;
     const report = (more: number, expected: number): void => {
-      if (!signal.aborted)
-        options.onProgress?.({ loaded: (loaded += more), total: (total += expected) });
+      loaded += more;
+      total += expected;
+      if (total > instance.limit)
+        controller.abort(
+          new GlpickError(
+            'memory',
+            `the files have ${total} bytes or more, and the memory ends at ${instance.limit}`,
+          ),
+        );
+      if (!signal.aborted) options.onProgress?.({ loaded, total });
     };
     const job: Job = {
       instance,
@@ -279,7 +287,7 @@ export class Picker {
       scene: index,
       transform,
     });
-    const model = new Model(this, placement, asset);
+    const model = new Model(this, placement, asset, index);
     this.#models.set(placement, model);
     this.onEdit?.();
     return model;

@@ -23,7 +23,9 @@ const numbers = (values: readonly number[] | null, digits: number): string | und
   values?.map((value) => Number(value.toFixed(digits))).join(', ');
 const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);
 const sizeOf = (box: Box | null): string | undefined =>
-  box?.max.map((high, axis) => formatLength(high - box.min[axis])).join(' × ');
+  box?.max
+    .map((high, axis) => formatLength(high - box.min[axis]).replace(' ', '\u00a0'))
+    .join(' × ');
 
 function named(model: Model, kind: Kind, index: number | null): string | null {
   const name = index === null ? null : model.name(kind, index);
@@ -50,13 +52,13 @@ function hitFacts(model: Model, hit: Hit): Fact[] {
     ],
     ['Normal', hit.normal.some(Boolean) ? numbers(hit.normal, 3) : null],
     ['UV', numbers(hit.uv, 4)],
-    ['Weights', numbers(hit.barycentric, 3)],
+    ['Weights', hit.kind === 'point' ? null : numbers(hit.barycentric, 3)],
     ['Distance', formatLength(hit.distance)],
   ];
 }
 
 function nodeFacts(model: Model, node: number): Fact[] {
-  const ancestors = model.path(node).slice(-1 - ANCESTORS_SHOWN, -1);
+  const ancestors = model.path(node).slice(-4, -1);
   return [
     ['Node', node],
     ['Under', ancestors.map((index) => labelOf(model, index)).join(' › ') || null],

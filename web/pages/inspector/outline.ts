@@ -27,9 +27,10 @@ export class Outline {
 
   constructor(model: Model) {
     this.#model = model;
-    this.#roots = this.#all().filter(
-      (node) => model.hasNode(node) && model.get('node', node).parent === null,
-    );
+    this.#roots =
+      model.scene === null
+        ? this.#all().filter((node) => model.path(node).length === 1)
+        : [...model.get('scene', model.scene).nodes];
     // Level by level, as long as the rows stay few.
     let rows = this.#roots.length;
     for (let level = this.#roots; level.length && rows <= FIRST_ROWS;) {

@@ -4,8 +4,8 @@ import { find, icon, make, viewer } from './dom.js';
 import { Outline, type Row } from './outline.js';
 
 const ROW_HEIGHT = 28;
-const INDENT = 14;
-const DEEPEST_INDENT = 9;
+const INDENT = 11;
+const DEEPEST_INDENT = 8;
 
 export class Tree {
   readonly #scroller = find('#tree');

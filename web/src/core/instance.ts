@@ -17,6 +17,8 @@ export class Instance {
   // Renewed whenever memory grows, so never hold one across a call or an allocation.
   bytes = new Uint8Array(NOTHING);
   data = new DataView(NOTHING);
+  /** Bytes that the memory may grow to. */
+  readonly limit: number;
   /** Where calls report their gp_error. */
   error: Address = 0;
   /** Answers the filter of the query that is running. */
@@ -26,7 +28,6 @@ export class Instance {
 
   #exports?: Exports;
   #memory?: WebAssembly.Memory;
-  #limit: number;
   #scratch: Address = 0;
   #used = 0;
   #spilled: Address[] = [];
@@ -34,7 +35,7 @@ export class Instance {
   #lent = new Set<Address>();
 
   constructor(maxMemory = MOST_MEMORY) {
-    this.#limit = Math.min(maxMemory, MOST_MEMORY);
+    this.limit = Math.min(maxMemory, MOST_MEMORY);
   }
 
   async start(module: WebAssembly.Module, imports?: Imports): Promise<this> {
@@ -131,8 +132,8 @@ export class Instance {
   /** Takes half as much again where it can, because each growth is slow. */
   #grow(needed: number): boolean {
     const size = this.bytes.length;
-    if (needed > this.#limit || !this.#memory) return false;
-    for (const wanted of [Math.min(Math.max(needed, size * 1.5), this.#limit), needed]) {
+    if (needed > this.limit || !this.#memory) return false;
+    for (const wanted of [Math.min(Math.max(needed, size * 1.5), this.limit), needed]) {
       try {
         this.#memory.grow(Math.ceil((wanted - size) / PAGE));
         this.#look(this.#memory.buffer);

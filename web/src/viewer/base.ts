@@ -265,6 +265,11 @@ export abstract class ViewerBase extends Element {
     try {
       if (this.#stage) this.#apply(this.#stage, name);
     } catch (error) {
+      // A framework sets properties in any order, so this may be meant for a `src` that follows.
+      if (name === 'variant' || name === 'animation')
+        return queueMicrotask(() =>
+          this.#attempt(() => this.#stage && this.#apply(this.#stage, name)),
+        );
       values[name] = old;
       throw error;
     }

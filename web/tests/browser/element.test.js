@@ -59,6 +59,16 @@ test('a variant and a clip are chosen by attribute or property', async (t) => {
   assert.equal(await page.evaluate(() => viewer.time), 1);
 });
 
+test('a variant may be set just before the src that has it', async (t) => {
+  const { page, heard } = await openViewer(t, { src: 'leaf.glb' });
+  const variant = await page.evaluate(async () => {
+    Object.assign(viewer, { variant: 'open', src: 'room.glb' });
+    await next('load');
+    return viewer.model.getVariant();
+  });
+  assert.deepEqual([variant, await heard('error')], [0, []]);
+});
+
 test('a clip is not drawn while the viewer is out of sight', async (t) => {
   const { page, heard } = await openViewer(t, { playing: '' });
   await page.evaluate(() => void (viewer.style.marginTop = '2000px'));

@@ -151,4 +151,12 @@ test('the inspector opens a model with its files, and keeps it when another is b
   assert.match(await page.getByRole('alert').innerText(), /alone.gltf.*leaf.bin/);
   assert.equal(await page.innerText('#file-name'), 'leaf.gltf');
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+
+  const dataTransfer = await page.evaluateHandle(async () => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([await (await fetch('room.glb')).blob()], 'dropped.glb'));
+    return transfer;
+  });
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+  await page.locator('#file-name', { hasText: 'dropped.glb' }).waitFor();
 });

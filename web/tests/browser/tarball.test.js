@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { build, createServer, preview } from 'vite';
 import { inWeb } from '../../tools/site.js';
 import { openPage } from '../support/chromium.js';
-import { dracoCube, meshoptCube, room } from '../support/models.js';
+import { cutOut, dracoCube, halfClear, meshoptCube, room } from '../support/models.js';
 
 const root = mkdtempSync(join(tmpdir(), 'glpick-'));
 after(() => rmSync(root, { recursive: true }));
@@ -82,6 +82,16 @@ test('its types check in a strict project', async () => {
     ...options.split(' '),
     'main.tsx',
   );
+});
+
+test('Node picks with it, and asks for sharp only when a pick needs an image', async () => {
+  writeFileSync(join(root, 'leaf.glb'), cutOut(await halfClear()).glb());
+  const script = `const picker = await (await import('glpick')).createPicker();
+    await picker.load('public/draco.glb');
+    console.log(picker.pick(picker.frame(), [400, 300]).name);
+    await picker.load('leaf.glb').catch((error) => console.log(error.message));`;
+  const { stdout } = await run(process.execPath, '--input-type=module', '-e', script);
+  assert.match(stdout, /^KHR_draco.*\n.*npm install sharp\n$/);
 });
 
 test('it picks in the dev server, through a remount and a new src in mid-load', async (t) => {

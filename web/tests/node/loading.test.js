@@ -24,7 +24,9 @@ let onStall;
 const server = await serve(top, {
   handle(request, response) {
     if (!request.url.includes('stall')) return false;
-    response.writeHead(200, { 'Content-Length': 1000 }).write('glTF');
+    response
+      .writeHead(200, { 'Content-Length': request.url.includes('huge') ? 5 << 20 : 1000 })
+      .write('glTF');
     onStall(response);
     return true;
   },
@@ -104,6 +106,12 @@ test('cancelling does not wait for the caller’s own resolver', async () => {
   const resolve = () => new Promise(() => setTimeout(() => controller.abort()));
   const load = picker.load(Buffer.from(files['leaf.gltf']), { resolve, signal: controller.signal });
   await assert.rejects(load, { name: 'AbortError' });
+});
+
+test('a download that memory cannot hold is refused before it ends', async () => {
+  const { picker } = await emptyPicker({ maxMemory: 4 << 20 });
+  void stalled();
+  await assert.rejects(picker.load(`${server.url}/stall-huge.glb`), failure('memory'));
 });
 
 test('dispose cancels loads, and later calls throw', async () => {

@@ -9,7 +9,7 @@ test('a model describes its file', async () => {
   const { model } = await roomPicker();
   assert.deepEqual(model.clips, [{ name: 'lift', start: 0, end: 1 }]);
   assert.deepEqual(model.variants, ['open']);
-  assert.deepEqual([model.count('node'), model.defaultScene], [5, 0]);
+  assert.deepEqual([model.count('node'), model.scene], [5, 0]);
   assert.deepEqual([model.find('node', 'right'), model.path('right')], [[2], [3, 2]]);
   assert.deepEqual(model.get('node', 'cubes').children, [1, 2]);
   near(model.get('material', 'green').baseColor, [0, 0.8, 0, 1]);
@@ -67,7 +67,7 @@ test('placements share a model and have their own poses', async () => {
   const { picker, model, pick } = await roomPicker();
   const copy = picker.place(model, { scene: 'bare', transform: moved(4, 0, 3) });
   assert.equal(picker.model(pick(3, 0).placement), copy);
-  assert.equal(copy.hasNode('left'), false);
+  assert.deepEqual([copy.scene, copy.hasNode('left')], [1, false]);
   model.remove();
   assert.deepEqual([pick(-1, 0), pick(3, 0).name, picker.models], [null, 'wall', [copy]]);
   assert.throws(() => model.count('node'), failure('argument', /removed/));
