@@ -198,13 +198,12 @@ static bool read_feature_set(gp_loader *loader, const gpi_json *json, gpi_geomet
     feature_json read = {.attribute = UINT64_MAX, .null_id = UINT64_MAX};
     gpi_features *features = GPI_TAKE(&loader->draft, gpi_features, 1);
     if (!features || !gpi_read_fields(loader, json, feature_fields, &read)) return false;
-    *features =
-        (gpi_features){.attribute = GP_NONE, .texture = GPI_NO_TEXTURE, .null_id = read.null_id};
+    *features = (gpi_features){.texture = GPI_NO_TEXTURE, .null_id = read.null_id};
     if (read.attribute != UINT64_MAX) {
         char name[40];
         snprintf(name, sizeof name, "_FEATURE_ID_%llu", (unsigned long long)read.attribute);
-        features->attribute = gp_primitive_attribute(geometry->primitive, name);
-        if (features->attribute == GP_NONE) {
+        features->attribute = gpi_find_attribute(geometry->primitive, name);
+        if (!features->attribute) {
             gpi_warn(gpi_at(&loader->draft, json), "/attribute", "the primitive has no %s", name);
             return true;
         }

@@ -167,8 +167,8 @@ static bool add_features(gpi_draft *draft)
 {
     for (uint32_t i = 0; i < draft->model->geometry_count; i++) {
         gpi_geometry *geometry = &draft->model->geometries[i];
-        int32_t ids = gp_primitive_attribute(geometry->primitive, "_FEATURE_ID_0");
-        if (ids == GP_NONE) continue;
+        const gp_attribute *ids = gpi_find_attribute(geometry->primitive, "_FEATURE_ID_0");
+        if (!ids) continue;
         gpi_features *features = GPI_TAKE(draft, gpi_features, 1);
         if (!features) return false;
         *features = (gpi_features){.attribute = ids, .null_id = UINT64_MAX};

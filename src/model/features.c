@@ -32,8 +32,9 @@ bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry, u
         if (weights[i] > weights[nearest]) nearest = i;
     uint32_t found = vertices[nearest];
     if (features->texture.has_texture) found = texture_id(model, geometry, vertices, weights);
-    else if (features->attribute != GP_NONE)
-        gp_accessor_read_uints(&model->accessors[features->attribute], found, 1, &found, NULL);
+    else if (features->attribute)
+        gp_accessor_read_uints(&model->accessors[features->attribute->accessor], found, 1, &found,
+                               NULL);
     if (found == features->null_id) return false;
     *id = found;
     return true;

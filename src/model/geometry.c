@@ -247,14 +247,13 @@ static void check_features(gpi_draft *draft, gpi_geometry *geometry)
 {
     const gpi_features *features = geometry->features;
     if (!features) return;
-    gp_attribute ids = {.name = "the feature id attribute", .accessor = features->attribute};
     uint32_t set = features->texture.uv_set;
     if (features->texture.has_texture)
         geometry->has_features = features->pixels && features->pixels->rgba.data &&
                                  set < geometry->uv_count && geometry->uvs[set];
     else
-        geometry->has_features =
-            ids.accessor == GP_NONE || gpi_attribute_accessor(draft, geometry, &ids, 1, 1);
+        geometry->has_features = !features->attribute ||
+                                 gpi_attribute_accessor(draft, geometry, features->attribute, 1, 1);
 }
 
 static bool make_geometry(gpi_draft *draft, gpi_geometry *geometry, const gp_mesh *mesh,

@@ -29,9 +29,12 @@ typedef struct gpi_morph {
     const gp_accessor *normals, *tangents; /* may be NULL */
 } gpi_morph;
 
+/* NULL when it has none of that name. */
+const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name);
+
 /* Where a primitive's feature ids come from: a texture, an attribute, or else vertex numbers. */
 typedef struct gpi_features {
-    int32_t attribute; /* an accessor */
+    const gp_attribute *attribute; /* or NULL; a Draco stream may yet give it another accessor */
     gp_texture_use texture;
     const gp_pixels *pixels; /* of the texture; their `rgba` is NULL when it cannot be read */
     uint8_t channels[4], channel_count;

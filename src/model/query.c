@@ -76,12 +76,17 @@ int32_t gp_model_default_scene(const gp_model *model)
     return model->default_scene;
 }
 
-int32_t gp_primitive_attribute(const gp_primitive *primitive, const char *name)
+const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name)
 {
     for (uint32_t i = primitive->attribute_count; i-- > 0;)
-        if (strcmp(primitive->attributes[i].name, name) == 0)
-            return primitive->attributes[i].accessor;
-    return GP_NONE;
+        if (strcmp(primitive->attributes[i].name, name) == 0) return &primitive->attributes[i];
+    return NULL;
+}
+
+int32_t gp_primitive_attribute(const gp_primitive *primitive, const char *name)
+{
+    const gp_attribute *attribute = gpi_find_attribute(primitive, name);
+    return attribute ? attribute->accessor : GP_NONE;
 }
 
 uint32_t gp_model_element_vertices(const gp_model *model, int32_t mesh, int32_t primitive,

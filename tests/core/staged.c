@@ -198,3 +198,50 @@ TEST(a_one_call_load_uses_the_callers_decoder)
         check_leaf(test_load(test_gltf_finish(&gltf), &options, NULL), size == 8);
     }
 }
+
+TEST(feature_ids_come_from_their_own_draco_stream_where_accessors_are_shared)
+{
+#define PRIMITIVE(view)                                                                            \
+    "{\"primitives\":[{\"attributes\":{\"POSITION\":0,\"_FEATURE_ID_0\":1},\"indices\":2,"         \
+    "\"extensions\":{\"EXT_mesh_features\":{\"featureIds\":[{\"attribute\":0}]},"                  \
+    "\"KHR_draco_mesh_compression\":{\"bufferView\":" #view ","                                    \
+    "\"attributes\":{\"POSITION\":0,\"_FEATURE_ID_0\":1}}}}]}"
+    static const char file[] =
+        "{\"asset\":{\"version\":\"2.0\"},"
+        "\"buffers\":[{\"byteLength\":6,\"uri\":\"data:;base64,AAAAAAAA\"}],"
+        "\"bufferViews\":[{\"buffer\":0,\"byteLength\":3},"
+        "{\"buffer\":0,\"byteOffset\":3,\"byteLength\":3}],"
+        "\"accessors\":[{\"componentType\":5126,\"type\":\"VEC3\",\"count\":3},"
+        "{\"componentType\":5126,\"type\":\"SCALAR\",\"count\":3},"
+        "{\"componentType\":5125,\"type\":\"SCALAR\",\"count\":3}],"
+        "\"nodes\":[{\"mesh\":0},{\"mesh\":1,\"translation\":[10,0,0]}],"
+        "\"meshes\":[" PRIMITIVE(0) "," PRIMITIVE(1) "]}";
+    gp_loader *loader =
+        gp_loader_create((gp_bytes){.data = file, .size = sizeof file - 1}, NULL, NULL);
+    REQUIRE(loader);
+    const gp_need *needs = NULL;
+    for (size_t count = 0; gp_loader_needs(loader, &needs, &count, NULL) == GP_OK && count;) {
+        for (size_t i = 0; i < count; i++) {
+            float id = 7 + (float)needs[i].index;
+            struct {
+                uint32_t indices[3];
+                float positions[9], ids[3];
+            } stream = {{0, 1, 2}, {-1, -1, 0, 1, -1, 0, 0, 1, 0}, {id, id, id}};
+            gp_bytes bytes = {.data = &stream, .size = sizeof stream};
+            CHECK_OK(gp_loader_supply_draco(loader, &needs[i], 3, 3, bytes, NULL));
+        }
+    }
+    gp_model *model = gp_loader_finish(loader, NULL);
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    gp_picker *picker = gp_picker_create(scene, NULL, NULL);
+    for (uint32_t node = 0; node < 2; node++) {
+        gp_hit hit;
+        CHECK_OK(gp_pick_ray(picker, (gp_ray){{10.0 * node, 0, 1}, {0, 0, -1}}, NULL, &hit, NULL));
+        CHECK_EQUAL(hit.feature_id, 7 + node);
+    }
+    gp_picker_destroy(picker);
+    gp_scene_destroy(scene);
+    gp_model_release(model);
+    gp_loader_destroy(loader);
+}
