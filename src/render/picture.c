@@ -40,14 +40,17 @@ static gp_status resolve(gp_renderer *renderer, gpi_target *target, gpi_format d
 {
     gpi_gl *gl = &renderer->gl;
     struct gpi_target_shape shape = renderer->scene_target.shape;
-    GLint width = (GLint)shape.width, height = (GLint)shape.height;
+    GLint width = (GLint)shape.width, height = (GLint)shape.height, fine = renderer->supersampled;
+    shape.width >>= fine;
+    shape.height >>= fine;
     shape.samples = 0;
     shape.depth = depth;
     GPI_TRY(gpi_target_use(gl, target, shape));
     GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, renderer->scene_target.framebuffer.name);
-    GL(BlitFramebuffer)(0, 0, width, height, 0, 0, width, height, what, GL_NEAREST);
-    GL(BindFramebuffer)(GL_FRAMEBUFFER, renderer->scene_target.framebuffer.name);
-    return GP_OK;
+    GL(BlitFramebuffer)
+    (0, 0, width, height, 0, 0, width >> fine, height >> fine, what,
+     fine && what == GL_COLOR_BUFFER_BIT ? GL_LINEAR : GL_NEAREST);
+    return gpi_target_use(gl, &renderer->scene_target, renderer->scene_target.shape);
 }
 
 static gp_status make_backdrop(gp_renderer *renderer, gpi_format depth)
@@ -105,23 +108,37 @@ static bool is_same_shading(const gpi_shading *a, const gpi_shading *b)
            memcmp(a->camera, b->camera, sizeof a->camera) == 0;
 }
 
+/* The section cuts once for all the samples of a pixel, which would leave caps jagged and let the
+ * faces under them show through. They are drawn twice as large instead, with one sample. */
+static uint32_t choose_samples(gp_renderer *renderer, gpi_shot *shot, uint32_t asked)
+{
+    const gpi_gl *gl = &renderer->gl;
+    uint32_t samples = asked ? asked : 4, half = gl->target_size / 2;
+    renderer->supersampled =
+        shot->rule.cap && samples > 1 && shot->width <= half && shot->height <= half;
+    shot->width <<= renderer->supersampled;
+    shot->height <<= renderer->supersampled;
+    if (renderer->supersampled || !gl->samples) return 1;
+    return samples < gl->samples ? samples : gl->samples;
+}
+
 /* Fills the resolved target, and the mask where `highlighted`. */
-static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *shot,
+static gp_status draw_scene(gp_renderer *renderer, const gpi_shot *view,
                             const gp_draw_options *options, bool *highlighted)
 {
     gpi_gl *gl = &renderer->gl;
     gpi_list *list = &renderer->picture;
-    uint32_t samples = options->samples ? options->samples : 4;
+    gpi_shot sampled = *view, *shot = &sampled;
+    uint32_t samples = choose_samples(renderer, shot, options->samples);
     bool reuses = options->reuse_shading && !shot->compose && renderer->environment.is_fresh;
     GPI_TRY(gpi_environment_use(renderer));
     GPI_TRY(aim_at_scene(renderer, shot));
-    if (samples > gl->samples) samples = gl->samples ? gl->samples : 1;
     GPI_TRY(gpi_target_use(gl, &renderer->scene_target,
                            (struct gpi_target_shape){shot->width, shot->height,
                                                      renderer->environment.atlas.shape.color,
                                                      GPI_FORMAT_DEPTH, samples}));
     gpi_format depth = shot->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
-    gpi_shading shading = {.samples = (uint8_t)samples,
+    gpi_shading shading = {.samples = (uint8_t)(samples << 2 * renderer->supersampled),
                            .point_radius = (float)shot->point_radius,
                            .line_radius = (float)shot->line_radius};
     memcpy(shading.camera, shot->rule.frame.camera, sizeof shading.camera);

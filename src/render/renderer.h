@@ -16,7 +16,8 @@ typedef struct gpi_uniforms {
     float half_window[2], point_radius, line_radius;
     float nearest, farthest, reach, tie;
     float depth_map[3], atlas_size;
-    uint32_t light_count, plane_count, padding[2];
+    uint32_t light_count, plane_count;
+    float point_size, padding;
 } gpi_uniforms;
 
 typedef struct gpi_highlights {
@@ -54,6 +55,7 @@ struct gp_renderer {
 
     gpi_environment environment;
     gpi_target scene_target, resolved, mask, pixels, pixel_ids, view_ids;
+    bool supersampled; /* the scene's target has twice the picture's sides */
     gpi_highlights highlights[2];
 
     gpi_index *index;

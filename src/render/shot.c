@@ -114,6 +114,7 @@ static void project(gpi_uniforms *uniforms, const gpi_shot *shot, gp_vec2 depth,
     put(uniforms->rays[1], gpi_scale(up, 2.0 / shot->height));
     put(uniforms->rays[2],
         gpi_add_scaled(gpi_add_scaled(w.normal, across, -1 - shifts[0]), up, -1 - shifts[1]));
+    uniforms->point_size = (float)(shot->point_radius * shot->width / half.x);
     uniforms->half_window[0] = (float)(half.x * guard);
     uniforms->half_window[1] = (float)(half.y * guard);
 }

@@ -2,8 +2,9 @@
 #include "deformed_model.h"
 #include "device.h"
 
-/* Few, because each renderer compiles its programs anew. Three of them have caps. */
-static const uint64_t seeds[] = {6, 10, 15, 24, 51};
+/* Few, because each renderer compiles its programs anew. Three have caps. In 10 a point ties with
+ * a line at another distance, and in 89 and 134 a sliver lies beside a pixel's centre. */
+static const uint64_t seeds[] = {6, 10, 15, 24, 51, 89, 134};
 
 static gp_id ids[SIDE][SIDE];
 
@@ -13,8 +14,18 @@ static bool same_part(const gp_hit *a, const gp_hit *b)
            a->instance == b->instance && a->primitive == b->primitive;
 }
 
-/* The CPU's answer, and whether it holds to every side. A surface that all but ties is an edge too.
- */
+/* What hits are ordered by: a point or a line counts as nearer by the radius. */
+static double rank_of(const gp_hit *hit, const gp_camera *camera, double radius)
+{
+    if (hit->kind != GP_HIT_POINT && hit->kind != GP_HIT_LINE) return hit->distance;
+    gp_vec3 at = hit->position, eye = camera->eye, axis = camera->forward;
+    double depth = (at.x - eye.x) * axis.x + (at.y - eye.y) * axis.y + (at.z - eye.z) * axis.z;
+    return hit->distance -
+           (radius > 0 ? radius : 4) / camera->fy * (camera->orthographic ? 1 : depth);
+}
+
+/* The CPU's answer. False for the misses that docs/gpu-picking.md explains: it changes within
+ * `reach` pixels, or all but ties with the next hit. */
 static bool is_clear(gp_picker *picker, const gp_camera *camera, gp_vec2 at, double reach,
                      const gp_pick_options *options, gp_hit *hit)
 {
@@ -27,10 +38,25 @@ static bool is_clear(gp_picker *picker, const gp_camera *camera, gp_vec2 at, dou
         if (!same_part(hit, &beside) || hit->element != beside.element) return false;
     }
     CHECK_OK(gp_drill(picker, camera, at, options, &hits, NULL));
-    bool ties = hits.count > 1 && fabs(hits.items[1].distance - hits.items[0].distance) <
+    bool ties = hits.count > 1 && fabs(rank_of(&hits.items[1], camera, options->radius) -
+                                       rank_of(&hits.items[0], camera, options->radius)) <
                                       1e-4 * (1 + fabs(hit->distance));
     gp_hits_free(&hits);
     return !ties;
+}
+
+/* Whether the id buffer names a triangle that passes just beside a pixel's centre. The rays of
+ * is_clear can all miss a sliver. */
+static bool is_beside_named(rig *with, gp_vec2 at, const gp_pick_options *options)
+{
+    gp_hit hit;
+    gp_vec2 spot;
+    gp_gpu_pick_options view = {.pass = GP_ID_PASS_VIEW, .pick = *options};
+    CHECK_OK(gp_renderer_pick(with->renderer, &with->camera, at, &view, &hit, NULL));
+    if (hit.kind != GP_HIT_TRIANGLE || !gp_camera_project(&with->camera, hit.position, &spot))
+        return false;
+    double away = hypot(spot.x - at.x, spot.y - at.y);
+    return away > 1e-6 && away < 1.0 / 16;
 }
 
 typedef struct tally {
@@ -59,15 +85,15 @@ static void compare_views(rig *with, tally *sum)
     for (int i = 0; i < SIDE * SIDE; i++) {
         int x = i % SIDE, y = i / SIDE;
         gp_hit hit;
-        if (!is_clear(picker, &with->camera, (gp_vec2){x + 0.5, y + 0.5}, 0.1, &options, &hit))
-            continue;
+        gp_vec2 at = {x + 0.5, y + 0.5};
+        if (!is_clear(picker, &with->camera, at, 0.1, &options, &hit)) continue;
         const gp_id *id = &ids[y][x];
         bool is_hit = hit.kind != GP_HIT_NONE;
-        count(sum, &hit,
-              id->placement == hit.placement && id->node == hit.node &&
-                  id->instance == hit.instance && id->primitive == hit.primitive &&
-                  (!is_hit || id->element == (int32_t)hit.element) &&
-                  with->pixels[y][x][3] == (is_hit ? 255 : 0));
+        bool agrees = id->placement == hit.placement && id->node == hit.node &&
+                      id->instance == hit.instance && id->primitive == hit.primitive &&
+                      (!is_hit || id->element == (int32_t)hit.element) &&
+                      with->pixels[y][x][3] == (is_hit ? 255 : 0);
+        if (agrees || !is_beside_named(with, at, &options)) count(sum, &hit, agrees);
     }
     gp_picker_destroy(picker);
 }
@@ -96,7 +122,7 @@ TEST(coverage_ids_and_rays_agree_on_animated_and_cut_out_scenes)
         rig_destroy(with);
     }
     CHECK(sum.hits > 5000 && sum.misses > 1000 && sum.caps > 20 && sum.marks > 200);
-    CHECK_NEAR(sum.wrong, 0, 4);
+    CHECK_EQUAL(sum.wrong, 0);
 }
 
 TEST(they_agree_on_deformed_meshes_even_when_split_over_small_textures)
@@ -110,7 +136,7 @@ TEST(they_agree_on_deformed_meshes_even_when_split_over_small_textures)
         CHECK_OK(gp_scene_set_animation(with->scene, 0, 0, 0.6, NULL));
         compare_views(with, &sum);
         CHECK(sum.hits > 200);
-        CHECK_NEAR(sum.wrong, 0, 2);
+        CHECK_EQUAL(sum.wrong, 0);
         rig_destroy(with);
     }
 }
@@ -161,7 +187,7 @@ TEST(every_pass_gives_the_rays_own_hit_with_or_without_waiting)
         rig_destroy(with);
     }
     CHECK(sum.hits > 100 && sum.misses > 20 && sum.marks > 10);
-    CHECK_NEAR(sum.wrong, 0, 1);
+    CHECK_EQUAL(sum.wrong, 0);
 }
 
 TEST(a_fenced_answer_belongs_to_the_pose_and_camera_that_were_asked_about)

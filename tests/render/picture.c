@@ -170,6 +170,49 @@ TEST(highlights_fill_and_outline_only_what_is_seen_of_their_targets)
     rig_destroy(with);
 }
 
+TEST(a_cap_has_a_smooth_edge_and_hides_the_faces_under_it)
+{
+    gp_primitive_arrays ball = test_ball(24);
+    gp_material materials[] = {unlit(1, 0, 0, 1), unlit(0, 1, 0, 1)};
+    /* A tall, flat ball inside a round one, leaning so that its faces are seen nearly edge on. */
+    gp_mat4 places[] = {
+        test_placed(0, 0, 0, 2),
+        gp_mat4_from_trs(&(gp_trs){{0, 0, -1}, {0.01, 0.04, 0.2, 1}, {0.01, 1, 1}})};
+    rig *with = rig_create(scene_of_materials(ball, materials, places, 2), uncapped);
+    rig_furnace(with);
+    gp_section section = {.planes = {{{0, 0, -1}, -1}}, .plane_count = 1, .cap = true};
+    CHECK_OK(gp_scene_set_section(with->scene, &section, NULL));
+    CHECK_OK(gp_scene_set_override(with->scene, &(gp_target){.has_node = true, .node = 1},
+                                   &(gp_override){.presence = GP_PRESENCE_GHOST}, NULL));
+    rig_draw(with);
+    int soft = 0, specks = 0;
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        const uint8_t *pixel = with->pixels[i / SIDE][i % SIDE];
+        soft += pixel[3] % 255 != 0;
+        specks += pixel[1] > 0;
+    }
+    CHECK(soft > 80); /* of a rim of 174 pixels */
+    CHECK_EQUAL(specks, 0);
+    rig_destroy(with);
+}
+
+TEST(a_point_keeps_its_size_beside_caps)
+{
+    gp_primitive_arrays dot = {.has_mode = true,
+                               .mode = GP_MODE_POINTS,
+                               .vertex_count = 1,
+                               .positions = (float[]){0, 0, 0}};
+    gp_material red = unlit(1, 0, 0, 1);
+    rig *with = rig_create(scene_of_materials(dot, &red, NULL, 1), uncapped);
+    gp_section section = {.planes = {{{0, 0, -1}, 1}}, .plane_count = 1, .cap = true};
+    CHECK_OK(gp_scene_set_section(with->scene, &section, NULL));
+    with->draw.point_size = SIDE / 4.0;
+    rig_draw(with);
+    CHECK_COLOR(rig_at(with, 0.4, 0), 255, 0, 0, 255);
+    CHECK_COLOR(rig_at(with, 0.6, 0), NOTHING);
+    rig_destroy(with);
+}
+
 TEST(a_cap_shows_and_picks_the_innermost_solid)
 {
     static test_solid box;

@@ -30,6 +30,7 @@ layout(std140) uniform Frame {
     float u_atlas_size;
     uint u_light_count;
     uint u_plane_count;
+    float u_point_size; // in the target's pixels
 };
 
 uniform usampler2D u_table;

@@ -107,7 +107,7 @@ void main() {
 #ifdef CAPSULE
     spread(vec2(1.0, 0.0), vec2(corner) * 2.0 - 1.0, u_point_radius);
 #else
-    gl_PointSize = 2.0 * u_point_radius;
+    gl_PointSize = u_point_size;
 #endif
 #else
     vertex_at = vertex_of(3u * element + number % 3u);
