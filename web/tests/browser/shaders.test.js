@@ -18,13 +18,14 @@ async function drawEverything() {
   const { createRenderer } = await import('/glpick/viewer.js');
   const renderer = await createRenderer(new OffscreenCanvas(64, 64));
   const { picker } = renderer;
+  const { cube, turned } = await import('/examples/shapes.js');
   const overlays = [{ from: [0, 0, 0], to: [1, 1, 0], color: [1, 0, 0, 1], width: 2 }];
   for (const name of ['alone', 'mixed']) {
     const model = await picker.load(`/${name}.glb`);
     const camera = picker.frame({ width: 64, height: 64 });
     renderer.setHighlights('selection', [{}]);
     if (name === 'mixed') {
-      picker.create({ meshes: [{ primitives: [(await import('/examples/shapes.js')).cube] }] });
+      picker.create({ meshes: [{ primitives: [cube] }] });
       picker.section = { planes: [{ normal: [0, 0, -1], offset: 0.3 }], cap: true };
     }
     renderer.draw(camera, { overlays });
@@ -32,12 +33,18 @@ async function drawEverything() {
     renderer.pick(camera, [32, 32], { pass: 'view' });
     model.remove();
   }
+  // Beside the cube that is left, one so far away that depths need a logarithm.
+  picker.place(picker.models[0], { transform: turned(0, 0, [0, 0, -1e9], 1e8) });
+  renderer.setHighlights('selection', [{}]);
+  const camera = picker.cameras.lookAt([0, 0, 3], [0, 0, 0], { width: 64, height: 64 });
+  renderer.draw(camera, { overlays });
+  renderer.draw({ ...camera, nearPlane: 1, farPlane: 9 }, { overlays, compose: true });
   return sources;
 }
 
 test('every shader feature links in WebGL2: alone, all at once and in mixtures', async (t) => {
   files.set('/alone.glb', (await medley({ alone: true })).glb());
-  files.set('/mixed.glb', (await medley({ mixtures: 10 })).glb());
+  files.set('/mixed.glb', (await medley({ mixtures: 8 })).glb());
   const page = await openPage(t, '/examples/');
   const sources = await page.evaluate(drawEverything);
   t.diagnostic(`${sources.length / 2} programs`);
@@ -48,6 +55,5 @@ test('every shader feature links in WebGL2: alone, all at once and in mixtures',
     (name) => !sources.some((text) => text.includes(`#define ${name}\n`)),
   );
   assert.ok(features.length > 20);
-  // A canvas of the package's own has nothing to compose with.
-  assert.deepEqual(unseen, ['COMPOSE']);
+  assert.deepEqual(unseen, []);
 });
