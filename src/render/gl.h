@@ -58,6 +58,7 @@ typedef struct gpi_gl {
 #endif
     bool desktop;
     bool lost;             /* objects are forgotten instead of deleted */
+    bool is_taken_over;    /* what gpi_gl_take_over set still holds */
     bool starved;          /* a sampler could not be made in this call */
     uint32_t texture_size; /* for images and geometry, under the caller's cap */
     uint32_t target_size;  /* for targets and tables */
@@ -167,10 +168,10 @@ typedef struct gpi_gl_state {
 void gpi_gl_save(gpi_gl *gl, gpi_gl_state *state);
 void gpi_gl_restore(gpi_gl *gl, const gpi_gl_state *state);
 
-/* Sets what the renderer relies on and only a host would change. */
+/* Sets what the renderer relies on, and a call that succeeds leaves as it is. */
 void gpi_gl_take_over(gpi_gl *gl);
 
-/* Puts what the passes change in a known state: everything off, and writes allowed. */
+/* Sets the rest: every test off, and depth written. */
 void gpi_gl_reset(gpi_gl *gl);
 
 #endif

@@ -46,8 +46,7 @@ gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error)
     if (gl->lost) GPI_TRY(gpi_gl_open(gl, &renderer->options));
     gl->lost = false;
     if (!renderer->options.owns_context) gpi_gl_save(gl, &renderer->host);
-    bool is_first_call = !renderer->vertex_array.name;
-    if (!renderer->options.owns_context || is_first_call) gpi_gl_take_over(gl);
+    if (!gl->is_taken_over) gpi_gl_take_over(gl);
     gpi_gl_reset(gl);
     follow_removals(renderer);
     return prepare(renderer);
@@ -61,6 +60,7 @@ gp_status gpi_renderer_leave(gp_renderer *renderer, gp_status status)
     else GL(BindFramebuffer)(GL_FRAMEBUFFER, 0);
     if (status == GP_OK && gl->starved) status = gpi_fail_memory(gl->error);
     if (gl->starved) renderer->has_picture = false;
+    gl->is_taken_over = renderer->options.owns_context && status == GP_OK;
     return status;
 }
 
@@ -81,6 +81,7 @@ static void release(gp_renderer *renderer)
     gpi_object_delete(gl, &renderer->vertex_array);
     gpi_object_delete(gl, &renderer->uniform_buffer);
     gpi_gl_close(gl);
+    gl->is_taken_over = false;
     renderer->has_picture = false;
 }
 

@@ -165,6 +165,10 @@ void gpi_gl_take_over(gpi_gl *gl)
     GL(BindBuffer)(GL_PIXEL_UNPACK_BUFFER, 0);
     GL(BlendFuncSeparate)(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     GL(BlendEquationSeparate)(GL_FUNC_ADD, GL_FUNC_ADD);
+    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
+    GL(DepthFunc)(GL_LEQUAL);
+    GL(ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    GL(StencilMaskSeparate)(GL_FRONT_AND_BACK, UINT8_MAX);
     set_polygon_mode(gl, FILL);
 }
 
@@ -172,9 +176,5 @@ void gpi_gl_reset(gpi_gl *gl)
 {
     for (size_t i = 0; i < OWN_SWITCHES; i++) GL(Disable)(switches[i]);
     if (gl->desktop) GL(Enable)(FRAMEBUFFER_SRGB);
-    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
-    GL(DepthFunc)(GL_LEQUAL);
     GL(DepthMask)(GL_TRUE);
-    GL(ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    GL(StencilMaskSeparate)(GL_FRONT_AND_BACK, UINT8_MAX);
 }

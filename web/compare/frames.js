@@ -9,10 +9,8 @@ import { frame } from './shot.js';
 /** @import {Length} from './page/orbit.js' */
 
 /**
- * A model on its page, under an orbiting camera.
- * @typedef {object} Player
- * @property {(length: Length) => Promise<number>} run Gives the count of frames.
- * @property {() => number} drawCalls Of the last frame.
+ * Draws a model under an orbiting camera. The draw calls are those of the last frame.
+ * @typedef {(length: Length) => Promise<{frames: number, calls: number}>} Player
  */
 
 /** The main thread's work does not depend on it, and a software renderer's does. */
@@ -35,8 +33,8 @@ async function warmUp(page, side, shot, plays) {
     async ({ side, shot, plays }) => (await import(`/${side}.js`)).player(shot, plays),
     { side, shot, plays },
   );
-  /** @type {(length: Length) => Promise<number>} */
-  const run = (length) => player.evaluate((it, length) => it.run(length), length);
+  /** @type {Player} */
+  const run = (length) => player.evaluate((play, length) => play(length), length);
   const tools = await page.context().newCDPSession(page);
   // Processor time leaves out the waits for the GPU's process, and for other programs.
   await tools.send('Performance.enable', { timeDomain: 'threadTicks' });
@@ -44,15 +42,15 @@ async function warmUp(page, side, shot, plays) {
   const spent = async () =>
     (await tools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration')
       ?.value ?? NaN;
-  await run(WARM_UP);
+  const { calls } = await run(WARM_UP);
   return {
     page,
-    drawCalls: await player.evaluate((it) => it.drawCalls()),
+    calls,
     milliseconds: Infinity,
     async timeRound() {
       const start = await spent();
-      const count = await run(ROUND);
-      this.milliseconds = Math.min(this.milliseconds, (1e3 * ((await spent()) - start)) / count);
+      const { frames } = await run(ROUND);
+      this.milliseconds = Math.min(this.milliseconds, (1e3 * ((await spent()) - start)) / frames);
     },
   };
 }
@@ -74,8 +72,8 @@ for (const file of files) {
       plays ? 'camera and clip' : 'camera',
       ...[ours, theirs].map(({ milliseconds }) => Number(milliseconds.toPrecision(3))),
       (ours.milliseconds / theirs.milliseconds).toFixed(2),
-      ours.drawCalls,
-      theirs.drawCalls,
+      ours.calls,
+      theirs.calls,
     ];
     console.log(`| ${cells.join(' | ')} |`);
     await Promise.all([ours.page.close(), theirs.page.close()]);

@@ -40,17 +40,10 @@ export async function player(shot, plays) {
   await stage(shot);
   if (plays) viewer.animation = 0;
   let frame = 0;
-  /** @type {(value: unknown) => void} */
-  let drawn = () => undefined;
-  viewer.addEventListener('draw', (event) => drawn(event));
-  const drawFrame = () => {
+  const askForFrame = () => {
     const { eye, target } = orbit(shot, frame++);
     viewer.lookAt(eye, target);
     if (plays) viewer.time = frame / 60;
-    return new Promise((resolve) => (drawn = resolve));
   };
-  return {
-    run: (length) => repeat(drawFrame, length),
-    drawCalls: () => viewer.renderer.stats.drawCalls,
-  };
+  return (length) => repeat(askForFrame, length);
 }

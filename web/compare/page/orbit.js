@@ -18,27 +18,40 @@ export function orbit({ pose, near, far }, frame) {
  * @typedef {{frames: number, seconds: number, isDry: boolean}} Length
  */
 
-let share = 1;
+let [share, calls] = [1, 0];
 const gl = WebGL2RenderingContext.prototype;
-const { drawElements, drawElementsInstanced, drawArraysInstanced } = gl;
-/** @type {typeof drawElements} */
-gl.drawElements = function (mode, count, type, offset) {
-  drawElements.call(this, mode, share * count, type, offset);
-};
-/** @type {typeof drawElementsInstanced} */
-gl.drawElementsInstanced = function (mode, count, type, offset, instances) {
-  drawElementsInstanced.call(this, mode, share * count, type, offset, instances);
+const { drawArrays, drawArraysInstanced, drawElements, drawElementsInstanced } = gl;
+
+/** @type {(vertices: number) => number} */
+const counted = (vertices) => (calls++, share * vertices);
+
+/** @type {typeof drawArrays} */
+gl.drawArrays = function (mode, first, count) {
+  drawArrays.call(this, mode, first, counted(count));
 };
 /** @type {typeof drawArraysInstanced} */
 gl.drawArraysInstanced = function (mode, first, count, instances) {
-  drawArraysInstanced.call(this, mode, first, share * count, instances);
+  drawArraysInstanced.call(this, mode, first, counted(count), instances);
+};
+/** @type {typeof drawElements} */
+gl.drawElements = function (mode, count, type, offset) {
+  drawElements.call(this, mode, counted(count), type, offset);
+};
+/** @type {typeof drawElementsInstanced} */
+gl.drawElementsInstanced = function (mode, count, type, offset, instances) {
+  drawElementsInstanced.call(this, mode, counted(count), type, offset, instances);
 };
 
-/** @type {(drawFrame: () => Promise<unknown>, length: Length) => Promise<number>} The count. */
-export async function repeat(drawFrame, { frames, seconds, isDry }) {
-  const end = performance.now() + 1e3 * seconds;
-  let count = 0;
-  share = isDry ? 0 : 1;
-  for (; count < frames && (count < 3 || performance.now() < end); count++) await drawFrame();
-  return count;
+/** @type {(askForFrame: () => void, length: Length) => ReturnType<import('../frames.js').Player>} */
+export async function repeat(askForFrame, length) {
+  const end = performance.now() + 1e3 * length.seconds;
+  let frames = 0;
+  share = length.isDry ? 0 : 1;
+  for (; frames < length.frames && (frames < 2 || performance.now() < end); frames++) {
+    calls = 0;
+    askForFrame();
+    await new Promise(requestAnimationFrame);
+    if (!calls) throw new Error('a frame drew nothing');
+  }
+  return { frames, calls };
 }

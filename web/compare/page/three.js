@@ -75,10 +75,5 @@ export async function player(shot, plays) {
     mixer.update(1 / 60);
     renderer.render(scene, camera);
   };
-  /** @type {() => Promise<void>} */
-  const drawFrame = () => new Promise((resolve) => requestAnimationFrame(() => resolve(draw())));
-  return {
-    run: (length) => repeat(drawFrame, length),
-    drawCalls: () => renderer.info.render.calls,
-  };
+  return (length) => repeat(() => requestAnimationFrame(draw), length);
 }

@@ -27,10 +27,15 @@ export class Stage extends View {
   readonly #parts: StageParts;
   readonly #signal: AbortSignal;
   readonly #repeatPointer: () => void;
+  readonly #sight = new IntersectionObserver((entries) => {
+    this.#inSight = entries[entries.length - 1].isIntersecting;
+    this.wake();
+  });
   #size: Vec2;
   #ratio = 0;
   #frame = 0;
   #blank = true;
+  #running = false;
   #inSight = true;
   #labelsMoved = false;
   #failure = '';
@@ -56,11 +61,6 @@ export class Stage extends View {
       if (this.#fit()) this.update();
     });
     sizes.observe(canvas);
-    const sight = new IntersectionObserver((entries) => {
-      this.#inSight = entries[entries.length - 1].isIntersecting;
-      this.wake();
-    });
-    sight.observe(canvas);
     const labels = new MutationObserver(() => {
       this.#labelsMoved = true;
       this.wake();
@@ -72,7 +72,7 @@ export class Stage extends View {
     });
     signal.addEventListener('abort', () => {
       cancelAnimationFrame(this.#frame);
-      for (const observer of [sizes, sight, labels]) observer.disconnect();
+      for (const observer of [sizes, this.#sight, labels]) observer.disconnect();
       renderer.dispose();
     });
     this.#fit();
@@ -94,7 +94,11 @@ export class Stage extends View {
   }
 
   wake(): void {
-    if (!this.#signal.aborted) this.#frame ||= requestAnimationFrame((now) => this.update(now));
+    if (this.#frame || this.#signal.aborted) return;
+    this.#frame = requestAnimationFrame((now) => {
+      this.#frame = 0;
+      this.update(now);
+    });
   }
 
   /** For a model that takes another's place. */
@@ -106,14 +110,14 @@ export class Stage extends View {
 
   /** Draws only if something changed, unless `force` says otherwise. Returns whether it did. */
   update(now = performance.now(), force = false): boolean {
-    cancelAnimationFrame(this.#frame);
+    if (this.#frame) cancelAnimationFrame(this.#frame);
     this.#frame = 0;
     if (this.renderer.contextLost || !this.#size[0] || !this.#size[1]) return false;
     try {
       this.#fit();
       const needs = this.call(v.viewUpdate, now / 1000);
       const draws = force || this.#blank || !!(needs & ViewNeedsValue.draw);
-      if (needs & ViewNeedsValue.update && this.#inSight) this.wake();
+      this.#keepRunning(!!(needs & ViewNeedsValue.update));
       if (draws) this.call(v.viewDraw);
       if (draws || this.#labelsMoved) this.#moveLabels();
       this.#blank = this.#labelsMoved = false;
@@ -126,6 +130,15 @@ export class Stage extends View {
       this.#failure = String(error);
       return false;
     }
+  }
+
+  /** Out of sight it rests. Watching for that costs every frame, so it is done only while running. */
+  #keepRunning(running: boolean): void {
+    if (running && !this.#running) this.#sight.observe(this.canvas);
+    if (!running && this.#running) this.#sight.disconnect();
+    this.#running = running;
+    this.#inSight ||= !running;
+    if (running && this.#inSight) this.wake();
   }
 
   /** A listener may remove the element, and the stage with it. */
