@@ -86,7 +86,8 @@ typedef struct gp_draw_options {
 GP_API gp_status gp_renderer_draw(gp_renderer *renderer, const gp_camera *camera,
                                   const gp_draw_options *options, gp_error *error);
 
-/* Draws offscreen, into width x height 8-bit sRGB RGBA rows from the top, not premultiplied. */
+/* Draws offscreen, into width x height 8-bit sRGB RGBA rows from the top, not premultiplied. Both
+ * must be whole numbers. */
 GP_API gp_status gp_renderer_draw_pixels(gp_renderer *renderer, const gp_camera *camera,
                                          const gp_draw_options *options, uint8_t *rgba,
                                          gp_error *error);

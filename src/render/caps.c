@@ -16,15 +16,15 @@ static void set_stencil(gpi_gl *gl, GLenum test, GLuint read, GLenum front, GLen
     GL(StencilMaskSeparate)(GL_FRONT_AND_BACK, written);
 }
 
-/* Queues the solid that an entry is the first part of. */
+/* Queues the solid that an entry is the first part of. A list keeps an object's parts together. */
 static gp_status queue_solid(gp_renderer *renderer, gpi_list *list, gpi_entry *first,
                              const gpi_entry *end, bool by_parity)
 {
     gpi_queue_start(&renderer->queue, list, GPI_AS_SOLID);
     for (gpi_entry *entry = first; entry < end; entry++) {
-        if (entry->solid != first->solid || entry->placement != first->placement ||
-            entry->part->object != first->part->object)
-            continue;
+        if (entry->placement != first->placement || entry->part->object != first->part->object)
+            break;
+        if (entry->solid != first->solid) continue;
         entry->capped = true;
         uint32_t sides = (entry->fills && by_parity ? 0 : GPI_RUN_NO_FRONT) |
                          (entry->fills ? 0 : GPI_RUN_NO_BACK);

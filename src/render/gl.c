@@ -223,7 +223,12 @@ static gp_status create_target(gpi_gl *gl, gpi_target *target, const struct gpi_
     GPI_TRY(attach(gl, &target->color, GL_COLOR_ATTACHMENT0, shape->color, shape));
     if (shape->depth != GPI_NO_DEPTH)
         GPI_TRY(attach(gl, &target->depth, GL_DEPTH_STENCIL_ATTACHMENT, shape->depth, shape));
-    if (GL(CheckFramebufferStatus)(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+    GLenum state = GL(CheckFramebufferStatus)(GL_FRAMEBUFFER);
+    /* Mesa raises no error when a renderbuffer gets no storage. Their formats are known to work. */
+    if (state == GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT && shape->samples)
+        return gpi_fail(gl->error, GP_ERROR_MEMORY, NULL,
+                        "out of GPU memory for a target of %u x %u", shape->width, shape->height);
+    if (state != GL_FRAMEBUFFER_COMPLETE)
         return gpi_fail(gl->error, GP_ERROR_DEVICE, NULL,
                         "the device cannot draw into a target of %u x %u", shape->width,
                         shape->height);

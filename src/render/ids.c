@@ -2,6 +2,8 @@
 
 #include "pick/cap.h"
 
+#include <stdlib.h>
+
 /* Half the side of the narrowed frustum, in pixels. Well under one, so that the rasteriser's grid
  * is far finer than the picture's; well over what floats lose. */
 #define PIXEL_REACH (1.0 / 32)
@@ -76,6 +78,13 @@ static bool gather_elements(gpi_visitor *visitor, const uint32_t *elements, uint
     return work->status == GP_OK;
 }
 
+static int in_scene_order(const void *one, const void *other)
+{
+    const gpi_entry *a = one, *b = other;
+    if (a->placement != b->placement) return a->placement->id < b->placement->id ? -1 : 1;
+    return (a->part > b->part) - (a->part < b->part);
+}
+
 static gp_status draw_clusters(gp_renderer *renderer, const gpi_question *question)
 {
     gpi_gl *gl = &renderer->gl;
@@ -86,13 +95,14 @@ static gp_status draw_clusters(gp_renderer *renderer, const gpi_question *questi
     GPI_TRY(gpi_list_start(renderer, list, GPI_PASS_IDS, &shot->rule, shot->rule.frame.origin));
     GPI_TRY(gpi_question_sweep(renderer, question, PIXEL_REACH, &work.visitor));
     GPI_TRY(work.status);
+    if (list->entry_count > 1)
+        qsort(list->entries, list->entry_count, sizeof *list->entries, in_scene_order);
     GPI_TRY(start_target(renderer, &renderer->pixel_ids, shot));
     gpi_queue_start(&renderer->queue, list, GPI_BY_KEY);
     for (uint32_t i = 0; i < list->entry_count; i++) {
         const gpi_entry *entry = &list->entries[i];
         /* The order that breaks ties. The queue adds the element. */
-        uint64_t key = ((uint64_t)entry->placement->id << 52) +
-                       ((uint64_t)(entry->part - entry->placement->parts) << 28);
+        uint64_t key = (uint64_t)i << 32;
         if (entry->order == GPI_OPAQUE) GPI_TRY(gpi_queue_add(gl, &renderer->queue, entry, 0, key));
     }
     GPI_TRY(gpi_queue_close(gl, &renderer->queue));

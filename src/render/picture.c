@@ -267,6 +267,9 @@ static gp_status render(gp_renderer *renderer, const gp_camera *camera,
     options.compose &= !rgba;
     GPI_TRY(gpi_shot_init(&shot, renderer, camera, &seen, error));
     GPI_TRY(check_options(&options, camera, error));
+    if (rgba && (shot.width != camera->width || shot.height != camera->height))
+        return GPI_FAIL_ARGUMENT(error,
+                                 "to draw into memory, the camera needs a size in whole pixels");
     gpi_shot_size_marks(&shot, options.point_size, options.line_width);
     shot.compose = options.compose;
     gp_status status = gpi_renderer_enter(renderer, error);

@@ -231,6 +231,19 @@ TEST(the_last_of_surfaces_that_tie_wins_and_a_nearer_one_beats_it)
     rig_destroy(with);
 }
 
+TEST(a_tie_goes_to_the_last_placement_however_many_came_before)
+{
+    gp_mat4 place = test_placed(0, 0, 0, 1);
+    rig *with = rig_create(test_scene_of(&test_square, &place, 1), (gp_device_limits){0});
+    gp_model *model = gp_scene_model(with->scene, 0);
+    for (gp_placement next = 1; next <= 4096; next++) {
+        CHECK_OK(gp_scene_add(with->scene, model, NULL, NULL, NULL));
+        if (next < 4095) CHECK_OK(gp_scene_remove(with->scene, next, NULL));
+    }
+    CHECK_EQUAL(rig_pick(with, 0.2, 0.1).placement, 4096);
+    rig_destroy(with);
+}
+
 TEST(a_centimetre_on_a_vast_plain_is_picked_far_from_the_origin)
 {
     gp_mat4 places[] = {test_placed(6.4e6 + 9000, -7000, 0, 35000),

@@ -153,6 +153,9 @@ TEST(running_out_of_gpu_memory_is_an_error_that_is_survived)
     CHECK_EQUAL(gp_renderer_draw_pixels(with->renderer, &large, NULL, pixels, &error),
                 GP_ERROR_MEMORY);
     CHECK(strstr(error.message, "out of GPU memory"));
+    CHECK_OK(gp_camera_resize(&large, 400.5, 400, NULL));
+    CHECK_EQUAL(gp_renderer_draw_pixels(with->renderer, &large, NULL, pixels, NULL),
+                GP_ERROR_ARGUMENT);
     CHECK_OK(gp_camera_resize(&large, 1e6, 1, NULL));
     CHECK_EQUAL(gp_renderer_draw(with->renderer, &large, NULL, NULL), GP_ERROR_LIMIT);
     free(pixels);
