@@ -335,3 +335,51 @@ TEST(a_millimetre_before_the_eye_and_a_centimetre_at_a_kilometre_both_show)
     CHECK_EQUAL(rig_pick(with, 0.2, 0.1).node, 1);
     rig_destroy(with);
 }
+
+TEST(a_point_of_one_pixel_covers_a_pixels_area_wherever_it_lies)
+{
+    gp_material red = unlit(1, 0, 0, 1);
+    for (int eighth = 0; eighth < 8; eighth++) {
+        float at = ((float)eighth + 0.5F) / (2 * SIDE);
+        gp_primitive_arrays dot = {.vertex_count = 1,
+                                   .positions = (float[]){at, at, 0},
+                                   .has_mode = true,
+                                   .mode = GP_MODE_POINTS};
+        rig *with = rig_create(scene_of_materials(dot, &red, NULL, 1), uncapped);
+        rig_furnace(with);
+        with->draw.point_size = 1;
+        rig_draw(with);
+        int covered = 0;
+        for (int i = 0; i < SIDE * SIDE; i++) covered += with->pixels[i / SIDE][i % SIDE][3];
+        CHECK_NEAR(covered, 255, 4);
+        rig_destroy(with);
+    }
+}
+
+TEST(in_a_context_of_its_own_no_call_spoils_the_next)
+{
+    static test_solid box;
+    test_add_box(&box, (gp_vec3){-1, -1, -1}, (gp_vec3){1, 1, 1});
+    gp_material materials[] = {unlit(0, 1, 0, 1), unlit(1, 0, 0, 0.5)};
+    gp_mat4 places[] = {test_placed(0, 0, 0, 1), test_placed(1, 1, -2, 1)};
+    rig *with = rig_create(scene_of_materials(test_solid_arrays(&box, 0, 0), materials, places, 2),
+                           uncapped);
+    gp_section section = {.planes = {{{0, 0, -1}, 0.25}}, .plane_count = 1, .cap = true};
+    gp_highlight first = {.target.has_node = true};
+    CHECK_OK(gp_scene_set_section(with->scene, &section, NULL));
+    CHECK_OK(gp_renderer_set_highlights(with->renderer, GP_HIGHLIGHT_SELECTION, &first, 1, NULL));
+    rig_draw(with);
+    static uint8_t wanted[sizeof with->pixels];
+    memcpy(wanted, with->pixels, sizeof wanted);
+
+    gp_renderer_destroy(with->renderer);
+    gp_renderer_options own = {.get_proc_address = headless_get_proc_address, .owns_context = true};
+    with->renderer = gp_renderer_create(with->scene, &own, NULL);
+    CHECK_OK(gp_renderer_set_highlights(with->renderer, GP_HIGHLIGHT_SELECTION, &first, 1, NULL));
+    for (int round = 0; round < 3; round++) {
+        rig_draw(with);
+        CHECK(memcmp(wanted, with->pixels, sizeof wanted) == 0);
+        if (round) CHECK_EQUAL(rig_pick(with, 0.1, 0.2).kind, GP_HIT_CAP);
+    }
+    rig_destroy(with);
+}
