@@ -199,7 +199,7 @@ static bool is_fine_enough(const gpi_flat *flat)
 {
     if (!(flat->reach > GPI_LEAST_REACH && flat->reach < GPI_GREATEST_REACH)) return false;
     const gpi_flattening *work = flat->work;
-    f4 least = f4_splat((float)(128 * GPI_FLOAT_SLACK * flat->reach));
+    f4 least = f4_splat((float)(GPI_FLAT_GRAIN * flat->reach));
     uint64_t lost = 0;
     for (uint32_t i = 0; i < work->leaf_count; i++) {
         gpi_fbox box = gpi_item_box(&work->items[i]);

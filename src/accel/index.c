@@ -87,6 +87,13 @@ static bool add_layout(gpi_index *index, gpi_placement *placement)
     return true;
 }
 
+static void list_loose(gpi_index *index)
+{
+    index->loose_count = 0;
+    for (uint32_t i = 0; i < index->layout_count; i++)
+        if (!index->layouts[i]->in_grove) index->loose[index->loose_count++] = index->layouts[i];
+}
+
 /* Both lists are in the order of their ids, and what is new comes last. Removals go first, because
  * a new model may have the address of one that is gone. */
 static bool follow_list(gpi_index *index)
@@ -106,34 +113,49 @@ static bool follow_list(gpi_index *index)
     index->layout_count = kept;
     for (; slot < scene->slot_count; slot++)
         if (scene->placements[slot] && !add_layout(index, scene->placements[slot])) return false;
+    index->has_points_or_lines = false;
+    for (uint32_t i = 0; i < index->layout_count; i++)
+        index->has_points_or_lines |= index->layouts[i]->placement->has_points_or_lines;
+    list_loose(index);
     index->list_revision = scene->list_revision;
     return true;
 }
 
-static void list_loose(gpi_index *index)
+static void follow_pose(gpi_index *index, gpi_layout *layout)
 {
-    index->loose_count = 0;
-    for (uint32_t i = 0; i < index->layout_count; i++)
-        if (!index->layouts[i]->in_grove) index->loose[index->loose_count++] = index->layouts[i];
+    if (layout->revision == layout->placement->pose_revision) return;
+    if (index->flat.asks || index->flat.stage) gpi_flat_free(&index->flat);
+    if (layout->in_grove) index->loose[index->loose_count++] = layout;
+    leave_grove(index, layout);
+    gpi_layout_sync(index, layout);
+}
+
+/* For a list that has not changed, so the placement has a layout. */
+static void follow_edit(void *context, gp_placement id)
+{
+    gpi_index *index = context;
+    uint32_t low = 0, high = index->layout_count - 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (index->layouts[middle]->id < id) low = middle + 1;
+        else high = middle;
+    }
+    follow_pose(index, index->layouts[low]);
 }
 
 gp_status gpi_index_sync(gpi_index *index, gp_error *error)
 {
-    if (index->revision == index->scene->revision) return GP_OK;
-    index->read_only = index->has_points_or_lines = false;
+    const gp_scene *scene = index->scene;
+    if (index->revision == scene->revision) return GP_OK;
+    index->read_only = false;
     index->prepared_tier = GP_TIER_DEFAULT;
-    if (index->list_revision != index->scene->list_revision && !follow_list(index))
-        return gpi_fail_memory(error);
-    for (uint32_t i = 0; i < index->layout_count; i++) {
-        gpi_layout *layout = index->layouts[i];
-        index->has_points_or_lines |= layout->placement->has_points_or_lines;
-        if (layout->revision == layout->placement->pose_revision) continue;
-        if (index->flat.asks || index->flat.stage) gpi_flat_free(&index->flat);
-        leave_grove(index, layout);
-        gpi_layout_sync(index, layout);
-    }
-    list_loose(index);
-    index->revision = index->scene->revision;
+    bool same_list = index->list_revision == scene->list_revision;
+    if (!same_list && !follow_list(index)) return gpi_fail_memory(error);
+    /* A few edits among many placements cost only their own. */
+    bool few = same_list && scene->revision - index->revision < index->layout_count;
+    if (!few || !gpi_scene_edits(scene, index->revision, follow_edit, index))
+        for (uint32_t i = 0; i < index->layout_count; i++) follow_pose(index, index->layouts[i]);
+    index->revision = scene->revision;
     return GP_OK;
 }
 

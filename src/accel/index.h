@@ -23,6 +23,7 @@ typedef struct gpi_beam {
 typedef struct gpi_probe {
     gp_ray ray;
     double nearest;
+    double drift; /* how far rounding may have moved the origin along each axis */
 } gpi_probe;
 
 typedef struct gpi_posed_part {

@@ -3,7 +3,10 @@
 enum {
     FEWEST_PARTS = 3, /* for a grove to pay */
     /* Many nodes over one large skinned mesh must not multiply its size. */
-    MOST_STILL_BYTES = 256 << 20
+    MOST_STILL_BYTES = 256 << 20,
+    /* A copy's trees grow with its elements, however few its vertices. It counts as at least this
+     * much for each, which is what an ordinary mesh's vertices take. */
+    STILL_ELEMENT_BYTES = 6
 };
 
 /* Grown by what rounding in world space may have cost. */
@@ -134,7 +137,7 @@ static void empty_stills(gpi_index *index, gpi_layout *layout)
     for (size_t i = 0; i < layout->stills.capacity; i++) {
         gpi_still *still = layout->stills.slots[i].value;
         if (!still) continue;
-        index->still_bytes -= gpi_block_size(still->block);
+        index->still_bytes -= still->charge;
         gpi_free(still->block);
         gpi_shape_free(&still->shape);
         *still = (gpi_still){0};
@@ -214,8 +217,11 @@ bool gpi_still_fill(gpi_index *index, gpi_still *still, const gpi_pose *pose, co
         gpi_stream positions = {(const uint8_t *)vertex_zero, stride};
         if (gpi_shape_cluster(index->memory, &shape,
                               &(gpi_vertices){geometry, positions, &bounds})) {
-            *still = (gpi_still){shape, positions, bounds, block, 0};
-            index->still_bytes += gpi_block_size(block);
+            double charge = gpi_max((double)gpi_block_size(block),
+                                    (double)STILL_ELEMENT_BYTES * geometry->element_count);
+            *still = (gpi_still){
+                shape, positions, bounds, block, (size_t)gpi_min(charge, MOST_STILL_BYTES), 0};
+            index->still_bytes += still->charge;
             return true;
         }
     }

@@ -19,6 +19,7 @@ typedef struct gpi_still {
     gpi_stream positions; /* NULL data until earned */
     gp_box bounds;
     float *block;
+    size_t charge; /* its share of the index's `still_bytes` */
     uint64_t work; /* elements deformed in this pose for want of it */
 } gpi_still;
 

@@ -104,24 +104,32 @@ static bool build_trees(gpi_index *index, gp_tier tier, const gp_threads *thread
            (flat->stage == GPI_FLAT_READY || build_tier(index, GP_TIER_TREE, threads));
 }
 
+static bool build_up_to(gpi_index *index, gp_tier tier, const gp_threads *threads)
+{
+    if (tier == GP_TIER_SCAN) return true;
+    if (!build_tier(index, GP_TIER_CLUSTERS, threads)) return false;
+    for (uint32_t i = 0; i < index->layout_count; i++) prepare_layout(index, index->layouts[i]);
+    if (index->loose_count) gpi_index_regroup(index);
+    return tier == GP_TIER_CLUSTERS || build_trees(index, tier, threads);
+}
+
 gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *threads,
                             gp_error *error)
 {
     GPI_TRY(gpi_index_sync(index, error));
+    if (tier == GP_TIER_SCAN)
+        tier = GP_TIER_CLUSTERS; /* or a selection would go on to build them */
     if (tier == GP_TIER_DEFAULT || tier > index->max_tier) tier = index->max_tier;
     if (tier <= index->prepared_tier) {
         if (!index->read_only) index->read_only = true; /* other threads may be reading it */
         return GP_OK;
     }
+    bool was_read_only = index->read_only;
     index->read_only = false;
     gpi_scene_settle(index->scene);
-    if (index->max_tier != GP_TIER_SCAN) {
-        if (!build_tier(index, GP_TIER_CLUSTERS, threads)) return gpi_fail_memory(error);
-        for (uint32_t i = 0; i < index->layout_count; i++) prepare_layout(index, index->layouts[i]);
-        if (index->loose_count) gpi_index_regroup(index);
-    }
-    if (tier >= GP_TIER_TREE && !build_trees(index, tier, threads)) return gpi_fail_memory(error);
-    index->read_only = true;
+    bool built = build_up_to(index, tier, threads);
+    index->read_only = built || was_read_only;
+    if (!built) return gpi_fail_memory(error);
     index->prepared_tier = tier;
     return GP_OK;
 }

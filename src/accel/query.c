@@ -9,10 +9,14 @@ const gpi_beam *gpi_query_beam(gpi_query *query)
                     : size.y <= size.z                   ? (gp_vec3){0, 1, 0}
                                                          : (gp_vec3){0, 0, 1};
     gp_vec3 u = gpi_cross(along, least), v = gpi_cross(along, u);
-    query->probe_beam = (gpi_beam){query->probe->ray.origin,
-                                   {{u, 0}, {gpi_scale(u, -1), 0}, {v, 0}, {gpi_scale(v, -1), 0}},
-                                   {gpi_scale(along, 1 / gpi_dot(along, along)), 0},
-                                   query->probe->nearest};
+    double drift = 3 * query->probe->drift, across = drift * gpi_largest(u),
+           upward = drift * gpi_largest(v);
+    /* Depths are brought forward by the drift, so that neither end of their range loses a hit. */
+    query->probe_beam = (gpi_beam){
+        query->probe->ray.origin,
+        {{u, across}, {gpi_scale(u, -1), across}, {v, upward}, {gpi_scale(v, -1), upward}},
+        {gpi_scale(along, 1 / gpi_dot(along, along)), -drift},
+        query->probe->nearest - 2 * drift};
     query->beam = &query->probe_beam;
     return query->beam;
 }
@@ -137,7 +141,8 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
 
     gpi_affine cofactors = gpi_affine_cofactors(to_world);
     double factor = 1 / gpi_dot(to_world->rows[0].normal, cofactors.rows[0].normal);
-    double condition = largest_entry(to_world) * largest_entry(&cofactors) * fabs(factor);
+    double shrinking = largest_entry(&cofactors) * fabs(factor);
+    double condition = largest_entry(to_world) * shrinking;
     double reach = gpi_max(gpi_largest(bounds->min), gpi_largest(bounds->max));
     /* Planes need no inverse, and suit any size. */
     if (!(condition < 1e4 && reach > GPI_LEAST_REACH && reach < GPI_GREATEST_REACH))
@@ -149,7 +154,8 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
     gp_vec3 direction =
         gpi_scale(gpi_plane_through((gp_plane){ray->direction, 0}, &cofactors).normal, factor);
     double slack = GPI_FLOAT_SLACK * reach +
-                   GPI_DOUBLE_SLACK * condition * condition * (gpi_largest(origin) + reach);
+                   GPI_DOUBLE_SLACK * condition * condition * (gpi_largest(origin) + reach) +
+                   3 * query->probe->drift * shrinking;
     if (!(slack < reach))
         return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
 
@@ -160,9 +166,10 @@ bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bound
                      gpi_local *local)
 {
     gp_vec3 from = gpi_sub(query->probe->ray.origin, origin);
-    double slack = GPI_FLOAT_SLACK * reach + GPI_DOUBLE_SLACK * (gpi_largest(from) + reach);
+    double slack = GPI_FLOAT_SLACK * reach + GPI_DOUBLE_SLACK * (gpi_largest(from) + reach) +
+                   query->probe->drift;
     local->is_ray = false;
-    return slack < reach &&
+    return slack < GPI_FLAT_GRAIN / 8 * reach &&
            place_ray(query, from, query->probe->ray.direction, slack, bounds, local);
 }
 

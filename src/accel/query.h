@@ -9,6 +9,10 @@
 #define GPI_FLOAT_SLACK 0x1p-20
 #define GPI_DOUBLE_SLACK 1e-14
 
+/* The least size of most packs in a flat tree, as a share of its reach. A ray's slack must stay
+ * well below it, or the ray would enter the empty boxes of the grid. */
+#define GPI_FLAT_GRAIN (128 * GPI_FLOAT_SLACK)
+
 /* The sizes of boxes for which a ray's products stay within the range of floats. */
 #define GPI_LEAST_REACH 1e-12
 #define GPI_GREATEST_REACH 1e15
@@ -49,15 +53,15 @@ typedef struct gpi_local {
     };
 } gpi_local;
 
-/* The beam, or for a ray the one of no width. */
+/* The beam, or for a ray the one as wide as its drift. */
 const gpi_beam *gpi_query_beam(gpi_query *query);
 
 /* The query in the space that `to_world` maps from. False when it misses `bounds`. */
 bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_box *bounds,
                         gpi_local *local);
 
-/* A ray in a space that is only shifted, and whose rounding errors are those of a size `reach`.
- * `local->is_ray` is false when that cannot be done in floats. */
+/* A ray in the flat tree's space, which is only shifted, and whose rounding errors are those of a
+ * size `reach`. `local->is_ray` is false when the ray is too coarse for it. */
 bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bounds, double reach,
                      gpi_local *local);
 

@@ -174,7 +174,7 @@ static uint32_t screen_parts(gpi_query *query, gpi_placement *placement, uint32_
 {
     const gpi_beam *beam = gpi_query_beam(query);
     const gp_plane planes[2] = {plane_through_ray(beam, 0), plane_through_ray(beam, 2)};
-    double noise = 6 * GPI_DOUBLE_SLACK * gpi_largest(beam->origin);
+    double noise = 6 * (GPI_DOUBLE_SLACK * gpi_largest(beam->origin) + query->probe->drift);
     for (; number < placement->part_count; number++) {
         const gpi_part *part = &placement->parts[number];
         if (part->instance != GP_NONE || placement->nodes[part->node].deformation) break;

@@ -1,5 +1,6 @@
 /* Every tier and every set of kernels against a test of each element of the scene. */
 #include "deformed_model.h"
+#include "solids.h"
 
 #include "accel/layout.h"
 #include "base/parallel.h"
@@ -132,9 +133,8 @@ static gp_camera random_camera(trial *run)
     return camera;
 }
 
-static void compare(trial *run, int pixels)
+static void compare_view(trial *run, gp_camera camera, int pixels)
 {
-    gp_camera camera = random_camera(run);
     gp_hits all = {0};
     for (int i = PICKERS - PREPARED; i < PICKERS; i++)
         CHECK_OK(gp_picker_prepare(run->pickers[i], GP_TIER_DEFAULT, NULL));
@@ -159,6 +159,11 @@ static void compare(trial *run, int pixels)
     gp_hits_free(&all);
 }
 
+static void compare(trial *run, int pixels)
+{
+    compare_view(run, random_camera(run), pixels);
+}
+
 static gpi_flat_stage flat_stage(const gp_picker *picker)
 {
     return picker->index->flat.stage;
@@ -181,6 +186,35 @@ TEST(tiers_agree_at_any_size_and_place)
         }
         finish(&run, 4);
     }
+}
+
+/* Its rays start beside the eye, at points that world space is too coarse to hold. */
+TEST(tiers_agree_in_an_orthographic_view_far_from_the_origin)
+{
+    trial run = start(15, 12, 1, 1e14);
+    for (int view = 0; view < 6; view++) {
+        gp_camera camera = random_camera(&run);
+        while (!camera.orthographic) camera = random_camera(&run);
+        compare_view(&run, camera, 25);
+    }
+    finish(&run, 40);
+}
+
+/* From some distances the rounding is as wide as the scene, and would open even an empty box. */
+TEST(tiers_agree_from_any_distance)
+{
+    trial run = start(16, 4, 1, 0);
+    gp_picker *flat = run.pickers[PICKERS - PREPARED];
+    CHECK_OK(gp_picker_prepare(flat, GP_TIER_FLAT, NULL));
+    for (int doublings = 0; doublings < 70; doublings++) {
+        gp_ray ray = {{0.1, 0.2, ldexp(4, doublings)}, {0, 0, -1}};
+        gp_hit wanted, hit;
+        CHECK_OK(gp_pick_ray(run.pickers[0], ray, NULL, &wanted, NULL));
+        CHECK_OK(gp_pick_ray(flat, ray, NULL, &hit, NULL));
+        CHECK(is_same_hit(&hit, &wanted));
+        run.hits += hit.kind != GP_HIT_NONE;
+    }
+    finish(&run, 40);
 }
 
 TEST(tiers_agree_while_a_large_mesh_is_sorted_and_patched)
@@ -339,6 +373,46 @@ TEST(a_prepared_picker_serves_several_threads)
         CHECK(is_same_hit(&picks.hits[i], &wanted.hit));
     }
     finish(&run, 5);
+}
+
+/* A selection prepares clusters for itself, which must find nothing left to write. */
+TEST(preparing_the_lowest_tier_prepares_clusters)
+{
+    trial run = start(61, 3, 1, 0);
+    CHECK_OK(gp_picker_prepare(run.pickers[2], GP_TIER_SCAN, NULL));
+    CHECK_EQUAL(run.pickers[2]->index->prepared_tier, GP_TIER_CLUSTERS);
+    finish(&run, 0);
+}
+
+TEST(a_prepared_picker_stays_so_when_a_higher_tier_runs_out_of_memory)
+{
+    test_heap heap = {0};
+    gp_picker *picker = test_picker_over(test_deformed_model(62, 3), test_allocator(&heap));
+    picker->threads.count = 1;
+    CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
+    heap.fail_at = heap.allocations + 1;
+    CHECK_EQUAL(gp_picker_prepare(picker, GP_TIER_FLAT, NULL), GP_ERROR_MEMORY);
+    CHECK(picker->index->read_only);
+    test_picker_end(picker);
+}
+
+TEST(a_posed_copy_of_many_triangles_over_few_vertices_counts_toward_the_limit)
+{
+    enum { TRIANGLES = 3000 };
+    static uint32_t indices[3 * TRIANGLES];
+    for (uint32_t i = 0; i < COUNT_OF(indices); i++) indices[i] = i % 3;
+    test_gltf gltf = {0};
+    test_gltf_floats(&gltf, "VEC3", 3, (const float[]){0, 0, 0, 1, 0, 0, 0, 1, 0});
+    test_gltf_indices(&gltf, COUNT_OF(indices), indices);
+    test_gltf_json(&gltf, "'nodes':[{'mesh':0}],'meshes':[{'weights':[1],'primitives':[{"
+                          "'attributes':{'POSITION':0},'indices':1,'targets':[{'POSITION':0}]}]}]");
+    gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
+    CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
+    CHECK(picker->index->still_bytes > TRIANGLES);
+    CHECK_OK(gp_scene_remove(picker->scene, 0, NULL));
+    CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
+    CHECK_EQUAL(picker->index->still_bytes, 0);
+    test_picker_end(picker);
 }
 
 /* Returns how many allocations it took. */
