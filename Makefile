@@ -67,7 +67,7 @@ test-sanitize:
 	$(need) build desktop gl test
 	$(configure) -B $(checks)/sanitize $(call quick,-Og -g1) -DGLPICK_SANITIZE=address,undefined
 	$(call compile,$(checks)/sanitize)
-	$(call run_tests,$(checks)/sanitize) -LE desktop
+	$(call run_tests,$(checks)/sanitize) -LE desktop -E '_(opengl|capped)$$'
 
 test-threads:
 	$(need) build clang

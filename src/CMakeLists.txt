@@ -2,6 +2,8 @@
 add_library(glpick_objects STATIC)
 target_include_directories(glpick_objects PUBLIC ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(glpick_objects PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")
+# Symbols that gcc marks as unique could not be made local in the static library.
+target_compile_options(glpick_objects PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
 
 set(GLPICK_EXTRA_ISAS "")
 if(NOT EMSCRIPTEN)

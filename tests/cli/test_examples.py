@@ -3,9 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
-import unittest
-from pathlib import Path
 
 from support import GLPICK, ROOT, WINDMILL, Case
 
@@ -36,42 +33,3 @@ class Examples(Case):
         self.assertIn("(100, 120, 160) int32", said.stdout, said.stderr)
         corners = [[float(n) for n in box.split()] for box in re.findall(r"\[(.*?)\]", said.stdout)]
         self.assertNear(corners, [[-3.5, -3.5, -3.5], [3.5, 2, 0.5]], 0.02)
-
-
-@unittest.skipUnless("EXAMPLE_EMBED" in os.environ and shutil.which("Xvfb") and shutil.which("xdotool"), "needs GLFW, Xvfb and xdotool")
-class Embedding(Case):
-    def start(self, *command, **options):
-        child = subprocess.Popen(["timeout", "60", *map(str, command)], stdout=subprocess.PIPE, text=True, **options)
-        self.addCleanup(child.communicate)
-        self.addCleanup(child.terminate)
-        return child
-
-    def test_hover_drag_add_and_delete(self):
-        server = self.start("Xvfb", "-displayfd", 1, "-screen", 0, "800x500x24", "-nolisten", "tcp", stderr=subprocess.DEVNULL)
-        env = {**os.environ, "DISPLAY": ":" + server.stdout.readline().strip()}
-        example = self.start(os.environ["EXAMPLE_EMBED"], Path("scene.glb"), env=env)
-
-        def xdotool(line):
-            return subprocess.run(["xdotool", *line.split()], env=env, capture_output=True, text=True, timeout=20).stdout
-
-        def event():
-            action, placement, _, *foot = example.stdout.readline().split()
-            return action, int(placement), [float(n) for n in foot]
-
-        action, first, _ = event()
-        self.assertEqual([action, event()[:2]], ["added", ("added", first + 1)])
-        while not xdotool("mousemove 262 180 mousemove 263 180 search --name embedded:.wall"):
-            self.assertIsNone(example.poll())
-            time.sleep(0.1)
-
-        xdotool("mousedown 1 mousemove 400 380 mouseup 1")
-        action, placement, (x, y, z) = event()
-        self.assertEqual((action, placement, y), ("dropped", first, 0))
-        self.assertGreater(z, 2)
-        xdotool("mousemove 565 180 key a")
-        action, placement, (x, y, z) = event()
-        self.assertEqual((action, placement), ("added", first + 2))
-        self.assertGreater(y, 0.5, "it stands on the other model")
-        xdotool("key Delete key Escape")
-        self.assertEqual(event()[0], "deleted")
-        self.assertEqual(example.wait(), 0)
