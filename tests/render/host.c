@@ -64,8 +64,9 @@ TEST(composing_tests_and_writes_the_hosts_depth)
     gp_material materials[] = {unlit(1, 0, 0, 1), unlit(0, 0, 1, 1), unlit(1, 0, 0, 0.5)};
     gp_mat4 places[] = {test_placed(-1, 1, 0.1, 0.5), test_placed(1, 1, -0.1, 0.5),
                         test_placed(0, -1, 0.1, 0.5)};
-    for (int orthographic = 0; orthographic < 2; orthographic++) {
-        test_case("orthographic %d", orthographic);
+    for (int number = 0; number < 3; number++) {
+        bool orthographic = number == 1;
+        test_case("%s", (const char *[]){"perspective", "orthographic", "caps"}[number]);
         rig *with = rig_create(scene_of_materials(test_square, materials, places, 3),
                                (gp_device_limits){0});
         gp_camera_options lens = {.width = SIDE,
@@ -74,6 +75,9 @@ TEST(composing_tests_and_writes_the_hosts_depth)
                                   .orthographic = orthographic,
                                   .near_plane = 1,
                                   .far_plane = 30};
+        /* Caps change the size of the target, though this plane cuts nothing. */
+        gp_section section = {.planes = {{{0, 0, -1}, 5}}, .plane_count = number == 2, .cap = true};
+        CHECK_OK(gp_scene_set_section(with->scene, &section, NULL));
         gp_mat4 projection;
         CHECK_OK(
             gp_camera_look_at((gp_vec3){0, 0, 10}, (gp_vec3){0, 0, 0}, &lens, &with->camera, NULL));
