@@ -19,6 +19,8 @@ all:
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+	@# Programs find a new shared library through the system's cache, which only root can renew.
+	@[ "$$(id -u)" != 0 ] || [ -n "$$DESTDIR" ] || /sbin/ldconfig
 
 deb: all
 	$(need) install

@@ -3,10 +3,11 @@
  * Conventions of the whole API:
  * - A call that can fail returns a gp_status, or NULL in place of what it creates. Its last
  *   argument is a gp_error that says why, and may be NULL. A call that fails changes nothing.
- * - An options pointer may be NULL, and a zeroed options struct means the defaults.
+ * - An options pointer may be NULL, and a zeroed options struct means the defaults. Any other
+ *   pointer may be NULL only where its call says so.
  * - Structs end in `reserved`, which must be zero. The value types of this header never grow.
  * - Indices are the file's own. In a result, GP_NONE means "none"; in options, a `has_` flag says
- *   whether an index is given.
+ *   whether an index is given, and without its flag an index is not read.
  * - A call that fills the caller's array returns how many items there are, and writes at most
  *   `capacity`. A call that allocates its result has a `_free` partner.
  * - `_destroy`, `_release` and `_free` accept NULL.
@@ -59,7 +60,8 @@ typedef struct gp_error {
 } gp_error;
 
 /* Zeroed means malloc and free. It must outlive whatever it was given to, and be thread-safe if
- * that is used from several threads. */
+ * that is used from several threads. A picker starts threads of its own unless its `threads.count`
+ * is 1. */
 typedef struct gp_allocator {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory);

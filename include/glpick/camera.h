@@ -19,9 +19,9 @@ typedef struct gp_camera {
 } gp_camera;
 
 typedef struct gp_camera_options {
-    double width, height; /* 0 means 800 x 600 */
+    double width, height; /* both 0 means 800 x 600 */
     gp_vec3 up;           /* zero means +Y */
-    double fov;           /* vertical; 0 means 45 degrees */
+    double fov;           /* vertical, in radians; 0 means pi / 4 */
     bool orthographic;
     double ortho_height; /* the full height seen; 0 means what `fov` sees at the target */
     double near_plane, far_plane;

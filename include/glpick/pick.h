@@ -87,7 +87,7 @@ typedef enum gp_simd {
 typedef struct gp_picker_options {
     gp_tier max_tier; /* lower it to save memory */
     gp_simd simd;
-    gp_threads threads; /* for maps and gp_picker_prepare */
+    gp_threads threads; /* for maps, regions and gp_picker_prepare */
     uint64_t reserved[8];
 } gp_picker_options;
 
@@ -105,8 +105,8 @@ GP_API gp_scene *gp_picker_scene(const gp_picker *picker);
 GP_API gp_picker_stats gp_picker_get_stats(const gp_picker *picker);
 
 /* Never needed for a right answer. Builds everything up to a tier now, at least GP_TIER_CLUSTERS.
- * From then until the scene's next edit, picks, drills, snaps, regions and anchors only read, and
- * may run on several threads at once. */
+ * From then until the scene's next edit, picks, drills, snaps, regions and anchors only read: they
+ * may run on several threads at once, and climb no higher. */
 GP_API gp_status gp_picker_prepare(gp_picker *picker, gp_tier tier, gp_error *error);
 
 /* A miss is GP_OK, and so is a pixel outside the viewport, which is always a miss. */

@@ -152,7 +152,8 @@ gp_status gp_face_find(gp_picker *picker, const gp_hit *hit, const gp_face_optio
 {
     double angle = options && options->angle != 0 ? options->angle : GPI_PI / 6;
     if (!(angle > 0 && angle <= GPI_PI))
-        return GPI_FAIL_ARGUMENT(error, "a face's angle must be from 0 to 180 degrees");
+        return GPI_FAIL_ARGUMENT(error,
+                                 "a face's angle must be from 0 to pi radians (180 degrees)");
     if (hit && hit->kind == GP_HIT_CAP)
         return GPI_FAIL_ARGUMENT(error, "a section's cap is no face of the model");
     patch found;

@@ -79,9 +79,10 @@ gpi_probe gpi_sight_probe(const gpi_frame *frame, const gpi_sight *sight)
     gp_vec3 origin = gpi_frame_to_world(frame, (gp_vec3){sight->x0, sight->y0, 0});
     /* An orthographic ray starts beside the eye. */
     double aside = fabs(sight->x0) + fabs(sight->y0);
+    double drift = aside == 0 ? 0 : 0x1p-52 * gpi_largest(origin) + 0x1p-48 * aside;
     return (gpi_probe){{origin, gpi_frame_vector(frame, (gp_vec3){sight->dx, sight->dy, 1})},
                        frame->nearest,
-                       gpi_min(aside, 0x1p-52 * gpi_largest(origin)) + 0x1p-48 * aside};
+                       drift};
 }
 
 gpi_beam gpi_frame_beam(const gpi_frame *frame, gp_vec2 min, gp_vec2 max)

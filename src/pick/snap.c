@@ -249,7 +249,8 @@ static gp_status with_defaults(const gp_snap_options *given, gp_snap_options *op
     if (!(options->radius > 0 && options->radius < INFINITY))
         return GPI_FAIL_ARGUMENT(error, "the snap radius must be positive and finite");
     if (!(options->angle > 0 && options->angle <= GPI_PI))
-        return GPI_FAIL_ARGUMENT(error, "the snap angle must be from 0 to 180 degrees");
+        return GPI_FAIL_ARGUMENT(error,
+                                 "the snap angle must be from 0 to pi radians (180 degrees)");
     if (options->kinds > ALL_KINDS)
         return GPI_FAIL_ARGUMENT(error, "%u is no sum of gp_snap_kind values", options->kinds);
     return GP_OK;

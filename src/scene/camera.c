@@ -82,7 +82,8 @@ static gp_status with_defaults(const gp_camera_options *given, gp_camera_options
     }
     if (options->fov == 0) options->fov = GPI_PI / 4;
     if (!(options->fov > 0 && options->fov < GPI_PI))
-        return GPI_FAIL_ARGUMENT(error, "the field of view must be between 0 and 180 degrees");
+        return GPI_FAIL_ARGUMENT(
+            error, "the field of view must be between 0 and pi radians (180 degrees)");
     if (options->ortho_height != 0 && !is_positive(options->ortho_height))
         return GPI_FAIL_ARGUMENT(error, "the orthographic height must be positive");
     if (!gpi_is_finite(options->up)) return GPI_FAIL_ARGUMENT(error, "`up` must be finite");

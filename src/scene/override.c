@@ -223,6 +223,7 @@ gp_status gp_scene_clear_overrides(gp_scene *scene, gp_placement placement, gp_e
 
 gp_status gp_scene_set_section(gp_scene *scene, const gp_section *section, gp_error *error)
 {
+    if (!scene) return GPI_FAIL_ARGUMENT(error, "no scene was given");
     gp_section unit = {0};
     if (section) unit = (gp_section){.plane_count = section->plane_count, .cap = section->cap};
     if (unit.plane_count > GP_SECTION_PLANES)

@@ -150,7 +150,9 @@ gp_status gpi_scene_require(const gp_scene *scene, gp_placement id, gpi_placemen
     *placement = gpi_scene_find(scene, id);
     if (*placement) return GP_OK;
     bool removed = scene && id >= 0 && id < scene->next_id;
-    GPI_FAIL_ARGUMENT(error, "placement %d %s", id, removed ? "was removed" : "does not exist");
+    if (!scene) GPI_FAIL_ARGUMENT(error, "no scene was given");
+    else
+        GPI_FAIL_ARGUMENT(error, "placement %d %s", id, removed ? "was removed" : "does not exist");
     return GP_ERROR_ARGUMENT;
 }
 

@@ -118,7 +118,8 @@ gp_status gp_view_look_at(gp_view *view, gp_vec3 eye, gp_vec3 target, gp_error *
 gp_status gp_view_set_lens(gp_view *view, double fov, bool orthographic, gp_error *error)
 {
     if (!(fov >= 0 && fov < GPI_PI))
-        return GPI_FAIL_ARGUMENT(error, "the field of view must be between 0 and 180 degrees");
+        return GPI_FAIL_ARGUMENT(
+            error, "the field of view must be between 0 and pi radians (180 degrees)");
     gpi_view_sync(view);
     gp_view_state *state = &view->state;
     gp_camera *camera = &state->camera;

@@ -11,7 +11,9 @@ foreach(candidate python3 /usr/bin/python3)
   endif()
 endforeach()
 if(NOT python)
-  message(WARNING "The command line's tests need python3 with NumPy, and are left out")
+  # CTest then names it among the tests that did not run.
+  add_test(NAME cli_needs_python3_with_numpy COMMAND false)
+  set_tests_properties(cli_needs_python3_with_numpy PROPERTIES DISABLED TRUE)
   return()
 endif()
 

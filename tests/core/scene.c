@@ -301,6 +301,14 @@ static gp_status use_everything(gp_scene *scene, gp_model *model)
     return status == GP_OK ? gp_scene_set_override(scene, &target, &faint, NULL) : status;
 }
 
+TEST(a_missing_scene_is_named_as_the_fault)
+{
+    gp_error error;
+    CHECK_EQUAL(gp_scene_set_section(NULL, NULL, NULL), GP_ERROR_ARGUMENT);
+    CHECK_EQUAL(gp_scene_remove(NULL, 0, &error), GP_ERROR_ARGUMENT);
+    CHECK_TEXT(error.message, "no scene was given");
+}
+
 TEST(each_allocation_can_fail_without_a_leak)
 {
     gp_model *model = load_tree();
