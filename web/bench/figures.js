@@ -17,7 +17,7 @@ import { timeOnce } from './timing.js';
  */
 
 const FRAMES = 8;
-const WARM_PICKS = 20_000;
+const WARM_PICKS = 100_000;
 
 /** @type {(picker: Picker) => Camera} */
 const cameraOf = (picker) => picker.cameras.lookAt([0, 0, 2], [0, 0, 0], peer.VIEW);
