@@ -28,10 +28,8 @@ function(glpick_link_flags)
 endfunction()
 
 get_target_property(dependencies glpick_objects LINK_LIBRARIES)
-set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
 set(flags "")
-glpick_link_flags(${dependencies} ${cxx_runtime})
+glpick_link_flags(${dependencies})
 list(REMOVE_DUPLICATES flags)
 list(JOIN flags " " static_flags)
 

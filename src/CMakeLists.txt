@@ -8,7 +8,10 @@ target_compile_options(glpick_objects PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-
 set(GLPICK_EXTRA_ISAS "")
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
-  target_link_libraries(glpick_objects PUBLIC Threads::Threads m)
+  # A project that knows only C links with the C compiler, which leaves the C++ runtime out.
+  set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM cxx_runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  target_link_libraries(glpick_objects PUBLIC Threads::Threads m ${cxx_runtime})
   list(APPEND GLPICK_EXTRA_ISAS scalar)
   target_compile_definitions(glpick_objects PUBLIC GPI_HAVE_SCALAR)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
