@@ -24,7 +24,7 @@ static double or_else(double given, double otherwise)
     return isnan(given) ? otherwise : given;
 }
 
-static gp_camera camera_of_view(session *run, const view *line)
+static gp_camera camera_of_view(invocation *run, const view *line)
 {
     const app_settings *settings = &run->settings;
     gp_camera_options lens = settings->lens;
@@ -53,7 +53,7 @@ static gp_camera camera_of_view(session *run, const view *line)
     return camera;
 }
 
-static void read_views(session *run, frames *list)
+static void read_views(invocation *run, frames *list)
 {
     const app_settings *settings = &run->settings;
     app_text text = {0};
@@ -72,7 +72,7 @@ static void read_views(session *run, frames *list)
     }
 }
 
-static size_t count_frames(session *run, const frames *list)
+static size_t count_frames(invocation *run, const frames *list)
 {
     const app_settings *settings = &run->settings;
     if (settings->views) return list->views.count;
@@ -93,7 +93,7 @@ static gp_vec3 stretch(gp_vec3 from, gp_vec3 to, double factor)
 }
 
 /* The camera, carried around the pivot as if the model turned to the right by part of a turn. */
-static gp_camera turned(const session *run, gp_camera camera, double turn)
+static gp_camera turned(const invocation *run, gp_camera camera, double turn)
 {
     gp_vec3 up = app_given(&run->settings, "up") ? run->settings.lens.up : (gp_vec3){0, 1, 0};
     gp_vec3 pivot = run->stage.pivot, eye = camera.eye;
@@ -110,7 +110,7 @@ static gp_camera turned(const session *run, gp_camera camera, double turn)
 }
 
 /* Steps back until the model fits from every side, not only the first. */
-static gp_camera fit_turntable(session *run)
+static gp_camera fit_turntable(invocation *run)
 {
     const app_stage *stage = &run->stage;
     gp_camera camera = stage->camera;
@@ -126,7 +126,7 @@ static gp_camera fit_turntable(session *run)
     return camera;
 }
 
-void frames_open(session *run, frames *list)
+void frames_open(invocation *run, frames *list)
 {
     const app_settings *settings = &run->settings;
     *list = (frames){.numbered =
@@ -138,7 +138,7 @@ void frames_open(session *run, frames *list)
              settings->range[0], list->count - 1);
     list->first = (size_t)settings->range[0];
     list->end = (size_t)fmin(settings->range[1], (double)list->count);
-    session_open(run);
+    invocation_open(run);
     if (settings->turntable) list->camera = fit_turntable(run);
     if (list->numbered) list->started = list->reported = seconds();
 }
@@ -148,24 +148,24 @@ void frames_close(frames *list)
     free(list->views.items);
 }
 
-void frames_show(session *run, const frames *list, size_t index)
+void frames_show(invocation *run, const frames *list, size_t index)
 {
     const app_settings *settings = &run->settings;
     const double *times = settings->times;
     if (settings->views) {
-        session_set_time(run, or_else(list->views.items[index].time, settings->time));
+        invocation_set_time(run, or_else(list->views.items[index].time, settings->time));
         run->stage.camera = camera_of_view(run, &list->views.items[index]);
     } else if (settings->turntable) {
         double turn = (double)index / settings->turntable;
         if (app_given(settings, "times"))
-            session_set_time(run, times[0] + (times[1] - times[0]) * turn);
+            invocation_set_time(run, times[0] + (times[1] - times[0]) * turn);
         run->stage.camera = turned(run, list->camera, turn);
     } else if (list->numbered) {
-        session_set_time(run, times[0] + (double)index / settings->fps);
+        invocation_set_time(run, times[0] + (double)index / settings->fps);
     }
 }
 
-void frames_advance(const session *run, frames *list, bool made)
+void frames_advance(const invocation *run, frames *list, bool made)
 {
     *(made ? &list->made : &list->skipped) += 1;
     if (!list->numbered || run->settings.quiet) return;
@@ -186,7 +186,7 @@ void frames_advance(const session *run, frames *list, bool made)
     if (!terminal || done == total) fputc('\n', stderr);
 }
 
-void open_one_frame(session *run)
+void open_one_frame(invocation *run)
 {
     frames list;
     picture_check(run);

@@ -2,7 +2,7 @@
 #ifndef CLI_FRAMES_H
 #define CLI_FRAMES_H
 
-#include "session.h"
+#include "invocation.h"
 #include "views.h"
 
 typedef struct frames {
@@ -15,18 +15,18 @@ typedef struct frames {
     size_t made, skipped;
 } frames;
 
-/* Checks every frame, and opens the session. */
-void frames_open(session *run, frames *list);
+/* Checks every frame, and loads the files. */
+void frames_open(invocation *run, frames *list);
 void frames_close(frames *list);
 
 /* Sets the stage's time and camera. */
-void frames_show(session *run, const frames *list, size_t index);
+void frames_show(invocation *run, const frames *list, size_t index);
 
 /* Counts a frame as made, or as skipped, and shows the progress. */
-void frames_advance(const session *run, frames *list, bool made);
+void frames_advance(const invocation *run, frames *list, bool made);
 
-/* Opens the session for a query in one frame, which may be drawn. */
-void open_one_frame(session *run);
+/* Loads the files for a query in one frame, which may be drawn. */
+void open_one_frame(invocation *run);
 
 /* A camera, with the keys of a --views line. */
 void json_camera(app_text *text, const gp_camera *camera, uint32_t axes);

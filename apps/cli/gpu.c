@@ -21,7 +21,7 @@ static void pass_warning(void *user, const gp_warning *warning)
     warn(user, "%s%s%s", warning->where, *warning->where ? ": " : "", warning->message);
 }
 
-bool gpu_open(session *run)
+bool gpu_open(invocation *run)
 {
     if (run->gpu) return true;
     headless *context = headless_create(HEADLESS_ANY, &run->cause);
@@ -40,7 +40,7 @@ bool gpu_open(session *run)
     return true;
 }
 
-void gpu_close(session *run)
+void gpu_close(invocation *run)
 {
     if (!run->gpu) return;
     gp_renderer_destroy(run->gpu->renderer);
@@ -48,20 +48,20 @@ void gpu_close(session *run)
     free(run->gpu);
 }
 
-static gp_renderer *renderer_of(session *run)
+static gp_renderer *renderer_of(invocation *run)
 {
     must(run, gpu_open(run));
     return run->gpu->renderer;
 }
 
-void gpu_pick(session *run, gp_vec2 pixel, gp_hit *hit)
+void gpu_pick(invocation *run, gp_vec2 pixel, gp_hit *hit)
 {
     gp_gpu_pick_options options = {.pick = run->settings.pick};
     check(run, gp_renderer_pick(renderer_of(run), &run->stage.camera, pixel, &options, hit,
                                 &run->cause));
 }
 
-gp_id *gpu_read_ids(session *run, const gp_pick_options *options)
+gp_id *gpu_read_ids(invocation *run, const gp_pick_options *options)
 {
     const gp_camera *camera = &run->stage.camera;
     gp_id *ids = app_resize(NULL, checked_pixels(run, camera->width, camera->height), sizeof *ids);
@@ -71,7 +71,7 @@ gp_id *gpu_read_ids(session *run, const gp_pick_options *options)
 }
 
 /* Sets what only a picture needs. */
-static void dress(session *run, gp_renderer *renderer)
+static void dress(invocation *run, gp_renderer *renderer)
 {
     const app_settings *settings = &run->settings;
     check(run, gp_renderer_set_highlight_style(renderer, GP_HIGHLIGHT_SELECTION,
@@ -84,7 +84,7 @@ static void dress(session *run, gp_renderer *renderer)
     app_text_free(&hdr);
 }
 
-static void highlight(session *run, gp_renderer *renderer, const marks *marked)
+static void highlight(invocation *run, gp_renderer *renderer, const marks *marked)
 {
     size_t named = run->stage.highlight_count, count = named + marked->highlight_count;
     gp_highlight *all = app_resize(NULL, count, sizeof *all);
@@ -95,7 +95,7 @@ static void highlight(session *run, gp_renderer *renderer, const marks *marked)
     free(all);
 }
 
-uint8_t *gpu_draw(session *run, const marks *marked)
+uint8_t *gpu_draw(invocation *run, const marks *marked)
 {
     const gp_camera *camera = &run->stage.camera;
     uint8_t *rgba = app_resize(NULL, checked_pixels(run, camera->width, camera->height), 4);
@@ -113,31 +113,31 @@ uint8_t *gpu_draw(session *run, const marks *marked)
 
 #else
 
-bool gpu_open(session *run)
+bool gpu_open(invocation *run)
 {
     return app_fail(&run->error, APP_UNUSABLE,
                     "this glpick was built with GLPICK_RENDER=OFF; it picks on the CPU only");
 }
 
-void gpu_close(session *run)
+void gpu_close(invocation *run)
 {
     (void)run;
 }
 
-void gpu_pick(session *run, gp_vec2 pixel, gp_hit *hit)
+void gpu_pick(invocation *run, gp_vec2 pixel, gp_hit *hit)
 {
     (void)pixel, (void)hit;
     must(run, gpu_open(run));
 }
 
-gp_id *gpu_read_ids(session *run, const gp_pick_options *options)
+gp_id *gpu_read_ids(invocation *run, const gp_pick_options *options)
 {
     (void)options;
     must(run, gpu_open(run));
     return NULL;
 }
 
-uint8_t *gpu_draw(session *run, const marks *marked)
+uint8_t *gpu_draw(invocation *run, const marks *marked)
 {
     (void)marked;
     must(run, gpu_open(run));

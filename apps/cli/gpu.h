@@ -3,7 +3,7 @@
 #ifndef CLI_GPU_H
 #define CLI_GPU_H
 
-#include "session.h"
+#include "invocation.h"
 
 /* What a picture shows on top of the scene. Start it zeroed. */
 typedef struct marks {
@@ -13,13 +13,13 @@ typedef struct marks {
 } marks;
 
 /* False, with the reason in `run->error`, when there is no usable GL. */
-bool gpu_open(session *run);
-void gpu_close(session *run);
+bool gpu_open(invocation *run);
+void gpu_close(invocation *run);
 
-void gpu_pick(session *run, gp_vec2 pixel, gp_hit *hit);
+void gpu_pick(invocation *run, gp_vec2 pixel, gp_hit *hit);
 
 /* These return the whole view, in rows from the top, for the caller to free. */
-gp_id *gpu_read_ids(session *run, const gp_pick_options *options);
-uint8_t *gpu_draw(session *run, const marks *marked);
+gp_id *gpu_read_ids(invocation *run, const gp_pick_options *options);
+uint8_t *gpu_draw(invocation *run, const marks *marked);
 
 #endif

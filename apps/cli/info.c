@@ -32,14 +32,14 @@ static totals count_drawn(const gp_scene *scene, gp_placement placement)
     return sum;
 }
 
-static gp_box bounds_of(session *run, gp_placement placement)
+static gp_box bounds_of(invocation *run, gp_placement placement)
 {
     gp_box box;
     check(run, gp_scene_bounds(run->stage.scene, placement, GP_NONE, &box, &run->cause));
     return box;
 }
 
-static void json_head(session *run, gp_placement placement)
+static void json_head(invocation *run, gp_placement placement)
 {
     static const char *const members[][3] = {
         {",\"asset\":", "asset", ",\"asset\":null"},
@@ -70,7 +70,7 @@ static void json_head(session *run, gp_placement placement)
     app_json(out, "]");
 }
 
-static void json_file(session *run, describer *to, gp_placement placement)
+static void json_file(invocation *run, describer *to, gp_placement placement)
 {
     json_head(run, placement);
     for (gp_kind kind = 0; kind < APP_COUNT(kind_listings); kind++) {
@@ -85,7 +85,7 @@ static void json_file(session *run, describer *to, gp_placement placement)
     app_json(to->out, "}\n");
 }
 
-static void say_head(session *run, gp_placement placement)
+static void say_head(invocation *run, gp_placement placement)
 {
     static const char *const facts[][2] = {{"generator", "/asset/generator"},
                                            {"copyright", "/asset/copyright"}};
@@ -108,7 +108,7 @@ static void say_head(session *run, gp_placement placement)
     else app_say(out, "  bounds      %p to %p\n  size        %p\n", &box.min, &box.max, &size);
 }
 
-static void say_tree(session *run, describer *to, gp_placement placement)
+static void say_tree(invocation *run, describer *to, gp_placement placement)
 {
     int32_t count = (int32_t)gp_model_count(to->model, GP_KIND_NODE);
     struct pending {
@@ -134,7 +134,7 @@ static void say_tree(session *run, describer *to, gp_placement placement)
     free(stack);
 }
 
-static void say_file(session *run, describer *to, gp_placement placement)
+static void say_file(invocation *run, describer *to, gp_placement placement)
 {
     say_head(run, placement);
     for (gp_kind kind = 0; kind < APP_COUNT(kind_listings); kind++) {
@@ -153,9 +153,9 @@ static void say_file(session *run, describer *to, gp_placement placement)
     }
 }
 
-void command_info(session *run)
+void command_info(invocation *run)
 {
-    session_open(run);
+    invocation_open(run);
     for (gp_placement i = 0; (size_t)i < run->stage.count; i++) {
         describer to = {&run->out, run->stage.models[i], run->settings.json, run->settings.details,
                         0};

@@ -10,7 +10,7 @@
 
 #define PADDING " \t\"'()[],;"
 
-static void refill(session *run, line_reader *reader)
+static void refill(invocation *run, line_reader *reader)
 {
     reader->end -= reader->start;
     memmove(reader->buffer, reader->buffer + reader->start, reader->end);
@@ -28,7 +28,7 @@ static void refill(session *run, line_reader *reader)
 }
 
 /* Returns the next line, terminated, or NULL. LF, CR and CRLF each end one. */
-static char *next_line(session *run, line_reader *reader)
+static char *next_line(invocation *run, line_reader *reader)
 {
     for (;;) {
         char *first = reader->buffer + reader->start, *end = reader->buffer + reader->end;
@@ -156,7 +156,7 @@ static const char *parse(const char *text, pixel_line *line)
     return NULL;
 }
 
-bool read_pixel_line(session *run, line_reader *reader, pixel_line *line)
+bool read_pixel_line(invocation *run, line_reader *reader, pixel_line *line)
 {
     for (char *text; (text = next_line(run, reader));) {
         if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;

@@ -2,7 +2,7 @@
 #ifndef CLI_LINES_H
 #define CLI_LINES_H
 
-#include "session.h"
+#include "invocation.h"
 
 /* Start it zeroed. */
 typedef struct line_reader {
@@ -21,6 +21,6 @@ typedef struct pixel_line {
 } pixel_line;
 
 /* False at the end of the input. It flushes the answers so far before it waits. */
-bool read_pixel_line(session *run, line_reader *reader, pixel_line *line);
+bool read_pixel_line(invocation *run, line_reader *reader, pixel_line *line);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct placed_anchor {
 } placed_anchor;
 
 /* `glpick pick` puts the placement in front, as in "1:", when there are several files. */
-static placed_anchor read_anchor(session *run, const char *text)
+static placed_anchor read_anchor(invocation *run, const char *text)
 {
     placed_anchor read = {0};
     size_t digits = strspn(text, "0123456789");
@@ -25,11 +25,11 @@ static placed_anchor read_anchor(session *run, const char *text)
     return read;
 }
 
-static void locate(session *run, const placed_anchor *placed, size_t number, marks *marked)
+static void locate(invocation *run, const placed_anchor *placed, size_t number, marks *marked)
 {
     app_text *out = &run->out;
     gp_anchor_state state;
-    if (gp_anchor_locate(session_picker(run), placed->placement, &placed->anchor,
+    if (gp_anchor_locate(invocation_picker(run), placed->placement, &placed->anchor,
                          &run->stage.camera, &run->settings.pick, &state, &run->cause))
         fail(run, APP_UNUSABLE, "%s: anchor %zu: %s", run->settings.files[placed->placement].path,
              number + 1, run->cause.message);
@@ -54,7 +54,7 @@ static void locate(session *run, const placed_anchor *placed, size_t number, mar
     app_json(out, "}");
 }
 
-void command_locate(session *run)
+void command_locate(invocation *run)
 {
     const app_settings *settings = &run->settings;
     size_t count = settings->operands.count;

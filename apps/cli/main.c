@@ -1,5 +1,5 @@
 #include "files.h"
-#include "session.h"
+#include "invocation.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -15,7 +15,7 @@ static void say_version(app_text *out)
 }
 
 /* The viewer is a program of its own, so that this one needs no window system. */
-static _Noreturn void run_viewer(session *run, char **arguments)
+static _Noreturn void run_viewer(invocation *run, char **arguments)
 {
     static char viewer[] = "glpick-view";
     char path[PATH_MAX + sizeof viewer];
@@ -34,7 +34,7 @@ static _Noreturn void run_viewer(session *run, char **arguments)
          viewer, strerror(errno));
 }
 
-static void run_command(session *run, app_command command, int count, char **arguments)
+static void run_command(invocation *run, app_command command, int count, char **arguments)
 {
     must(run, app_settings_parse(&run->settings, command, count - 1, arguments + 1, &run->error));
     if (run->settings.help) {
@@ -56,7 +56,7 @@ static void run_command(session *run, app_command command, int count, char **arg
 
 int main(int argc, char **argv)
 {
-    session run = {0};
+    invocation run = {0};
     signal(SIGPIPE, SIG_IGN); /* a write fails instead, and drafts are cleared away */
     if (argc < 2) {
         app_help(&run.out, 0);
@@ -75,6 +75,6 @@ int main(int argc, char **argv)
              "'%s' is not a command; begin with info, pick, render, select, measure, locate, map "
              "or view",
              first);
-    session_close(&run);
+    invocation_close(&run);
     return 0;
 }

@@ -10,7 +10,7 @@
 #define CAST_LAYERS (BIT(APP_LAYER_COLOR) - 1)
 #define ID_BUFFER_LAYERS (BIT(APP_LAYER_POSITION) - 1)
 
-static uint32_t chosen_layers(session *run)
+static uint32_t chosen_layers(invocation *run)
 {
     const app_settings *settings = &run->settings;
     uint32_t offered = settings->method == APP_METHOD_GPU ? ID_BUFFER_LAYERS : CAST_LAYERS;
@@ -20,7 +20,7 @@ static uint32_t chosen_layers(session *run)
     return (settings->layers & ~BIT(APP_LAYER_ALL)) | (all ? offered : 0);
 }
 
-static void cast_rays(session *run, map *maps)
+static void cast_rays(invocation *run, map *maps)
 {
     const app_settings *settings = &run->settings;
     gp_map_options options = {.point_size = settings->draw.point_size,
@@ -37,7 +37,7 @@ static void cast_rays(session *run, map *maps)
                             .position = maps->layers[APP_LAYER_POSITION],
                             .normal = maps->layers[APP_LAYER_NORMAL],
                             .uv = maps->layers[APP_LAYER_UV]};
-    check(run, gp_map(session_picker(run), &run->stage.camera, &options, &layers, &run->cause));
+    check(run, gp_map(invocation_picker(run), &run->stage.camera, &options, &layers, &run->cause));
 }
 
 static int compare_with_object(const void *key, const void *item)
@@ -48,7 +48,7 @@ static int compare_with_object(const void *key, const void *item)
     return id->node != object->node ? id->node - object->node : id->instance - object->instance;
 }
 
-static int32_t material_of(const session *run, const gp_id *id)
+static int32_t material_of(const invocation *run, const gp_id *id)
 {
     const gp_model *model = run->stage.models[id->placement];
     const gp_mesh *mesh = gp_model_mesh(model, gp_model_node(model, id->node)->mesh);
@@ -58,7 +58,7 @@ static int32_t material_of(const session *run, const gp_id *id)
     return varied ? primitive->variant_materials[variant] : primitive->material;
 }
 
-static void read_id_buffer(session *run, map *maps)
+static void read_id_buffer(invocation *run, map *maps)
 {
     gp_pick_options options = run->settings.pick;
     options.purpose = GP_PURPOSE_SEE;
@@ -85,7 +85,7 @@ static void read_id_buffer(session *run, map *maps)
     free(ids);
 }
 
-static void fill_layers(session *run, map *maps)
+static void fill_layers(invocation *run, map *maps)
 {
     const gp_camera *camera = &run->stage.camera;
     size_t pixels = checked_pixels(run, camera->width, camera->height);
@@ -103,7 +103,7 @@ static void fill_layers(session *run, map *maps)
 }
 
 /* Returns false for a frame that --resume skips. */
-static bool make_frame(session *run, map *maps, const frames *list, size_t frame)
+static bool make_frame(invocation *run, map *maps, const frames *list, size_t frame)
 {
     const char *top = run->settings.output;
     app_text folder = {0};
@@ -128,7 +128,7 @@ static bool make_frame(session *run, map *maps, const frames *list, size_t frame
     return wanted;
 }
 
-void command_map(session *run)
+void command_map(invocation *run)
 {
     const app_settings *settings = &run->settings;
     if (!settings->output || !strcmp(settings->output, "-"))

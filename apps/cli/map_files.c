@@ -47,7 +47,7 @@ size_t map_layer_size(app_layer layer)
     return channels_of(layer) * (layer == APP_LAYER_POSITION ? 8 : 4);
 }
 
-static FILE *begin(session *run, const char *folder, const char *name)
+static FILE *begin(invocation *run, const char *folder, const char *name)
 {
     FILE *file = app_output_begin(path_of(folder, name).text, &run->error);
     must(run, file);
@@ -98,7 +98,7 @@ static uint8_t *draw_preview(const map *maps)
 }
 
 /* Leaves the object open, for more members. */
-static void json_object(app_text *text, const session *run, const map *maps, size_t index)
+static void json_object(app_text *text, const invocation *run, const map *maps, size_t index)
 {
     const gp_object *object = &maps->objects[index];
     app_json(text, "\n{\"object\":%zu,\"placement\":%i,\"node\":%i,\"instance\":%i,\"name\":%s",
@@ -106,7 +106,7 @@ static void json_object(app_text *text, const session *run, const map *maps, siz
              gp_model_name(run->stage.models[object->placement], GP_KIND_NODE, object->node));
 }
 
-void map_begin_table(session *run, const map *maps, const char *folder)
+void map_begin_table(invocation *run, const map *maps, const char *folder)
 {
     FILE *file = begin(run, folder, "objects.json");
     app_text text = {0};
@@ -150,7 +150,7 @@ static extent *measure_objects(const map *maps)
     return extents;
 }
 
-static void write_summary(FILE *file, const session *run, const map *maps, size_t frame)
+static void write_summary(FILE *file, const invocation *run, const map *maps, size_t frame)
 {
     app_text text = {0};
     app_json(&text, "{\"files\":[");
@@ -178,7 +178,7 @@ static void write_summary(FILE *file, const session *run, const map *maps, size_
     free(extents);
 }
 
-void map_begin_files(session *run, const map *maps, const char *folder, size_t frame)
+void map_begin_files(invocation *run, const map *maps, const char *folder, size_t frame)
 {
     for (unsigned i = 0; i < MAP_FILE_COUNT; i++) {
         if (!(maps->files >> i & 1)) continue;

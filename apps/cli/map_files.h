@@ -2,7 +2,7 @@
 #ifndef CLI_MAP_FILES_H
 #define CLI_MAP_FILES_H
 
-#include "session.h"
+#include "invocation.h"
 
 /* A bit in `files` for each app_layer, then: */
 enum { MAP_PREVIEW = APP_LAYER_ALL, MAP_SUMMARY, MAP_FILE_COUNT };
@@ -18,8 +18,8 @@ typedef struct map {
 /* Bytes for each pixel. */
 size_t map_layer_size(app_layer layer);
 
-void map_begin_table(session *run, const map *maps, const char *folder);
-void map_begin_files(session *run, const map *maps, const char *folder, size_t frame);
+void map_begin_table(invocation *run, const map *maps, const char *folder);
+void map_begin_files(invocation *run, const map *maps, const char *folder, size_t frame);
 
 /* The files that the folder's map.json names and that are there. */
 uint32_t map_files_present(const char *folder);

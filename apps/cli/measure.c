@@ -27,7 +27,7 @@ static double length_of(const gp_snapped *points, size_t count)
     return length;
 }
 
-static void json_measures(session *run, const gp_snapped *points, size_t count)
+static void json_measures(invocation *run, const gp_snapped *points, size_t count)
 {
     app_text *out = &run->out;
     app_json(out, "{\"distance\":%g,\"distances\":[", length_of(points, count));
@@ -50,7 +50,7 @@ static void json_measures(session *run, const gp_snapped *points, size_t count)
     app_json(out, "]}\n");
 }
 
-static void say_measures(session *run, const gp_snapped *points, size_t count)
+static void say_measures(invocation *run, const gp_snapped *points, size_t count)
 {
     app_text *out = &run->out;
     for (size_t i = 0; i < count; i++) {
@@ -78,7 +78,7 @@ static void say_measures(session *run, const gp_snapped *points, size_t count)
     if (count > 2 && !isnan(length)) app_say(out, "total: %g m\n", length);
 }
 
-void command_measure(session *run)
+void command_measure(invocation *run)
 {
     size_t count = run->settings.operands.count;
     for (size_t i = 0; i < count; i++) operand_pixel(run, i);

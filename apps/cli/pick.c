@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 typedef struct picking {
-    session *run;
+    invocation *run;
     gp_hits drilled;
     gp_snapped snapped; /* its hit also holds a plain pick */
     gp_face face;
@@ -17,15 +17,15 @@ typedef struct picking {
 
 static void add_face(picking *self, const gp_hit *hit, const char *name, bool whole_piece)
 {
-    session *run = self->run;
+    invocation *run = self->run;
     app_text *out = &run->out;
     gp_face *face = &self->face;
     if (hit->kind != GP_HIT_TRIANGLE) {
         if (run->settings.json) app_json(out, ",%s:null", name);
         return;
     }
-    check(run, whole_piece ? gp_piece_find(session_picker(run), hit, face, &run->cause)
-                           : gp_face_find(session_picker(run), hit, &run->settings.faces, face,
+    check(run, whole_piece ? gp_piece_find(invocation_picker(run), hit, face, &run->cause)
+                           : gp_face_find(invocation_picker(run), hit, &run->settings.faces, face,
                                           &run->cause));
     double perimeter = 0;
     for (size_t i = 0; i < face->outline_count; i++)
@@ -48,13 +48,13 @@ static void add_face(picking *self, const gp_hit *hit, const char *name, bool wh
     app_json(out, "]}");
 }
 
-static void add_anchor(session *run, const gp_hit *hit)
+static void add_anchor(invocation *run, const gp_hit *hit)
 {
     app_text text = {0};
     if (hit->kind != GP_HIT_CAP) {
         gp_anchor anchor;
         char plain[GP_ANCHOR_TEXT_SIZE];
-        check(run, gp_anchor_from_hit(session_picker(run), hit, &anchor, &run->cause));
+        check(run, gp_anchor_from_hit(invocation_picker(run), hit, &anchor, &run->cause));
         gp_anchor_to_text(&anchor, plain);
         if (run->stage.count > 1) app_say(&text, "%d:", hit->placement);
         app_say(&text, "%s", plain);
@@ -64,7 +64,7 @@ static void add_anchor(session *run, const gp_hit *hit)
     app_text_free(&text);
 }
 
-static void add_snap(session *run, const gp_snapped *snapped)
+static void add_snap(invocation *run, const gp_snapped *snapped)
 {
     const char *kind = app_snap_kind_name(snapped->kind);
     bool on_edge = snapped->kind & (GP_SNAP_MIDPOINT | GP_SNAP_EDGE);
@@ -93,7 +93,7 @@ static void mark_hit(picking *self, const gp_hit *hit)
 
 static void add_hits(picking *self, const gp_hit *hits, size_t count)
 {
-    session *run = self->run;
+    invocation *run = self->run;
     const app_settings *settings = &run->settings;
     app_text *out = &run->out;
     if (settings->json) app_json(out, ",\"hits\":[");
@@ -116,7 +116,7 @@ static void add_hits(picking *self, const gp_hit *hits, size_t count)
     if (settings->json) app_json(out, "]");
 }
 
-static void end_answer(session *run)
+static void end_answer(invocation *run)
 {
     if (run->settings.json) app_json(&run->out, "}\n");
     flush_if_full(run);
@@ -127,7 +127,7 @@ static gp_ray ray_of(const double *n)
     return (gp_ray){{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
 }
 
-static void add_dragged(session *run, const char *key, const char *label, const gp_vec3 *point)
+static void add_dragged(invocation *run, const char *key, const char *label, const gp_vec3 *point)
 {
     if (run->settings.json && point) app_json(&run->out, ",%s:%p", key, point);
     else if (run->settings.json) app_json(&run->out, ",%s:null", key);
@@ -135,7 +135,7 @@ static void add_dragged(session *run, const char *key, const char *label, const 
     else app_say(&run->out, "  %s  none\n", label);
 }
 
-static void add_drags(session *run, gp_vec2 pixel)
+static void add_drags(invocation *run, gp_vec2 pixel)
 {
     const double *plane = run->settings.plane.items, *axis = run->settings.axis.items;
     const gp_camera *camera = &run->stage.camera;
@@ -153,12 +153,12 @@ static void add_drags(session *run, gp_vec2 pixel)
 
 static void answer_pixel(picking *self, const pixel_line *line)
 {
-    session *run = self->run;
+    invocation *run = self->run;
     const app_settings *settings = &run->settings;
     warn_if_outside(run, line->pixel);
     if (settings->all)
-        check(run, gp_drill(session_picker(run), &run->stage.camera, line->pixel, &settings->pick,
-                            &self->drilled, &run->cause));
+        check(run, gp_drill(invocation_picker(run), &run->stage.camera, line->pixel,
+                            &settings->pick, &self->drilled, &run->cause));
     else self->snapped = pick_or_snap(run, line->pixel);
 
     if (settings->json) app_json(&run->out, "{\"pixel\":[%g,%g]", line->pixel.x, line->pixel.y);
@@ -176,9 +176,9 @@ static void answer_pixel(picking *self, const pixel_line *line)
 
 static void answer_ray(picking *self, gp_ray ray)
 {
-    session *run = self->run;
+    invocation *run = self->run;
     const app_settings *settings = &run->settings;
-    gp_picker *picker = session_picker(run);
+    gp_picker *picker = invocation_picker(run);
     gp_hit hit;
     check(run, settings->all
                    ? gp_drill_ray(picker, ray, &settings->pick, &self->drilled, &run->cause)
@@ -194,24 +194,24 @@ static void answer_ray(picking *self, gp_ray ray)
 
 static void answer_input(picking *self)
 {
-    session *run = self->run;
+    invocation *run = self->run;
     if (isatty(STDIN_FILENO) && !run->settings.quiet)
         fputs("Type a pixel a line, as `X Y` or `X Y TIME`. Ctrl-D ends.\n", stderr);
     line_reader *reader = app_zeroed(1, sizeof *reader);
     double usual_time = run->stage.time;
     for (pixel_line line; read_pixel_line(run, reader, &line);) {
-        session_set_time(run, line.has_time ? line.time : usual_time);
+        invocation_set_time(run, line.has_time ? line.time : usual_time);
         answer_pixel(self, &line);
     }
     free(reader);
 }
 
-gp_snapped pick_or_snap(session *run, gp_vec2 pixel)
+gp_snapped pick_or_snap(invocation *run, gp_vec2 pixel)
 {
     const app_settings *settings = &run->settings;
     const gp_camera *camera = &run->stage.camera;
     gp_snapped found = {.kind = GP_SNAP_SURFACE, .pixel = pixel};
-    gp_picker *picker = session_picker(run);
+    gp_picker *picker = invocation_picker(run);
     if (settings->snap)
         check(run, gp_snap(picker, camera, pixel, &settings->snaps, &found, &run->cause));
     else if (settings->method != APP_METHOD_GPU)
@@ -222,7 +222,7 @@ gp_snapped pick_or_snap(session *run, gp_vec2 pixel)
     return found;
 }
 
-void command_pick(session *run)
+void command_pick(invocation *run)
 {
     const app_settings *settings = &run->settings;
     for (size_t i = 0; i < settings->operands.count; i++) operand_pixel(run, i);

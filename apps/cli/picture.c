@@ -15,7 +15,7 @@ static bool same_file(const char *one, const char *other)
            a.st_ino == b.st_ino;
 }
 
-void picture_check(session *run)
+void picture_check(invocation *run)
 {
     static const char *const others[] = {".jpg",  ".jpeg", ".webp", ".gif",  ".bmp", ".tif",
                                          ".tiff", ".exr",  ".hdr",  ".svg",  ".pdf", ".mp4",
@@ -36,7 +36,7 @@ void picture_check(session *run)
     if (!settings->views) checked_pixels(run, settings->lens.width, settings->lens.height);
 }
 
-void mark_object(const session *run, marks *marked, const gp_selected *object)
+void mark_object(const invocation *run, marks *marked, const gp_selected *object)
 {
     if (!run->settings.output) return;
     gp_highlight highlight = {.target = {.placement = object->placement,
@@ -55,7 +55,8 @@ void mark_object(const session *run, marks *marked, const gp_selected *object)
     marked->highlights[marked->highlight_count++] = highlight;
 }
 
-static void add_overlay(const session *run, marks *marked, gp_vec2 from, gp_vec2 to, double width)
+static void add_overlay(const invocation *run, marks *marked, gp_vec2 from, gp_vec2 to,
+                        double width)
 {
     if (!run->settings.output) return;
     /* Dark under light, to show on any colour. */
@@ -71,17 +72,17 @@ static void add_overlay(const session *run, marks *marked, gp_vec2 from, gp_vec2
     }
 }
 
-void mark_dot(const session *run, marks *marked, gp_vec2 pixel)
+void mark_dot(const invocation *run, marks *marked, gp_vec2 pixel)
 {
     add_overlay(run, marked, pixel, pixel, 6);
 }
 
-void mark_line(const session *run, marks *marked, gp_vec2 from, gp_vec2 to)
+void mark_line(const invocation *run, marks *marked, gp_vec2 from, gp_vec2 to)
 {
     add_overlay(run, marked, from, to, 1.5);
 }
 
-void picture_write(session *run, const char *path, marks *marked)
+void picture_write(invocation *run, const char *path, marks *marked)
 {
     if (!path) return;
     const gp_camera *camera = &run->stage.camera;

@@ -5,14 +5,14 @@
 #include "gpu.h"
 
 /* Checks -o, if it is given, before any work is done. */
-void picture_check(session *run);
+void picture_check(invocation *run);
 
 /* These do nothing without -o. With `elements`, only those of the primitive are highlighted. */
-void mark_object(const session *run, marks *marked, const gp_selected *object);
-void mark_dot(const session *run, marks *marked, gp_vec2 pixel);
-void mark_line(const session *run, marks *marked, gp_vec2 from, gp_vec2 to);
+void mark_object(const invocation *run, marks *marked, const gp_selected *object);
+void mark_dot(const invocation *run, marks *marked, gp_vec2 pixel);
+void mark_line(const invocation *run, marks *marked, gp_vec2 from, gp_vec2 to);
 
 /* Draws into `path`, if it is not NULL, and frees the marks. */
-void picture_write(session *run, const char *path, marks *marked);
+void picture_write(invocation *run, const char *path, marks *marked);
 
 #endif

@@ -31,7 +31,7 @@ static void frame_path(app_text *path, const char *pattern, size_t index)
     app_text_add(path, rest, strlen(rest));
 }
 
-static void make_folder_of(session *run, char *path)
+static void make_folder_of(invocation *run, char *path)
 {
     char *slash = strrchr(path, '/');
     if (!slash || slash == path) return;
@@ -40,7 +40,7 @@ static void make_folder_of(session *run, char *path)
     *slash = '/';
 }
 
-static void render_sequence(session *run, frames *list)
+static void render_sequence(invocation *run, frames *list)
 {
     const app_settings *settings = &run->settings;
     if (!strcmp(settings->output, "-"))
@@ -60,7 +60,7 @@ static void render_sequence(session *run, frames *list)
     app_text_free(&path);
 }
 
-void command_render(session *run)
+void command_render(invocation *run)
 {
     if (!run->settings.output) fail(run, APP_USAGE, "name the picture with -o OUT.png");
     picture_check(run);

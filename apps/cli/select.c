@@ -23,7 +23,7 @@ static outline outline_of(const app_settings *settings)
     return shape;
 }
 
-static void add_item(session *run, marks *marked, const gp_selected *item)
+static void add_item(invocation *run, marks *marked, const gp_selected *item)
 {
     app_text *out = &run->out;
     mark_object(run, marked, item);
@@ -50,7 +50,7 @@ static void add_item(session *run, marks *marked, const gp_selected *item)
     app_json(out, "}");
 }
 
-static void select_on_cpu(session *run, const outline *shape, marks *marked)
+static void select_on_cpu(invocation *run, const outline *shape, marks *marked)
 {
     const app_settings *settings = &run->settings;
     gp_region_options options = {.through = settings->through,
@@ -60,7 +60,7 @@ static void select_on_cpu(session *run, const outline *shape, marks *marked)
                                  .line_width = settings->draw.line_width,
                                  .pick = settings->pick};
     gp_selection selection = {0};
-    gp_picker *picker = session_picker(run);
+    gp_picker *picker = invocation_picker(run);
     const gp_camera *camera = &run->stage.camera;
     check(run, settings->rect.items
                    ? gp_select_rect(picker, camera, shape->corners[0], shape->corners[2], &options,
@@ -113,7 +113,7 @@ static bool takes(const outline *shape, bool by_center, double x, double y)
 }
 
 /* What the id buffer holds at the region's pixel centres, or along its outline when it has none. */
-static void select_on_gpu(session *run, const outline *shape, marks *marked)
+static void select_on_gpu(invocation *run, const outline *shape, marks *marked)
 {
     gp_id *ids = gpu_read_ids(run, &run->settings.pick);
     size_t width = (size_t)run->stage.camera.width, count = 0, taken = 0;
@@ -143,7 +143,7 @@ static void select_on_gpu(session *run, const outline *shape, marks *marked)
     free(ids);
 }
 
-void command_select(session *run)
+void command_select(invocation *run)
 {
     const app_settings *settings = &run->settings;
     if (!settings->rect.items && !settings->lasso.items)

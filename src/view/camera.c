@@ -182,7 +182,7 @@ static void turn(gp_view *view, gp_vec3 axis, double angle)
     camera->forward = gpi_normalize(gpi_affine_vector(&rotation, camera->forward));
     camera->up = gpi_affine_vector(&rotation, camera->up);
     camera->right = gpi_affine_vector(&rotation, camera->right);
-    /* Rounding would otherwise add up over a long session. */
+    /* Rounding would otherwise add up over many moves. */
     camera->up = gpi_normalize(
         gpi_add_scaled(camera->up, camera->forward, -gpi_dot(camera->up, camera->forward)));
     gp_vec3 right = gpi_cross(camera->forward, camera->up);

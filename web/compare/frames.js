@@ -3,7 +3,7 @@
 // PROGRAM is the native glpick, which frames the models.
 import { basename, dirname, parse, resolve } from 'node:path';
 import { REVISION } from 'three';
-import { startSession } from './session.js';
+import { openStudio } from './studio.js';
 import { frame } from './shot.js';
 
 /** @import {Length} from './page/orbit.js' */
@@ -61,10 +61,10 @@ console.log(
 console.log('|---|---|--:|--:|--:|--:|--:|');
 for (const file of files) {
   const shot = await frame(program, dirname(file), basename(file), SIZE);
-  const session = await startSession(dirname(file), out);
+  const studio = await openStudio(dirname(file), out);
   for (const plays of shot.animated ? [false, true] : [false]) {
-    const ours = await warmUp(await session.newPage(), 'glpick', shot, plays);
-    const theirs = await warmUp(await session.newPage(), 'three', shot, plays);
+    const ours = await warmUp(await studio.newPage(), 'glpick', shot, plays);
+    const theirs = await warmUp(await studio.newPage(), 'three', shot, plays);
     for (let round = 0; round < ROUNDS; round++)
       for (const side of [ours, theirs]) await side.timeRound();
     const cells = [
@@ -78,5 +78,5 @@ for (const file of files) {
     console.log(`| ${cells.join(' | ')} |`);
     await Promise.all([ours.page.close(), theirs.page.close()]);
   }
-  await session.close();
+  await studio.close();
 }

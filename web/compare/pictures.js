@@ -10,7 +10,7 @@ import { REVISION } from 'three';
 import { inWeb } from '../tools/site.js';
 import { writeDifference } from './difference.js';
 import { summary, toMarkdown, toPage } from './report.js';
-import { startSession } from './session.js';
+import { openStudio } from './studio.js';
 import { frame, run } from './shot.js';
 
 /** @import {Row} from './report.js' */
@@ -46,8 +46,8 @@ if (!paths.length) {
   console.error(`${models} holds no .glb or .gltf file`);
   process.exit(1);
 }
-const session = await startSession(models, out);
-const page = await session.newPage();
+const studio = await openStudio(models, out);
+const page = await studio.newPage();
 const sky = join(out, 'sky.hdr');
 const setUp = digest(
   PEER,
@@ -94,7 +94,7 @@ for (const path of paths) {
     JSON.stringify(path),
   );
 }
-await session.close();
+await studio.close();
 
 fs.writeFileSync(join(out, 'index.html'), toPage(rows, PEER));
 console.log(`${summary(rows, PEER)}\nThe pictures are in ${join(out, 'index.html')}`);

@@ -79,7 +79,7 @@ test('client coordinates hold under borders, scrolling, scaling and a new ratio'
   await page.evaluate(() => scrollTo(0, 880));
   near((await hovered()).position, [1, -0.2, 0.5], 1e-4);
 
-  const session = await page.context().newCDPSession(page);
+  const devtools = await page.context().newCDPSession(page);
   for (const deviceScaleFactor of [2, 1.25]) {
     const metrics = {
       width: 800,
@@ -87,7 +87,7 @@ test('client coordinates hold under borders, scrolling, scaling and a new ratio'
       deviceScaleFactor,
       mobile: false,
     };
-    await session.send('Emulation.setDeviceMetricsOverride', metrics);
+    await devtools.send('Emulation.setDeviceMetricsOverride', metrics);
     await page.waitForFunction((width) => viewer.camera.width === width, 400 * deviceScaleFactor);
     near((await hovered()).position, [1, -0.2, 0.5], 1e-4);
   }
@@ -161,12 +161,12 @@ test('the wheel zooms to the cursor, unless navigation is off and the page scrol
 
 test('a tap selects, a finger orbits and a pinch zooms', async (t) => {
   const { page, at, selected } = await openViewer(t, {}, { hasTouch: true });
-  const session = await page.context().newCDPSession(page);
+  const devtools = await page.context().newCDPSession(page);
   async function touch(...steps) {
     for (const [i, points] of [...steps, []].entries()) {
       const type = !i ? 'touchStart' : points.length ? 'touchMove' : 'touchEnd';
       const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
-      await session.send('Input.dispatchTouchEvent', { type, touchPoints });
+      await devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
       await frames(page, 1);
     }
   }

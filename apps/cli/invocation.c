@@ -1,4 +1,4 @@
-#include "session.h"
+#include "invocation.h"
 
 #include "gpu.h"
 
@@ -33,7 +33,7 @@ static void report(const char *lead, const char *format, va_list arguments)
     app_text_free(&line);
 }
 
-void fail(session *run, int status, const char *format, ...)
+void fail(invocation *run, int status, const char *format, ...)
 {
     /* The answers so far are right, but half of one is not. */
     while (run->out.size && run->out.data[run->out.size - 1] != '\n') run->out.size--;
@@ -45,7 +45,7 @@ void fail(session *run, int status, const char *format, ...)
     quick_exit(status);
 }
 
-void warn(const session *run, const char *format, ...)
+void warn(const invocation *run, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -53,17 +53,17 @@ void warn(const session *run, const char *format, ...)
     va_end(arguments);
 }
 
-void must(session *run, bool fine)
+void must(invocation *run, bool fine)
 {
     if (!fine) fail(run, run->error.status, "%s", run->error.message);
 }
 
-void check(session *run, gp_status status)
+void check(invocation *run, gp_status status)
 {
     if (status != GP_OK) must(run, app_fail_with(&run->error, NULL, &run->cause));
 }
 
-static void warn_of_idle_time(session *run)
+static void warn_of_idle_time(invocation *run)
 {
     if (run->settings.animation || run->time_warned) return;
     run->time_warned = true;
@@ -74,7 +74,7 @@ static void warn_of_idle_time(session *run)
     }
 }
 
-void warn_if_outside(session *run, gp_vec2 pixel)
+void warn_if_outside(invocation *run, gp_vec2 pixel)
 {
     const gp_camera *camera = &run->stage.camera;
     if (run->outside_warned ||
@@ -85,7 +85,7 @@ void warn_if_outside(session *run, gp_vec2 pixel)
          camera->width, camera->height);
 }
 
-void session_open(session *run)
+void invocation_open(invocation *run)
 {
     must(run, app_stage_open(&run->stage, &run->settings, &run->error));
     app_text warnings = {0};
@@ -95,7 +95,7 @@ void session_open(session *run)
     if (run->settings.time != 0) warn_of_idle_time(run);
 }
 
-void session_close(session *run)
+void invocation_close(invocation *run)
 {
     flush(run);
     gpu_close(run);
@@ -105,7 +105,7 @@ void session_close(session *run)
     app_text_free(&run->out);
 }
 
-gp_picker *session_picker(session *run)
+gp_picker *invocation_picker(invocation *run)
 {
     if (run->picker) return run->picker;
     gp_picker_options options = {.threads.count = run->settings.threads};
@@ -114,26 +114,26 @@ gp_picker *session_picker(session *run)
     return run->picker;
 }
 
-void session_set_time(session *run, double time)
+void invocation_set_time(invocation *run, double time)
 {
     if (time == run->stage.time) return;
     warn_of_idle_time(run);
     must(run, app_stage_set_time(&run->stage, time, &run->error));
 }
 
-void flush(session *run)
+void flush(invocation *run)
 {
     if (write_all(STDOUT_FILENO, &run->out)) return;
     if (errno == EPIPE) quick_exit(EXIT_SUCCESS);
     fail(run, APP_UNUSABLE, "cannot write to standard output: %s", strerror(errno));
 }
 
-void flush_if_full(session *run)
+void flush_if_full(invocation *run)
 {
     if (run->out.size >= 1 << 16) flush(run);
 }
 
-size_t checked_pixels(session *run, double width, double height)
+size_t checked_pixels(invocation *run, double width, double height)
 {
     double limit = (double)run->settings.pixel_limit;
     if (width * height > limit)
@@ -143,7 +143,7 @@ size_t checked_pixels(session *run, double width, double height)
     return (size_t)(width * height);
 }
 
-gp_vec2 operand_pixel(session *run, size_t index)
+gp_vec2 operand_pixel(invocation *run, size_t index)
 {
     const char *text = run->settings.operands.items[index];
     double numbers[2];

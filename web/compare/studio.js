@@ -10,7 +10,7 @@ import { makeSky } from './sky.js';
  * @param {string} models A folder.
  * @param {string} out A folder, which gets `sky.hdr`.
  */
-export async function startSession(models, out) {
+export async function openStudio(models, out) {
   mkdirSync(out, { recursive: true });
   writeFileSync(join(out, 'sky.hdr'), makeSky());
   const server = await serve({
