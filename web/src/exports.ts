@@ -1,10 +1,11 @@
-// What every entry point exports.
+// What every entry point exports. A type that has a name of the DOM's is renamed, not to hide it.
 export type { Cameras } from './cameras.js';
 export { GlpickError } from './core/error.js';
 export type { Mat4, Numbers, Vec2, Vec3, Vec4 } from './core/values.js';
 export type {
+  AlphaMode,
   AnchorState,
-  Animation,
+  Animation as FileAnimation,
   Box,
   Camera,
   CameraOptions,
@@ -12,13 +13,15 @@ export type {
   FaceOptions,
   FileCamera,
   FileScene,
+  Image as FileImage,
   Kind,
   Light,
   Limits,
   MapOptions,
   Material,
   Mesh,
-  Node,
+  Mode,
+  Node as FileNode,
   NodeFlag,
   Object as SceneObject,
   Part,
@@ -28,12 +31,16 @@ export type {
   Primitive,
   Ray,
   RegionOptions,
+  Reset,
+  Sampler,
   Section,
   Selected,
   Skin,
+  SnapKind,
   Snapped,
   Space,
   Status,
+  Texture,
   Tier,
   Verdict,
 } from './generated/api.js';

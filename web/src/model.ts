@@ -295,7 +295,11 @@ export class Model {
   }
 
   /** @internal */
-  target({ material, node, instance, primitive, withoutSubtree }: Target): c.Target {
+  target(target: Target): c.Target {
+    // A bare name or index has none of these members, and so would mean the whole model.
+    if (typeof target !== 'object' || Array.isArray(target))
+      refuse(`a target is an object, such as { node: 0 }, not ${JSON.stringify(target)}`);
+    const { material, node, instance, primitive, withoutSubtree } = target;
     return {
       placement: this.placement,
       // A hit has both, and then means its node.

@@ -4,13 +4,17 @@ import { GlpickViewer } from './viewer/element.js';
 export * from './exports.js';
 export type {
   Grain,
+  HighlightLayer,
   HighlightStyle,
   Id,
   IdPass,
   Measurement,
   Method,
   Overlay,
+  RendererStats,
+  SelectMode,
   Show,
+  ToneMapping,
   Tool,
 } from './generated/view.js';
 export type { SectionPlane, ViewerEventDetails, ViewerEventMap } from './viewer/events.js';

@@ -115,10 +115,10 @@ function filesOf(source: Source): [string, Blob][] | undefined {
   // These tags hold across realms, as `instanceof` does not.
   const kind = Object.prototype.toString.call(source);
   if (/(String|URL|Blob|File|Buffer)]/.test(kind) || ArrayBuffer.isView(source)) return;
-  return Array.from(source as Iterable<File>, (file) => [
-    file.webkitRelativePath || file.name,
-    file,
-  ]);
+  const files = Symbol.iterator in Object(source) && [...(source as Iterable<File>)];
+  if (!files || !files.every((file) => file?.name))
+    refuse(`a model comes from an address, a Blob, bytes or a list of Files, not from ${kind}`);
+  return files.map((file) => [file.webkitRelativePath || file.name, file]);
 }
 
 export async function open(job: Job, source: Source): Promise<Opened> {

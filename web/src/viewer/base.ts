@@ -51,7 +51,8 @@ export abstract class ViewerBase extends Element {
           return this.#get(name);
         },
         set(this: ViewerBase, value: unknown) {
-          const isText = typeof value === 'string' && name !== 'animation' && name !== 'variant';
+          const isName = value !== '' && (name === 'animation' || name === 'variant');
+          const isText = typeof value === 'string' && !isName;
           const fallback = { ...DEFAULTS, ...OPTION_DEFAULTS }[name];
           this.#set(
             name,
@@ -69,6 +70,8 @@ export abstract class ViewerBase extends Element {
   #life?: AbortController;
   #loading?: AbortController;
   #model?: Model;
+  /** Whether `src` failed or gave way to `load`, so that setting it again means something. */
+  #leftSrc = false;
   /** What waits for a stage, and for the load in progress. */
   readonly #deferred = new Map<string, (stage: Stage) => void>();
 
@@ -91,6 +94,7 @@ export abstract class ViewerBase extends Element {
   async load(source: Source, options: LoadOptions & PlaceOptions = {}): Promise<Model> {
     this.#loading?.abort();
     const loading = (this.#loading = new AbortController());
+    this.#leftSrc = true;
     const signal = AbortSignal.any([loading.signal, options.signal ?? loading.signal]);
     try {
       const model = await this.#load(source, { ...options, signal });
@@ -102,6 +106,7 @@ export abstract class ViewerBase extends Element {
       return model;
     } finally {
       if (this.#loading === loading) {
+        this.#leftSrc = true;
         this.#loading = undefined;
         this.#catchUp();
       }
@@ -260,7 +265,8 @@ export abstract class ViewerBase extends Element {
   #set(name: Name, value: unknown): void {
     const values = this.#values as Record<Name, unknown>;
     const old = values[name];
-    if (name === 'src' && value === old) return;
+    if (name === 'src' && value === old && !(value && this.#leftSrc)) return;
+    if (typeof value === 'number' && !isFinite(value)) refuse(`${name} must be a finite number`);
     values[name] = value;
     try {
       if (this.#stage) this.#apply(this.#stage, name);
@@ -307,7 +313,11 @@ export abstract class ViewerBase extends Element {
   }
 
   #follow(src: string | null): void {
-    if (src) return void this.load(src).catch((error: unknown) => this.#fail(error));
+    if (src) {
+      this.load(src).catch((error: unknown) => this.#fail(error));
+      this.#leftSrc = false;
+      return;
+    }
     this.#loading?.abort();
     this.#loading = undefined;
     this.#replace();

@@ -131,14 +131,14 @@ export class GlpickViewer extends ViewerBase {
   select(items: readonly Item[], mode: v.SelectMode = 'replace'): void {
     this.#do(
       v.viewSelect,
-      items.map((item) => toHighlight(this.picker, item)),
+      items.map((item) => toHighlight(this.picker, item, this.model)),
       mode,
     );
   }
 
   /** Highlights something as if it were hovered, as for a row of a list. Null ends that. */
   pointOut(item: Item | null): void {
-    this.#do(v.viewPointOut, item && toHighlight(this.picker, item).target);
+    this.#do(v.viewPointOut, item && toHighlight(this.picker, item, this.model).target);
   }
 
   /** These four act on the selection when they are given nothing. */
@@ -225,7 +225,7 @@ export class GlpickViewer extends ViewerBase {
   }
 
   #setPresence(items: readonly Item[] | undefined, presence: c.Presence, others: boolean): void {
-    const targets = items?.map((item) => toHighlight(this.picker, item).target);
+    const targets = items?.map((item) => toHighlight(this.picker, item, this.model).target);
     this.#do(v.viewSetPresence, targets ?? null, presence, others);
   }
 

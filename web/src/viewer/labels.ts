@@ -1,6 +1,7 @@
 // Keeps the page's labels on their anchors.
 import type { Vec2 } from '../core/values.js';
 import type { Camera, PickOptions } from '../generated/api.js';
+import type { Model } from '../model.js';
 import type { Picker } from '../picker.js';
 
 /** A label's `data-visibility`. `covered` is in view, and behind something, cut away or not drawn. */
@@ -15,13 +16,14 @@ export function placeAt(element: HTMLElement, camera: Camera, [x, y]: Vec2): voi
 function follow(
   label: HTMLElement,
   picker: Picker,
+  main: Model | null,
   camera: Camera,
   options: PickOptions,
 ): Visibility {
   const { anchor, placement } = label.dataset;
   const model = placement
     ? picker.models.find((each) => each.placement === Number(placement))
-    : picker.models.at(0);
+    : main;
   if (!model || !anchor) return 'outside';
   try {
     const { pixel, inView, hidden } = picker.locate(model, anchor, camera, options);
@@ -36,11 +38,12 @@ function follow(
 export function followAnchors(
   labels: HTMLElement[],
   picker: Picker,
+  main: Model | null,
   camera: Camera,
   options: PickOptions,
 ): void {
   for (const label of labels) {
-    const visibility = follow(label, picker, camera, options);
+    const visibility = follow(label, picker, main, camera, options);
     if (label.dataset.visibility === visibility) continue;
     label.dataset.visibility = visibility;
     label.dispatchEvent(new CustomEvent('visibility', { detail: visibility }));

@@ -23,6 +23,8 @@ export function buildShadow(host: HTMLElement): {
     part: 'measurement',
     hidden: true,
   });
+  // Selecting the text of an input in a label would pass for the viewer's own `select`.
+  root.addEventListener('select', (event) => event.stopPropagation());
   root.append(readout, labels, document.createElement('slot'));
   return { root, labels, readout };
 }

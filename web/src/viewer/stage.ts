@@ -4,13 +4,14 @@ import type { Vec2 } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
 import { MeasurementAt, ViewNeedsValue, ViewStateAt } from '../generated/view.js';
+import type { Model } from '../model.js';
 import { forwardInput } from './input.js';
 import { followAnchors, formatLength, placeAt } from './labels.js';
 import type { Renderer } from './renderer.js';
 import { View } from './view.js';
 
 export interface StageParts {
-  host: HTMLElement;
+  host: HTMLElement & { readonly model: Model | null };
   canvas: HTMLCanvasElement;
   labels: HTMLSlotElement;
   readout: HTMLElement;
@@ -148,7 +149,7 @@ export class Stage extends View {
   }
 
   #moveLabels(): void {
-    const { labels, readout } = this.#parts;
+    const { host, labels, readout } = this.#parts;
     const hasLabel = this.read(bool, ViewStateAt.measurement + MeasurementAt.hasLabel);
     // Setting `hidden` would restyle it in every frame.
     readout.toggleAttribute('hidden', !hasLabel);
@@ -159,7 +160,8 @@ export class Stage extends View {
       placeAt(readout, this.camera, label as Vec2);
     }
     const elements = labels.assignedElements() as HTMLElement[];
-    if (elements.length) followAnchors(elements, this.picker, this.camera, this.pickOptions());
+    if (elements.length)
+      followAnchors(elements, this.picker, host.model, this.camera, this.pickOptions());
   }
 
   #fit(): boolean {

@@ -1,7 +1,9 @@
 /* global canvas, front, held, log, next, second, viewer -- in the page */
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import sharp from 'sharp';
+import { inWeb } from '../../tools/site.js';
 import { files, frames, hueAt, stall } from '../support/chromium.js';
 import { cutOut, dracoCube, halfClear, meshoptCube, room } from '../support/models.js';
 import { near } from '../support/near.js';
@@ -130,6 +132,75 @@ test('a new src cancels a load, and a bad one leaves the model', async (t) => {
   );
   await page.evaluate(() => viewer.removeAttribute('src'));
   assert.equal(await page.evaluate(() => viewer.models.length), 0);
+});
+
+test('the same src is loaded again only after it failed, or gave way to another model', async (t) => {
+  const { page, heard } = await openViewer(t, {}, { expected: /404/ });
+  const show = (src, event = 'load') =>
+    page.evaluate(
+      async ([src, event]) => {
+        viewer.src = src;
+        await next(event);
+        return viewer.model.name('node', 0);
+      },
+      [src, event],
+    );
+  await page.evaluate(async () => void (await viewer.load('leaf.glb')));
+  assert.equal(await show('room.glb'), 'wall');
+  assert.equal(await show('late.glb', 'error'), 'wall');
+  files.set('/late.glb', files.get('/leaf.glb'));
+  assert.equal(await show('late.glb'), 'leaf');
+  let requests = 0;
+  page.on('request', () => requests++);
+  await page.evaluate(() => void (viewer.src = 'late.glb'));
+  assert.deepEqual([(await heard('error')).length, requests], [1, 0]);
+});
+
+test('items and labels mean the main model, also when it came after another', async (t) => {
+  const { page, at } = await openViewer(t);
+  const [main, selected] = await page.evaluate(
+    async (point) => {
+      const label = Object.assign(document.createElement('b'), { slot: 'label' });
+      label.dataset.anchor = viewer.picker.anchor(viewer.pick(...point));
+      viewer.append(label);
+      await viewer.add('leaf.glb', { transform: new DOMMatrix().translate(0, 9).toFloat64Array() });
+      await viewer.load('room.glb');
+      viewer.camera = front;
+      viewer.select([{ node: 'wall' }]);
+      return [viewer.model.placement, viewer.selection[0].placement];
+    },
+    at(1, 0),
+  );
+  assert.equal(selected, main);
+  await frames(page);
+  assert.equal(await page.getAttribute('b', 'data-visibility'), 'visible');
+});
+
+test("a form's slips leave the viewer working", async (t) => {
+  const { page, at, heard } = await openViewer(t, { variant: 'open' }, { expected: /finite/ });
+  await page.evaluate(async () => {
+    viewer.setAttribute('exposure', 'bright');
+    viewer.variant = '';
+    const input = Object.assign(document.createElement('input'), { value: 'a note' });
+    viewer.append(input);
+    input.select();
+    await next('select', input);
+  });
+  assert.deepEqual(await heard('select'), []);
+  assert.deepEqual(await heard('error'), ['exposure must be a finite number']);
+  await assert.rejects(
+    page.evaluate(() => viewer.hide(['left'])),
+    /a target is an object/,
+  );
+  assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
+});
+
+test("no exported type hides one of the DOM's", async (t) => {
+  const { page } = await openViewer(t);
+  const text = ['exports', 'viewer'].map((name) => readFileSync(inWeb(`dist/types/${name}.d.ts`)));
+  const names = text.join().match(/\b[A-Z]\w*(?=,| })/g);
+  assert.ok(names.includes('FileNode'));
+  assert.deepEqual(await page.evaluate((all) => all.filter((name) => name in window), names), []);
 });
 
 test('a lost context comes back with its textures, and the ray works meanwhile', async (t) => {

@@ -142,8 +142,9 @@ test('an error names the cause and the place', async () => {
   await assert.rejects(picker.load(join(top, 'absent.glb')), failure('file', /absent.glb/));
   await assert.rejects(picker.load(Buffer.from(files['leaf.gltf'])), failure('file', /leaf.bin/));
   await assert.rejects(picker.load(room().glb(), { limits: { objects: 2 } }), failure('limit'));
-  for (const source of [null, 7, {}, []])
+  for (const source of [null, 7, {}, [], ['room.glb']])
     await assert.rejects(picker.load(source), failure('argument'));
+  await assert.rejects(picker.load(new Response()), failure('argument', /not from.*Response/));
   assert.deepEqual(picker.models, []);
 });
 
