@@ -19,7 +19,7 @@ import {
   type Properties,
 } from './properties.js';
 import { createRenderer } from './renderer.js';
-import { buildShadow } from './shadow.js';
+import { applyStyle, buildShadow } from './shadow.js';
 import { Stage } from './stage.js';
 
 type Values = Properties & Options;
@@ -122,6 +122,7 @@ export abstract class ViewerBase extends Element {
 
   /** @internal */
   connectedCallback(): void {
+    applyStyle(this.#shadow.root);
     // What a page set before the element was defined would hide the accessors.
     for (const name of Object.keys(this).filter((key) => key in Object.getPrototypeOf(this))) {
       const value: unknown = Reflect.get(this, name);

@@ -8,7 +8,14 @@ canvas{position:absolute;inset:0;width:100%;height:100%;outline-offset:-2px;touc
 [part=measurement]{margin-top:-8px;padding:3px 8px;border-radius:6px;background:#16181de6;color:#fff;font:600 13px system-ui,sans-serif;pointer-events:none}
 ::slotted([slot=label]:not([data-visibility=visible])){visibility:hidden}`;
 
-let sheet: CSSStyleSheet | undefined;
+/** A sheet belongs to one document, and is dropped when the element moves to another. */
+export function applyStyle(root: ShadowRoot): void {
+  const view = root.ownerDocument.defaultView;
+  if (!view || root.adoptedStyleSheets.length) return;
+  const sheet = new view.CSSStyleSheet();
+  sheet.replaceSync(STYLE);
+  root.adoptedStyleSheets = [sheet];
+}
 
 export function buildShadow(host: HTMLElement): {
   root: ShadowRoot;
@@ -16,8 +23,6 @@ export function buildShadow(host: HTMLElement): {
   readout: HTMLElement;
 } {
   const root = host.attachShadow({ mode: 'open', delegatesFocus: true });
-  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLE);
-  root.adoptedStyleSheets = [sheet];
   const labels = Object.assign(document.createElement('slot'), { name: 'label' });
   const readout = Object.assign(document.createElement('output'), {
     part: 'measurement',

@@ -258,6 +258,22 @@ test('several viewers share a page; one that moves stays, and one that goes free
   assert.equal(await page.evaluate(() => second.model.name('node', 0)), 'leaf');
 });
 
+test('a viewer that moves to another document keeps its layout, and picks', async (t) => {
+  const { page, at } = await openViewer(t);
+  await page.evaluate(() => {
+    const frame = document.body.appendChild(document.createElement('iframe'));
+    frame.style = 'width: 400px; height: 300px; border: 0';
+    frame.contentDocument.body.style.margin = 0;
+    frame.contentDocument.body.append(viewer);
+  });
+  await frames(page);
+  assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
+  assert.deepEqual(
+    await page.evaluate((point) => [viewer.clientHeight, viewer.pick(...point).name], at(1, 0)),
+    [300, 'right'],
+  );
+});
+
 test('more viewers come and go than a browser has contexts', async (t) => {
   const { page, at } = await openViewer(t);
   await page.evaluate(async () => {
