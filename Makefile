@@ -172,8 +172,8 @@ compare: $(web_modules) demo
 	node web/compare/pictures.js "$(MODELS)" $(BUILD)/glpick $(BUILD)/compare $(ARGS)
 
 lint: $(web_modules)
-	$(need) build desktop bench wasm lint
-	$(configure) -B $(checks)/lint -DGLPICK_BENCH=ON
+	$(need) build desktop bench wasm clang lint
+	CC=clang CXX=clang++ $(configure) -B $(checks)/lint -DGLPICK_BENCH=ON
 	$(call compile,$(checks)/lint) --target glpick_shaders
 	scripts/lint.sh $(checks)/lint $(JOBS)
 	$(npm) run lint
