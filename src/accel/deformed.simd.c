@@ -1,13 +1,17 @@
 /* Searches a morphed or skinned part without posing it: the query's planes are taken back through
  * each joint, and meet the clusters where they lie at rest. */
 #include "accel/envelope.h"
-#include "accel/query.h"
+#include "accel/walk.h"
+
+enum { MOST_WAITING = 16 };
 
 typedef struct search {
     gpi_query *query;
     gpi_sieve sieve;
     const gpi_shape *shape;
     uint32_t work;
+    /* Clusters wait here while their indices come from memory. */
+    uint32_t waiting[MOST_WAITING], waiting_count;
 } search;
 
 /* Lists the targets that have weight, and adds how far they can move a vertex to `reach`. */
@@ -89,21 +93,38 @@ static bool may_reach(const search *work, gpi_ref child, gpi_fbox box, gpi_fbox 
     return !shared;
 }
 
-/* False when the visitor wants no more. */
+/* These are false when the visitor wants no more. */
+static bool sift_waiting(search *work)
+{
+    uint32_t count = work->waiting_count;
+    work->waiting_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!GPI_KERNEL(gpi_sift_cluster)(work->query, &work->sieve, work->shape->order,
+                                          work->waiting[i]))
+            return false;
+    return true;
+}
+
 static bool descend(search *work, gpi_ref ref)
 {
     if (!gpi_ref_is_node(ref)) {
         work->work += GPI_CLUSTER_SIZE;
-        return GPI_KERNEL(gpi_sift_cluster)(work->query, &work->sieve, work->shape->order,
-                                            gpi_ref_index(ref));
+        gpi_cluster_send_for(work->sieve.geometry, work->shape->order, gpi_ref_index(ref));
+        work->waiting[work->waiting_count++] = gpi_ref_index(ref);
+        return work->waiting_count < MOST_WAITING || sift_waiting(work);
     }
     const gpi_node *node = &work->shape->tree.nodes[ref];
     gpi_fbox growth = morph_growth(&work->sieve, ref);
+    gpi_ref reached[GPI_FAN];
+    uint32_t count = 0;
     for (uint32_t slot = 0; slot < GPI_FAN && node->children[slot] != GPI_NOTHING; slot++) {
         gpi_ref child = gpi_shape_coarse(work->shape, node->children[slot]);
-        if (may_reach(work, child, gpi_child_box(node, slot), growth) && !descend(work, child))
-            return false;
+        if (!may_reach(work, child, gpi_child_box(node, slot), growth)) continue;
+        if (gpi_ref_is_node(child)) gpi_prefetch(&work->shape->tree.nodes[child], sizeof *node);
+        reached[count++] = child;
     }
+    for (uint32_t i = 0; i < count; i++)
+        if (!descend(work, reached[i])) return false;
     return true;
 }
 
@@ -126,12 +147,11 @@ static uint32_t search_with(gpi_query *query, const gpi_shape *shape, const gp_b
     double rounding = GPI_FLOAT_SLACK * (1 + geometry->influence_count / 2.0 + morph_count / 4.0);
     set_lanes(gpi_query_beam(query), pose, posed_bounds, reach, rounding, lanes);
     search work = {
-        query,
-        {geometry, geometry->positions, lanes, morphs, morph_count, pose->joints != NULL},
-        shape,
-        0};
-    if (shape->envelope) descend(&work, gpi_shape_coarse(shape, shape->tree.root));
-    else GPI_KERNEL(gpi_sift_all)(query, &work.sieve);
+        .query = query,
+        .sieve = {geometry, geometry->positions, lanes, morphs, morph_count, pose->joints != NULL},
+        .shape = shape};
+    if (!shape->envelope) GPI_KERNEL(gpi_sift_all)(query, &work.sieve);
+    else if (descend(&work, gpi_shape_coarse(shape, shape->tree.root))) sift_waiting(&work);
     return work.work;
 }
 

@@ -96,11 +96,14 @@ static void end_slice(gpi_shape *shape, uint32_t end, uint32_t count, gpi_stage 
     if (end == count) shape->stage = next;
 }
 
-static void send_for_cluster(const gpi_geometry *geometry, const uint32_t *order, uint32_t cluster)
+void gpi_cluster_send_for(const gpi_geometry *geometry, const uint32_t *order, uint32_t cluster)
 {
     size_t size = (size_t)geometry->corners * geometry->index_size;
-    for (uint32_t i = 0; size && i < GPI_CLUSTER_SIZE; i++)
-        __builtin_prefetch(geometry->indices + order[cluster * GPI_CLUSTER_SIZE + i] * size);
+    uint32_t elements[GPI_CLUSTER_SIZE],
+        count = size ? gpi_cluster_elements(geometry, order, cluster, elements) : 0;
+    /* Four elements of a run lie within a cache line's length. */
+    for (uint32_t i = 0; i < count; i += order ? 1 : 4)
+        __builtin_prefetch(geometry->indices + elements[i] * size);
 }
 
 static bool box_clusters(gpi_memory *memory, gpi_shape *shape, const gpi_vertices *vertices)
@@ -111,8 +114,8 @@ static bool box_clusters(gpi_memory *memory, gpi_shape *shape, const gpi_vertice
     if (shape->order) end = slice_end(shape, cluster_count, LEAST_SLICE / GPI_CLUSTER_SIZE);
     gpi_fbox limits = gpi_fbox_around(*vertices->bounds);
     for (uint32_t cluster = shape->cursor; cluster < end; cluster++) {
-        if (shape->order && cluster + 2 < cluster_count)
-            send_for_cluster(geometry, shape->order, cluster + 1);
+        if (shape->order && cluster + 1 < cluster_count)
+            gpi_cluster_send_for(geometry, shape->order, cluster + 1);
         uint32_t corners[3 * GPI_CLUSTER_SIZE];
         uint32_t count = gpi_cluster_vertices(geometry, shape->order, cluster, corners);
         shape->items[cluster] =

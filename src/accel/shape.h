@@ -97,6 +97,9 @@ uint32_t gpi_element_vertices(const gpi_geometry *geometry, const uint32_t *elem
 uint32_t gpi_cluster_vertices(const gpi_geometry *geometry, const uint32_t *order, uint32_t cluster,
                               uint32_t vertices[3 * GPI_CLUSTER_SIZE]);
 
+/* Has the processor fetch its indices, to be read soon. */
+void gpi_cluster_send_for(const gpi_geometry *geometry, const uint32_t *order, uint32_t cluster);
+
 /* The box of some vectors, cut to `limits` so that infinite ones do not swell it. */
 gpi_fbox gpi_stream_box(gpi_stream stream, const uint32_t *items, uint32_t count,
                         const gpi_fbox *limits);

@@ -126,12 +126,34 @@ static void find_codes(const gpi_sieve *shared, const uint32_t *vertices, uint32
             codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(sieve.positions, first + i));
 }
 
+/* Deforming a vertex costs more than noticing that it came before. One that is not noticed is only
+ * deformed again. */
+static void find_deformed_codes(const gpi_sieve *sieve, const uint32_t *vertices, uint32_t count,
+                                uint8_t *codes)
+{
+    enum { SLOTS = 128 };
+    uint32_t distinct[3 * GPI_CLUSTER_SIZE + 1], distinct_count = 1;
+    uint8_t seen[SLOTS] = {0}, distinct_codes[3 * GPI_CLUSTER_SIZE];
+    distinct[0] = vertices[0];
+    for (uint32_t i = 0; i < count; i++) {
+        uint8_t *slot = &seen[vertices[i] * 0x9e3779b1U >> 25];
+        bool is_new = distinct[*slot] != vertices[i];
+        distinct[distinct_count] = vertices[i];
+        codes[i] = *slot = is_new ? (uint8_t)distinct_count : *slot;
+        distinct_count += is_new;
+    }
+    find_codes(sieve, distinct, 0, distinct_count, distinct_codes);
+    for (uint32_t i = 0; i < count; i++) codes[i] = distinct_codes[codes[i]];
+}
+
 static bool sift(gpi_query *query, const gpi_sieve *sieve, uint32_t *elements, uint32_t count,
                  const uint32_t *vertices)
 {
     uint32_t corners = sieve->geometry->corners, kept = 0;
     uint8_t codes[3 * GPI_CLUSTER_SIZE];
-    find_codes(sieve, vertices, 0, count * corners, codes);
+    if (sieve->skinned || sieve->morph_count)
+        find_deformed_codes(sieve, vertices, count * corners, codes);
+    else find_codes(sieve, vertices, 0, count * corners, codes);
     for (uint32_t i = 0, at = 0; i < count; i++, at += corners) {
         elements[kept] = elements[i];
         kept += !(codes[at] & codes[at + corners / 2] & codes[at + corners - 1]);

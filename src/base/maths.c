@@ -33,15 +33,6 @@ gp_box gpi_affine_box(const gpi_affine *map, gp_box box)
     return (gp_box){gpi_sub(center, reach), gpi_add(center, reach)};
 }
 
-gp_quat gpi_quat_normalize(gp_quat rotation)
-{
-    gp_quat q = rotation;
-    double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
-    if (!(length > 0 && length < INFINITY)) return (gp_quat){0, 0, 0, 1};
-    double factor = 1 / length;
-    return (gp_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
-}
-
 gp_quat gp_quat_from_axis_angle(gp_vec3 axis, double angle)
 {
     gp_vec3 turn = gpi_scale(gpi_normalize(axis), sin(angle / 2));

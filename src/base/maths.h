@@ -206,6 +206,12 @@ bool gpi_affine_invert(const gpi_affine *map, gpi_affine *inverse);
 gp_box gpi_affine_box(const gpi_affine *map, gp_box box);
 
 /* The identity for a quaternion with no direction. */
-gp_quat gpi_quat_normalize(gp_quat rotation);
+static inline gp_quat gpi_quat_normalize(gp_quat q)
+{
+    double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    if (!(length > 0 && length < INFINITY)) return (gp_quat){0, 0, 0, 1};
+    double factor = 1 / length;
+    return (gp_quat){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
+}
 
 #endif
