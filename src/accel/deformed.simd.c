@@ -38,18 +38,24 @@ static void set_lanes(const gpi_beam *beam, const gpi_pose *pose, const gp_box *
     gp_vec3 posed_reach = gpi_box_reach(posed_bounds);
     double noise = 3 * GPI_DOUBLE_SLACK *
                    (gpi_largest(gpi_affine_origin(&to_beam)) + gpi_largest(pose->origin));
+    gpi_sides sides;
     for (int lane = 0; lane < 4; lane++) {
         gp_plane side = gpi_plane_through(beam->sides[lane], &to_beam);
-        double scale = gpi_lane_scale(side, posed_reach);
         double slack = 0x1p-22 * gpi_dot(gpi_abs(side.normal), posed_reach) +
                        GPI_DOUBLE_SLACK * fabs(beam->sides[lane].offset) +
                        noise * (gpi_largest(beam->sides[lane].normal) + gpi_largest(side.normal));
-        if (!pose->joints) gpi_set_lane(lanes, lane, side, scale, reach, rounding, slack);
-        for (uint32_t joint = 0; pose->joints && joint < pose->geometry->joint_limit; joint++) {
-            gpi_affine to_posed = gpi_affine_relative(&pose->joints[joint], pose->origin);
-            gpi_set_lane(&lanes[joint], lane, gpi_plane_through(side, &to_posed), scale, reach,
-                         rounding, slack);
+        gpi_set_side(&sides, lane, side, gpi_lane_scale(side, posed_reach), slack);
+    }
+    if (!pose->joints) gpi_set_lanes(lanes, &sides, reach, rounding);
+    for (uint32_t joint = 0; pose->joints && joint < pose->geometry->joint_limit; joint++) {
+        gpi_affine to_posed = gpi_affine_relative(&pose->joints[joint], pose->origin);
+        gpi_sides at_rest = sides;
+        for (int lane = 0; lane < 4; lane++) {
+            gp_plane side = {{sides.x[lane], sides.y[lane], sides.z[lane]}, sides.offset[lane]};
+            gpi_set_side(&at_rest, lane, gpi_plane_through(side, &to_posed), sides.scale[lane],
+                         sides.slack[lane]);
         }
+        gpi_set_lanes(&lanes[joint], &at_rest, reach, rounding);
     }
 }
 

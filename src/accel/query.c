@@ -31,16 +31,6 @@ double gpi_lane_scale(gp_plane plane, gp_vec3 reach)
     return 0x1p20 / gpi_max(magnitude(plane, reach), 1e-200);
 }
 
-void gpi_set_lane(gpi_lanes *lanes, int lane, gp_plane plane, double scale, gp_vec3 reach,
-                  double rounding, double slack)
-{
-    lanes->x[lane] = (float)(plane.normal.x * scale);
-    lanes->y[lane] = (float)(plane.normal.y * scale);
-    lanes->z[lane] = (float)(plane.normal.z * scale);
-    lanes->offset[lane] =
-        (float)gpi_min((plane.offset + rounding * magnitude(plane, reach) + slack) * scale, 1e30);
-}
-
 static double largest_entry(const gpi_affine *map)
 {
     return gpi_max(gpi_max(gpi_largest(map->rows[0].normal), gpi_largest(map->rows[1].normal)),
@@ -81,11 +71,12 @@ bool gpi_beam_localize(const gpi_beam *beam, double farthest, const gpi_affine *
            extent = gpi_dot(gpi_abs(depth.normal), half) + slack;
     if (middle + extent < beam->nearest || middle - extent > farthest) return false;
 
+    gpi_sides scaled;
     for (int i = 0; i < 4; i++) {
-        gpi_set_lane(&local->sides, i, sides[i], gpi_lane_scale(sides[i], reach), reach,
-                     GPI_FLOAT_SLACK, 0);
+        gpi_set_side(&scaled, i, sides[i], gpi_lane_scale(sides[i], reach), 0);
         choose_entries(local->entries[i], sides[i].normal);
     }
+    gpi_set_lanes(&local->sides, &scaled, reach, GPI_FLOAT_SLACK);
     choose_entries(local->entries[4], depth.normal);
     local->is_ray = false;
     local->shift = depth.offset;

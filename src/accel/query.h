@@ -88,10 +88,38 @@ GPI_INLINE void gpi_local_planes(const gpi_local *local, f4 planes[2])
     }
 }
 
-/* Sets one lane to a plane times `scale`. It is moved outward by `slack`, and by the share
- * `rounding` of the terms that a position within `reach` of zero adds up. */
-void gpi_set_lane(gpi_lanes *lanes, int lane, gp_plane plane, double scale, gp_vec3 reach,
-                  double rounding, double slack);
+/* Four planes in double, each with a scale and a slack, laid out for vectors. */
+typedef struct gpi_sides {
+    double x[4], y[4], z[4], offset[4], scale[4], slack[4];
+} gpi_sides;
+
+GPI_INLINE void gpi_set_side(gpi_sides *sides, int lane, gp_plane plane, double scale, double slack)
+{
+    sides->x[lane] = plane.normal.x;
+    sides->y[lane] = plane.normal.y;
+    sides->z[lane] = plane.normal.z;
+    sides->offset[lane] = plane.offset;
+    sides->scale[lane] = scale;
+    sides->slack[lane] = slack;
+}
+
+/* Rounds each plane times its scale. It is moved outward by its slack, and by the share `rounding`
+ * of the terms that a position within `reach` of zero adds up. */
+static inline void gpi_set_lanes(gpi_lanes *lanes, const gpi_sides *sides, gp_vec3 reach,
+                                 double rounding)
+{
+    float made[4][4];
+    for (int i = 0; i < 4; i++) {
+        double terms = fabs(sides->x[i]) * reach.x + fabs(sides->y[i]) * reach.y +
+                       fabs(sides->z[i]) * reach.z + fabs(sides->offset[i]);
+        double offset = sides->offset[i] + rounding * terms + sides->slack[i];
+        made[0][i] = (float)(sides->x[i] * sides->scale[i]);
+        made[1][i] = (float)(sides->y[i] * sides->scale[i]);
+        made[2][i] = (float)(sides->z[i] * sides->scale[i]);
+        made[3][i] = (float)gpi_min(offset * sides->scale[i], 1e30);
+    }
+    memcpy(lanes, made, sizeof made);
+}
 
 /* A scale that keeps a plane's terms far from the ends of the range of floats. */
 double gpi_lane_scale(gp_plane plane, gp_vec3 reach);

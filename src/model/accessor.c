@@ -41,6 +41,11 @@ GPI_INLINE double component_at(const uint8_t *from, gp_component component, bool
 void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double *values)
 {
     const uint8_t *column = (const uint8_t *)accessor->data + (size_t)element * accessor->stride;
+    if (accessor->component == GP_COMPONENT_FLOAT) {
+        for (size_t i = 0; i < accessor->width; i++)
+            values[i] = component_at(column + 4 * i, GP_COMPONENT_FLOAT, false);
+        return;
+    }
     size_t size = gpi_component_size(accessor->component), rows = rows_of(accessor);
     for (size_t done = 0; done < accessor->width; done += rows, column += column_size(accessor))
         for (size_t row = 0; row < rows; row++)

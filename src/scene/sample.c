@@ -15,13 +15,29 @@ static gp_quat unit_quat(const float *values)
     return gpi_quat_normalize((gp_quat){values[0], values[1], values[2], values[3]});
 }
 
+/* sin(share * angle) / sin(angle), by its series in `gap`, which is cos(angle) - 1.
+ * Within CLOSE_KEYS the terms that are left out are below a double's precision. */
+static const double CLOSE_KEYS = 0.01;
+
+static double close_weight(double share, double gap)
+{
+    double sum = 1;
+#pragma GCC unroll 6
+    for (int i = 6; i > 0; i--)
+        sum = 1 + (share * share - i * i) * (gap * (1.0 / (i * (2 * i + 1)))) * sum;
+    return share * sum;
+}
+
 static void slerp(const float *keys, double t, double *values)
 {
     gp_quat a = unit_quat(keys), b = unit_quat(keys + 4);
     double cosine = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
     double from = 1 - t, to = t;
-    /* The common factor 1 / sin(angle) is left to the normalisation that follows. */
-    if (fabs(cosine) < 1 - 1e-12) {
+    if (fabs(cosine) > 1 - CLOSE_KEYS) {
+        from = close_weight(from, fabs(cosine) - 1);
+        to = close_weight(to, fabs(cosine) - 1);
+    } else {
+        /* The common factor 1 / sin(angle) is left to the normalisation that follows. */
         double angle = acos(fabs(cosine));
         from = sin(from * angle);
         to = sin(to * angle);

@@ -67,6 +67,27 @@ TEST(each_interpolation_gives_the_specified_value)
     gp_scene_destroy(scene);
 }
 
+TEST(a_rotation_turns_evenly_between_keys_that_are_near_or_far)
+{
+    const double half_angles[] = {0, 1e-5, 0.02, 0.141, 0.142, 1.5};
+    for (size_t i = 0; i < COUNT_OF(half_angles); i++) {
+        test_case("half angle %g", half_angles[i]);
+        float z = (float)sin(half_angles[i]), w = (float)cos(half_angles[i]);
+        test_gltf gltf = {0};
+        test_gltf_floats(&gltf, "SCALAR", 2, (float[]){0, 1});
+        test_gltf_floats(&gltf, "VEC4", 2, (float[]){0, 0, 0, 1, 0, 0, z, w});
+        test_gltf_json(&gltf, "'nodes':[{}],'animations':[");
+        add_clip(&gltf, "LINEAR", "rotation", 1);
+        test_gltf_json(&gltf, "]");
+        gp_scene *scene = load_scene(&gltf);
+        gp_mat4 world;
+        CHECK_OK(gp_scene_set_animation(scene, 0, 0, 0.2, NULL));
+        CHECK_OK(gp_scene_get_transform(scene, 0, 0, GP_SPACE_WORLD, &world, NULL));
+        CHECK_NEAR(atan2(world.m[1], world.m[0]), 0.2 * 2 * atan2((double)z, (double)w), 1e-14);
+        gp_scene_destroy(scene);
+    }
+}
+
 static gp_vec3 world_vertex(gp_scene *scene, uint32_t vertex, gpi_pose *pose)
 {
     gpi_placement *placement = gpi_scene_find(scene, 0);
