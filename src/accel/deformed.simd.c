@@ -1,7 +1,7 @@
 /* Searches a morphed or skinned part without posing it: the query's planes are taken back through
  * each joint, and meet the clusters where they lie at rest. */
 #include "accel/envelope.h"
-#include "accel/walk.h"
+#include "accel/query.h"
 
 enum { MOST_WAITING = 16 };
 
@@ -171,11 +171,10 @@ uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape)
     if (!gpi_query_localize(query, &pose->to_world, &posed_bounds, &local) ||
         !gpi_query_enter(query))
         return 0;
+    gpi_vertices rest = gpi_rest_vertices(geometry);
     if (query->may_build && shape->stage == GPI_STAGE_CLUSTERED)
         gpi_envelope_advance(memory, shape, pose);
-    else if (query->may_build)
-        gpi_shape_advance(memory, shape,
-                          &(gpi_vertices){geometry, geometry->positions, &geometry->bounds});
+    else if (query->may_build) gpi_shape_advance(memory, shape, &rest);
 
     gpi_lanes few_lanes[128], *lanes = few_lanes;
     gpi_active_morph few_morphs[64], *morphs = few_morphs;

@@ -45,12 +45,12 @@ static bool find_source(gpi_index *index, gpi_layout *layout, uint32_t number, s
     gpi_part_pose(layout->placement, part, &found->pose);
     const gpi_geometry *geometry = found->pose.geometry;
     found->shape = &layout->shapes->shapes[part->geometry];
-    found->vertices = (gpi_vertices){geometry, geometry->positions, &geometry->bounds};
+    found->vertices = gpi_rest_vertices(geometry);
     if (found->pose.posed.data) return true;
     gpi_still *still = gpi_layout_still(index, layout, number);
     if (!still || !gpi_still_fill(index, still, &found->pose, found->shape)) return false;
     found->shape = &still->shape;
-    found->vertices = (gpi_vertices){geometry, still->positions, &still->bounds};
+    found->vertices = gpi_still_vertices(still, geometry);
     return true;
 }
 

@@ -23,6 +23,11 @@ typedef struct gpi_still {
     uint64_t work; /* elements deformed in this pose for want of it */
 } gpi_still;
 
+static inline gpi_vertices gpi_still_vertices(const gpi_still *still, const gpi_geometry *geometry)
+{
+    return (gpi_vertices){geometry, still->positions, &still->bounds};
+}
+
 typedef enum gpi_fit {
     GPI_FIT_NONE,  /* the grove is out of date, and every part is looked at */
     GPI_FIT_TIGHT, /* it holds the parts in this pose */

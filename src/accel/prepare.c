@@ -45,10 +45,9 @@ static bool add_part(job_list *list, gpi_layout *layout, uint32_t number, gp_tie
     const gpi_geometry *geometry = gpi_part_geometry(layout->placement, part);
     gpi_still *still = tier == GP_TIER_TREE ? gpi_table_get(&layout->stills, number) : NULL;
     if (still && still->positions.data)
-        return add_shape(list, &still->shape,
-                         (gpi_vertices){geometry, still->positions, &still->bounds}, tier);
-    return add_shape(list, &layout->shapes->shapes[part->geometry],
-                     (gpi_vertices){geometry, geometry->positions, &geometry->bounds}, tier);
+        return add_shape(list, &still->shape, gpi_still_vertices(still, geometry), tier);
+    return add_shape(list, &layout->shapes->shapes[part->geometry], gpi_rest_vertices(geometry),
+                     tier);
 }
 
 static void run_job(void *context, uint32_t number)

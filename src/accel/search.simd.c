@@ -109,8 +109,8 @@ static void search_deforming(gpi_query *query, gpi_layout *layout, uint32_t numb
     }
     if (still && still->positions.data) {
         pose->posed = still->positions;
-        search_shape(query, &still->shape,
-                     &(gpi_vertices){pose->geometry, still->positions, &still->bounds});
+        gpi_vertices posed = gpi_still_vertices(still, pose->geometry);
+        search_shape(query, &still->shape, &posed);
         return;
     }
     uint32_t work = GPI_KERNEL(gpi_search_deformed)(query, rest);
@@ -132,9 +132,8 @@ static void search_part(gpi_query *query, gpi_layout *layout, uint32_t number)
     query->part.placement = placement;
     query->part.part = part;
     gpi_part_pose(placement, part, &query->part.pose);
-    if (query->part.pose.posed.data)
-        search_shape(query, shape,
-                     &(gpi_vertices){geometry, geometry->positions, &geometry->bounds});
+    gpi_vertices rest = gpi_rest_vertices(geometry);
+    if (query->part.pose.posed.data) search_shape(query, shape, &rest);
     else search_deforming(query, layout, number, shape);
 }
 

@@ -15,6 +15,11 @@ typedef struct gpi_vertices {
     const gp_box *bounds; /* of the finite ones */
 } gpi_vertices;
 
+static inline gpi_vertices gpi_rest_vertices(const gpi_geometry *geometry)
+{
+    return (gpi_vertices){geometry, geometry->positions, &geometry->bounds};
+}
+
 /* A subtree of clusters, which earns a tree of packs apart from the others. No pick then waits for
  * more than one small build, and what is never looked at costs no memory. */
 typedef struct gpi_patch {

@@ -93,12 +93,6 @@ GPI_INLINE uint32_t gpi_beam_enters(const gpi_local *local, const gpi_node *node
     return entered;
 }
 
-GPI_INLINE void gpi_prefetch(const void *address, size_t size)
-{
-    for (size_t offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const char *)address + offset);
-}
-
 /* Told of each leaf as soon as it is known to be entered, so that its memory can be sent for. */
 typedef void gpi_herald(const void *context, gpi_ref leaf);
 

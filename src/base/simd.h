@@ -64,6 +64,12 @@ static inline gpi_isa gpi_best_isa(void)
     return GPI_ISA_BASELINE;
 }
 
+GPI_INLINE void gpi_prefetch(const void *address, size_t size)
+{
+    for (size_t offset = 0; offset < size; offset += 64)
+        __builtin_prefetch((const char *)address + offset);
+}
+
 typedef float f4 __attribute__((vector_size(16)));
 typedef int32_t i4 __attribute__((vector_size(16)));
 

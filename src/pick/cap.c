@@ -75,7 +75,7 @@ static bool bound_solid(const gpi_surface *surface, gpi_solid solid, gp_box *box
     if (solid == GPI_SOLID_JOINED) {
         if (gpi_part_deforms(posed->placement, posed->part)) return false;
         const gp_model *model = posed->placement->model;
-        int32_t mesh = model->nodes[posed->part->node].mesh;
+        int32_t mesh = posed->part->mesh;
         const gpi_geometry *geometries = model->geometries + model->first_geometry[mesh];
         for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++)
             *box = gpi_box_union(*box, geometries[i].bounds);

@@ -30,13 +30,10 @@ static inline void gpi_cast_aim(gpi_cast *cast, const gpi_rule *rule, gp_vec2 pi
     cast->sight = gpi_pixel_sight(rule->frame.camera, pixel);
 }
 
-/* Whether the viewport holds the cast's pixel. Its far edges count, so that a corner can be named.
- */
 static inline bool gpi_cast_is_in_view(const gpi_cast *cast)
 {
     const gp_camera *camera = cast->rule->frame.camera;
-    return !camera || (cast->pixel.x >= 0 && cast->pixel.y >= 0 && cast->pixel.x <= camera->width &&
-                       cast->pixel.y <= camera->height);
+    return !camera || gpi_pixel_is_in_view(camera, cast->pixel);
 }
 
 /* `take` and `last_rank` must be set. */

@@ -18,14 +18,13 @@ typedef struct map_job {
 
 static int32_t label_of(int label, const gpi_roster_entry *entry, const gpi_part *part)
 {
-    gpi_look look;
     switch (label) {
     case OBJECT: return (int32_t)(entry->first_object + part->object);
     case PLACEMENT: return entry->placement->id;
     case NODE: return part->node;
     case INSTANCE: return part->instance;
     case PRIMITIVE: return gpi_part_primitive(entry->placement, part);
-    default: gpi_part_look(entry->placement, part, &look); return look.material_index;
+    default: return gpi_part_material(entry->placement, part);
     }
 }
 

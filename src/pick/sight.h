@@ -29,6 +29,12 @@ static inline gpi_sight gpi_pixel_sight(const gp_camera *camera, gp_vec2 pixel)
     return camera->orthographic ? (gpi_sight){x, y, 0, 0} : (gpi_sight){0, 0, x, y};
 }
 
+/* Whether the viewport holds a pixel. Its far edges count, so that a corner can be named. */
+static inline bool gpi_pixel_is_in_view(const gp_camera *camera, gp_vec2 pixel)
+{
+    return pixel.x >= 0 && pixel.y >= 0 && pixel.x <= camera->width && pixel.y <= camera->height;
+}
+
 /* The pixel of a point in a camera's frame. */
 static inline gp_vec2 gpi_frame_pixel(const gp_camera *camera, gp_vec3 point)
 {

@@ -26,8 +26,8 @@ bool gpi_spot_is_in_view(const gpi_frame *frame, gp_vec3 point)
 {
     const gp_camera *camera = frame->camera;
     gp_vec2 pixel = gpi_frame_pixel(camera, point);
-    return point.z >= frame->nearest && point.z <= frame->farthest && pixel.x >= 0 &&
-           pixel.y >= 0 && pixel.x <= camera->width && pixel.y <= camera->height;
+    return point.z >= frame->nearest && point.z <= frame->farthest &&
+           gpi_pixel_is_in_view(camera, pixel);
 }
 
 bool gpi_spot_is_covered(gp_picker *picker, const gpi_rule *rule, const gpi_contact *spot)

@@ -125,8 +125,7 @@ gp_status gpi_question_init(gpi_question *question, const gp_renderer *renderer,
         return GPI_FAIL_ARGUMENT(error, "the pass is not a gp_id_pass");
     if (!isfinite(pixel.x) || !isfinite(pixel.y))
         return GPI_FAIL_ARGUMENT(error, "the pixel is not finite");
-    question->in_view =
-        pixel.x >= 0 && pixel.y >= 0 && pixel.x <= camera->width && pixel.y <= camera->height;
+    question->in_view = gpi_pixel_is_in_view(camera, pixel);
     if (question->pass == GP_ID_PASS_VIEW) {
         shot->max = (gp_vec2){shot->width, shot->height};
         pixel = (gp_vec2){gpi_min(floor(pixel.x), shot->width - 1) + 0.5,
