@@ -7,7 +7,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ["base", "model", "gltf", "native", "scene", "accel", "pick", "render", "view"]
+LAYERS = """base json geometry bvh codec model gltf io scene accel hit query raster tools gl render
+view""".split()
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 

@@ -1,21 +1,21 @@
 /* Searches a morphed or skinned part without posing it: the query's planes are taken back through
  * each joint, and meet the clusters where they lie at rest. */
-#include "accel/envelope.h"
+#include "accel/deform_bounds.h"
 #include "accel/query.h"
 
 enum { MOST_WAITING = 16 };
 
 typedef struct search {
     gpi_query *query;
-    gpi_sieve sieve;
-    const gpi_shape *shape;
+    gpi_outcodes sieve;
+    const gpi_blas *shape;
     uint32_t work;
     /* Clusters wait here while their indices come from memory. */
     uint32_t waiting[MOST_WAITING], waiting_count;
 } search;
 
 /* Lists the targets that have weight, and adds how far they can move a vertex to `reach`. */
-static uint32_t list_morphs(const gpi_pose *pose, const gpi_shape *shape, gpi_active_morph *morphs,
+static uint32_t list_morphs(const gpi_pose *pose, const gpi_blas *shape, gpi_active_morph *morphs,
                             gp_vec3 *reach)
 {
     uint32_t count = 0;
@@ -31,7 +31,7 @@ static uint32_t list_morphs(const gpi_pose *pose, const gpi_shape *shape, gpi_ac
 }
 
 /* A plane has one scale for all joints, so that their values can be blended. */
-static void set_lanes(const gpi_beam *beam, const gpi_pose *pose, const gp_box *posed_bounds,
+static void set_lanes(const gpi_frustum *beam, const gpi_pose *pose, const gp_box *posed_bounds,
                       gp_vec3 reach, double rounding, gpi_lanes *lanes)
 {
     gpi_affine to_beam = gpi_affine_relative(&pose->to_world, beam->origin);
@@ -69,7 +69,7 @@ GPI_INLINE uint32_t box_code(const gpi_lanes *lanes, gpi_fbox box, gpi_fbox grow
     return i4_bits(most < 0);
 }
 
-static gpi_fbox morph_growth(const gpi_sieve *sieve, uint32_t node)
+static gpi_fbox morph_growth(const gpi_outcodes *sieve, uint32_t node)
 {
     gpi_fbox growth = {f4_splat(0), f4_splat(0)};
     for (uint32_t i = 0; i < sieve->morph_count; i++) {
@@ -85,7 +85,7 @@ static bool may_reach(const search *work, gpi_ref child, gpi_fbox box, gpi_fbox 
 {
     const gpi_lanes *lanes = work->sieve.lanes;
     if (!work->sieve.skinned) return !box_code(lanes, box, growth);
-    const gpi_envelope *bounds = work->shape->envelope;
+    const gpi_deform_bounds *bounds = work->shape->envelope;
     uint32_t index = gpi_ref_index(child), shared = 15;
     if (gpi_ref_is_node(child)) {
         for (uint32_t i = bounds->box_end[index + 1]; shared && i < bounds->box_end[index]; i++)
@@ -105,7 +105,7 @@ static bool sift_waiting(search *work)
     uint32_t count = work->waiting_count;
     work->waiting_count = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!GPI_KERNEL(gpi_sift_cluster)(work->query, &work->sieve, work->shape->order,
+        if (!GPI_KERNEL(gpi_cull_cluster)(work->query, &work->sieve, work->shape->order,
                                           work->waiting[i]))
             return false;
     return true;
@@ -115,16 +115,16 @@ static bool descend(search *work, gpi_ref ref)
 {
     if (!gpi_ref_is_node(ref)) {
         work->work += GPI_CLUSTER_SIZE;
-        gpi_cluster_send_for(work->sieve.geometry, work->shape->order, gpi_ref_index(ref));
+        gpi_cluster_prefetch(work->sieve.geometry, work->shape->order, gpi_ref_index(ref));
         work->waiting[work->waiting_count++] = gpi_ref_index(ref);
         return work->waiting_count < MOST_WAITING || sift_waiting(work);
     }
-    const gpi_node *node = &work->shape->tree.nodes[ref];
+    const gpi_bvh_node *node = &work->shape->tree.nodes[ref];
     gpi_fbox growth = morph_growth(&work->sieve, ref);
-    gpi_ref reached[GPI_FAN];
+    gpi_ref reached[GPI_BVH_WIDTH];
     uint32_t count = 0;
-    for (uint32_t slot = 0; slot < GPI_FAN && node->children[slot] != GPI_NOTHING; slot++) {
-        gpi_ref child = gpi_shape_coarse(work->shape, node->children[slot]);
+    for (uint32_t slot = 0; slot < GPI_BVH_WIDTH && node->children[slot] != GPI_NOTHING; slot++) {
+        gpi_ref child = gpi_blas_coarse(work->shape, node->children[slot]);
         if (!may_reach(work, child, gpi_child_box(node, slot), growth)) continue;
         if (gpi_ref_is_node(child)) gpi_prefetch(&work->shape->tree.nodes[child], sizeof *node);
         reached[count++] = child;
@@ -143,7 +143,7 @@ static void emit_all(gpi_query *query, const gpi_geometry *geometry)
             return;
 }
 
-static uint32_t search_with(gpi_query *query, const gpi_shape *shape, const gp_box *posed_bounds,
+static uint32_t search_with(gpi_query *query, const gpi_blas *shape, const gp_box *posed_bounds,
                             gpi_lanes *lanes, gpi_active_morph *morphs)
 {
     const gpi_pose *pose = &query->part.pose;
@@ -151,17 +151,17 @@ static uint32_t search_with(gpi_query *query, const gpi_shape *shape, const gp_b
     gp_vec3 reach = gpi_box_reach(&geometry->bounds);
     uint32_t morph_count = list_morphs(pose, shape, morphs, &reach);
     double rounding = GPI_FLOAT_SLACK * (1 + geometry->influence_count / 2.0 + morph_count / 4.0);
-    set_lanes(gpi_query_beam(query), pose, posed_bounds, reach, rounding, lanes);
+    set_lanes(gpi_query_frustum(query), pose, posed_bounds, reach, rounding, lanes);
     search work = {
         .query = query,
         .sieve = {geometry, geometry->positions, lanes, morphs, morph_count, pose->joints != NULL},
         .shape = shape};
-    if (!shape->envelope) GPI_KERNEL(gpi_sift_all)(query, &work.sieve);
-    else if (descend(&work, gpi_shape_coarse(shape, shape->tree.root))) sift_waiting(&work);
+    if (!shape->envelope) GPI_KERNEL(gpi_cull_all)(query, &work.sieve);
+    else if (descend(&work, gpi_blas_coarse(shape, shape->tree.root))) sift_waiting(&work);
     return work.work;
 }
 
-uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape)
+uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_blas *shape)
 {
     const gpi_pose *pose = &query->part.pose;
     const gpi_geometry *geometry = pose->geometry;
@@ -173,8 +173,8 @@ uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape)
         return 0;
     gpi_vertices rest = gpi_rest_vertices(geometry);
     if (query->may_build && shape->stage == GPI_STAGE_CLUSTERED)
-        gpi_envelope_advance(memory, shape, pose);
-    else if (query->may_build) gpi_shape_advance(memory, shape, &rest);
+        gpi_deform_bounds_advance(memory, shape, pose);
+    else if (query->may_build) gpi_blas_advance(memory, shape, &rest);
 
     gpi_lanes few_lanes[128], *lanes = few_lanes;
     gpi_active_morph few_morphs[64], *morphs = few_morphs;

@@ -1,32 +1,32 @@
 /* Builds at once what queries would otherwise earn a step at a time. */
-#include "accel/envelope.h"
-#include "accel/layout.h"
+#include "accel/deform_bounds.h"
+#include "accel/placement_accel.h"
 #include "base/error.h"
 #include "base/parallel.h"
 
 /* A shape to cluster, or one of its patches to refine. */
 typedef struct job {
-    gpi_shape *shape;
-    gpi_patch *patch;
+    gpi_blas *shape;
+    gpi_treelet *patch;
     gpi_vertices vertices;
     bool done;
 } job;
 
 typedef struct job_list {
-    gpi_index *index;
+    gpi_accel *index;
     job *jobs;
     uint32_t count;
     gpi_table listed; /* by shape */
 } job_list;
 
-static bool add_job(job_list *list, gpi_shape *shape, gpi_patch *patch, gpi_vertices vertices)
+static bool add_job(job_list *list, gpi_blas *shape, gpi_treelet *patch, gpi_vertices vertices)
 {
     if (!GPI_RESERVE(list->index->memory, list->jobs, list->count + 1)) return false;
     list->jobs[list->count++] = (job){shape, patch, vertices, false};
     return true;
 }
 
-static bool add_shape(job_list *list, gpi_shape *shape, gpi_vertices vertices, gp_tier tier)
+static bool add_shape(job_list *list, gpi_blas *shape, gpi_vertices vertices, gp_tier tier)
 {
     bool wanted = tier == GP_TIER_TREE ? vertices.geometry->corners == 3
                                        : shape->stage != GPI_STAGE_CLUSTERED;
@@ -54,12 +54,12 @@ static void run_job(void *context, uint32_t number)
 {
     const job_list *list = context;
     job *work = &list->jobs[number];
-    work->done = work->patch ? gpi_patch_refine(list->index->memory, work->shape, &work->vertices,
-                                                work->patch)
-                             : gpi_shape_cluster(list->index->memory, work->shape, &work->vertices);
+    work->done = work->patch ? gpi_treelet_refine(list->index->memory, work->shape, &work->vertices,
+                                                  work->patch)
+                             : gpi_blas_cluster(list->index->memory, work->shape, &work->vertices);
 }
 
-static bool build_tier(gpi_index *index, gp_tier tier, const gp_threads *threads)
+static bool build_tier(gpi_accel *index, gp_tier tier, const gp_threads *threads)
 {
     job_list list = {.index = index};
     bool done = true;
@@ -74,7 +74,7 @@ static bool build_tier(gpi_index *index, gp_tier tier, const gp_threads *threads
 }
 
 /* A part that gets no posed vertices is still quick to search through its envelope. */
-static void prepare_layout(gpi_index *index, gpi_layout *layout)
+static void prepare_layout(gpi_accel *index, gpi_layout *layout)
 {
     gpi_placement *placement = layout->placement;
     for (uint32_t number = 0; number < placement->part_count; number++) {
@@ -83,16 +83,16 @@ static void prepare_layout(gpi_index *index, gpi_layout *layout)
         gpi_pose pose;
         gpi_part_pose(placement, part, &pose);
         if (pose.posed.data) continue;
-        gpi_shape *rest = &layout->shapes->shapes[part->geometry];
+        gpi_blas *rest = &layout->shapes->shapes[part->geometry];
         gpi_still *still = gpi_layout_still(index, layout, number);
         if (still && gpi_still_fill(index, still, &pose, rest)) continue;
-        while (gpi_envelope_advance(index->memory, rest, &pose)) continue;
+        while (gpi_deform_bounds_advance(index->memory, rest, &pose)) continue;
     }
     gpi_layout_fit(index, layout, GPI_FIT_TIGHT);
     layout->asks = GPI_SETTLED_ASKS;
 }
 
-static bool build_trees(gpi_index *index, gp_tier tier, const gp_threads *threads)
+static bool build_trees(gpi_accel *index, gp_tier tier, const gp_threads *threads)
 {
     const gpi_flat *flat = &index->flat;
     bool has_packs = flat->stage > GPI_FLAT_REFINE && flat->stage != GPI_FLAT_REFUSED;
@@ -103,19 +103,19 @@ static bool build_trees(gpi_index *index, gp_tier tier, const gp_threads *thread
            (flat->stage == GPI_FLAT_READY || build_tier(index, GP_TIER_TREE, threads));
 }
 
-static bool build_up_to(gpi_index *index, gp_tier tier, const gp_threads *threads)
+static bool build_up_to(gpi_accel *index, gp_tier tier, const gp_threads *threads)
 {
     if (tier == GP_TIER_SCAN) return true;
     if (!build_tier(index, GP_TIER_CLUSTERS, threads)) return false;
     for (uint32_t i = 0; i < index->layout_count; i++) prepare_layout(index, index->layouts[i]);
-    if (index->loose_count) gpi_index_regroup(index);
+    if (index->loose_count) gpi_accel_regroup(index);
     return tier == GP_TIER_CLUSTERS || build_trees(index, tier, threads);
 }
 
-gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *threads,
+gp_status gpi_accel_prepare(gpi_accel *index, gp_tier tier, const gp_threads *threads,
                             gp_error *error)
 {
-    GPI_TRY(gpi_index_sync(index, error));
+    GPI_TRY(gpi_accel_sync(index, error));
     if (tier == GP_TIER_SCAN)
         tier = GP_TIER_CLUSTERS; /* or a selection would go on to build them */
     if (tier == GP_TIER_DEFAULT || tier > index->max_tier) tier = index->max_tier;
@@ -133,14 +133,14 @@ gp_status gpi_index_prepare(gpi_index *index, gp_tier tier, const gp_threads *th
     return GP_OK;
 }
 
-gp_status gpi_index_hold(gpi_index *index, const gp_threads *threads, bool *held, gp_error *error)
+gp_status gpi_accel_hold(gpi_accel *index, const gp_threads *threads, bool *held, gp_error *error)
 {
-    GPI_TRY(gpi_index_sync(index, error));
+    GPI_TRY(gpi_accel_sync(index, error));
     *held = !index->read_only;
-    return gpi_index_prepare(index, GP_TIER_CLUSTERS, threads, error);
+    return gpi_accel_prepare(index, GP_TIER_CLUSTERS, threads, error);
 }
 
-void gpi_index_let_go(gpi_index *index, bool held)
+void gpi_accel_release(gpi_accel *index, bool held)
 {
     if (held) index->read_only = false;
 }

@@ -1,7 +1,7 @@
 /* Takes a query from world space, in doubles, to the space of some boxes, in floats. */
 #include "accel/query.h"
 
-const gpi_beam *gpi_query_beam(gpi_query *query)
+const gpi_frustum *gpi_query_frustum(gpi_query *query)
 {
     if (query->beam) return query->beam;
     gp_vec3 along = query->probe->ray.direction, size = gpi_abs(along);
@@ -12,7 +12,7 @@ const gpi_beam *gpi_query_beam(gpi_query *query)
     double drift = 3 * query->probe->drift, across = drift * gpi_largest(u),
            upward = drift * gpi_largest(v);
     /* Depths are brought forward by the drift, so that neither end of their range loses a hit. */
-    query->probe_beam = (gpi_beam){
+    query->probe_beam = (gpi_frustum){
         query->probe->ray.origin,
         {{u, across}, {gpi_scale(u, -1), across}, {v, upward}, {gpi_scale(v, -1), upward}},
         {gpi_scale(along, 1 / gpi_dot(along, along)), -drift},
@@ -40,13 +40,13 @@ static double largest_entry(const gpi_affine *map)
 /* For each axis, the side of a box where a function with this slope is greatest. */
 static void choose_entries(uint8_t entries[3], gp_vec3 slope)
 {
-    entries[0] = (uint8_t)(GPI_FAN * (0 + (slope.x >= 0)));
-    entries[1] = (uint8_t)(GPI_FAN * (2 + (slope.y >= 0)));
-    entries[2] = (uint8_t)(GPI_FAN * (4 + (slope.z >= 0)));
+    entries[0] = (uint8_t)(GPI_BVH_WIDTH * (0 + (slope.x >= 0)));
+    entries[1] = (uint8_t)(GPI_BVH_WIDTH * (2 + (slope.y >= 0)));
+    entries[2] = (uint8_t)(GPI_BVH_WIDTH * (4 + (slope.z >= 0)));
 }
 
-bool gpi_beam_localize(const gpi_beam *beam, double farthest, const gpi_affine *to_world,
-                       const gp_box *bounds, gpi_local *local)
+bool gpi_frustum_localize(const gpi_frustum *beam, double farthest, const gpi_affine *to_world,
+                          const gp_box *bounds, gpi_local *local)
 {
     if (gpi_box_is_empty(*bounds)) return false;
     gpi_affine map = gpi_affine_relative(to_world, beam->origin);
@@ -113,7 +113,7 @@ GPI_INLINE bool place_ray(const gpi_query *query, gp_vec3 origin, gp_vec3 direct
     local->ray.exit_shift = -(start - margin) * inverse;
     local->ray.axis = axis;
     for (int i = 0; i < 3; i++)
-        local->entries[0][i] = (uint8_t)(GPI_FAN * (2 * i + (sign[i] != 0)));
+        local->entries[0][i] = (uint8_t)(GPI_BVH_WIDTH * (2 * i + (sign[i] != 0)));
 
     f4 min = gpi_f4_from(bounds->min), max = gpi_f4_from(bounds->max);
     f4 entry = f4_select(sign != 0, max, min) * inverse + local->ray.entry_shift;
@@ -128,7 +128,7 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
                         gpi_local *local)
 {
     double farthest = query->visitor->farthest;
-    if (!query->probe) return gpi_beam_localize(query->beam, farthest, to_world, bounds, local);
+    if (!query->probe) return gpi_frustum_localize(query->beam, farthest, to_world, bounds, local);
 
     gpi_affine cofactors = gpi_affine_cofactors(to_world);
     double factor = 1 / gpi_dot(to_world->rows[0].normal, cofactors.rows[0].normal);
@@ -137,7 +137,7 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
     double reach = gpi_max(gpi_largest(bounds->min), gpi_largest(bounds->max));
     /* Planes need no inverse, and suit any size. */
     if (!(condition < 1e4 && reach > GPI_LEAST_REACH && reach < GPI_GREATEST_REACH))
-        return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
+        return gpi_frustum_localize(gpi_query_frustum(query), farthest, to_world, bounds, local);
 
     const gp_ray *ray = &query->probe->ray;
     gp_vec3 from = gpi_sub(ray->origin, gpi_affine_origin(to_world));
@@ -148,7 +148,7 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
                    GPI_DOUBLE_SLACK * condition * condition * (gpi_largest(origin) + reach) +
                    3 * query->probe->drift * shrinking;
     if (!(slack < reach))
-        return gpi_beam_localize(gpi_query_beam(query), farthest, to_world, bounds, local);
+        return gpi_frustum_localize(gpi_query_frustum(query), farthest, to_world, bounds, local);
 
     return place_ray(query, origin, direction, slack, bounds, local);
 }

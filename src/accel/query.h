@@ -3,7 +3,7 @@
 #ifndef GPI_ACCEL_QUERY_H
 #define GPI_ACCEL_QUERY_H
 
-#include "accel/layout.h"
+#include "accel/placement_accel.h"
 
 /* Sixteen roundings of a float, and ninety of a double. */
 #define GPI_FLOAT_SLACK 0x1p-20
@@ -18,11 +18,11 @@
 #define GPI_GREATEST_REACH 1e15
 
 typedef struct gpi_query {
-    gpi_index *index;
+    gpi_accel *index;
     gpi_visitor *visitor;
-    const gpi_probe *probe; /* NULL for a beam */
-    const gpi_beam *beam;   /* for a probe, NULL until gpi_query_beam */
-    gpi_beam probe_beam;
+    const gpi_ray_query *probe; /* NULL for a beam */
+    const gpi_frustum *beam;    /* for a probe, NULL until gpi_query_frustum */
+    gpi_frustum probe_beam;
     bool may_build;
     bool may_refine; /* one patch a query */
 
@@ -54,7 +54,7 @@ typedef struct gpi_local {
 } gpi_local;
 
 /* The beam, or for a ray the one as wide as its drift. */
-const gpi_beam *gpi_query_beam(gpi_query *query);
+const gpi_frustum *gpi_query_frustum(gpi_query *query);
 
 /* The query in the space that `to_world` maps from. False when it misses `bounds`. */
 bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_box *bounds,
@@ -66,8 +66,8 @@ bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bound
                      gpi_local *local);
 
 /* The same as gpi_query_localize, by planes even for a ray. */
-bool gpi_beam_localize(const gpi_beam *beam, double farthest, const gpi_affine *to_world,
-                       const gp_box *bounds, gpi_local *local);
+bool gpi_frustum_localize(const gpi_frustum *beam, double farthest, const gpi_affine *to_world,
+                          const gp_box *bounds, gpi_local *local);
 
 void gpi_local_sides(gpi_local *local);
 
@@ -159,17 +159,17 @@ GPI_INLINE bool gpi_query_emit(gpi_query *query, const uint32_t *elements, uint3
 }
 
 /* False when the visitor wants no more of the part. */
-GPI_INLINE bool gpi_query_emit_pack(gpi_query *query, const gpi_shape *shape, const gpi_pack *pack,
-                                    uint32_t candidates)
+GPI_INLINE bool gpi_query_emit_pack(gpi_query *query, const gpi_blas *shape,
+                                    const gpi_triangle_block *pack, uint32_t candidates)
 {
     gpi_visitor *visitor = query->visitor;
     for (; candidates; candidates &= candidates - 1) {
         if (!gpi_query_enter(query)) return false;
         int triangle = __builtin_ctz(candidates);
-        uint32_t element = gpi_pack_place(pack, triangle);
+        uint32_t element = gpi_block_place(pack, triangle);
         if (pack->sorted) element = shape->order[element];
         gp_vec3 corners[3];
-        for (int i = 0; i < 3; i++) corners[i] = gpi_pack_corner(pack, triangle, i);
+        for (int i = 0; i < 3; i++) corners[i] = gpi_block_corner(pack, triangle, i);
         if (visitor->visit_posed ? !visitor->visit_posed(visitor, element, corners)
                                  : !visitor->visit(visitor, &element, 1))
             return false;
@@ -186,25 +186,25 @@ typedef struct gpi_active_morph {
 } gpi_active_morph;
 
 /* Tells which of four planes each vertex of a part is outside, deforming it on the way. */
-typedef struct gpi_sieve {
+typedef struct gpi_outcodes {
     const gpi_geometry *geometry;
     gpi_stream positions;
     const gpi_lanes *lanes; /* by joint when skinned */
     const gpi_active_morph *morphs;
     uint32_t morph_count;
     bool skinned;
-} gpi_sieve;
+} gpi_outcodes;
 
-typedef void gpi_search_kernel(gpi_index *index, const gpi_probe *probe, const gpi_beam *beam,
-                               gpi_visitor *visitor);
+typedef void gpi_search_kernel(gpi_accel *index, const gpi_ray_query *probe,
+                               const gpi_frustum *beam, gpi_visitor *visitor);
 GPI_DECLARE_KERNEL(gpi_search_kernel, gpi_search);
 
 /* Each hands the visitor what may be hit of query->part: of one cluster, of all its elements, and
  * of a part that has no posed vertices. The last returns how many elements it deformed. */
-bool GPI_KERNEL(gpi_sift_cluster)(gpi_query *query, const gpi_sieve *sieve, const uint32_t *order,
-                                  uint32_t cluster);
-void GPI_KERNEL(gpi_sift_all)(gpi_query *query, const gpi_sieve *sieve);
-uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_shape *shape);
+bool GPI_KERNEL(gpi_cull_cluster)(gpi_query *query, const gpi_outcodes *sieve,
+                                  const uint32_t *order, uint32_t cluster);
+void GPI_KERNEL(gpi_cull_all)(gpi_query *query, const gpi_outcodes *sieve);
+uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_blas *shape);
 
 void GPI_KERNEL(gpi_search_flat)(gpi_query *query, gpi_local *local);
 

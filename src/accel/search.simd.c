@@ -1,5 +1,5 @@
 /* Takes a query down from the placements to their parts, and on to clusters and packs. */
-#include "accel/walk.h"
+#include "accel/traverse.h"
 
 enum {
     /* A patch is refined once it has cost about as much as that takes: this many visits for each of
@@ -9,17 +9,17 @@ enum {
     POSING_PASSES = 24
 };
 
-static gpi_ref next_by_ray(gpi_walk *walk, const gpi_local *local, double farthest)
+static gpi_ref next_by_ray(gpi_traversal *walk, const gpi_local *local, double farthest)
 {
-    return gpi_walk_next(walk, local, GPI_RAY_WALKER, farthest, NULL, NULL);
+    return gpi_traversal_next(walk, local, GPI_RAY_WALKER, farthest, NULL, NULL);
 }
 
-static gpi_ref next_by_beam(gpi_walk *walk, const gpi_local *local, double farthest)
+static gpi_ref next_by_beam(gpi_traversal *walk, const gpi_local *local, double farthest)
 {
-    return gpi_walk_next(walk, local, GPI_BEAM_WALKER, farthest, NULL, NULL);
+    return gpi_traversal_next(walk, local, GPI_BEAM_WALKER, farthest, NULL, NULL);
 }
 
-GPI_INLINE gpi_ref next_ref(const gpi_query *query, gpi_walk *walk, const gpi_local *local)
+GPI_INLINE gpi_ref next_ref(const gpi_query *query, gpi_traversal *walk, const gpi_local *local)
 {
     if (!walk->count) return GPI_NOTHING;
     double farthest = query->visitor->farthest;
@@ -27,70 +27,70 @@ GPI_INLINE gpi_ref next_ref(const gpi_query *query, gpi_walk *walk, const gpi_lo
 }
 
 /* These return false when the visitor wants no more of the part. */
-static bool search_packs(gpi_query *query, const gpi_shape *shape, const gpi_patch *patch,
+static bool search_packs(gpi_query *query, const gpi_blas *shape, const gpi_treelet *patch,
                          const gpi_local *local)
 {
     f4 planes[2];
     gpi_local_planes(local, planes);
-    gpi_walk walk;
-    gpi_walk_start(&walk, patch->fine.nodes, patch->fine.root);
+    gpi_traversal walk;
+    gpi_traversal_start(&walk, patch->fine.nodes, patch->fine.root);
     for (gpi_ref leaf; (leaf = next_ref(query, &walk, local)) != GPI_NOTHING;) {
-        const gpi_pack *pack = &patch->packs[gpi_ref_index(leaf)];
+        const gpi_triangle_block *pack = &patch->packs[gpi_ref_index(leaf)];
         if (!gpi_query_emit_pack(query, shape, pack,
-                                 gpi_pack_candidates(pack, planes, local->slack)))
+                                 gpi_block_candidates(pack, planes, local->slack)))
             return false;
     }
     return true;
 }
 
-static bool search_clusters(gpi_query *query, const gpi_shape *shape, const gpi_vertices *vertices,
-                            gpi_patch *patch, gpi_local *local)
+static bool search_clusters(gpi_query *query, const gpi_blas *shape, const gpi_vertices *vertices,
+                            gpi_treelet *patch, gpi_local *local)
 {
     if (local->is_ray) gpi_local_sides(local);
-    gpi_sieve sieve = {
+    gpi_outcodes sieve = {
         .geometry = vertices->geometry, .positions = vertices->positions, .lanes = &local->sides};
-    gpi_walk walk;
-    gpi_walk_start(&walk, shape->tree.nodes, patch->coarse);
+    gpi_traversal walk;
+    gpi_traversal_start(&walk, shape->tree.nodes, patch->coarse);
     for (gpi_ref leaf; (leaf = next_ref(query, &walk, local)) != GPI_NOTHING;) {
         if (query->may_build && local->is_ray) patch->visits++;
-        if (!GPI_KERNEL(gpi_sift_cluster)(query, &sieve, shape->order, gpi_ref_index(leaf)))
+        if (!GPI_KERNEL(gpi_cull_cluster)(query, &sieve, shape->order, gpi_ref_index(leaf)))
             return false;
     }
     return true;
 }
 
-static bool search_patch(gpi_query *query, const gpi_shape *shape, const gpi_vertices *vertices,
-                         gpi_patch *patch, gpi_local *local)
+static bool search_patch(gpi_query *query, const gpi_blas *shape, const gpi_vertices *vertices,
+                         gpi_treelet *patch, gpi_local *local)
 {
     if (!patch->packs && query->may_refine &&
         patch->visits > REFINING_VISITS * patch->cluster_count) {
         query->may_refine = false;
         patch->visits = 0;
-        gpi_patch_refine(query->index->memory, shape, vertices, patch);
+        gpi_treelet_refine(query->index->memory, shape, vertices, patch);
     }
     return patch->packs && local->is_ray ? search_packs(query, shape, patch, local)
                                          : search_clusters(query, shape, vertices, patch, local);
 }
 
-static void search_shape(gpi_query *query, gpi_shape *shape, const gpi_vertices *vertices)
+static void search_shape(gpi_query *query, gpi_blas *shape, const gpi_vertices *vertices)
 {
     gpi_local local;
     if (!gpi_query_localize(query, &query->part.pose.to_world, vertices->bounds, &local)) return;
     /* A ray mostly misses what it passes, so the visitor is asked only before costly work. */
     if ((!local.is_ray || shape->stage != GPI_STAGE_CLUSTERED) && !gpi_query_enter(query)) return;
     if (shape->stage != GPI_STAGE_CLUSTERED && query->may_build)
-        gpi_shape_advance(query->index->memory, shape, vertices);
+        gpi_blas_advance(query->index->memory, shape, vertices);
     if (shape->stage != GPI_STAGE_CLUSTERED) {
         if (local.is_ray) gpi_local_sides(&local);
-        GPI_KERNEL(gpi_sift_all)
-        (query, &(gpi_sieve){.geometry = vertices->geometry,
-                             .positions = vertices->positions,
-                             .lanes = &local.sides});
+        GPI_KERNEL(gpi_cull_all)
+        (query, &(gpi_outcodes){.geometry = vertices->geometry,
+                                .positions = vertices->positions,
+                                .lanes = &local.sides});
     } else if (!gpi_ref_is_node(shape->tree.root)) {
         search_patch(query, shape, vertices, shape->patches, &local);
     } else {
-        gpi_walk walk;
-        gpi_walk_start(&walk, shape->tree.nodes, shape->tree.root);
+        gpi_traversal walk;
+        gpi_traversal_start(&walk, shape->tree.nodes, shape->tree.root);
         for (gpi_ref patch; (patch = next_ref(query, &walk, &local)) != GPI_NOTHING;)
             if (!search_patch(query, shape, vertices, &shape->patches[gpi_ref_index(patch)],
                               &local))
@@ -98,7 +98,7 @@ static void search_shape(gpi_query *query, gpi_shape *shape, const gpi_vertices 
     }
 }
 
-static void search_deforming(gpi_query *query, gpi_layout *layout, uint32_t number, gpi_shape *rest)
+static void search_deforming(gpi_query *query, gpi_layout *layout, uint32_t number, gpi_blas *rest)
 {
     gpi_pose *pose = &query->part.pose;
     gpi_still *still = gpi_table_get(&layout->stills, number);
@@ -124,9 +124,9 @@ static void search_part(gpi_query *query, gpi_layout *layout, uint32_t number)
     gpi_placement *placement = layout->placement;
     const gpi_part *part = &placement->parts[number];
     const gpi_geometry *geometry = gpi_part_geometry(placement, part);
-    gpi_shape *shape = &layout->shapes->shapes[part->geometry];
+    gpi_blas *shape = &layout->shapes->shapes[part->geometry];
     __builtin_prefetch(shape);
-    gpi_shapes wanted = query->probe ? GPI_TRIANGLES : query->visitor->shapes;
+    gpi_element_mask wanted = query->probe ? GPI_TRIANGLES : query->visitor->shapes;
     if (!(wanted & (geometry->corners == 3 ? GPI_TRIANGLES : GPI_POINTS_AND_LINES))) return;
     query->state = GPI_PART_WAITING;
     query->part.placement = placement;
@@ -161,7 +161,7 @@ GPI_INLINE bool passes_by(const gp_plane *plane, double noise, const gpi_affine 
     return fabs(pairs[0] + pairs[2] + 2 * plane->offset) > pairs[1] + pairs[3] + noise;
 }
 
-static gp_plane plane_through_ray(const gpi_beam *beam, int side)
+static gp_plane plane_through_ray(const gpi_frustum *beam, int side)
 {
     gp_vec3 normal = beam->sides[side].normal;
     normal = gpi_scale(normal, 1 / gpi_largest(normal));
@@ -171,7 +171,7 @@ static gp_plane plane_through_ray(const gpi_beam *beam, int side)
 /* For a ray. Returns the first part from `number` on that it may touch, or their count. */
 static uint32_t screen_parts(gpi_query *query, gpi_placement *placement, uint32_t number)
 {
-    const gpi_beam *beam = gpi_query_beam(query);
+    const gpi_frustum *beam = gpi_query_frustum(query);
     const gp_plane planes[2] = {plane_through_ray(beam, 0), plane_through_ray(beam, 2)};
     double noise = 6 * (GPI_DOUBLE_SLACK * gpi_largest(beam->origin) + query->probe->drift);
     for (; number < placement->part_count; number++) {
@@ -196,10 +196,11 @@ static void search_every_part(gpi_query *query, gpi_layout *layout)
     }
 }
 
-static bool start_grove(gpi_query *query, const gpi_grove *grove, gpi_walk *walk, gpi_local *local)
+static bool start_grove(gpi_query *query, const gpi_tlas *grove, gpi_traversal *walk,
+                        gpi_local *local)
 {
     gpi_affine to_world = gpi_affine_translation(grove->origin);
-    gpi_walk_start(walk, grove->tree.nodes, grove->tree.root);
+    gpi_traversal_start(walk, grove->tree.nodes, grove->tree.root);
     return gpi_query_localize(query, &to_world, &grove->bounds, local);
 }
 
@@ -215,7 +216,7 @@ static void search_layout(gpi_query *query, gpi_layout *layout)
     }
     for (uint32_t i = 0; layout->fit == GPI_FIT_SWEPT && i < layout->deforming_count; i++)
         search_part(query, layout, layout->deforming[i]);
-    gpi_walk walk;
+    gpi_traversal walk;
     gpi_local local;
     if (!start_grove(query, &layout->grove, &walk, &local)) return;
     for (gpi_ref leaf; (leaf = next_ref(query, &walk, &local)) != GPI_NOTHING;) {
@@ -227,7 +228,7 @@ static void search_layout(gpi_query *query, gpi_layout *layout)
 /* False when there is no flat tree that this ray can use. */
 GPI_INLINE bool search_flat(gpi_query *query)
 {
-    gpi_index *index = query->index;
+    gpi_accel *index = query->index;
     const gpi_flat *flat = &index->flat;
     if (flat->stage != GPI_FLAT_READY) {
         if (query->may_build && index->max_tier == GP_TIER_FLAT) gpi_flat_ask(index);
@@ -239,7 +240,7 @@ GPI_INLINE bool search_flat(gpi_query *query)
     return local.is_ray;
 }
 
-void GPI_KERNEL(gpi_search)(gpi_index *index, const gpi_probe *probe, const gpi_beam *beam,
+void GPI_KERNEL(gpi_search)(gpi_accel *index, const gpi_ray_query *probe, const gpi_frustum *beam,
                             gpi_visitor *visitor)
 {
     gpi_query query; /* zeroing it would show in the time of a warm pick */
@@ -252,9 +253,9 @@ void GPI_KERNEL(gpi_search)(gpi_index *index, const gpi_probe *probe, const gpi_
     query.may_refine =
         query.may_build && probe && index->max_tier >= GP_TIER_TREE && !index->flat.work;
     if (query.may_build && index->loose_visits > 64 + 4 * (uint64_t)index->layout_count)
-        gpi_index_regroup(index);
+        gpi_accel_regroup(index);
 
-    gpi_walk walk;
+    gpi_traversal walk;
     gpi_local local;
     if (index->grove.count && start_grove(&query, &index->grove, &walk, &local))
         for (gpi_ref leaf; (leaf = next_ref(&query, &walk, &local)) != GPI_NOTHING;)

@@ -2,7 +2,7 @@
  * edge, and wound one way when each edge is run through as often forward as back. Hashes of the
  * edges then cancel out, which needs no table, and adds up over the primitives of a mesh. */
 #include "accel/topology.h"
-#include "accel/weld.h"
+#include "geometry/weld.h"
 
 typedef struct shell {
     uint64_t border;    /* the sum of a hash that changes sign with the direction */

@@ -1,6 +1,6 @@
 #include "accel/topology.h"
 
-#include "accel/weld.h"
+#include "geometry/weld.h"
 
 /* More triangles than this on one edge count as a border, so that walks stay linear. */
 enum { MOST_ON_AN_EDGE = 16 };

@@ -20,13 +20,13 @@ static const gpi_field accessor_fields[] = {
 #undef OWNER
 
 /* Offsets are below 2^53 and the rest below 2^32, so a division keeps this from wrapping. */
-static bool check_span(gpi_draft *draft, int32_t view, uint64_t offset, uint32_t count,
+static bool check_span(gpi_model_builder *builder, int32_t view, uint64_t offset, uint32_t count,
                        uint32_t stride, uint32_t element_size)
 {
-    uint64_t size = draft->model->buffer_views[view].size;
+    uint64_t size = builder->model->buffer_views[view].size;
     uint64_t first_end = offset + (count ? element_size : 0);
     if (first_end <= size && (!count || count - 1 <= (size - first_end) / stride)) return true;
-    return GPI_MALFORMED(draft, "",
+    return GPI_MALFORMED(builder, "",
                          "%u elements from byte %llu on do not fit in the %llu bytes of "
                          "buffer view %d",
                          count, (unsigned long long)offset, (unsigned long long)size, view);
@@ -43,24 +43,24 @@ bool gpi_read_accessor(gp_loader *loader, const gpi_json *json, uint32_t index)
     static const uint8_t widths[] = {1, 2, 3, 4, 4, 9, 16};
     accessor_json read = {.accessor.buffer_view = GP_NONE};
     if (!gpi_read_fields(loader, json, accessor_fields, &read)) return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
-    gp_accessor *accessor = &draft->model->accessors[index];
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
+    gp_accessor *accessor = &builder->model->accessors[index];
     *accessor = read.accessor;
     loader->accessors[index] = read.source;
     if (!is_component(accessor->component))
-        return GPI_MALFORMED(draft, "/componentType", "%u is not a component type of glTF 2.0",
+        return GPI_MALFORMED(builder, "/componentType", "%u is not a component type of glTF 2.0",
                              (uint32_t)accessor->component);
     accessor->width = widths[accessor->type];
     accessor->sparse = gpi_json_count(read.source.sparse);
     accessor->normalized &= accessor->component != GP_COMPONENT_FLOAT;
     uint32_t size = accessor->stride = gpi_accessor_element_size(accessor);
     if (accessor->buffer_view == GP_NONE) return true;
-    uint32_t stride = draft->model->buffer_views[accessor->buffer_view].stride;
+    uint32_t stride = builder->model->buffer_views[accessor->buffer_view].stride;
     if (stride && stride < size)
-        return GPI_MALFORMED(draft, "", "its elements take %u bytes, and its view's stride is %u",
+        return GPI_MALFORMED(builder, "", "its elements take %u bytes, and its view's stride is %u",
                              size, stride);
     if (stride) accessor->stride = stride;
-    return check_span(draft, accessor->buffer_view, read.source.offset, accessor->count,
+    return check_span(builder, accessor->buffer_view, read.source.offset, accessor->count,
                       accessor->stride, size);
 }
 
@@ -72,21 +72,21 @@ static uint64_t decoded_size(const gp_accessor *accessor)
 
 bool gpi_plan_accessors(gp_loader *loader)
 {
-    gpi_draft *draft = &loader->draft;
-    const gp_model *model = draft->model;
-    uint64_t total = 0, room = gpi_draft_room(draft);
+    gpi_model_builder *builder = &loader->builder;
+    const gp_model *model = builder->model;
+    uint64_t total = 0, room = gpi_builder_room(builder);
     for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR] && total <= room; i++)
         total += decoded_size(&model->accessors[i]);
-    if (total <= room / 4) return gpi_plan(gpi_at(draft, NULL), total);
+    if (total <= room / 4) return gpi_plan(gpi_at(builder, NULL), total);
     /* Near the limit, it is worth counting accessors that are alike only once. */
     for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR]; i++) {
         const gp_accessor *accessor = &model->accessors[i];
         bool own = accessor->sparse || loader->accessors[i].draco;
         gpi_memo *memo =
-            gpi_recall(draft, GPI_JOB_PLAN, accessor, own ? i : loader->accessors[i].offset,
-                       own ? UINT64_MAX : (uint32_t)accessor->buffer_view);
+            gpi_builder_memo(builder, GPI_JOB_PLAN, accessor, own ? i : loader->accessors[i].offset,
+                             own ? UINT64_MAX : (uint32_t)accessor->buffer_view);
         if (!memo) return false;
-        if (!memo->done && !gpi_plan(gpi_at_item(draft, "accessors", i), decoded_size(accessor)))
+        if (!memo->done && !gpi_plan(gpi_at_item(builder, "accessors", i), decoded_size(accessor)))
             return false;
         memo->done = true;
     }
@@ -118,29 +118,29 @@ static bool apply_sparse(gp_loader *loader, const gpi_json *json, gp_accessor *a
 {
     sparse_json sparse = {.index_view = GP_NONE, .value_view = GP_NONE};
     if (!gpi_read_fields(loader, json, sparse_fields, &sparse)) return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
     uint32_t size = gpi_accessor_element_size(accessor);
     uint32_t index_size = gpi_component_size(sparse.index_component);
     if (sparse.index_view == GP_NONE || sparse.value_view == GP_NONE ||
         !is_component(sparse.index_component) || sparse.index_component == GP_COMPONENT_FLOAT ||
         sparse.count > accessor->count)
-        return GPI_MALFORMED(draft, "",
+        return GPI_MALFORMED(builder, "",
                              "a sparse accessor needs integer indices and values, and "
                              "no more of them than it has elements");
-    if (!check_span(draft, sparse.index_view, sparse.index_offset, sparse.count, index_size,
+    if (!check_span(builder, sparse.index_view, sparse.index_offset, sparse.count, index_size,
                     index_size) ||
-        !check_span(draft, sparse.value_view, sparse.value_offset, sparse.count, size, size))
+        !check_span(builder, sparse.value_view, sparse.value_offset, sparse.count, size, size))
         return false;
-    uint8_t *dense = gpi_take(draft, accessor->count, size);
+    uint8_t *dense = gpi_builder_alloc(builder, accessor->count, size);
     if (!dense) return false;
     for (size_t i = 0; accessor->data && i < accessor->count; i++)
         memcpy(dense + i * size, (const uint8_t *)accessor->data + i * accessor->stride, size);
-    const uint8_t *indices = view_bytes(draft->model, sparse.index_view, sparse.index_offset);
-    const uint8_t *values = view_bytes(draft->model, sparse.value_view, sparse.value_offset);
+    const uint8_t *indices = view_bytes(builder->model, sparse.index_view, sparse.index_offset);
+    const uint8_t *values = view_bytes(builder->model, sparse.value_view, sparse.value_offset);
     for (size_t i = 0; i < sparse.count; i++) {
         uint32_t element = index_size == 1 ? indices[i] : gpi_index_at(indices, index_size, i);
         if (element >= accessor->count)
-            return GPI_MALFORMED(draft, "/indices", "index %u is past the accessor's %u elements",
+            return GPI_MALFORMED(builder, "/indices", "index %u is past the accessor's %u elements",
                                  element, accessor->count);
         memcpy(dense + (size_t)element * size, values + i * size, size);
     }
@@ -151,7 +151,7 @@ static bool apply_sparse(gp_loader *loader, const gpi_json *json, gp_accessor *a
 
 bool gpi_bind_accessors(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     uint32_t count = gpi_json_count(loader->lists[GP_KIND_ACCESSOR]);
     uint64_t most_zeros = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -163,7 +163,7 @@ bool gpi_bind_accessors(gp_loader *loader)
         uint64_t size = (uint64_t)accessor->count * accessor->stride;
         if (!accessor->data && size > most_zeros) most_zeros = size;
     }
-    const void *zeros = gpi_take(gpi_at(&loader->draft, NULL), most_zeros, 1);
+    const void *zeros = gpi_builder_alloc(gpi_at(&loader->builder, NULL), most_zeros, 1);
     for (uint32_t i = 0; i < count; i++)
         if (!model->accessors[i].data) model->accessors[i].data = zeros;
     return zeros;

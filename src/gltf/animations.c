@@ -94,9 +94,9 @@ static bool read_channel(gp_loader *loader, const gpi_json *json, const sampler_
 {
     channel_json read = {.node = GP_NONE};
     if (!gpi_read_fields(loader, json, channel_fields, &read)) return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
     if (read.sampler >= sampler_count)
-        return GPI_MALFORMED(draft, "/sampler", "there is no sampler %u; the animation has %u",
+        return GPI_MALFORMED(builder, "/sampler", "there is no sampler %u; the animation has %u",
                              read.sampler, sampler_count);
     sampler_json sampler = samplers[read.sampler];
     *channel = (gp_channel){.target = read.node,
@@ -104,12 +104,12 @@ static bool read_channel(gp_loader *loader, const gpi_json *json, const sampler_
                             .input = sampler.input,
                             .output = sampler.output,
                             .pointer = read.pointer};
-    if (read.pointer) aim_by_pointer(draft->model, channel, track);
+    if (read.pointer) aim_by_pointer(builder->model, channel, track);
     else if (read.path && read.node != GP_NONE)
-        aim_at_node(draft->model, read.path, channel, track);
+        aim_at_node(builder->model, read.path, channel, track);
     if (channel->path != GP_PATH_UNKNOWN) return true;
     channel->target = GP_NONE;
-    if (read.pointer) gpi_warn(draft, "/target", "%s cannot be animated", read.pointer);
+    if (read.pointer) gpi_warn(builder, "/target", "%s cannot be animated", read.pointer);
     return true;
 }
 
@@ -126,22 +126,22 @@ static const gpi_field animation_fields[] = {GPI_FIELD("channels", ARRAY, channe
 
 bool gpi_read_animation(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gpi_draft *draft = &loader->draft;
+    gpi_model_builder *builder = &loader->builder;
     animation_json read = {0};
     if (!gpi_read_fields(loader, json, animation_fields, &read)) return false;
     uint32_t count = gpi_json_count(read.channels), sampler_count = gpi_json_count(read.samplers);
-    sampler_json *samplers = GPI_SCRATCH(draft, sampler_json, sampler_count);
-    gp_channel *channels = GPI_TAKE(draft, gp_channel, count);
-    gpi_track *tracks = draft->model->tracks[index] = GPI_TAKE(draft, gpi_track, count);
-    if (!gpi_draft_ok(draft)) return false;
-    draft->model->animations[index] =
+    sampler_json *samplers = GPI_SCRATCH(builder, sampler_json, sampler_count);
+    gp_channel *channels = GPI_BUILDER_NEW(builder, gp_channel, count);
+    gpi_track *tracks = builder->model->tracks[index] = GPI_BUILDER_NEW(builder, gpi_track, count);
+    if (!gpi_builder_ok(builder)) return false;
+    builder->model->animations[index] =
         (gp_animation){.name = read.name, .channels = channels, .channel_count = count};
     for (uint32_t i = 0; i < sampler_count; i++)
-        if (!gpi_read_fields(loader, gpi_item(loader, read.samplers, i), sampler_fields,
+        if (!gpi_read_fields(loader, gpi_prim_ref(loader, read.samplers, i), sampler_fields,
                              &samplers[i]))
             return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!read_channel(loader, gpi_item(loader, read.channels, i), samplers, sampler_count,
+        if (!read_channel(loader, gpi_prim_ref(loader, read.channels, i), samplers, sampler_count,
                           &channels[i], &tracks[i]))
             return false;
     return true;

@@ -3,18 +3,18 @@
 
 bool gpi_set_buffer(gp_loader *loader, uint32_t index, const void *data, size_t size)
 {
-    gpi_draft *draft = gpi_at_item(&loader->draft, "buffers", index);
-    gp_buffer *buffer = &draft->model->buffers[index];
+    gpi_model_builder *builder = gpi_at_item(&loader->builder, "buffers", index);
+    gp_buffer *buffer = &builder->model->buffers[index];
     buffer->data = data;
     if (size >= buffer->size) return true;
     if (buffer->size - size < 4) { /* its padding was counted, and not written */
-        gpi_warn(draft, "/byteLength", "the buffer lacks its last bytes of padding");
+        gpi_warn(builder, "/byteLength", "the buffer lacks its last bytes of padding");
         buffer->size = size;
         return true;
     }
     const char *name = buffer->uri ? buffer->uri : "the buffer", *kind = gpi_impostor(data, size);
-    if (kind) return GPI_MALFORMED(draft, "", "%s is %s", name, kind);
-    return GPI_MALFORMED(draft, "", "%s is truncated: it has %llu of %llu bytes", name,
+    if (kind) return GPI_MALFORMED(builder, "", "%s is %s", name, kind);
+    return GPI_MALFORMED(builder, "", "%s is truncated: it has %llu of %llu bytes", name,
                          (unsigned long long)size, (unsigned long long)buffer->size);
 }
 
@@ -27,14 +27,14 @@ static const gpi_field buffer_fields[] = {GPI_REQUIRED("byteLength", U64, size, 
 
 static bool is_fallback(const gp_loader *loader, uint32_t buffer)
 {
-    const gpi_json *json = gpi_item(loader, loader->lists[GP_KIND_BUFFER], buffer);
+    const gpi_json *json = gpi_prim_ref(loader, loader->lists[GP_KIND_BUFFER], buffer);
     const gpi_json *flag = gpi_member(loader, gpi_meshopt_extension(loader, json), "fallback");
     return flag && flag->type == GPI_JSON_BOOL && flag->size;
 }
 
 bool gpi_read_buffer(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gp_buffer *buffer = &loader->draft.model->buffers[index];
+    gp_buffer *buffer = &loader->builder.model->buffers[index];
     if (!gpi_read_fields(loader, json, buffer_fields, buffer)) return false;
     gp_bytes bytes = loader->chunk;
     if (!buffer->uri) {
@@ -45,20 +45,20 @@ bool gpi_read_buffer(gp_loader *loader, const gpi_json *json, uint32_t index)
     if (!gpi_is_data_uri(buffer->uri)) return true;
     buffer->uri = NULL;
     if (!gpi_decode_data_uri(loader, gpi_member(loader, json, "uri"), &bytes.data, &bytes.size))
-        return GPI_MALFORMED(&loader->draft, "/uri", "the data URI is not valid base64");
+        return GPI_MALFORMED(&loader->builder, "/uri", "the data URI is not valid base64");
     return gpi_set_buffer(loader, index, bytes.data, bytes.size);
 }
 
 static bool ask_buffer(gp_loader *loader, uint32_t index)
 {
     gp_need *need = gpi_add_need(loader, GP_NEED_BUFFER, index);
-    if (need) need->uri = loader->draft.model->buffers[index].uri;
+    if (need) need->uri = loader->builder.model->buffers[index].uri;
     return need;
 }
 
 bool gpi_ask_buffers(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     for (uint32_t i = 0; i < model->counts[GP_KIND_BUFFER]; i++)
         if (model->buffers[i].uri && !is_fallback(loader, i) && !ask_buffer(loader, i))
             return false;
@@ -67,8 +67,8 @@ bool gpi_ask_buffers(gp_loader *loader)
 
 bool gpi_ask_fallback_buffers(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
-    bool *asked = GPI_SCRATCH(&loader->draft, bool, model->counts[GP_KIND_BUFFER]);
+    const gp_model *model = loader->builder.model;
+    bool *asked = GPI_SCRATCH(&loader->builder, bool, model->counts[GP_KIND_BUFFER]);
     for (uint32_t i = 0; asked && i < model->counts[GP_KIND_BUFFER_VIEW]; i++) {
         int32_t index = model->buffer_views[i].buffer;
         const gp_buffer *buffer = &model->buffers[index];
@@ -91,18 +91,18 @@ bool gpi_read_view(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     const gpi_json *meshopt = gpi_meshopt_extension(loader, json);
     return gpi_read_fields(loader, json, gpi_view_fields,
-                           &loader->draft.model->buffer_views[index]) &&
+                           &loader->builder.model->buffer_views[index]) &&
            (!meshopt || gpi_read_meshopt(loader, meshopt, index));
 }
 
-bool gpi_bind_view(gpi_draft *draft, gp_buffer_view *view)
+bool gpi_bind_view(gpi_model_builder *builder, gp_buffer_view *view)
 {
-    const gp_buffer *buffer = &draft->model->buffers[view->buffer];
+    const gp_buffer *buffer = &builder->model->buffers[view->buffer];
     if (!buffer->data)
-        return GPI_MALFORMED(draft, "/buffer", "buffer %d has no URI, and no binary chunk holds it",
-                             view->buffer);
+        return GPI_MALFORMED(builder, "/buffer",
+                             "buffer %d has no URI, and no binary chunk holds it", view->buffer);
     if (view->offset + view->size > buffer->size)
-        return GPI_MALFORMED(draft, "", "the view ends at byte %llu, past the %llu of buffer %d",
+        return GPI_MALFORMED(builder, "", "the view ends at byte %llu, past the %llu of buffer %d",
                              (unsigned long long)(view->offset + view->size),
                              (unsigned long long)buffer->size, view->buffer);
     view->data = (const uint8_t *)buffer->data + view->offset;
@@ -111,10 +111,10 @@ bool gpi_bind_view(gpi_draft *draft, gp_buffer_view *view)
 
 bool gpi_bind_views(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     for (uint32_t i = 0; i < model->counts[GP_KIND_BUFFER_VIEW]; i++) {
         gp_buffer_view *view = &model->buffer_views[i];
-        if (!view->data && !gpi_bind_view(gpi_at_item(&loader->draft, "bufferViews", i), view))
+        if (!view->data && !gpi_bind_view(gpi_at_item(&loader->builder, "bufferViews", i), view))
             return false;
     }
     return true;

@@ -32,9 +32,9 @@ static uint32_t word_at(const uint8_t *data, size_t offset)
     return gpi_index_at(data + offset, 4, 0);
 }
 
-static bool refuse_cut(gpi_draft *draft, size_t size, uint64_t needed)
+static bool refuse_cut(gpi_model_builder *builder, size_t size, uint64_t needed)
 {
-    return GPI_MALFORMED(draft, "", "the file is truncated: it has %llu of at least %llu bytes",
+    return GPI_MALFORMED(builder, "", "the file is truncated: it has %llu of at least %llu bytes",
                          (unsigned long long)size, (unsigned long long)needed);
 }
 
@@ -53,7 +53,7 @@ static bool find_binary_chunk(gp_loader *loader, const uint8_t *data, size_t siz
         size_t length = word_at(data, at), room = size - at - CHUNK_HEADER;
         if (memcmp(data + at + 4, "BIN", 4) == 0) {
             if (length > room + 3)
-                return refuse_cut(&loader->draft, size, (uint64_t)at + CHUNK_HEADER + length);
+                return refuse_cut(&loader->builder, size, (uint64_t)at + CHUNK_HEADER + length);
             loader->chunk.data = data + at + CHUNK_HEADER;
             loader->chunk.size = length < room ? length : room;
             return true;
@@ -61,92 +61,95 @@ static bool find_binary_chunk(gp_loader *loader, const uint8_t *data, size_t siz
         if (length > room) break;
         end = at + CHUNK_HEADER + length;
     }
-    return word_at(data, 8) <= size + 3 || refuse_cut(&loader->draft, size, word_at(data, 8));
+    return word_at(data, 8) <= size + 3 || refuse_cut(&loader->builder, size, word_at(data, 8));
 }
 
 static bool split_glb(gp_loader *loader, const uint8_t *data, size_t size, gp_bytes *json)
 {
-    gpi_draft *draft = &loader->draft;
+    gpi_model_builder *builder = &loader->builder;
     size_t start = GLB_HEADER + CHUNK_HEADER;
-    if (size < start) return refuse_cut(draft, size, start);
+    if (size < start) return refuse_cut(builder, size, start);
     if (word_at(data, 4) != 2)
-        return gpi_refuse(draft, GP_ERROR_UNSUPPORTED, "",
-                          "this is a glTF %u.0 file, and only 2.0 is supported", word_at(data, 4));
+        return gpi_builder_fail(builder, GP_ERROR_UNSUPPORTED, "",
+                                "this is a glTF %u.0 file, and only 2.0 is supported",
+                                word_at(data, 4));
     if (memcmp(data + GLB_HEADER + 4, "JSON", 4) != 0)
-        return GPI_MALFORMED(draft, "", "the first chunk of the GLB is not JSON");
+        return GPI_MALFORMED(builder, "", "the first chunk of the GLB is not JSON");
     *json = (gp_bytes){.data = data + start, .size = word_at(data, GLB_HEADER)};
-    if (json->size > size - start) return refuse_cut(draft, size, (uint64_t)start + json->size);
+    if (json->size > size - start) return refuse_cut(builder, size, (uint64_t)start + json->size);
     if (!find_binary_chunk(loader, data, size, start + json->size)) return false;
     if (word_at(data, 8) != size)
-        gpi_warn(draft, "", "the GLB's header gives a length of %u bytes, and the file has %llu",
+        gpi_warn(builder, "", "the GLB's header gives a length of %u bytes, and the file has %llu",
                  word_at(data, 8), (unsigned long long)size);
     if (json->size % 4 || (json->size && !data[start + json->size - 1]))
-        gpi_warn(draft, "", "the GLB's JSON chunk is not padded with spaces to a multiple of 4");
+        gpi_warn(builder, "", "the GLB's JSON chunk is not padded with spaces to a multiple of 4");
     return true;
 }
 
-static bool refuse_json(gpi_draft *draft, const char *text, size_t size, gpi_parse_result result)
+static bool refuse_json(gpi_model_builder *builder, const char *text, size_t size,
+                        gpi_parse_result result)
 {
     if (result.outcome == GPI_PARSE_TOO_DEEP)
-        return gpi_refuse(draft, GP_ERROR_LIMIT, "",
-                          "the JSON is nested deeper than the limit of %u",
-                          draft->model->limits.json_depth);
+        return gpi_builder_fail(builder, GP_ERROR_LIMIT, "",
+                                "the JSON is nested deeper than the limit of %u",
+                                builder->model->limits.json_depth);
     if (result.outcome == GPI_PARSE_TOO_LARGE)
-        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "a JSON string is over the limit of 512 MiB");
+        return gpi_builder_fail(builder, GP_ERROR_LIMIT, "",
+                                "a JSON string is over the limit of 512 MiB");
     uint32_t line = 1, column = 1;
     for (size_t i = 0; i < result.offset && i < size; i++) {
         line += text[i] == '\n';
         column = text[i] == '\n' ? 1 : column + ((text[i] & 0xc0) != 0x80);
     }
-    return GPI_MALFORMED(draft, "", "invalid JSON at line %u, column %u: %s", line, column,
+    return GPI_MALFORMED(builder, "", "invalid JSON at line %u, column %u: %s", line, column,
                          result.offset >= size ? "the text is truncated" : result.fault);
 }
 
-static bool parse(gpi_draft *draft, const char *text, size_t size)
+static bool parse(gpi_model_builder *builder, const char *text, size_t size)
 {
-    gpi_document *document = &draft->model->document;
+    gpi_document *document = &builder->model->document;
     if (size > UINT32_MAX - GPI_PARSE_PADDING)
-        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "the JSON is over the limit of 4 GiB");
-    if (!gpi_afford(draft, size)) return false;
-    document->text = gpi_alloc(&draft->model->memory, size + GPI_PARSE_PADDING, 1);
-    if (!document->text) return gpi_refuse_memory(draft);
+        return gpi_builder_fail(builder, GP_ERROR_LIMIT, "", "the JSON is over the limit of 4 GiB");
+    if (!gpi_builder_check_budget(builder, size)) return false;
+    document->text = gpi_alloc(&builder->model->memory, size + GPI_PARSE_PADDING, 1);
+    if (!document->text) return gpi_builder_fail_memory(builder);
     memcpy(document->text, text, size);
     memset(document->text + size, 0, GPI_PARSE_PADDING);
-    size_t capacity = gpi_prepare_text(draft, document->text, size);
-    if (!gpi_afford(draft, (uint64_t)capacity * sizeof(gpi_json))) return false;
-    document->values = GPI_NEW(&draft->model->memory, gpi_json, capacity);
-    if (!document->values) return gpi_refuse_memory(draft);
-    gpi_parse_result result = gpi_json_parse(document, capacity, draft->model->limits.json_depth);
-    return result.outcome == GPI_PARSED || refuse_json(draft, text, size, result);
+    size_t capacity = gpi_prepare_text(builder, document->text, size);
+    if (!gpi_builder_check_budget(builder, (uint64_t)capacity * sizeof(gpi_json))) return false;
+    document->values = GPI_NEW(&builder->model->memory, gpi_json, capacity);
+    if (!document->values) return gpi_builder_fail_memory(builder);
+    gpi_parse_result result = gpi_json_parse(document, capacity, builder->model->limits.json_depth);
+    return result.outcome == GPI_PARSED || refuse_json(builder, text, size, result);
 }
 
-static bool read_json(gpi_draft *draft, const char *text, size_t size)
+static bool read_json(gpi_model_builder *builder, const char *text, size_t size)
 {
     if (starts_with(text, size, "\xef\xbb\xbf")) {
-        gpi_warn(draft, "", "the JSON starts with a byte order mark, which is ignored");
+        gpi_warn(builder, "", "the JSON starts with a byte order mark, which is ignored");
         text += 3;
         size -= 3;
     }
     size_t first = 0;
     while (first < size && text[first] && strchr(" \t\r\n", text[first])) first++;
-    if (first == size) return GPI_MALFORMED(draft, "", "the file is empty");
+    if (first == size) return GPI_MALFORMED(builder, "", "the file is empty");
     if (text[first] == '{' && (first + 1 == size || text[first + 1]))
-        return parse(draft, text, size);
+        return parse(builder, text, size);
     const char *kind = gpi_impostor(text + first, size - first);
-    return GPI_MALFORMED(draft, "", "not a glTF file: it is %s",
+    return GPI_MALFORMED(builder, "", "not a glTF file: it is %s",
                          kind ? kind : "neither a GLB nor a JSON object in UTF-8");
 }
 
 bool gpi_read_container(gp_loader *loader, gp_bytes bytes)
 {
-    gpi_draft *draft = &loader->draft;
+    gpi_model_builder *builder = &loader->builder;
     if (!starts_with(bytes.data, bytes.size, "glTF")) {
-        bool read = read_json(draft, bytes.data, bytes.size);
+        bool read = read_json(builder, bytes.data, bytes.size);
         gpi_bytes_release(bytes); /* the document has its own copy */
         return read;
     }
     gp_bytes json = {0};
-    const uint8_t *data = gpi_hold(draft, bytes);
+    const uint8_t *data = gpi_builder_retain_bytes(builder, bytes);
     return data && split_glb(loader, data, bytes.size, &json) &&
-           read_json(draft, json.data, json.size);
+           read_json(builder, json.data, json.size);
 }

@@ -62,7 +62,7 @@ bool gpi_decode_data_uri(gp_loader *loader, const gpi_json *uri, const void **da
     if (!comma) return false;
     bool base64 = comma - text >= 7 && memcmp(comma - 7, ";base64", 7) == 0;
     size_t length = (size_t)(end - comma);
-    uint8_t *bytes = gpi_take(&loader->draft, base64 ? length / 4 * 3 + 3 : length, 1);
+    uint8_t *bytes = gpi_builder_alloc(&loader->builder, base64 ? length / 4 * 3 + 3 : length, 1);
     if (!bytes) return false;
     *data = bytes;
     *size = base64 ? decode_base64(comma + 1, end, bytes) : 0;

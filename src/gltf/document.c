@@ -7,16 +7,16 @@ static bool check_version(gp_loader *loader)
     const gpi_json *version = gpi_member(loader, asset, "version");
     const gpi_json *least = gpi_member(loader, asset, "minVersion");
     if (!version || (version->type != GPI_JSON_STRING && version->type != GPI_JSON_NUMBER))
-        return GPI_MALFORMED(&loader->draft, "/asset/version",
+        return GPI_MALFORMED(&loader->builder, "/asset/version",
                              "not a glTF file: the JSON has no asset version");
     const char *text = loader->document->text + version->at;
     const char *needed = gpi_json_string(loader->document, least);
     bool is_two = text[0] == '2' && (version->size == 1 || text[1] == '.');
     if (is_two && (!needed || strcmp(needed, "2.1") < 0)) return true;
     const gpi_json *fault = is_two ? least : version;
-    return gpi_refuse(gpi_at(&loader->draft, fault), GP_ERROR_UNSUPPORTED, "",
-                      "this is a glTF %.*s file, and only 2.0 is supported", (int)fault->size,
-                      loader->document->text + fault->at);
+    return gpi_builder_fail(gpi_at(&loader->builder, fault), GP_ERROR_UNSUPPORTED, "",
+                            "this is a glTF %.*s file, and only 2.0 is supported", (int)fault->size,
+                            loader->document->text + fault->at);
 }
 
 static bool is_supported(const char *name)
@@ -46,15 +46,17 @@ static bool only_changes_the_look(const char *name)
 static bool check_extensions(gp_loader *loader, const gpi_json *required)
 {
     for (uint32_t i = 0; i < gpi_json_count(required); i++) {
-        const gpi_json *item = gpi_item(loader, required, i);
+        const gpi_json *item = gpi_prim_ref(loader, required, i);
         const char *name = gpi_json_string(loader->document, item);
-        gpi_draft *draft = gpi_at(&loader->draft, item);
-        if (!name) return GPI_MALFORMED(draft, "", "this must be an extension's name");
+        gpi_model_builder *builder = gpi_at(&loader->builder, item);
+        if (!name) return GPI_MALFORMED(builder, "", "this must be an extension's name");
         if (is_supported(name)) continue;
         if (!only_changes_the_look(name))
-            return gpi_refuse(draft, GP_ERROR_UNSUPPORTED, "",
-                              "the file requires the extension %s, which is not supported", name);
-        gpi_warn(draft, "", "the extension %s is not supported, so the model may look wrong", name);
+            return gpi_builder_fail(builder, GP_ERROR_UNSUPPORTED, "",
+                                    "the file requires the extension %s, which is not supported",
+                                    name);
+        gpi_warn(builder, "", "the extension %s is not supported, so the model may look wrong",
+                 name);
     }
     return true;
 }
@@ -94,31 +96,31 @@ static const struct {
 
 static bool make_lists(gp_loader *loader)
 {
-    gpi_draft *draft = gpi_at(&loader->draft, NULL);
-    gp_model *model = draft->model;
+    gpi_model_builder *builder = gpi_at(&loader->builder, NULL);
+    gp_model *model = builder->model;
     uint32_t *counts = model->counts;
     uint64_t size = 0;
     for (gp_kind kind = 0; kind <= GP_KIND_BUFFER; kind++) {
         counts[kind] = gpi_json_count(loader->lists[kind]);
         size += (uint64_t)counts[kind] * gpi_model_lists[kind].item_size;
     }
-    if (!gpi_afford(draft, size)) return false;
+    if (!gpi_builder_check_budget(builder, size)) return false;
     for (gp_kind kind = 0; kind <= GP_KIND_BUFFER; kind++) {
-        void *items = gpi_take(draft, counts[kind], gpi_model_lists[kind].item_size);
+        void *items = gpi_builder_alloc(builder, counts[kind], gpi_model_lists[kind].item_size);
         memcpy((char *)model + gpi_model_lists[kind].offset, &items, sizeof items);
     }
-    model->tracks = GPI_TAKE(draft, gpi_track *, counts[GP_KIND_ANIMATION]);
-    model->alphas = GPI_TAKE(draft, gpi_plane_image, counts[GP_KIND_IMAGE]);
-    loader->meshopts = GPI_SCRATCH(draft, gpi_meshopt_source *, counts[GP_KIND_BUFFER_VIEW]);
-    loader->accessors = GPI_SCRATCH(draft, gpi_accessor_source, counts[GP_KIND_ACCESSOR]);
-    loader->textures = GPI_SCRATCH(draft, gpi_texture_source, counts[GP_KIND_TEXTURE]);
-    loader->images = GPI_SCRATCH(draft, gpi_image_source, counts[GP_KIND_IMAGE]);
-    return gpi_draft_ok(draft);
+    model->tracks = GPI_BUILDER_NEW(builder, gpi_track *, counts[GP_KIND_ANIMATION]);
+    model->alphas = GPI_BUILDER_NEW(builder, gpi_alpha_plane, counts[GP_KIND_IMAGE]);
+    loader->meshopts = GPI_SCRATCH(builder, gpi_meshopt_source *, counts[GP_KIND_BUFFER_VIEW]);
+    loader->accessors = GPI_SCRATCH(builder, gpi_accessor_source, counts[GP_KIND_ACCESSOR]);
+    loader->textures = GPI_SCRATCH(builder, gpi_texture_source, counts[GP_KIND_TEXTURE]);
+    loader->images = GPI_SCRATCH(builder, gpi_image_source, counts[GP_KIND_IMAGE]);
+    return gpi_builder_ok(builder);
 }
 
 bool gpi_read_document(gp_loader *loader)
 {
-    gp_model *model = loader->draft.model;
+    gp_model *model = loader->builder.model;
     const gpi_json *root = loader->document->root;
     if (!check_version(loader) ||
         !check_extensions(loader, gpi_member(loader, root, "extensionsRequired")) ||
@@ -127,14 +129,14 @@ bool gpi_read_document(gp_loader *loader)
     for (size_t i = 0; i < GPI_COUNT_OF(readers); i++) {
         const gpi_json *list = loader->lists[readers[i].kind];
         for (uint32_t index = 0; index < gpi_json_count(list); index++) {
-            const gpi_json *json = gpi_item(loader, list, index);
-            gpi_at(&loader->draft, json);
+            const gpi_json *json = gpi_prim_ref(loader, list, index);
+            gpi_at(&loader->builder, json);
             if (!readers[i].read(loader, json, index)) return false;
         }
     }
     const gpi_json *scene = gpi_member(loader, root, "scene");
     if (model->counts[GP_KIND_SCENE]) model->default_scene = 0;
     return (!scene || gpi_read_index(loader, scene, GP_KIND_SCENE, &model->default_scene)) &&
-           gpi_link_nodes(&loader->draft) && gpi_plan_accessors(loader) &&
-           gpi_plan_meshes(&loader->draft) && gpi_draft_ok(&loader->draft);
+           gpi_link_nodes(&loader->builder) && gpi_plan_accessors(loader) &&
+           gpi_plan_meshes(&loader->builder) && gpi_builder_ok(&loader->builder);
 }

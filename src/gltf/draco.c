@@ -40,10 +40,10 @@ static void claim_accessors(gp_loader *loader, gpi_draco_source *draco)
 static bool add_attribute(gp_loader *loader, gpi_draco_source *draco, gp_attribute *attribute,
                           const gpi_json *id)
 {
-    const gp_accessor *accessor = &loader->draft.model->accessors[attribute->accessor];
+    const gp_accessor *accessor = &loader->builder.model->accessors[attribute->accessor];
     double number = gpi_json_number(loader->document, id);
     if (!(number >= 0 && number <= UINT32_MAX) || accessor->type > GP_TYPE_VEC4)
-        return GPI_MALFORMED(gpi_at(&loader->draft, id), "",
+        return GPI_MALFORMED(gpi_at(&loader->builder, id), "",
                              "this must be the id of a vector attribute");
     draco->attributes[draco->attribute_count] = (gp_draco_attribute){
         .id = (uint32_t)number, .component = accessor->component, .width = accessor->width};
@@ -55,25 +55,25 @@ bool gpi_read_draco(gp_loader *loader, const gpi_json *json, gp_primitive *primi
 {
     draco_json read = {0};
     if (!gpi_read_fields(loader, json, draco_fields, &read)) return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
     if (gpi_json_count(read.attributes) > MOST_ATTRIBUTES)
-        return gpi_refuse(draft, GP_ERROR_LIMIT, "/attributes", "over the limit of %d attributes",
-                          MOST_ATTRIBUTES);
-    gpi_draco_source *draco = GPI_SCRATCH(draft, gpi_draco_source, 1);
+        return gpi_builder_fail(builder, GP_ERROR_LIMIT, "/attributes",
+                                "over the limit of %d attributes", MOST_ATTRIBUTES);
+    gpi_draco_source *draco = GPI_SCRATCH(builder, gpi_draco_source, 1);
     if (!draco) return false;
     *draco = (gpi_draco_source){
         .extension = json,
         .view = read.view,
         .primitive = primitive,
-        .attributes = GPI_SCRATCH(draft, gp_draco_attribute, primitive->attribute_count),
-        .targets = GPI_SCRATCH(draft, gp_attribute *, primitive->attribute_count),
+        .attributes = GPI_SCRATCH(builder, gp_draco_attribute, primitive->attribute_count),
+        .targets = GPI_SCRATCH(builder, gp_attribute *, primitive->attribute_count),
         .next = loader->dracos};
-    for (uint32_t i = 0; i < primitive->attribute_count && gpi_draft_ok(draft); i++) {
+    for (uint32_t i = 0; i < primitive->attribute_count && gpi_builder_ok(builder); i++) {
         gp_attribute *attribute = (gp_attribute *)&primitive->attributes[i];
         const gpi_json *id = gpi_member(loader, read.attributes, attribute->name);
         if (id) add_attribute(loader, draco, attribute, id);
     }
-    if (!gpi_draft_ok(draft) || !draco->attribute_count) return gpi_draft_ok(draft);
+    if (!gpi_builder_ok(builder) || !draco->attribute_count) return gpi_builder_ok(builder);
     loader->dracos = draco;
     claim_accessors(loader, draco);
     return true;
@@ -86,11 +86,11 @@ static uint32_t declared_count(const gp_model *model, int32_t accessor)
 
 bool gpi_ask_draco(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     uint64_t total = 0;
     for (gpi_draco_source *draco = loader->dracos; draco; draco = draco->next) {
         if (draco->same_as) continue;
-        gpi_at(&loader->draft, draco->extension);
+        gpi_at(&loader->builder, draco->extension);
         const gp_buffer_view *view = &model->buffer_views[draco->view];
         gp_need *need =
             gpi_add_decoding(loader, GP_NEED_DRACO, (uint32_t)draco->view, view->data, view->size);
@@ -102,7 +102,7 @@ bool gpi_ask_draco(gp_loader *loader)
                               .vertex_count = declared_count(model, *slot_of(draco, 0)),
                               .index_count = declared_count(model, draco->primitive->indices)};
         total += 4 * (need->draco.index_count + (uint64_t)3 * need->draco.vertex_count);
-        if (!gpi_afford(&loader->draft, total)) return false;
+        if (!gpi_builder_check_budget(&loader->builder, total)) return false;
     }
     return true;
 }
@@ -111,14 +111,14 @@ bool gpi_ask_draco(gp_loader *loader)
  * is none, one is added after the file's own. */
 static gp_accessor *own_accessor(gp_loader *loader, const gpi_draco_source *draco, int32_t *slot)
 {
-    gp_model *model = loader->draft.model;
+    gp_model *model = loader->builder.model;
     if (*slot != GP_NONE && loader->accessors[*slot].draco == draco &&
         !model->accessors[*slot].data)
         return &model->accessors[*slot];
     uint32_t count = model->counts[GP_KIND_ACCESSOR];
     if (count == gpi_json_count(loader->lists[GP_KIND_ACCESSOR])) {
-        gp_accessor *grown =
-            GPI_TAKE(&loader->draft, gp_accessor, (uint64_t)count + loader->spare_accessors);
+        gp_accessor *grown = GPI_BUILDER_NEW(&loader->builder, gp_accessor,
+                                             (uint64_t)count + loader->spare_accessors);
         if (!grown) return NULL;
         model->accessors = memcpy(grown, model->accessors, count * sizeof *grown);
     }
@@ -141,8 +141,8 @@ bool gpi_set_draco(gp_loader *loader, gpi_draco_source *draco, uint32_t index_co
         uint64_t start = indices ? 0 : end;
         if (!indices) end += ((uint64_t)vertex_count * stride + 3) & ~(uint64_t)3;
         if (end > size)
-            return gpi_refuse(&loader->draft, GP_ERROR_ARGUMENT, "",
-                              "the bytes do not fill the mesh");
+            return gpi_builder_fail(&loader->builder, GP_ERROR_ARGUMENT, "",
+                                    "the bytes do not fill the mesh");
         gp_accessor *accessor = own_accessor(loader, draco, slot_of(draco, i));
         if (!accessor) return false;
         accessor->component = layout.component;
@@ -161,7 +161,7 @@ bool gpi_set_draco(gp_loader *loader, gpi_draco_source *draco, uint32_t index_co
 bool gpi_draco_has_fallback(const gp_loader *loader, const gpi_draco_source *draco)
 {
     for (uint32_t i = 0; i <= draco->attribute_count; i++) {
-        const gp_accessor *accessor = gp_model_accessor(loader->draft.model, *slot_of(draco, i));
+        const gp_accessor *accessor = gp_model_accessor(loader->builder.model, *slot_of(draco, i));
         if (accessor && accessor->buffer_view == GP_NONE) return false;
     }
     return true;

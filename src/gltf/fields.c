@@ -8,11 +8,11 @@ static bool read_whole(gp_loader *loader, const gpi_json *value, double most, ui
         *whole = (uint64_t)number;
         return true;
     }
-    gpi_draft *draft = gpi_at(&loader->draft, value);
+    gpi_model_builder *builder = gpi_at(&loader->builder, value);
     if (number > most)
-        return gpi_refuse(draft, GP_ERROR_LIMIT, "", "the number is over the limit of %llu",
-                          (unsigned long long)most);
-    return GPI_MALFORMED(draft, "", "this must be a whole number, and not negative");
+        return gpi_builder_fail(builder, GP_ERROR_LIMIT, "", "the number is over the limit of %llu",
+                                (unsigned long long)most);
+    return GPI_MALFORMED(builder, "", "this must be a whole number, and not negative");
 }
 
 bool gpi_read_index(gp_loader *loader, const gpi_json *value, gp_kind kind, int32_t *index)
@@ -21,14 +21,14 @@ bool gpi_read_index(gp_loader *loader, const gpi_json *value, gp_kind kind, int3
         "scene",  "node",  "mesh",      "material", "texture",  "image",       "sampler", "skin",
         "camera", "light", "animation", "variant",  "accessor", "buffer view", "buffer"};
     double number = gpi_json_number(loader->document, value);
-    uint32_t count = loader->draft.model->counts[kind];
+    uint32_t count = loader->builder.model->counts[kind];
     if (number >= 0 && number < count && number == (int32_t)number) {
         *index = (int32_t)number;
         return true;
     }
-    gpi_draft *draft = gpi_at(&loader->draft, value);
-    if (value->type != GPI_JSON_NUMBER) return GPI_MALFORMED(draft, "", "this must be an index");
-    return GPI_MALFORMED(draft, "", "there is no %s %.*s; the file has %u", nouns[kind],
+    gpi_model_builder *builder = gpi_at(&loader->builder, value);
+    if (value->type != GPI_JSON_NUMBER) return GPI_MALFORMED(builder, "", "this must be an index");
+    return GPI_MALFORMED(builder, "", "there is no %s %.*s; the file has %u", nouns[kind],
                          (int)value->size, loader->document->text + value->at, count);
 }
 
@@ -37,10 +37,10 @@ bool gpi_read_indices(gp_loader *loader, const gpi_json *array, gp_kind kind,
 {
     *count = gpi_json_count(array);
     if (!*count) return true;
-    int32_t *list = GPI_TAKE(&loader->draft, int32_t, *count);
+    int32_t *list = GPI_BUILDER_NEW(&loader->builder, int32_t, *count);
     *indices = list;
     for (uint32_t i = 0; list && i < *count; i++)
-        if (!gpi_read_index(loader, gpi_item(loader, array, i), kind, &list[i])) return false;
+        if (!gpi_read_index(loader, gpi_prim_ref(loader, array, i), kind, &list[i])) return false;
     return list;
 }
 
@@ -50,9 +50,9 @@ static bool read_double(gp_loader *loader, const gpi_json *value, double *to)
     double number = gpi_json_number(loader->document, value);
     if (isfinite(number)) *to = number;
     else if (value->type == GPI_JSON_NUMBER || value->type == GPI_JSON_NULL)
-        gpi_warn(gpi_at(&loader->draft, value), "",
+        gpi_warn(gpi_at(&loader->builder, value), "",
                  "the number is not finite; its default is used");
-    else return GPI_MALFORMED(gpi_at(&loader->draft, value), "", "this must be a number");
+    else return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be a number");
     return true;
 }
 
@@ -60,12 +60,12 @@ bool gpi_read_doubles(gp_loader *loader, const gpi_json *array, uint32_t count, 
 {
     if (array->type == GPI_JSON_ARRAY && !array->size) return true;
     if (array->type != GPI_JSON_ARRAY || array->size < count)
-        return GPI_MALFORMED(gpi_at(&loader->draft, array), "",
+        return GPI_MALFORMED(gpi_at(&loader->builder, array), "",
                              "this must be an array of %u numbers", count);
     if (array->size > count)
-        gpi_warn(gpi_at(&loader->draft, array), "", "only the first %u numbers are used", count);
+        gpi_warn(gpi_at(&loader->builder, array), "", "only the first %u numbers are used", count);
     for (uint32_t i = 0; i < count; i++)
-        if (!read_double(loader, gpi_item(loader, array, i), &values[i])) return false;
+        if (!read_double(loader, gpi_prim_ref(loader, array, i), &values[i])) return false;
     return true;
 }
 
@@ -77,7 +77,7 @@ static bool read_word(gp_loader *loader, const gpi_json *value, const char *word
         *to = i;
         return true;
     }
-    return GPI_MALFORMED(gpi_at(&loader->draft, value), "",
+    return GPI_MALFORMED(gpi_at(&loader->builder, value), "",
                          "\"%.40s\" is not a value that glTF has here", text ? text : "");
 }
 
@@ -85,7 +85,7 @@ static bool read_container(gp_loader *loader, const gpi_json *value, uint32_t ty
 {
     /* Languages with one kind of collection write an empty one either way. */
     if (value->type != type && (value->type < GPI_JSON_ARRAY || value->size))
-        return GPI_MALFORMED(gpi_at(&loader->draft, value), "", "this must be an %s",
+        return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be an %s",
                              type == GPI_JSON_ARRAY ? "array" : "object");
     if (to) *(const gpi_json **)to = value;
     return true;
@@ -103,7 +103,7 @@ static bool read_field(gp_loader *loader, const gpi_json *value, const gpi_field
     }
     case GPI_FIELD_BOOL:
         if (value->type > GPI_JSON_NUMBER)
-            return GPI_MALFORMED(gpi_at(&loader->draft, value), "", "this must be true or false");
+            return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be true or false");
         *(bool *)to = value->size && gpi_json_number(loader->document, value) != 0;
         return true;
     case GPI_FIELD_U32:
@@ -114,7 +114,7 @@ static bool read_field(gp_loader *loader, const gpi_json *value, const gpi_field
     case GPI_FIELD_LOOK_INDEX:
         if (gpi_json_number(loader->document, value) != -1)
             return gpi_read_index(loader, value, field->argument, to);
-        gpi_warn(gpi_at(&loader->draft, value), "", "an index of -1 is taken to mean none");
+        gpi_warn(gpi_at(&loader->builder, value), "", "an index of -1 is taken to mean none");
         return true;
     case GPI_FIELD_INDEX: return gpi_read_index(loader, value, field->argument, to);
     case GPI_FIELD_WORD: return read_word(loader, value, field->detail, to);
@@ -136,7 +136,7 @@ bool gpi_read_fields(gp_loader *loader, const gpi_json *object, const gpi_field 
         if (value && !read_field(loader, value, field, (char *)to + field->offset)) return false;
         if (value) unread--;
         else if (field->required)
-            return GPI_MALFORMED(gpi_at(&loader->draft, object), "", "\"%s\" is missing",
+            return GPI_MALFORMED(gpi_at(&loader->builder, object), "", "\"%s\" is missing",
                                  field->name);
     }
     return true;

@@ -1,7 +1,7 @@
 /* Samplers, textures and images, and the pixels that a pick needs. */
 #include "gltf/loader.h"
 
-#include "model/texels.h"
+#include "geometry/texels.h"
 
 #define OWNER gp_sampler
 static const gpi_field sampler_fields[] = {
@@ -25,7 +25,7 @@ bool gpi_read_sampler(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     gp_sampler read = {.wrap_s = GPI_REPEAT, .wrap_t = GPI_REPEAT};
     if (!gpi_read_fields(loader, json, sampler_fields, &read)) return false;
-    gp_sampler *sampler = &loader->draft.model->samplers[index];
+    gp_sampler *sampler = &loader->builder.model->samplers[index];
     *sampler = (gp_sampler){.name = read.name,
                             .mag_filter = valid_filter(read.mag_filter, false),
                             .min_filter = valid_filter(read.min_filter, true),
@@ -33,7 +33,7 @@ bool gpi_read_sampler(gp_loader *loader, const gpi_json *json, uint32_t index)
                             .wrap_t = valid_wrap(read.wrap_t)};
     if (sampler->mag_filter != read.mag_filter || sampler->min_filter != read.min_filter ||
         sampler->wrap_s != read.wrap_s || sampler->wrap_t != read.wrap_t)
-        gpi_warn(gpi_at(&loader->draft, json), "",
+        gpi_warn(gpi_at(&loader->builder, json), "",
                  "an unknown filter or wrap mode takes the default");
     return true;
 }
@@ -60,7 +60,7 @@ bool gpi_read_texture(gp_loader *loader, const gpi_json *json, uint32_t index)
     texture_json read = {{.image = GP_NONE, .sampler = GP_NONE},
                          {GP_NONE, GP_NONE, GP_NONE, GP_NONE}};
     if (!gpi_read_fields(loader, json, texture_fields, &read)) return false;
-    loader->draft.model->textures[index] = read.texture;
+    loader->builder.model->textures[index] = read.texture;
     memcpy(loader->textures[index].images, read.sources, sizeof read.sources);
     return true;
 }
@@ -82,14 +82,14 @@ bool gpi_read_image(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     image_json read = {.source.view = GP_NONE};
     if (!gpi_read_fields(loader, json, image_fields, &read)) return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
-    gp_image *image = &draft->model->images[index];
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
+    gp_image *image = &builder->model->images[index];
     *image = read.image;
     loader->images[index] = read.source;
     if (read.source.view != GP_NONE) {
         image->uri = NULL;
     } else if (!image->uri) {
-        gpi_warn(draft, "", "the image has no URI and no buffer view");
+        gpi_warn(builder, "", "the image has no URI and no buffer view");
     } else if (gpi_is_data_uri(image->uri)) {
         gp_bytes bytes = {0};
         image->uri = NULL;
@@ -98,15 +98,15 @@ bool gpi_read_image(gp_loader *loader, const gpi_json *json, uint32_t index)
             image->data = bytes.data;
             image->size = bytes.size;
         } else {
-            gpi_warn(draft, "/uri", "the image's data URI is not valid base64");
+            gpi_warn(builder, "/uri", "the image's data URI is not valid base64");
         }
     }
-    return gpi_draft_ok(draft);
+    return gpi_builder_ok(builder);
 }
 
 bool gpi_ask_images(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++) {
         if (!model->images[i].uri) continue;
         gp_need *need = gpi_add_need(loader, GP_NEED_IMAGE, i);
@@ -118,24 +118,24 @@ bool gpi_ask_images(gp_loader *loader)
 
 static bool identify_image(gp_loader *loader, uint32_t index)
 {
-    gpi_draft *draft = gpi_at_item(&loader->draft, "images", index);
-    gp_image *image = &draft->model->images[index];
+    gpi_model_builder *builder = gpi_at_item(&loader->builder, "images", index);
+    gp_image *image = &builder->model->images[index];
     gpi_image_source *source = &loader->images[index];
     if (source->view != GP_NONE) {
-        image->data = draft->model->buffer_views[source->view].data;
-        image->size = draft->model->buffer_views[source->view].size;
+        image->data = builder->model->buffer_views[source->view].data;
+        image->size = builder->model->buffer_views[source->view].size;
     }
     if (!image->data) return true;
     source->opaque = gpi_sniff_image(image);
     const char *kind = gpi_impostor(image->data, (size_t)image->size);
     if (!image->media_type)
-        gpi_warn(draft, "", "the image is %s", kind ? kind : "not in a format that glTF allows");
+        gpi_warn(builder, "", "the image is %s", kind ? kind : "not in a format that glTF allows");
     else if (source->claimed_type && strcmp(source->claimed_type, image->media_type) != 0)
-        gpi_warn(draft, "/mimeType", "the image is %s, not %s", image->media_type,
+        gpi_warn(builder, "/mimeType", "the image is %s, not %s", image->media_type,
                  source->claimed_type);
     gp_error fault;
-    return gpi_check_image_size(draft->model, image->width, image->height, &fault) == GP_OK ||
-           gpi_refuse(draft, fault.status, "", "%s", fault.message);
+    return gpi_check_image_size(builder->model, image->width, image->height, &fault) == GP_OK ||
+           gpi_builder_fail(builder, fault.status, "", "%s", fault.message);
 }
 
 /* A host of the staged load that names no decoder is taken to have glTF's own two. */
@@ -149,7 +149,7 @@ static bool can_decode(const gp_model *model, const char *media_type)
 /* `lacking` is the media type that was last warned of. */
 static void choose_image(gp_loader *loader, uint32_t texture, const char **lacking)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     for (int rank = 0; rank < GPI_TEXTURE_SOURCES; rank++) {
         int32_t index = loader->textures[texture].images[rank];
         const char *type = index == GP_NONE ? NULL : model->images[index].media_type;
@@ -159,7 +159,7 @@ static void choose_image(gp_loader *loader, uint32_t texture, const char **lacki
             return;
         }
         if (*lacking != type)
-            gpi_warn(gpi_at_item(&loader->draft, "images", (uint32_t)index), "",
+            gpi_warn(gpi_at_item(&loader->builder, "images", (uint32_t)index), "",
                      "there is no decoder for %s%s: textures use their fallback image, or none",
                      type, strcmp(type, "image/ktx2") == 0 ? " (KTX2, Basis Universal)" : "");
         *lacking = type;
@@ -168,7 +168,7 @@ static void choose_image(gp_loader *loader, uint32_t texture, const char **lacki
 
 bool gpi_choose_images(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     const char *lacking = NULL;
     for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++)
         if (!identify_image(loader, i)) return false;
@@ -185,13 +185,14 @@ bool gpi_choose_images(gp_loader *loader)
 
 bool gpi_ask_pixels(gp_loader *loader)
 {
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     uint64_t decoded = 0;
     for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++) {
         const gp_image *image = &model->images[i];
         if (!loader->images[i].wants_alpha && !loader->images[i].ids) continue;
         decoded += (uint64_t)4 * image->width * image->height;
-        if (!gpi_afford(gpi_at_item(&loader->draft, "images", i), decoded)) return false;
+        if (!gpi_builder_check_budget(gpi_at_item(&loader->builder, "images", i), decoded))
+            return false;
         gp_need *need = gpi_add_decoding(loader, GP_NEED_IMAGE_ALPHA, i, image->data, image->size);
         if (!need) return false;
         need->uri = image->uri;
@@ -200,32 +201,33 @@ bool gpi_ask_pixels(gp_loader *loader)
     return true;
 }
 
-static bool keep_alpha(gpi_draft *draft, const gp_pixels *pixels, gpi_plane_image *plane)
+static bool keep_alpha(gpi_model_builder *builder, const gp_pixels *pixels, gpi_alpha_plane *plane)
 {
     const uint8_t *rgba = pixels->rgba.data;
     size_t count = (size_t)pixels->width * pixels->height, opaque = 0;
     while (opaque < count && rgba[4 * opaque + 3] == UINT8_MAX) opaque++;
     if (opaque == count) return true;
-    uint8_t *texels = gpi_take(draft, count, 1);
+    uint8_t *texels = gpi_builder_alloc(builder, count, 1);
     if (!texels) return false;
     for (size_t i = 0; i < count; i++) texels[i] = rgba[4 * i + 3];
-    *plane = (gpi_plane_image){texels, pixels->width, pixels->height};
+    *plane = (gpi_alpha_plane){texels, pixels->width, pixels->height};
     return true;
 }
 
 bool gpi_set_pixels(gp_loader *loader, uint32_t image, gp_pixels pixels)
 {
-    gpi_draft *draft = &loader->draft;
+    gpi_model_builder *builder = &loader->builder;
     const gpi_image_source *source = &loader->images[image];
     gp_error fault;
-    bool kept = (gpi_check_pixels(draft->model, &pixels, &fault) == GP_OK ||
-                 gpi_refuse(draft, fault.status, "", "%s", fault.message)) &&
-                (!source->wants_alpha || keep_alpha(draft, &pixels, &draft->model->alphas[image]));
+    bool kept =
+        (gpi_check_pixels(builder->model, &pixels, &fault) == GP_OK ||
+         gpi_builder_fail(builder, fault.status, "", "%s", fault.message)) &&
+        (!source->wants_alpha || keep_alpha(builder, &pixels, &builder->model->alphas[image]));
     if (!kept || !source->ids) {
         gpi_bytes_release(pixels.rgba);
         return kept;
     }
-    *source->ids =
-        (gp_pixels){pixels.width, pixels.height, {.data = gpi_hold(draft, pixels.rgba)}, {0}};
+    *source->ids = (gp_pixels){
+        pixels.width, pixels.height, {.data = gpi_builder_retain_bytes(builder, pixels.rgba)}, {0}};
     return source->ids->rgba.data;
 }

@@ -15,8 +15,8 @@ static const struct {
 
 static gp_status report(const gp_loader *loader, gp_error *error)
 {
-    if (error && !gpi_draft_ok(&loader->draft)) *error = loader->draft.error;
-    return loader->draft.error.status;
+    if (error && !gpi_builder_ok(&loader->builder)) *error = loader->builder.error;
+    return loader->builder.error.status;
 }
 
 gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
@@ -25,13 +25,13 @@ gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
     gp_loader *loader =
         gpi_alloc_detached(options ? options->allocator : (gp_allocator){0}, 1, sizeof *loader);
     if (loader) *loader = (gp_loader){0};
-    if (!loader || !gpi_draft_start(&loader->draft, options)) {
+    if (!loader || !gpi_builder_start(&loader->builder, options)) {
         gpi_bytes_release(bytes);
         gpi_free(loader);
         gpi_fail_memory(error);
         return NULL;
     }
-    gp_model *model = loader->draft.model;
+    gp_model *model = loader->builder.model;
     model->decoders[1] = builtin;
     model->decoders[1].user = &model->memory.allocator;
     loader->document = &model->document;
@@ -55,8 +55,8 @@ static gp_model *end_draft(gp_loader *loader, bool keep, gp_error *error)
     loader->needs = NULL;
     loader->need_states = NULL;
     loader->need_count = 0;
-    gp_model *model = gpi_draft_end(&loader->draft, keep, error);
-    if (model) GPI_FAIL_ARGUMENT(&loader->draft.error, "the load is finished");
+    gp_model *model = gpi_builder_end(&loader->builder, keep, error);
+    if (model) GPI_FAIL_ARGUMENT(&loader->builder.error, "the load is finished");
     return model;
 }
 
@@ -68,24 +68,25 @@ void gp_loader_destroy(gp_loader *loader)
 
 gp_need *gpi_add_need(gp_loader *loader, gp_need_kind kind, uint32_t index)
 {
-    gpi_memory *memory = &loader->draft.model->memory;
+    gpi_memory *memory = &loader->builder.model->memory;
     size_t count = loader->need_count;
     if (!GPI_RESERVE(memory, loader->needs, count + 1) ||
         !GPI_RESERVE(memory, loader->need_states, count + 1)) {
-        gpi_refuse_memory(&loader->draft);
+        gpi_builder_fail_memory(&loader->builder);
         return NULL;
     }
     loader->need_count++;
     loader->need_states[count] = (gpi_need_state){0};
     loader->needs[count] = (gp_need){
-        .kind = kind, .index = (int32_t)index, .size_limit = gpi_draft_room(&loader->draft)};
+        .kind = kind, .index = (int32_t)index, .size_limit = gpi_builder_room(&loader->builder)};
     return &loader->needs[count];
 }
 
 gp_need *gpi_add_decoding(gp_loader *loader, gp_need_kind kind, uint32_t index, const void *input,
                           uint64_t size)
 {
-    gp_need *need = gpi_spend(&loader->draft, size) ? gpi_add_need(loader, kind, index) : NULL;
+    gp_need *need =
+        gpi_builder_charge_work(&loader->builder, size) ? gpi_add_need(loader, kind, index) : NULL;
     if (!need) return NULL;
     need->input = input;
     need->input_size = (size_t)size;
@@ -101,7 +102,7 @@ static gp_status advance(gp_loader *loader, gp_error *error)
             return GPI_FAIL_ARGUMENT(error, "a need is not answered");
     loader->need_count = 0;
     while (loader->step < GPI_COUNT_OF(steps)) {
-        gpi_at(&loader->draft, NULL);
+        gpi_at(&loader->builder, NULL);
         uint32_t step = loader->step++;
         if (!steps[step].run(loader) || (steps[step].ends_stage && loader->need_count)) break;
     }
@@ -128,11 +129,11 @@ static gp_status take_need(gp_loader *loader, const gp_need *need, uint32_t kind
         return GPI_FAIL_ARGUMENT(error, "this is not an open need of the kind that is answered so");
     loader->need_states[place].answered = true;
     *draco = loader->need_states[place].draco;
-    if (need->kind == GP_NEED_DRACO) gpi_at(&loader->draft, (*draco)->extension);
+    if (need->kind == GP_NEED_DRACO) gpi_at(&loader->builder, (*draco)->extension);
     else if (need->kind == GP_NEED_MESHOPT)
-        gpi_at(&loader->draft, loader->meshopts[need->index]->extension);
+        gpi_at(&loader->builder, loader->meshopts[need->index]->extension);
     else
-        gpi_at_item(&loader->draft, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
+        gpi_at_item(&loader->builder, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
                     (uint32_t)need->index);
     return GP_OK;
 }
@@ -147,7 +148,7 @@ static gp_status take_bytes(gp_loader *loader, const gp_need *need, uint32_t kin
         return status;
     }
     if (!bytes->data) bytes->size = 0;
-    bytes->data = gpi_hold(&loader->draft, *bytes);
+    bytes->data = gpi_builder_retain_bytes(&loader->builder, *bytes);
     return report(loader, error);
 }
 
@@ -162,8 +163,8 @@ gp_status gp_loader_supply(gp_loader *loader, const gp_need *need, gp_bytes byte
     } else if (need->kind == GP_NEED_MESHOPT) {
         gpi_set_meshopt(loader, index, bytes.data, bytes.size);
     } else {
-        loader->draft.model->images[index].data = bytes.data;
-        loader->draft.model->images[index].size = bytes.size;
+        loader->builder.model->images[index].data = bytes.data;
+        loader->builder.model->images[index].size = bytes.size;
     }
     return report(loader, error);
 }
@@ -195,7 +196,7 @@ static bool has_fallback(const gp_loader *loader, const gp_need *need,
 {
     if (need->kind == GP_NEED_DRACO) return gpi_draco_has_fallback(loader, draco);
     if (need->kind != GP_NEED_MESHOPT) return false;
-    const gp_model *model = loader->draft.model;
+    const gp_model *model = loader->builder.model;
     const gp_buffer *buffer = &model->buffers[model->buffer_views[need->index].buffer];
     return buffer->uri || buffer->data;
 }
@@ -205,27 +206,28 @@ gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status st
 {
     gpi_draco_source *draco = NULL;
     GPI_TRY(take_need(loader, need, UINT32_MAX, &draco, error));
-    gpi_draft *draft = &loader->draft;
+    gpi_model_builder *builder = &loader->builder;
     bool image = need->kind == GP_NEED_IMAGE || need->kind == GP_NEED_IMAGE_ALPHA;
     bool fatal =
         status == GP_ERROR_MEMORY || status == GP_ERROR_LIMIT || status == GP_ERROR_CANCELLED;
     const char *member = need->kind <= GP_NEED_IMAGE ? "/uri" : "";
     if (!reason) reason = "it cannot be read";
-    if (image && !fatal) gpi_warn(draft, member, "%s; the model is shown without it", reason);
+    if (image && !fatal) gpi_warn(builder, member, "%s; the model is shown without it", reason);
     else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco))
-        gpi_refuse(draft, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s", reason);
+        gpi_builder_fail(builder, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s",
+                         reason);
     return report(loader, error);
 }
 
 gp_model *gp_loader_finish(gp_loader *loader, gp_error *error)
 {
-    if (loader->step < GPI_COUNT_OF(steps) && gpi_draft_ok(&loader->draft)) {
+    if (loader->step < GPI_COUNT_OF(steps) && gpi_builder_ok(&loader->builder)) {
         GPI_FAIL_ARGUMENT(error, "gp_loader_needs has more to list");
         return NULL;
     }
     if (advance(loader, error) != GP_OK) return NULL;
     gpi_share_draco(loader);
-    bool made = gpi_bind_accessors(loader) && gpi_make_geometries(&loader->draft) &&
-                gpi_make_tracks(&loader->draft);
+    bool made = gpi_bind_accessors(loader) && gpi_make_geometries(&loader->builder) &&
+                gpi_make_tracks(&loader->builder);
     return end_draft(loader, made, error);
 }

@@ -2,7 +2,7 @@
 #ifndef GPI_GLTF_LOADER_H
 #define GPI_GLTF_LOADER_H
 
-#include "model/draft.h"
+#include "model/builder.h"
 
 /* What a model does not keep of its views, accessors and images. */
 typedef struct gpi_meshopt_source {
@@ -48,7 +48,7 @@ typedef struct gpi_need_state {
 } gpi_need_state;
 
 struct gp_loader {
-    gpi_draft draft;
+    gpi_model_builder builder;
     const gpi_document *document;
     const gpi_json *lists[GP_KIND_BUFFER + 1]; /* by gp_kind; may be NULL */
     gp_bytes chunk;                            /* a GLB's binary one */
@@ -73,7 +73,7 @@ gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
 bool gpi_read_container(gp_loader *loader, gp_bytes bytes);
 
 /* Makes padded text valid UTF-8, with a warning. Returns the most JSON values that it can hold. */
-size_t gpi_prepare_text(gpi_draft *draft, char *text, size_t size);
+size_t gpi_prepare_text(gpi_model_builder *builder, char *text, size_t size);
 
 /* What bytes that should be a model's are instead, for a message, or NULL. */
 const char *gpi_impostor(const void *data, size_t size);
@@ -146,7 +146,8 @@ static inline const gpi_json *gpi_member(const gp_loader *loader, const gpi_json
     return gpi_json_member(loader->document, object, name);
 }
 
-static inline const gpi_json *gpi_item(const gp_loader *loader, const gpi_json *list, uint32_t i)
+static inline const gpi_json *gpi_prim_ref(const gp_loader *loader, const gpi_json *list,
+                                           uint32_t i)
 {
     return gpi_json_item(loader->document, list, i);
 }
@@ -181,7 +182,7 @@ bool gpi_plan_accessors(gp_loader *loader);
 bool gpi_ask_buffers(gp_loader *loader);
 bool gpi_ask_fallback_buffers(gp_loader *loader);
 bool gpi_set_buffer(gp_loader *loader, uint32_t index, const void *data, size_t size);
-bool gpi_bind_view(gpi_draft *draft, gp_buffer_view *view);
+bool gpi_bind_view(gpi_model_builder *builder, gp_buffer_view *view);
 bool gpi_bind_views(gp_loader *loader);
 bool gpi_bind_accessors(gp_loader *loader);
 

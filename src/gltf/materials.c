@@ -98,8 +98,8 @@ static bool read_specular_glossiness(gp_loader *loader, const gpi_json *json, gp
 
 bool gpi_read_material(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gp_material *material = &loader->draft.model->materials[index];
-    *material = loader->draft.model->default_material;
+    gp_material *material = &loader->builder.model->materials[index];
+    *material = loader->builder.model->default_material;
     const gpi_json *glossy = gpi_extension(loader, json, SPECULAR_GLOSSINESS);
     if (!gpi_read_fields(loader, json, material_fields, material) ||
         (glossy && !read_specular_glossiness(loader, glossy, material)))

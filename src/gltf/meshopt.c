@@ -36,12 +36,12 @@ static bool is_decodable(stream_json stream, uint32_t stride)
 
 bool gpi_read_meshopt(gp_loader *loader, const gpi_json *json, uint32_t view)
 {
-    gpi_meshopt_source *source = GPI_SCRATCH(&loader->draft, gpi_meshopt_source, 1);
+    gpi_meshopt_source *source = GPI_SCRATCH(&loader->builder, gpi_meshopt_source, 1);
     stream_json stream = {0};
     if (!source || !gpi_read_fields(loader, json, gpi_view_fields, &source->compressed) ||
         !gpi_read_fields(loader, json, stream_fields, &stream))
         return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
     const char *filter = gpi_json_string(loader->document, gpi_member(loader, json, "filter"));
     source->extension = json;
     source->stream = (gp_meshopt_stream){
@@ -51,19 +51,19 @@ bool gpi_read_meshopt(gp_loader *loader, const gpi_json *json, uint32_t view)
         .stride = source->compressed.stride};
     loader->meshopts[view] = source;
     if (!is_decodable(stream, source->stream.stride))
-        return GPI_MALFORMED(draft, "", "the mode, filter, count and stride do not go together");
+        return GPI_MALFORMED(builder, "", "the mode, filter, count and stride do not go together");
     uint64_t size = (uint64_t)stream.count * source->stream.stride;
-    if (!gpi_plan(draft, size)) return false;
-    return size >= draft->model->buffer_views[view].size ||
-           GPI_MALFORMED(draft, "/count", "the stream does not fill its buffer view");
+    if (!gpi_plan(builder, size)) return false;
+    return size >= builder->model->buffer_views[view].size ||
+           GPI_MALFORMED(builder, "/count", "the stream does not fill its buffer view");
 }
 
 bool gpi_ask_meshopt(gp_loader *loader)
 {
-    for (uint32_t i = 0; i < loader->draft.model->counts[GP_KIND_BUFFER_VIEW]; i++) {
+    for (uint32_t i = 0; i < loader->builder.model->counts[GP_KIND_BUFFER_VIEW]; i++) {
         gpi_meshopt_source *source = loader->meshopts[i];
         if (!source) continue;
-        if (!gpi_bind_view(gpi_at(&loader->draft, source->extension), &source->compressed))
+        if (!gpi_bind_view(gpi_at(&loader->builder, source->extension), &source->compressed))
             return false;
         gp_need *need = gpi_add_decoding(loader, GP_NEED_MESHOPT, i, source->compressed.data,
                                          source->compressed.size);
@@ -75,8 +75,8 @@ bool gpi_ask_meshopt(gp_loader *loader)
 
 bool gpi_set_meshopt(gp_loader *loader, uint32_t view, const void *data, size_t size)
 {
-    gp_buffer_view *filled = &loader->draft.model->buffer_views[view];
+    gp_buffer_view *filled = &loader->builder.model->buffer_views[view];
     filled->data = data;
-    return size >= filled->size || gpi_refuse(&loader->draft, GP_ERROR_ARGUMENT, "",
-                                              "the bytes do not fill the buffer view");
+    return size >= filled->size || gpi_builder_fail(&loader->builder, GP_ERROR_ARGUMENT, "",
+                                                    "the bytes do not fill the buffer view");
 }

@@ -36,18 +36,18 @@ static bool read_matrix(gp_loader *loader, const gpi_json *json, gp_node *node)
     if (!gpi_read_doubles(loader, json, 16, matrix.m)) return false;
     bool identity = true;
     for (int i = 0; i < 16; i++) identity &= matrix.m[i] == (i % 5 == 0);
-    return identity || gpi_node_set_matrix(&loader->draft, node, &matrix);
+    return identity || gpi_node_set_matrix(&loader->builder, node, &matrix);
 }
 
 static bool read_weights(gp_loader *loader, const gpi_json *json, gp_node *node)
 {
-    uint32_t count = loader->draft.model->meshes[node->mesh].weight_count;
+    uint32_t count = loader->builder.model->meshes[node->mesh].weight_count;
     if (json->size < count) {
-        gpi_warn(gpi_at(&loader->draft, json), "",
+        gpi_warn(gpi_at(&loader->builder, json), "",
                  "there are too few weights; the mesh's are used");
         return true;
     }
-    double *weights = GPI_TAKE(&loader->draft, double, count);
+    double *weights = GPI_BUILDER_NEW(&loader->builder, double, count);
     node->weights = count ? weights : NULL;
     return weights && gpi_read_doubles(loader, json, count, weights);
 }
@@ -55,11 +55,11 @@ static bool read_weights(gp_loader *loader, const gpi_json *json, gp_node *node)
 static bool read_instances(gp_loader *loader, const gpi_json *attributes, gp_node *node)
 {
     for (uint32_t i = 0; i < attributes->size; i++) {
-        const gpi_json *member = gpi_item(loader, attributes, i);
+        const gpi_json *member = gpi_prim_ref(loader, attributes, i);
         const char *name = loader->document->text + member->key;
         int32_t index = 0;
         if (!gpi_read_index(loader, member, GP_KIND_ACCESSOR, &index)) return false;
-        const gp_accessor *accessor = &loader->draft.model->accessors[index];
+        const gp_accessor *accessor = &loader->builder.model->accessors[index];
         int32_t *slot = strcmp(name, "TRANSLATION") == 0 ? &node->instance_translation
                         : strcmp(name, "ROTATION") == 0  ? &node->instance_rotation
                         : strcmp(name, "SCALE") == 0     ? &node->instance_scale
@@ -67,14 +67,14 @@ static bool read_instances(gp_loader *loader, const gpi_json *attributes, gp_nod
         gp_accessor_type type = slot == &node->instance_rotation ? GP_TYPE_VEC4 : GP_TYPE_VEC3;
         if ((slot && accessor->type != type) || (i && accessor->count != node->instance_count) ||
             loader->accessors[index].draco)
-            return GPI_MALFORMED(gpi_at(&loader->draft, member), "",
+            return GPI_MALFORMED(gpi_at(&loader->builder, member), "",
                                  "accessor %d has the wrong type, or another count than the rest",
                                  index);
         if (slot) *slot = index;
         node->instance_count = accessor->count;
     }
     if (!node->instance_count) {
-        gpi_warn(gpi_at(&loader->draft, attributes), "",
+        gpi_warn(gpi_at(&loader->builder, attributes), "",
                  "with no instances, the mesh is not shown");
         node->mesh = GP_NONE;
     }
@@ -86,11 +86,11 @@ bool gpi_read_node(gp_loader *loader, const gpi_json *json, uint32_t index)
     node_json read = {0};
     gpi_node_init(&read.node);
     if (!gpi_read_fields(loader, json, node_fields, &read)) return false;
-    gp_node *node = &loader->draft.model->nodes[index];
+    gp_node *node = &loader->builder.model->nodes[index];
     *node = read.node;
     gp_quat q = node->trs.rotation;
     if (fabs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) > 0.01)
-        gpi_warn(gpi_at(&loader->draft, json), "/rotation", "the rotation is normalised");
+        gpi_warn(gpi_at(&loader->builder, json), "/rotation", "the rotation is normalised");
     node->trs.rotation = gpi_quat_normalize(q);
     bool has_mesh = node->mesh != GP_NONE;
     return gpi_read_indices(loader, read.children, GP_KIND_NODE, &node->children,
@@ -122,7 +122,7 @@ bool gpi_read_scene(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     group_json read = {0};
     if (!gpi_read_fields(loader, json, scene_fields, &read)) return false;
-    gp_file_scene *scene = &loader->draft.model->scenes[index];
+    gp_file_scene *scene = &loader->builder.model->scenes[index];
     scene->name = read.skin.name;
     return gpi_read_indices(loader, read.nodes, GP_KIND_NODE, &scene->nodes, &scene->node_count);
 }
@@ -131,16 +131,16 @@ bool gpi_read_skin(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     group_json read = {.skin = {.inverse_bind_matrices = GP_NONE, .skeleton = GP_NONE}};
     if (!gpi_read_fields(loader, json, skin_fields, &read)) return false;
-    gp_skin *skin = &loader->draft.model->skins[index];
+    gp_skin *skin = &loader->builder.model->skins[index];
     *skin = read.skin;
     if (!gpi_read_indices(loader, read.nodes, GP_KIND_NODE, &skin->joints, &skin->joint_count))
         return false;
-    gpi_draft *draft = gpi_at(&loader->draft, json);
-    if (!skin->joint_count) return GPI_MALFORMED(draft, "/joints", "the skin has no joints");
-    const gp_accessor *matrices = gp_model_accessor(draft->model, skin->inverse_bind_matrices);
+    gpi_model_builder *builder = gpi_at(&loader->builder, json);
+    if (!skin->joint_count) return GPI_MALFORMED(builder, "/joints", "the skin has no joints");
+    const gp_accessor *matrices = gp_model_accessor(builder->model, skin->inverse_bind_matrices);
     if (matrices && (matrices->type != GP_TYPE_MAT4 || matrices->count < skin->joint_count ||
                      loader->accessors[skin->inverse_bind_matrices].draco))
-        return GPI_MALFORMED(draft, "/inverseBindMatrices", "each of the %u joints needs a MAT4",
+        return GPI_MALFORMED(builder, "/inverseBindMatrices", "each of the %u joints needs a MAT4",
                              skin->joint_count);
     return true;
 }
@@ -164,7 +164,7 @@ static bool repair(double *value, bool sound, double otherwise)
 
 bool gpi_read_camera(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gp_file_camera *camera = &loader->draft.model->cameras[index];
+    gp_file_camera *camera = &loader->builder.model->cameras[index];
     if (!gpi_read_fields(loader, json, gpi_camera_fields, camera)) return false;
     const char *type = gpi_json_string(loader->document, gpi_member(loader, json, "type"));
     camera->orthographic = type ? strcmp(type, "orthographic") == 0 : camera->ymag != 0;
@@ -184,7 +184,7 @@ bool gpi_read_camera(gp_loader *loader, const gpi_json *json, uint32_t index)
     repaired |= repair(&camera->znear, camera->znear >= 0, 0);
     repaired |= repair(&camera->zfar, camera->zfar == 0 || camera->zfar > camera->znear, 0);
     if (repaired)
-        gpi_warn(gpi_at(&loader->draft, json), "",
+        gpi_warn(gpi_at(&loader->builder, json), "",
                  "the camera has impossible values, which are replaced");
     return true;
 }
@@ -202,7 +202,7 @@ const gpi_field gpi_light_fields[] = {
 
 bool gpi_read_light(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gp_light *light = &loader->draft.model->lights[index];
+    gp_light *light = &loader->builder.model->lights[index];
     *light = (gp_light){.color = {1, 1, 1}, .intensity = 1, .outer_cone_angle = GPI_PI / 4};
     if (!gpi_read_fields(loader, json, gpi_light_fields, light)) return false;
     light->range = gpi_max(light->range, 0);

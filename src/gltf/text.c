@@ -12,7 +12,7 @@ static bool is_surrogate(const char *at, const char *digits)
 
 /* Replaces what is no character, as browsers do: a name that was saved in a legacy encoding, or cut
  * in half an emoji, should not cost the model. */
-static void mend_characters(gpi_draft *draft, char *text, size_t size)
+static void mend_characters(gpi_model_builder *builder, char *text, size_t size)
 {
     bool mended = false;
     for (size_t i = 0, step = 1; i < size; i += step) {
@@ -33,10 +33,10 @@ static void mend_characters(gpi_draft *draft, char *text, size_t size)
             step += at[1] == '\\';
         }
     }
-    if (mended) gpi_warn(draft, "", "some text is not UTF-8, and is replaced by question marks");
+    if (mended) gpi_warn(builder, "", "some text is not UTF-8, and is replaced by question marks");
 }
 
-size_t gpi_prepare_text(gpi_draft *draft, char *text, size_t size)
+size_t gpi_prepare_text(gpi_model_builder *builder, char *text, size_t size)
 {
     size_t count = 1; /* no value but the root comes without a comma or a bracket before it */
     bool plain = true;
@@ -52,6 +52,6 @@ size_t gpi_prepare_text(gpi_draft *draft, char *text, size_t size)
             plain &= odd[i] >= 0;
         }
     }
-    if (!plain) mend_characters(draft, text, size);
+    if (!plain) mend_characters(builder, text, size);
     return count;
 }

@@ -1,4 +1,4 @@
-#include "model/draft.h"
+#include "model/builder.h"
 
 #include "base/error.h"
 
@@ -116,15 +116,15 @@ gp_status gp_accessor_read_uints(const gp_accessor *accessor, uint32_t first, ui
     return GP_OK;
 }
 
-gpi_stream gpi_float_stream(gpi_draft *draft, const gp_accessor *accessor)
+gpi_stream gpi_float_stream(gpi_model_builder *builder, const gp_accessor *accessor)
 {
     if (accessor->component == GP_COMPONENT_FLOAT)
         return (gpi_stream){accessor->data, accessor->stride};
-    gpi_memo *memo = gpi_recall(draft, GPI_JOB_FLOATS, accessor, 0, 0);
+    gpi_memo *memo = gpi_builder_memo(builder, GPI_JOB_FLOATS, accessor, 0, 0);
     if (!memo) return (gpi_stream){0};
     size_t stride = sizeof(float) * accessor->width;
     if (!memo->done) {
-        float *values = gpi_take(draft, accessor->count, stride);
+        float *values = gpi_builder_alloc(builder, accessor->count, stride);
         if (values) gp_accessor_read_floats(accessor, 0, accessor->count, values, NULL);
         memo->data = values;
         memo->done = true;

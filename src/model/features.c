@@ -1,6 +1,6 @@
 /* The ids that an author gave to parts of a primitive. */
+#include "geometry/texels.h"
 #include "model/model.h"
-#include "model/texels.h"
 
 static uint32_t texture_id(const gp_model *model, const gpi_geometry *geometry,
                            const uint32_t vertices[3], const double weights[3])

@@ -1,5 +1,5 @@
 /* Nodes: their transforms, parents and order. */
-#include "model/draft.h"
+#include "model/builder.h"
 
 #include <stdlib.h>
 
@@ -41,9 +41,9 @@ gp_trs gpi_trs_of_matrix(const gp_mat4 *matrix)
                     {scale[0], scale[1], scale[2]}};
 }
 
-bool gpi_node_set_matrix(gpi_draft *draft, gp_node *node, const gp_mat4 *matrix)
+bool gpi_node_set_matrix(gpi_model_builder *builder, gp_node *node, const gp_mat4 *matrix)
 {
-    gp_mat4 *own = GPI_TAKE(draft, gp_mat4, 1);
+    gp_mat4 *own = GPI_BUILDER_NEW(builder, gp_mat4, 1);
     if (!own) return false;
     *own = *matrix;
     node->matrix = own;
@@ -51,17 +51,17 @@ bool gpi_node_set_matrix(gpi_draft *draft, gp_node *node, const gp_mat4 *matrix)
     return true;
 }
 
-static bool find_parents(gpi_draft *draft)
+static bool find_parents(gpi_model_builder *builder)
 {
-    gp_node *nodes = draft->model->nodes;
-    for (uint32_t parent = 0; parent < draft->model->counts[GP_KIND_NODE]; parent++) {
+    gp_node *nodes = builder->model->nodes;
+    for (uint32_t parent = 0; parent < builder->model->counts[GP_KIND_NODE]; parent++) {
         for (uint32_t i = 0; i < nodes[parent].child_count; i++) {
             int32_t child = nodes[parent].children[i];
-            draft->place = (gpi_place){NULL, "nodes", "children", parent, i};
+            builder->place = (gpi_place){NULL, "nodes", "children", parent, i};
             if (child == (int32_t)parent)
-                return GPI_MALFORMED(draft, "", "node %d is its own parent", child);
+                return GPI_MALFORMED(builder, "", "node %d is its own parent", child);
             if (nodes[child].parent != GP_NONE)
-                return GPI_MALFORMED(draft, "", "node %d already has a parent, node %d", child,
+                return GPI_MALFORMED(builder, "", "node %d already has a parent, node %d", child,
                                      nodes[child].parent);
             nodes[child].parent = (int32_t)parent;
         }
@@ -90,13 +90,13 @@ static uint32_t order_tree(gp_model *model, int32_t root, uint32_t next)
 }
 
 /* A node that no root reaches hangs below a cycle, which enough steps upward must be in. */
-static bool refuse_cycle(gpi_draft *draft)
+static bool refuse_cycle(gpi_model_builder *builder)
 {
-    const gp_model *model = draft->model;
+    const gp_model *model = builder->model;
     int32_t node = 0;
     while (model->subtree_end[node]) node++;
     for (uint32_t i = 0; i < model->counts[GP_KIND_NODE]; i++) node = model->nodes[node].parent;
-    return GPI_MALFORMED(gpi_at_item(draft, "nodes", (uint32_t)node), "",
+    return GPI_MALFORMED(gpi_at_item(builder, "nodes", (uint32_t)node), "",
                          "the hierarchy has a cycle: node %d is its own ancestor", node);
 }
 
@@ -106,9 +106,9 @@ static int compare_indices(const void *a, const void *b)
 }
 
 /* Some exporters list every node in the scene, and not only the roots. `listed` is by node. */
-static void repair_scene(gpi_draft *draft, uint32_t index, uint32_t *listed)
+static void repair_scene(gpi_model_builder *builder, uint32_t index, uint32_t *listed)
 {
-    const gp_model *model = draft->model;
+    const gp_model *model = builder->model;
     gp_file_scene *scene = &model->scenes[index];
     int32_t *nodes = (int32_t *)scene->nodes;
     bool clean = true;
@@ -117,7 +117,7 @@ static void repair_scene(gpi_draft *draft, uint32_t index, uint32_t *listed)
         listed[nodes[i]] = index + 1;
     }
     if (clean) return;
-    gpi_warn(gpi_at_item(draft, "scenes", index), "/nodes",
+    gpi_warn(gpi_at_item(builder, "scenes", index), "/nodes",
              "the scene lists a node that is repeated or is not a root; each is shown once");
     for (uint32_t i = 0; i < scene->node_count; i++) nodes[i] = (int32_t)model->position[nodes[i]];
     qsort(nodes, scene->node_count, sizeof *nodes, compare_indices);
@@ -131,18 +131,18 @@ static void repair_scene(gpi_draft *draft, uint32_t index, uint32_t *listed)
     scene->node_count = kept;
 }
 
-bool gpi_link_nodes(gpi_draft *draft)
+bool gpi_link_nodes(gpi_model_builder *builder)
 {
-    gp_model *model = draft->model;
+    gp_model *model = builder->model;
     uint32_t count = model->counts[GP_KIND_NODE], placed = 0;
-    model->order = GPI_TAKE(draft, int32_t, count);
-    model->position = GPI_TAKE(draft, uint32_t, count);
-    model->subtree_end = GPI_TAKE(draft, uint32_t, count);
-    uint32_t *listed = GPI_SCRATCH(draft, uint32_t, count);
-    if (!gpi_draft_ok(draft) || !find_parents(draft)) return false;
+    model->order = GPI_BUILDER_NEW(builder, int32_t, count);
+    model->position = GPI_BUILDER_NEW(builder, uint32_t, count);
+    model->subtree_end = GPI_BUILDER_NEW(builder, uint32_t, count);
+    uint32_t *listed = GPI_SCRATCH(builder, uint32_t, count);
+    if (!gpi_builder_ok(builder) || !find_parents(builder)) return false;
     for (uint32_t node = 0; node < count; node++)
         if (model->nodes[node].parent == GP_NONE) placed = order_tree(model, (int32_t)node, placed);
-    if (placed < count) return refuse_cycle(draft);
-    for (uint32_t i = 0; i < model->counts[GP_KIND_SCENE]; i++) repair_scene(draft, i, listed);
-    return gpi_draft_ok(draft);
+    if (placed < count) return refuse_cycle(builder);
+    for (uint32_t i = 0; i < model->counts[GP_KIND_SCENE]; i++) repair_scene(builder, i, listed);
+    return gpi_builder_ok(builder);
 }

@@ -1,6 +1,6 @@
 /* Joints and weights: used where they lie when they are sound, else copied and repaired. */
-#include "model/draft.h"
-#include "model/scan.h"
+#include "geometry/scan.h"
+#include "model/builder.h"
 
 typedef struct influence_set {
     const gp_accessor *joints, *weights;
@@ -38,11 +38,11 @@ static void repair_vertex(float *weights, size_t count)
     for (size_t i = 0; i < count; i++) weights[i] = (float)(weights[i] / sum);
 }
 
-static bool repair_weights(gpi_draft *draft, gpi_influences *sets, uint32_t set_count,
+static bool repair_weights(gpi_model_builder *builder, gpi_influences *sets, uint32_t set_count,
                            uint32_t vertex_count)
 {
     size_t width = (size_t)4 * set_count;
-    float *weights = GPI_TAKE(draft, float, (uint64_t)vertex_count *width);
+    float *weights = GPI_BUILDER_NEW(builder, float, (uint64_t)vertex_count *width);
     if (!weights) return false;
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
         float *own = weights + vertex * width;
@@ -55,27 +55,28 @@ static bool repair_weights(gpi_draft *draft, gpi_influences *sets, uint32_t set_
     return true;
 }
 
-static bool check_weights(gpi_draft *draft, gpi_influences *sets, uint32_t set_count,
+static bool check_weights(gpi_model_builder *builder, gpi_influences *sets, uint32_t set_count,
                           uint32_t vertex_count)
 {
     gpi_weight_summary found = gpi_best_scans()->weights(sets, set_count, vertex_count);
     bool valid = found.finite && found.least >= 0 && found.least_sum > 0;
     if (!valid)
-        gpi_warn(draft, "",
+        gpi_warn(builder, "",
                  "some vertices have weights that are all zero, negative or not "
                  "finite; one that is left with none follows its first joint");
     else if (found.least_sum < 1 - SUM_TOLERANCE || found.greatest_sum > 1 + SUM_TOLERANCE)
-        gpi_warn(draft, "", "some vertices have weights that do not sum to 1, and are normalised");
+        gpi_warn(builder, "",
+                 "some vertices have weights that do not sum to 1, and are normalised");
     /* Kernels divide by the sum in single precision, which extreme sums would overflow. */
     return (valid && found.least_sum > 1e-3F && found.greatest_sum < 1e3F) ||
-           repair_weights(draft, sets, set_count, vertex_count);
+           repair_weights(builder, sets, set_count, vertex_count);
 }
 
 /* Copies joints of any type to shorts. Exporters leave anything in a slot that has no weight. */
-static bool repair_joints(gpi_draft *draft, gpi_influences *set, const gp_accessor *accessor,
-                          uint32_t vertex_count, uint32_t joint_count)
+static bool repair_joints(gpi_model_builder *builder, gpi_influences *set,
+                          const gp_accessor *accessor, uint32_t vertex_count, uint32_t joint_count)
 {
-    uint16_t *joints = GPI_TAKE(draft, uint16_t, (uint64_t)4 * vertex_count);
+    uint16_t *joints = GPI_BUILDER_NEW(builder, uint16_t, (uint64_t)4 * vertex_count);
     if (!joints) return false;
     bool warned = false;
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
@@ -87,10 +88,10 @@ static bool repair_joints(gpi_draft *draft, gpi_influences *set, const gp_access
             if (own[slot] < joint_count && own[slot] <= UINT16_MAX) {
                 joints[(size_t)4 * vertex + slot] = (uint16_t)own[slot];
             } else if (weights[slot] > 0) {
-                return GPI_MALFORMED(draft, "", "vertex %u uses joint %u, and its skin has %u",
+                return GPI_MALFORMED(builder, "", "vertex %u uses joint %u, and its skin has %u",
                                      vertex, own[slot], joint_count);
             } else if (!warned) {
-                gpi_warn(draft, "", "a joint with no weight is not in the skin, and is ignored");
+                gpi_warn(builder, "", "a joint with no weight is not in the skin, and is ignored");
                 warned = true;
             }
         }
@@ -101,24 +102,26 @@ static bool repair_joints(gpi_draft *draft, gpi_influences *set, const gp_access
 }
 
 /* Fills the memo with the influences, and with their joint limit as `high`. */
-static bool make_sets(gpi_draft *draft, const influence_set *sources, uint32_t set_count,
+static bool make_sets(gpi_model_builder *builder, const influence_set *sources, uint32_t set_count,
                       uint32_t vertex_count, uint32_t joint_count, gpi_memo *memo)
 {
-    gpi_influences *sets = GPI_TAKE(draft, gpi_influences, set_count);
-    if (!sets || !gpi_spend(draft, (uint64_t)vertex_count * set_count * 24)) return false;
+    gpi_influences *sets = GPI_BUILDER_NEW(builder, gpi_influences, set_count);
+    if (!sets || !gpi_builder_charge_work(builder, (uint64_t)vertex_count * set_count * 24))
+        return false;
     for (uint32_t i = 0; i < set_count; i++) {
         const gp_accessor *joints = sources[i].joints;
         sets[i] = (gpi_influences){{joints->data, joints->stride},
-                                   gpi_float_stream(draft, sources[i].weights),
+                                   gpi_float_stream(builder, sources[i].weights),
                                    gpi_component_size(joints->component)};
     }
-    if (!gpi_draft_ok(draft) || !check_weights(draft, sets, set_count, vertex_count)) return false;
+    if (!gpi_builder_ok(builder) || !check_weights(builder, sets, set_count, vertex_count))
+        return false;
     uint32_t limit = 0;
     for (uint32_t i = 0; i < set_count; i++) {
         uint32_t greatest =
             sets[i].joint_size == 4 ? UINT32_MAX : greatest_joint(&sets[i], vertex_count);
         if (greatest >= joint_count) {
-            if (!repair_joints(draft, &sets[i], sources[i].joints, vertex_count, joint_count))
+            if (!repair_joints(builder, &sets[i], sources[i].joints, vertex_count, joint_count))
                 return false;
             greatest = greatest_joint(&sets[i], vertex_count);
         }
@@ -131,21 +134,22 @@ static bool make_sets(gpi_draft *draft, const influence_set *sources, uint32_t s
 }
 
 /* The pairs that are whole, in their order. */
-static uint32_t find_sets(gpi_draft *draft, const gpi_geometry *geometry, influence_set *sets)
+static uint32_t find_sets(gpi_model_builder *builder, const gpi_geometry *geometry,
+                          influence_set *sets)
 {
     uint32_t attribute_count = geometry->primitive->attribute_count, count = 0;
     for (uint32_t i = 0, set = 0; i < attribute_count; i++) {
         const gp_attribute *attribute = &geometry->primitive->attributes[i];
         if (gpi_attribute_set(attribute, "JOINTS_", &set) && set < attribute_count)
-            sets[set].joints = gpi_attribute_accessor(draft, geometry, attribute, 4, 4);
+            sets[set].joints = gpi_attribute_accessor(builder, geometry, attribute, 4, 4);
         else if (gpi_attribute_set(attribute, "WEIGHTS_", &set) && set < attribute_count)
-            sets[set].weights = gpi_attribute_accessor(draft, geometry, attribute, 4, 4);
+            sets[set].weights = gpi_attribute_accessor(builder, geometry, attribute, 4, 4);
     }
     for (uint32_t set = 0; set < attribute_count; set++) {
         if (sets[set].joints && sets[set].weights) sets[count++] = sets[set];
         else if (sets[set].joints || sets[set].weights)
-            gpi_warn(draft, "", "JOINTS_%u and WEIGHTS_%u are not both there; neither is used", set,
-                     set);
+            gpi_warn(builder, "", "JOINTS_%u and WEIGHTS_%u are not both there; neither is used",
+                     set, set);
     }
     return count;
 }
@@ -157,11 +161,11 @@ static uint64_t mix_accessor(uint64_t digest, const gp_accessor *accessor)
                               accessor->normalized));
 }
 
-bool gpi_make_influences(gpi_draft *draft, gpi_geometry *geometry, uint32_t joint_count)
+bool gpi_make_influences(gpi_model_builder *builder, gpi_geometry *geometry, uint32_t joint_count)
 {
-    influence_set *sets = GPI_SCRATCH(draft, influence_set, geometry->primitive->attribute_count);
-    uint32_t set_count = sets ? find_sets(draft, geometry, sets) : 0;
-    if (!set_count || !gpi_draft_ok(draft)) return gpi_draft_ok(draft);
+    influence_set *sets = GPI_SCRATCH(builder, influence_set, geometry->primitive->attribute_count);
+    uint32_t set_count = sets ? find_sets(builder, geometry, sets) : 0;
+    if (!set_count || !gpi_builder_ok(builder)) return gpi_builder_ok(builder);
     /* Whole accessors are checked, so that primitives which share them share the work. */
     gp_accessor covered = *sets[0].joints;
     uint64_t digest = 0;
@@ -170,10 +174,10 @@ bool gpi_make_influences(gpi_draft *draft, gpi_geometry *geometry, uint32_t join
         if (sets[i].weights->count < covered.count) covered.count = sets[i].weights->count;
         digest = mix_accessor(mix_accessor(digest, sets[i].joints), sets[i].weights);
     }
-    gpi_memo *memo = gpi_recall(draft, GPI_JOB_INFLUENCES, &covered, digest,
-                                (uint64_t)set_count << 32 | joint_count);
+    gpi_memo *memo = gpi_builder_memo(builder, GPI_JOB_INFLUENCES, &covered, digest,
+                                      (uint64_t)set_count << 32 | joint_count);
     if (!memo ||
-        (!memo->done && !make_sets(draft, sets, set_count, covered.count, joint_count, memo)))
+        (!memo->done && !make_sets(builder, sets, set_count, covered.count, joint_count, memo)))
         return false;
     geometry->influences = memo->data;
     geometry->influence_count = set_count;

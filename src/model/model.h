@@ -3,16 +3,16 @@
 #define GPI_MODEL_MODEL_H
 
 #include "base/memory.h"
-#include "model/geometry.h"
+#include "geometry/geometry.h"
 #include "model/json.h"
 
 #include <glpick/load.h>
 
 /* One 8-bit channel of an image, in rows from the top. */
-typedef struct gpi_plane_image {
+typedef struct gpi_alpha_plane {
     const uint8_t *texels; /* NULL when the image is missing, opaque, or of no concern to a pick */
     uint32_t width, height;
-} gpi_plane_image;
+} gpi_alpha_plane;
 
 /* A channel, decoded. Times are finite and never go back; values are finite. */
 typedef struct gpi_track {
@@ -59,7 +59,7 @@ struct gp_model {
     uint32_t geometry_count;
     uint32_t *first_geometry; /* by mesh */
     gpi_track **tracks;       /* by animation, then by channel */
-    gpi_plane_image *alphas;  /* by image */
+    gpi_alpha_plane *alphas;  /* by image */
     /* Every node, depth first: a node's subtree is order[position[node]] up to
      * order[subtree_end[node]], which is not part of it. */
     int32_t *order;

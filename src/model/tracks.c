@@ -1,19 +1,19 @@
 /* Decodes animation channels. Keys are used where they lie when they are sound, packed floats. */
-#include "model/draft.h"
+#include "model/builder.h"
 
-static float *copy_floats(gpi_draft *draft, const gp_accessor *accessor)
+static float *copy_floats(gpi_model_builder *builder, const gp_accessor *accessor)
 {
-    float *values = gpi_take(draft, accessor->count, accessor->width * sizeof *values);
+    float *values = gpi_builder_alloc(builder, accessor->count, accessor->width * sizeof *values);
     if (values) gp_accessor_read_floats(accessor, 0, accessor->count, values, NULL);
     return values;
 }
 
-static const float *packed_floats(gpi_draft *draft, const gp_accessor *accessor)
+static const float *packed_floats(gpi_model_builder *builder, const gp_accessor *accessor)
 {
     bool packed = accessor->component == GP_COMPONENT_FLOAT &&
                   accessor->stride == accessor->width * sizeof(float) &&
                   (uintptr_t)accessor->data % sizeof(float) == 0;
-    return packed ? accessor->data : copy_floats(draft, accessor);
+    return packed ? accessor->data : copy_floats(builder, accessor);
 }
 
 static bool all_finite(const float *values, size_t count)
@@ -35,15 +35,16 @@ static void repair_values(float *values, size_t count, size_t period)
     }
 }
 
-static const float *make_times(gpi_draft *draft, const gp_accessor *input)
+static const float *make_times(gpi_model_builder *builder, const gp_accessor *input)
 {
-    const float *times = packed_floats(draft, input);
+    const float *times = packed_floats(builder, input);
     if (!times) return NULL;
     bool sound = all_finite(times, input->count);
     for (uint32_t i = 1; i < input->count; i++) sound &= times[i] >= times[i - 1];
     if (sound) return times;
-    gpi_warn(draft, "", "a key's time is not finite or goes back, and is taken as the one before");
-    float *repaired = copy_floats(draft, input);
+    gpi_warn(builder, "",
+             "a key's time is not finite or goes back, and is taken as the one before");
+    float *repaired = copy_floats(builder, input);
     if (!repaired) return NULL;
     repair_values(repaired, input->count, 1);
     for (uint32_t i = 1; i < input->count; i++)
@@ -53,18 +54,18 @@ static const float *make_times(gpi_draft *draft, const gp_accessor *input)
 
 /* `period` is the number of floats in a key. A complement has one value a key, between the
  * tangents if there are any. */
-static const float *make_values(gpi_draft *draft, const gp_accessor *output, size_t period,
-                                bool complement)
+static const float *make_values(gpi_model_builder *builder, const gp_accessor *output,
+                                size_t period, bool complement)
 {
     size_t count = (size_t)output->count * output->width;
-    const float *values = packed_floats(draft, output);
-    if (!values || !gpi_spend(draft, count * sizeof *values)) return NULL;
+    const float *values = packed_floats(builder, output);
+    if (!values || !gpi_builder_charge_work(builder, count * sizeof *values)) return NULL;
     bool finite = all_finite(values, count);
     if (finite && !complement) return values;
-    float *changed = copy_floats(draft, output);
+    float *changed = copy_floats(builder, output);
     if (!changed) return NULL;
     if (!finite)
-        gpi_warn(draft, "", "a key's value is not finite, and is taken from its neighbour");
+        gpi_warn(builder, "", "a key's value is not finite, and is taken from its neighbour");
     repair_values(changed, count, period);
     for (size_t i = 0; complement && i < count; i++)
         changed[i] = (i % period == period / 2 ? 1.0F : 0.0F) - changed[i];
@@ -72,31 +73,31 @@ static const float *make_values(gpi_draft *draft, const gp_accessor *output, siz
 }
 
 /* Keys of `period` floats, or with a period of 0 their times. */
-static const float *recall_keys(gpi_draft *draft, const gp_accessor *accessor, size_t period,
-                                bool complement)
+static const float *recall_keys(gpi_model_builder *builder, const gp_accessor *accessor,
+                                size_t period, bool complement)
 {
-    gpi_memo *memo = gpi_recall(draft, GPI_JOB_KEYS, accessor, period, complement);
+    gpi_memo *memo = gpi_builder_memo(builder, GPI_JOB_KEYS, accessor, period, complement);
     if (!memo) return NULL;
     if (!memo->done)
-        memo->data =
-            period ? make_values(draft, accessor, period, complement) : make_times(draft, accessor);
+        memo->data = period ? make_values(builder, accessor, period, complement)
+                            : make_times(builder, accessor);
     memo->done = true;
     return memo->data;
 }
 
-static void make_track(gpi_draft *draft, const gp_channel *channel, gpi_track *track)
+static void make_track(gpi_model_builder *builder, const gp_channel *channel, gpi_track *track)
 {
-    const gp_accessor *input = &draft->model->accessors[channel->input];
-    const gp_accessor *output = &draft->model->accessors[channel->output];
+    const gp_accessor *input = &builder->model->accessors[channel->input];
+    const gp_accessor *output = &builder->model->accessors[channel->output];
     bool complement = track->field & GPI_FIELD_COMPLEMENT;
     track->field &= ~GPI_FIELD_COMPLEMENT;
     if (input->width != 1) {
-        GPI_MALFORMED(draft, "/sampler", "the times, in accessor %d, must be scalars",
+        GPI_MALFORMED(builder, "/sampler", "the times, in accessor %d, must be scalars",
                       channel->input);
         return;
     }
     if (!input->count) return;
-    track->times = recall_keys(draft, input, 0, false);
+    track->times = recall_keys(builder, input, 0, false);
     if (channel->path == GP_PATH_UNKNOWN || !track->width) return;
     size_t period =
         (size_t)track->width * (channel->interpolation == GP_INTERPOLATION_CUBICSPLINE ? 3 : 1);
@@ -104,29 +105,29 @@ static void make_track(gpi_draft *draft, const gp_channel *channel, gpi_track *t
     uint64_t given = (uint64_t)output->count * output->width;
     bool weights = channel->path == GP_PATH_WEIGHTS;
     if (weights ? given != needed : output->width != track->width) {
-        gpi_warn(draft, "",
+        gpi_warn(builder, "",
                  "the values do not have the shape of what they drive, and are not played");
     } else if (given < needed) {
-        GPI_MALFORMED(draft, "/sampler", "accessor %d has too few values for %u keys",
+        GPI_MALFORMED(builder, "/sampler", "accessor %d has too few values for %u keys",
                       channel->output, input->count);
     } else {
-        track->values = recall_keys(draft, output, period, complement);
+        track->values = recall_keys(builder, output, period, complement);
         track->key_count = input->count;
     }
 }
 
-bool gpi_make_tracks(gpi_draft *draft)
+bool gpi_make_tracks(gpi_model_builder *builder)
 {
-    const gp_model *model = draft->model;
+    const gp_model *model = builder->model;
     for (uint32_t a = 0; a < model->counts[GP_KIND_ANIMATION]; a++) {
         gp_animation *animation = &model->animations[a];
         double start = INFINITY, end = -INFINITY;
         for (uint32_t c = 0; c < animation->channel_count; c++) {
             const gp_channel *channel = &animation->channels[c];
             gpi_track *track = &model->tracks[a][c];
-            draft->place = (gpi_place){NULL, "animations", "channels", a, c};
-            make_track(draft, channel, track);
-            if (!gpi_draft_ok(draft)) return false;
+            builder->place = (gpi_place){NULL, "animations", "channels", a, c};
+            make_track(builder, channel, track);
+            if (!gpi_builder_ok(builder)) return false;
             if (!track->times) continue;
             start = gpi_min(start, track->times[0]);
             end = gpi_max(end, track->times[model->accessors[channel->input].count - 1]);

@@ -59,7 +59,7 @@ bool gpi_assets_sweep(gp_renderer *renderer, bool all)
 }
 
 /* Averages boxes of texels. sRGB colours are averaged as squares, which is nearly linear light. */
-static void shrink(const gpi_plane_image *from, uint8_t *to, uint32_t width, uint32_t height,
+static void shrink(const gpi_alpha_plane *from, uint8_t *to, uint32_t width, uint32_t height,
                    gpi_image_use use)
 {
     uint32_t channels = use == GPI_IMAGE_ALPHA ? 1 : 4;
@@ -86,7 +86,7 @@ static uint32_t fit(const gpi_gl *gl, uint32_t side)
     return side < gl->texture_size ? side : gl->texture_size;
 }
 
-static gp_status upload_texels(gpi_gl *gl, gpi_plane_image image, gpi_image_use use)
+static gp_status upload_texels(gpi_gl *gl, gpi_alpha_plane image, gpi_image_use use)
 {
     uint32_t width = fit(gl, image.width), height = fit(gl, image.height);
     uint8_t *smaller = NULL;
@@ -102,26 +102,26 @@ static gp_status upload_texels(gpi_gl *gl, gpi_plane_image image, gpi_image_use 
 
 /* Fills level 0 of the bound texture, and gives the image's size as it was. */
 static gp_status fill_texture(gp_renderer *renderer, const gp_model *model, int32_t index,
-                              gpi_image_use use, gpi_plane_image *image, gp_error *reason)
+                              gpi_image_use use, gpi_alpha_plane *image, gp_error *reason)
 {
     gpi_gl *gl = &renderer->gl;
     const gp_renderer_options *options = &renderer->options;
     if (use == GPI_IMAGE_ALPHA) return upload_texels(gl, *image, use);
-    *image = (gpi_plane_image){NULL, model->images[index].width, model->images[index].height};
+    *image = (gpi_alpha_plane){NULL, model->images[index].width, model->images[index].height};
     if (options->upload_image &&
         options->upload_image(options->user, model, index, gpi_format_name(image_formats[use]),
                               gl->texture_size))
         return GP_OK;
     gp_pixels pixels = {0};
     GPI_TRY(gp_model_decode_image(model, index, &pixels, reason));
-    *image = (gpi_plane_image){pixels.rgba.data, pixels.width, pixels.height};
+    *image = (gpi_alpha_plane){pixels.rgba.data, pixels.width, pixels.height};
     gp_status status = upload_texels(gl, *image, use);
     gp_pixels_free(&pixels);
     return status;
 }
 
 gp_status gpi_image_get(gp_renderer *renderer, gpi_assets *assets, int32_t image, gpi_image_use use,
-                        const gpi_plane_image *alpha, GLuint *texture)
+                        const gpi_alpha_plane *alpha, GLuint *texture)
 {
     gpi_gl *gl = &renderer->gl;
     gpi_image *held = &assets->images[image];
@@ -129,7 +129,7 @@ gp_status gpi_image_get(gp_renderer *renderer, gpi_assets *assets, int32_t image
     *texture = object->name;
     if (*texture || (held->unusable && use != GPI_IMAGE_ALPHA)) return GP_OK;
 
-    gpi_plane_image source = use == GPI_IMAGE_ALPHA ? *alpha : (gpi_plane_image){0};
+    gpi_alpha_plane source = use == GPI_IMAGE_ALPHA ? *alpha : (gpi_alpha_plane){0};
     gp_error reason = {0};
     gpi_object_create(gl, object, GPI_TEXTURE);
     gp_status status = fill_texture(renderer, assets->model, image, use, &source, &reason);

@@ -61,6 +61,6 @@ gp_status gpi_heap_upload(gpi_gl *gl, gpi_assets *assets);
 /* Uploads an image the first time. The texture is 0 when the image cannot be had. `alpha` is
  * its plane, for GPI_IMAGE_ALPHA. */
 gp_status gpi_image_get(gp_renderer *renderer, gpi_assets *assets, int32_t image, gpi_image_use use,
-                        const gpi_plane_image *alpha, GLuint *texture);
+                        const gpi_alpha_plane *alpha, GLuint *texture);
 
 #endif

@@ -32,8 +32,8 @@ static GLenum or_else(uint32_t given, GLenum usual)
     return given ? given : usual;
 }
 
-static gp_status fill_slot(gp_renderer *renderer, gpi_assets *assets, const gpi_look *look,
-                           uint32_t slot, gpi_batch *batch)
+static gp_status fill_slot(gp_renderer *renderer, gpi_assets *assets,
+                           const gpi_resolved_material *look, uint32_t slot, gpi_batch *batch)
 {
     static const gp_sampler unstated;
     const gp_texture *texture =
@@ -56,7 +56,7 @@ static gp_status fill_slot(gp_renderer *renderer, gpi_assets *assets, const gpi_
 }
 
 static gp_status fill_slots(gp_renderer *renderer, gpi_assets *assets, const gpi_geometry *geometry,
-                            const gpi_look *look, gpi_batch *batch)
+                            const gpi_resolved_material *look, gpi_batch *batch)
 {
     gpi_program_key *key = &batch->key;
     uint32_t units = renderer->gl.texture_units - GPI_UNIT_MATERIAL, dropped = 0;
@@ -88,8 +88,8 @@ static gp_status fill_slots(gp_renderer *renderer, gpi_assets *assets, const gpi
 }
 
 gp_status gpi_batch_find(gp_renderer *renderer, gpi_list *list, gpi_assets *assets,
-                         const gpi_geometry *geometry, const gpi_look *look, uint32_t features,
-                         uint32_t *batch)
+                         const gpi_geometry *geometry, const gpi_resolved_material *look,
+                         uint32_t features, uint32_t *batch)
 {
     gpi_gl *gl = &renderer->gl;
     uint64_t asked = gpi_hash(gpi_hash((uintptr_t)look->material) + features);

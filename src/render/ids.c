@@ -1,6 +1,6 @@
 #include "render/ids.h"
 
-#include "pick/cap.h"
+#include "hit/cap.h"
 
 #include <stdlib.h>
 
@@ -38,18 +38,18 @@ gp_status gpi_draw_view_ids(gp_renderer *renderer, const gpi_shot *shot)
 gp_status gpi_question_sweep(gp_renderer *renderer, const gpi_question *question, double reach,
                              gpi_visitor *visitor)
 {
-    const gpi_rule *rule = &question->shot.rule;
+    const gpi_hit_filter *rule = &question->shot.rule;
     gp_vec2 at = question->pixel;
-    GPI_TRY(gpi_index_sync(renderer->index, renderer->gl.error));
-    bool marks = rule->radius >= 0 && gpi_index_has_points_or_lines(renderer->index);
+    GPI_TRY(gpi_accel_sync(renderer->accel, renderer->gl.error));
+    bool marks = rule->radius >= 0 && gpi_accel_has_points_or_lines(renderer->accel);
     for (int pass = 0; pass <= marks; pass++) {
         if (pass) reach += rule->radius;
-        gpi_beam beam = gpi_frame_beam(&rule->frame, (gp_vec2){at.x - reach, at.y - reach},
-                                       (gp_vec2){at.x + reach, at.y + reach});
+        gpi_frustum frustum = gpi_view_frustum(&rule->frame, (gp_vec2){at.x - reach, at.y - reach},
+                                               (gp_vec2){at.x + reach, at.y + reach});
         visitor->shapes = pass ? GPI_POINTS_AND_LINES : GPI_TRIANGLES;
         /* A cap is decided by faces at any depth. */
         visitor->farthest = rule->cap ? INFINITY : rule->frame.farthest;
-        gpi_index_sweep(renderer->index, &beam, visitor);
+        gpi_accel_overlap_frustum(renderer->accel, &frustum, visitor);
     }
     return GP_OK;
 }
@@ -157,16 +157,16 @@ gp_status gpi_question_ask(gp_renderer *renderer, const gpi_question *question, 
 
 void gpi_miss(gp_hit *hit)
 {
-    gpi_hit_fill(NULL, &(gpi_contact){0}, hit);
+    gpi_hit_fill(NULL, &(gpi_intersection){0}, hit);
 }
 
 void gpi_hit_on(const gpi_surface *surface, gp_vec2 pixel, uint32_t element, bool cap, gp_hit *hit)
 {
-    gpi_contact contact;
-    gpi_sight sight = gpi_pixel_sight(surface->rule->frame.camera, pixel);
-    gpi_surface_meet(surface, pixel, element, &contact);
-    if (cap) gpi_cap_place(surface->rule, &sight, &contact);
-    gpi_hit_fill(surface->rule, &contact, hit);
+    gpi_intersection intersection;
+    gpi_sheared_ray sight = gpi_pixel_ray(surface->rule->frame.camera, pixel);
+    gpi_nearest_on_element(surface, pixel, element, &intersection);
+    if (cap) gpi_cap_place(surface->rule, &sight, &intersection);
+    gpi_hit_fill(surface->rule, &intersection, hit);
 }
 
 /* False where nothing is hit. A context that was lost may give any id. */
@@ -199,17 +199,17 @@ gp_status gp_renderer_pick(gp_renderer *renderer, const gp_camera *camera, gp_ve
 }
 
 /* The texels were read into the start of `ids`, so they are spread from the end. */
-static void spread_ids(const gp_scene *scene, const gpi_rule *rule, gp_id *ids, size_t count)
+static void spread_ids(const gp_scene *scene, const gpi_hit_filter *rule, gp_id *ids, size_t count)
 {
     const gpi_part *last = NULL;
-    gpi_treatment treatment = {0};
+    gpi_part_filter treatment = {0};
     while (count--) {
         gpi_id id;
         gpi_posed_part posed;
         memcpy(&id, (const char *)ids + count * sizeof id, sizeof id);
         ids[count] = (gp_id){GP_NONE, GP_NONE, GP_NONE, GP_NONE, GP_NONE, 0, {0}};
         if (!find_part(scene, id, &posed)) continue;
-        if (posed.part != last) gpi_rule_treat(rule, posed.placement, posed.part, &treatment);
+        if (posed.part != last) gpi_part_filter_init(rule, posed.placement, posed.part, &treatment);
         last = posed.part;
         if (!treatment.blocks)
             ids[count] = (gp_id){.placement = posed.placement->id,

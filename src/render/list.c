@@ -1,5 +1,5 @@
 #include "accel/topology.h"
-#include "pick/cap.h"
+#include "hit/cap.h"
 #include "render/material.h"
 #include "render/renderer.h"
 
@@ -66,8 +66,8 @@ static gp_status add_lights(gpi_gl *gl, gpi_list *list, gpi_placement *placement
     return GP_OK;
 }
 
-gp_status gpi_list_start(gp_renderer *renderer, gpi_list *list, gpi_pass pass, const gpi_rule *rule,
-                         gp_vec3 origin)
+gp_status gpi_list_start(gp_renderer *renderer, gpi_list *list, gpi_pass pass,
+                         const gpi_hit_filter *rule, gp_vec3 origin)
 {
     const gp_scene *scene = renderer->scene;
     list->pass = pass;
@@ -128,13 +128,14 @@ static gp_status add_weights(gpi_gl *gl, gpi_list *list, const gpi_pose *pose, u
     return gpi_remember(gl, &list->known, key, *at);
 }
 
-/* The picture's counterpart of gpi_rule_treat. A highlight leaves out the holes that a pick does.
+/* The picture's counterpart of gpi_part_filter_init. A highlight leaves out the holes that a pick
+ * does.
  */
 static gpi_layer_order treat_for_picture(const gpi_list *list, const gpi_posed_part *posed,
-                                         gpi_treatment *treatment)
+                                         gpi_part_filter *treatment)
 {
-    gpi_look *look = &treatment->look;
-    gpi_part_look(posed->placement, posed->part, look);
+    gpi_resolved_material *look = &treatment->look;
+    gpi_resolve_material(posed->placement, posed->part, look);
     const gp_material *material = look->material;
     bool blends = material->alpha_mode == GP_ALPHA_BLEND;
     treatment->double_sided = material->double_sided;
@@ -151,10 +152,10 @@ static gpi_layer_order treat_for_picture(const gpi_list *list, const gpi_posed_p
 }
 
 static gp_status write_entry(gpi_gl *gl, gpi_list *list, const gpi_posed_part *posed,
-                             const gpi_treatment *treatment, gpi_entry *entry)
+                             const gpi_part_filter *treatment, gpi_entry *entry)
 {
     const gpi_pose *pose = &posed->pose;
-    const gpi_look *look = &treatment->look;
+    const gpi_resolved_material *look = &treatment->look;
     gpi_affine map = gpi_affine_relative(&pose->to_world, list->origin);
     gp_box box = gpi_affine_box(&map, gpi_pose_bounds(pose));
     entry->center = gpi_box_center(box);
@@ -181,7 +182,7 @@ static gp_status write_entry(gpi_gl *gl, gpi_list *list, const gpi_posed_part *p
 }
 
 static uint32_t features_of(const gpi_list *list, const gpi_entry *entry, const gpi_pose *pose,
-                            const gpi_treatment *treatment)
+                            const gpi_part_filter *treatment)
 {
     return entry->assets->meshes[entry->part->geometry].features |
            (pose->joints ? GPI_WITH_SKIN : 0) | (pose->geometry->morph_count ? GPI_WITH_MORPH : 0) |
@@ -194,10 +195,10 @@ gp_status gpi_list_add(gp_renderer *renderer, gpi_list *list, gpi_placement *pla
                        const gpi_part *part)
 {
     gpi_gl *gl = &renderer->gl;
-    const gpi_rule *rule = list->rule;
+    const gpi_hit_filter *rule = list->rule;
     gpi_posed_part posed = {.placement = placement, .part = part};
     gpi_surface surface;
-    gpi_treatment *treatment = &surface.treatment;
+    gpi_part_filter *treatment = &surface.treatment;
     gpi_entry entry = {.placement = placement, .part = part};
     gpi_part_pose(placement, part, &posed.pose);
     const gpi_geometry *geometry = posed.pose.geometry;

@@ -2,7 +2,7 @@
 #ifndef GPI_RENDER_LIST_H
 #define GPI_RENDER_LIST_H
 
-#include "pick/rule.h"
+#include "hit/filter.h"
 #include "render/assets.h"
 #include "render/program.h"
 
@@ -44,7 +44,7 @@ typedef struct gpi_entry {
 
 typedef struct gpi_list {
     gpi_pass pass;
-    const gpi_rule *rule; /* while it is being filled */
+    const gpi_hit_filter *rule; /* while it is being filled */
     gp_vec3 origin;
     uint32_t features; /* of all its batches */
     bool has_solids;
@@ -58,8 +58,8 @@ typedef struct gpi_list {
 } gpi_list;
 
 /* Empties it, and keeps its memory. */
-gp_status gpi_list_start(gp_renderer *renderer, gpi_list *list, gpi_pass pass, const gpi_rule *rule,
-                         gp_vec3 origin);
+gp_status gpi_list_start(gp_renderer *renderer, gpi_list *list, gpi_pass pass,
+                         const gpi_hit_filter *rule, gp_vec3 origin);
 
 /* Adds nothing for a part that the pass does not draw. */
 gp_status gpi_list_add(gp_renderer *renderer, gpi_list *list, gpi_placement *placement,
@@ -74,8 +74,8 @@ void gpi_list_free(gpi_gl *gl, gpi_list *list);
 
 /* Finds or adds the batch for a part that looks like this, whose other features are known. */
 gp_status gpi_batch_find(gp_renderer *renderer, gpi_list *list, gpi_assets *assets,
-                         const gpi_geometry *geometry, const gpi_look *look, uint32_t features,
-                         uint32_t *batch);
+                         const gpi_geometry *geometry, const gpi_resolved_material *look,
+                         uint32_t features, uint32_t *batch);
 
 /* A gpi_table as a map to numbers. */
 static inline bool gpi_recall(const gpi_table *table, uint64_t key, uint32_t *number)

@@ -4,23 +4,25 @@
 /* Cuts an overlay to the view and its surroundings, in pixels. False when nothing is left. */
 static bool place(const gpi_shot *shot, const gp_overlay *overlay, gpi_texel *pixels)
 {
-    const gpi_frame *frame = &shot->rule.frame;
+    const gpi_view_space *frame = &shot->rule.frame;
     gp_vec3 ends[] = {overlay->from, overlay->to};
     gpi_span kept = {0, 1};
     if (!overlay->in_pixels) {
         double margin = overlay->width + 2;
-        gpi_beam beam = gpi_frame_beam(frame, (gp_vec2){-margin, -margin},
-                                       (gp_vec2){shot->max.x + margin, shot->max.y + margin});
+        gpi_frustum frustum =
+            gpi_view_frustum(frame, (gp_vec2){-margin, -margin},
+                             (gp_vec2){shot->max.x + margin, shot->max.y + margin});
         for (int i = 0; i < 2; i++) ends[i] = gpi_sub(ends[i], frame->origin);
         for (int i = 0; i < 4; i++)
-            gpi_span_cut(&kept, gpi_plane_at(beam.sides[i], ends[0]),
-                         gpi_plane_at(beam.sides[i], ends[1]));
+            gpi_span_cut(&kept, gpi_plane_at(frustum.sides[i], ends[0]),
+                         gpi_plane_at(frustum.sides[i], ends[1]));
     }
     for (int i = 0; i < 2; i++) {
         gp_vec3 end = gpi_add_scaled(ends[0], gpi_sub(ends[1], ends[0]), i ? kept.to : kept.from);
-        gp_vec2 pixel = overlay->in_pixels
-                            ? (gp_vec2){end.x, end.y}
-                            : gpi_frame_pixel(frame->camera, gpi_affine_vector(&frame->axes, end));
+        gp_vec2 pixel =
+            overlay->in_pixels
+                ? (gp_vec2){end.x, end.y}
+                : gpi_view_space_pixel(frame->camera, gpi_affine_vector(&frame->axes, end));
         if (!(fabs(pixel.x) + fabs(pixel.y) < 1e9)) return false;
         pixels->numbers[2 * i] = (float)pixel.x;
         pixels->numbers[2 * i + 1] = (float)pixel.y;

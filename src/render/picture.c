@@ -16,7 +16,7 @@ static bool is_near_origin(const gp_renderer *renderer, const gp_camera *camera)
 static gp_status aim_at_scene(gp_renderer *renderer, const gpi_shot *shot)
 {
     gpi_list *list = &renderer->picture;
-    const gpi_rule *rule = &shot->rule;
+    const gpi_hit_filter *rule = &shot->rule;
     if (renderer->has_picture && renderer->picture_revision == renderer->scene->revision &&
         renderer->picture_has_hidden == rule->options->include_hidden) {
         gpi_shot_aim(renderer, shot, list);

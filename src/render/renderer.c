@@ -35,7 +35,7 @@ static void follow_removals(gp_renderer *renderer)
     gpi_list_free(&renderer->gl, &renderer->picture);
     gpi_list_free(&renderer->gl, &renderer->scratch);
     gpi_queue_free(&renderer->gl, &renderer->queue);
-    gpi_index_sync(renderer->index, NULL);
+    gpi_accel_sync(renderer->accel, NULL);
 }
 
 gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error)
@@ -105,8 +105,8 @@ gp_renderer *gp_renderer_create(gp_scene *scene, const gp_renderer_options *opti
     renderer->gl.error = error;
     gp_renderer_set_highlight_style(renderer, GP_HIGHLIGHT_SELECTION, NULL, NULL);
     gp_renderer_set_highlight_style(renderer, GP_HIGHLIGHT_HOVER, NULL, NULL);
-    renderer->index = gpi_index_create(scene, &renderer->memory, GP_TIER_CLUSTERS, gpi_best_isa());
-    if (!renderer->index) gpi_fail_memory(error);
+    renderer->accel = gpi_accel_create(scene, &renderer->memory, GP_TIER_CLUSTERS, gpi_best_isa());
+    if (!renderer->accel) gpi_fail_memory(error);
     else if (gpi_gl_open(&renderer->gl, &renderer->options) == GP_OK) return renderer;
     gp_renderer_destroy(renderer);
     return NULL;
@@ -116,7 +116,7 @@ void gp_renderer_destroy(gp_renderer *renderer)
 {
     if (!renderer) return;
     release(renderer);
-    gpi_index_destroy(renderer->index);
+    gpi_accel_destroy(renderer->accel);
     gpi_free(renderer->environment.panorama.texels);
     gpi_free(renderer->highlights[0].items);
     gpi_free(renderer->highlights[1].items);

@@ -58,7 +58,7 @@ struct gp_renderer {
     bool supersampled; /* the scene's target has twice the picture's sides */
     gpi_highlights highlights[2];
 
-    gpi_index *index;
+    gpi_accel *accel;
     struct gpi_ticket *tickets;
     uint32_t ticket_count, last_ticket;
 };
@@ -82,7 +82,7 @@ gp_status gpi_cover_viewport(gp_renderer *renderer, gpi_pass pass, uint32_t feat
 
 /* A rectangle of a camera's pixels, and how it is drawn. */
 typedef struct gpi_shot {
-    gpi_rule rule;
+    gpi_hit_filter rule;
     gp_vec2 min, max;               /* what the target shows */
     gp_vec2 wanted_min, wanted_max; /* what must be right */
     uint32_t width, height;         /* of the target */

@@ -12,8 +12,8 @@ gp_status gpi_shot_init(gpi_shot *shot, const gp_renderer *renderer, const gp_ca
 {
     *shot = (gpi_shot){0};
     if (!renderer) return GPI_FAIL_ARGUMENT(error, "no renderer was given");
-    GPI_TRY(gpi_frame_from_camera(camera, &shot->rule.frame, error));
-    GPI_TRY(gpi_rule_init(&shot->rule, renderer->scene, options, error));
+    GPI_TRY(gpi_view_space_from_camera(camera, &shot->rule.frame, error));
+    GPI_TRY(gpi_hit_filter_init(&shot->rule, renderer->scene, options, error));
     shot->max = shot->wanted_max = (gp_vec2){camera->width, camera->height};
     shot->width = (uint32_t)gpi_clamp(camera->width + 0.5, 1, INT32_MAX);
     shot->height = (uint32_t)gpi_clamp(camera->height + 0.5, 1, INT32_MAX);
@@ -41,17 +41,17 @@ static double nearest_in(const gpi_entry *entry, gp_vec3 center, range depths, d
 /* `spread` is how many pixels from the view a vertex may lie. */
 static range cull(const gpi_shot *shot, gpi_list *list, double *spread)
 {
-    const gpi_frame *frame = &shot->rule.frame;
+    const gpi_view_space *frame = &shot->rule.frame;
     const gp_camera *camera = frame->camera;
     double margin = gpi_max(shot->point_radius, shot->line_radius) + 1;
     gp_vec2 min = {shot->wanted_min.x - margin, shot->wanted_min.y - margin};
     gp_vec2 max = {shot->wanted_max.x + margin, shot->wanted_max.y + margin};
-    gpi_beam beam = gpi_frame_beam(frame, min, max);
-    gpi_sight corner =
-        gpi_pixel_sight(camera, (gp_vec2){camera->cx * 2 > min.x + max.x ? min.x : max.x,
-                                          camera->cy * 2 > min.y + max.y ? min.y : max.y});
-    double widest_ray = gpi_sight_stretch(&corner);
-    gp_vec3 shift = gpi_sub(list->origin, frame->origin), forward = beam.depth.normal;
+    gpi_frustum frustum = gpi_view_frustum(frame, min, max);
+    gpi_sheared_ray corner =
+        gpi_pixel_ray(camera, (gp_vec2){camera->cx * 2 > min.x + max.x ? min.x : max.x,
+                                        camera->cy * 2 > min.y + max.y ? min.y : max.y});
+    double widest_ray = gpi_sheared_ray_stretch(&corner);
+    gp_vec3 shift = gpi_sub(list->origin, frame->origin), forward = frustum.depth.normal;
     range all = {INFINITY, -INFINITY};
     for (uint32_t number = 0; number < list->entry_count; number++) {
         gpi_entry *entry = &list->entries[number];
@@ -61,8 +61,8 @@ static range cull(const gpi_shot *shot, gpi_list *list, double *spread)
         bool seen =
             depths.farthest >= frame->nearest && depths.nearest <= frame->farthest && extent < 1e37;
         for (int i = 0; i < 4 && seen; i++)
-            seen = gpi_plane_at(beam.sides[i], center) +
-                       gpi_dot(gpi_abs(beam.sides[i].normal), entry->half) >=
+            seen = gpi_plane_at(frustum.sides[i], center) +
+                       gpi_dot(gpi_abs(frustum.sides[i].normal), entry->half) >=
                    0;
         entry->in_view = seen || shot->unculled;
         entry->depth = (float)depth;
@@ -123,8 +123,8 @@ void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
 {
     gpi_gl *gl = &renderer->gl;
     gpi_uniforms *uniforms = &renderer->uniforms;
-    const gpi_rule *rule = &shot->rule;
-    const gpi_frame *frame = &rule->frame;
+    const gpi_hit_filter *rule = &shot->rule;
+    const gpi_view_space *frame = &rule->frame;
     bool is_ids = list->pass == GPI_PASS_IDS, orthographic = frame->camera->orthographic;
     double spread = 0;
     range fitted = cull(shot, list, &spread);
@@ -162,7 +162,7 @@ void gpi_shot_aim(gp_renderer *renderer, const gpi_shot *shot, gpi_list *list)
     put(uniforms->eye, gpi_sub(frame->origin, list->origin));
     put(uniforms->forward, frame->axes.rows[2].normal);
     for (uint32_t i = 0; i < rule->plane_count; i++) {
-        put(uniforms->planes[i], gpi_frame_vector(frame, rule->planes[i].normal));
+        put(uniforms->planes[i], gpi_view_space_vector(frame, rule->planes[i].normal));
         uniforms->planes[i][3] = (float)rule->planes[i].offset;
     }
     uniforms->plane_count = rule->plane_count;

@@ -1,6 +1,6 @@
 /* The bounds of what is drawn, over the vertices in use. */
 #include "base/error.h"
-#include "scene/look.h"
+#include "scene/material_state.h"
 #include "scene/placement.h"
 #include "scene/pose.h"
 
@@ -87,8 +87,8 @@ static void add_vertices(survey *state, const gpi_pose *pose, bool whole)
 
 static void add_part(survey *state, gpi_placement *placement, const gpi_part *part)
 {
-    gpi_look look;
-    gpi_part_look(placement, part, &look);
+    gpi_resolved_material look;
+    gpi_resolve_material(placement, part, &look);
     if (!(look.flags & GP_NODE_VISIBLE) || look.presence == GP_PRESENCE_HIDDEN) return;
     gpi_pose pose;
     gpi_part_pose(placement, part, &pose);

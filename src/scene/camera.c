@@ -1,7 +1,7 @@
 #include "scene/camera.h"
 
 #include "base/error.h"
-#include "scene/clip.h"
+#include "scene/animation.h"
 #include "scene/placement.h"
 #include "scene/pose.h"
 

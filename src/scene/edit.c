@@ -1,6 +1,6 @@
 /* What the caller sets on nodes: transforms, weights and flags. */
 #include "base/error.h"
-#include "scene/look.h"
+#include "scene/material_state.h"
 #include "scene/placement.h"
 #include "scene/pose.h"
 

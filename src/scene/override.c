@@ -2,7 +2,7 @@
 #include "scene/override.h"
 
 #include "base/error.h"
-#include "scene/look.h"
+#include "scene/material_state.h"
 
 /* With a material, that and its name follow in the same block. */
 typedef struct record {
@@ -73,7 +73,7 @@ static bool alpha_is_known(const gp_model *model, int32_t index)
 
 /* One block, which the caller frees. */
 static gp_status decode_alpha(gpi_memory *memory, const gp_model *model, int32_t image,
-                              gpi_plane_image **plane, gp_error *error)
+                              gpi_alpha_plane **plane, gp_error *error)
 {
     gp_pixels pixels = {0};
     gp_error cause = {0};
@@ -87,14 +87,14 @@ static gp_status decode_alpha(gpi_memory *memory, const gp_model *model, int32_t
         uint8_t *texels = (uint8_t *)(*plane + 1);
         for (size_t i = 0; i < count; i++)
             texels[i] = ((const uint8_t *)pixels.rgba.data)[4 * i + 3];
-        **plane = (gpi_plane_image){texels, pixels.width, pixels.height};
+        **plane = (gpi_alpha_plane){texels, pixels.width, pixels.height};
     }
     gp_pixels_free(&pixels);
     return *plane ? GP_OK : gpi_fail_memory(error);
 }
 
 static gp_status find_alpha(gpi_memory *memory, const gpi_placement *placement,
-                            const gp_material *material, const gpi_plane_image **alpha,
+                            const gp_material *material, const gpi_alpha_plane **alpha,
                             gp_error *error)
 {
     const gp_model *model = placement->model;
@@ -105,7 +105,7 @@ static gp_status find_alpha(gpi_memory *memory, const gpi_placement *placement,
         return GP_OK;
     }
     gpi_table *planes = &placement->shared->alphas;
-    gpi_plane_image *plane = gpi_table_get(planes, (uint64_t)image);
+    gpi_alpha_plane *plane = gpi_table_get(planes, (uint64_t)image);
     if (!plane) {
         GPI_TRY(decode_alpha(memory, model, image, &plane, error));
         if (!gpi_table_set(memory, planes, (uint64_t)image, plane)) {
@@ -143,7 +143,7 @@ static gp_status store(gpi_memory *memory, gpi_placement *placement, const gp_ta
 {
     const gp_model *model = placement->model;
     GPI_TRY(check_override(model, value, error));
-    const gpi_plane_image *alpha = NULL;
+    const gpi_alpha_plane *alpha = NULL;
     if (value->material) GPI_TRY(find_alpha(memory, placement, value->material, &alpha, error));
     bool first_node = target->has_node && !placement->inherited;
     gpi_layer *inherited =

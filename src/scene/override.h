@@ -9,7 +9,7 @@ typedef struct gpi_layer {
     gp_presence presence;
     const double *color, *opacity;
     const gp_material *material;
-    const gpi_plane_image *alpha; /* the material's */
+    const gpi_alpha_plane *alpha; /* the material's */
 } gpi_layer;
 
 /* The keys of a placement's `overrides`, whose values start with a gpi_layer. */

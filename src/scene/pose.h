@@ -72,15 +72,15 @@ gp_vec3 gpi_pose_normal(const gpi_pose *pose, uint32_t vertex);
 gp_box gpi_pose_bounds(const gpi_pose *pose);
 
 /* Where a node can be at any time of the placement's clip. */
-typedef struct gpi_sweep {
+typedef struct gpi_motion_bounds {
     bool moves;     /* false when time does not move it; the rest is then not set */
     bool turns;     /* time rotates or scales it, and does not only shift it */
     gp_box origin;  /* holds its origin, in world space */
     double stretch; /* no vector grows by more than this on its way to world space */
-} gpi_sweep;
+} gpi_motion_bounds;
 
 /* Fills one for each of the model's nodes. */
-void gpi_placement_sweeps(gpi_placement *placement, gpi_sweep *sweeps);
+void gpi_placement_motion_bounds(gpi_placement *placement, gpi_motion_bounds *sweeps);
 
 /* An instance's own matrix, relative to its node. */
 gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance);

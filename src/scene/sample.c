@@ -1,5 +1,5 @@
 /* A channel's value at a time. */
-#include "scene/clip.h"
+#include "scene/animation.h"
 
 /* The last key that is not after `time`, else the first. */
 static uint32_t find_key(const gpi_track *track, double time)

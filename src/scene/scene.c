@@ -1,6 +1,6 @@
 /* The list of placements. */
 #include "base/error.h"
-#include "scene/look.h"
+#include "scene/material_state.h"
 #include "scene/placement.h"
 #include "scene/pose.h"
 

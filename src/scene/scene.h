@@ -15,7 +15,7 @@ typedef struct gpi_part {
     int32_t node, instance; /* instance is GP_NONE without EXT_mesh_gpu_instancing */
     uint32_t geometry;      /* in the model's geometries */
     uint32_t object;        /* counts the placement's nodes with a mesh, or their instances */
-    int32_t material;       /* the primitive's own; gpi_part_look heeds the variant */
+    int32_t material;       /* the primitive's own; gpi_resolve_material heeds the variant */
     int32_t mesh;
 } gpi_part;
 

@@ -1,7 +1,7 @@
 /* What is under the pointer. */
 #include "view/view.h"
 
-#include "scene/look.h"
+#include "scene/material_state.h"
 
 static bool is_among(uint32_t element, const uint32_t *ascending, size_t count)
 {

@@ -2,7 +2,7 @@
  * played backward to show all, or part of the way when a call fails. */
 #include "view/view.h"
 
-#include "scene/look.h"
+#include "scene/material_state.h"
 
 /* Turns one presence into another, unless somebody has changed it since. */
 static gp_status swap(gp_view *view, const gp_target *target, gp_presence from, gp_presence to,

@@ -2,7 +2,7 @@
  * builds anew beside the old, so that a failure changes nothing. */
 #include "view/view.h"
 
-#include "scene/look.h"
+#include "scene/material_state.h"
 #include "scene/pose.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "gltf.h"
 #include "solids.h"
 
-#include "scene/look.h"
+#include "scene/material_state.h"
 
 /* Node 0 > 1 > 2. Node 2 has two instances of two primitives, with materials 0 and 1; node 1 has
  * one of each too. The clip fades material 1, hides node 2 at its end, and dims the light. */
@@ -44,13 +44,14 @@ static gp_hit hit_at(gp_picker *picker, double x)
     return test_hit_along(picker, (gp_vec3){x, 0.1, 1}, (gp_vec3){0, 0, -1});
 }
 
-static gpi_look look_of(gp_scene *scene, int32_t node, int32_t instance, int32_t primitive)
+static gpi_resolved_material look_of(gp_scene *scene, int32_t node, int32_t instance,
+                                     int32_t primitive)
 {
     gpi_placement *placement = gpi_scene_find(scene, 0);
     const gpi_part *part = NULL;
     REQUIRE(gpi_placement_find_part(placement, node, instance, primitive, &part, NULL) == GP_OK);
-    gpi_look look;
-    gpi_part_look(placement, part, &look);
+    gpi_resolved_material look;
+    gpi_resolve_material(placement, part, &look);
     return look;
 }
 
@@ -82,7 +83,7 @@ TEST(the_narrowest_target_decides_each_field)
     CHECK_EQUAL(look_of(scene, 2, 0, 1).opacity, 0.7);
     for (size_t i = COUNT_OF(widest_first); i-- > 0;) {
         test_case("target %zu", i);
-        gpi_look look = look_of(scene, 2, 1, 1);
+        gpi_resolved_material look = look_of(scene, 2, 1, 1);
         gp_override value;
         CHECK_OK(gp_scene_get_override(scene, &widest_first[i], &value, NULL));
         CHECK_EQUAL(value.opacity, (double)i / 10);

@@ -219,9 +219,9 @@ TEST(a_sweep_holds_its_node_at_every_time)
         CHECK_OK(gp_scene_set_transform(scene, 0, (int32_t)round % 12 - 1,
                                         (gp_space)(round / 12 % 2), &sheared, NULL));
         CHECK_OK(gp_scene_set_animation(scene, 0, 0, 1, NULL));
-        gpi_sweep sweeps[SWEPT];
+        gpi_motion_bounds sweeps[SWEPT];
         gpi_affine first[SWEPT];
-        gpi_placement_sweeps(placement, sweeps);
+        gpi_placement_motion_bounds(placement, sweeps);
         for (int32_t node = 0; node < SWEPT; node++) first[node] = *gpi_node_world(placement, node);
         for (int step = 0; step < 100 * SWEPT; step++) {
             int32_t node = step % SWEPT;
@@ -251,8 +251,8 @@ TEST(the_sweep_of_a_node_that_only_spins_is_tight)
     test_gltf_json(&gltf, "]");
     gp_scene *scene = load_scene(&gltf);
     CHECK_OK(gp_scene_set_animation(scene, 0, 0, 0, NULL));
-    gpi_sweep sweeps[2];
-    gpi_placement_sweeps(gpi_scene_find(scene, 0), sweeps);
+    gpi_motion_bounds sweeps[2];
+    gpi_placement_motion_bounds(gpi_scene_find(scene, 0), sweeps);
     CHECK(sweeps[0].moves && !sweeps[1].moves);
     CHECK_VEC3(gpi_box_half(sweeps[0].origin), 0, 0, 0, 1e-12);
     CHECK_NEAR(sweeps[0].stretch, 15, 1e-9);

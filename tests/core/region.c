@@ -1,5 +1,5 @@
 #include "jumble.h"
-#include "scene/look.h"
+#include "scene/material_state.h"
 #include "scene/pose.h"
 
 enum { WIDTH = 150, HEIGHT = 90, MOST_POINTS = 12, MOST_CORNERS = 20 };
@@ -176,9 +176,9 @@ static size_t check_through(gp_scene *scene, const gp_camera *camera, const shap
         for (uint32_t i = 0; i < placement->part_count; i++) {
             const gpi_part *part = &placement->parts[i];
             gpi_pose pose;
-            gpi_look look;
+            gpi_resolved_material look;
             gpi_part_pose(placement, part, &pose);
-            gpi_part_look(placement, part, &look);
+            gpi_resolve_material(placement, part, &look);
             gp_hit name = {.placement = id, .node = part->node, .instance = part->instance};
             name.primitive = gpi_part_primitive(placement, part);
             bool counts = pose.geometry->corners == 3 && look.material_index != 2 &&

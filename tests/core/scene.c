@@ -1,7 +1,7 @@
 #include "gltf.h"
 #include "jumble.h"
 
-#include "scene/look.h"
+#include "scene/material_state.h"
 #include "scene/pose.h"
 
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #include "deformed_model.h"
 #include "solids.h"
 
-#include "accel/layout.h"
+#include "accel/placement_accel.h"
 #include "base/parallel.h"
-#include "pick/picker.h"
+#include "query/picker.h"
 
 enum { MOST_CONTACTS = 4096 };
 
@@ -13,33 +13,33 @@ typedef struct truth {
     size_t surfaces;
 } truth;
 
-static size_t touch_part(const gpi_rule *rule, gp_vec2 pixel, gpi_posed_part *posed,
-                         gpi_contact *contacts, size_t count)
+static size_t touch_part(const gpi_hit_filter *rule, gp_vec2 pixel, gpi_posed_part *posed,
+                         gpi_intersection *intersections, size_t count)
 {
-    gpi_sight sight = gpi_pixel_sight(rule->frame.camera, pixel);
+    gpi_sheared_ray sight = gpi_pixel_ray(rule->frame.camera, pixel);
     gpi_surface surface;
     gpi_part_pose(posed->placement, posed->part, &posed->pose);
     if (!gpi_surface_init(&surface, rule, posed)) return count;
     for (uint32_t element = 0; element < posed->pose.geometry->element_count; element++) {
         REQUIRE(count < MOST_CONTACTS);
         gp_vec3 corners[3];
-        gpi_contact *contact = &contacts[count];
+        gpi_intersection *intersection = &intersections[count];
         gpi_surface_corners(&surface, element, corners);
-        count +=
-            posed->pose.geometry->corners == 3
-                ? gpi_surface_cross(&surface, &sight, element, corners, contact) &&
-                      gpi_surface_accepts(&surface, contact)
-                : gpi_surface_approach(&surface, pixel, rule->radius, element, corners, contact);
+        count += posed->pose.geometry->corners == 3
+                     ? gpi_intersect_triangle(&surface, &sight, element, corners, intersection) &&
+                           gpi_surface_accepts(&surface, intersection)
+                     : gpi_intersect_point_or_line(&surface, pixel, rule->radius, element, corners,
+                                                   intersection);
     }
     return count;
 }
 
 static truth brute_force(gp_scene *scene, const gp_camera *camera, gp_vec2 pixel)
 {
-    static gpi_contact contacts[MOST_CONTACTS];
-    gpi_rule rule;
-    REQUIRE(gpi_frame_from_camera(camera, &rule.frame, NULL) == GP_OK &&
-            gpi_rule_init(&rule, scene, NULL, NULL) == GP_OK);
+    static gpi_intersection intersections[MOST_CONTACTS];
+    gpi_hit_filter rule;
+    REQUIRE(gpi_view_space_from_camera(camera, &rule.frame, NULL) == GP_OK &&
+            gpi_hit_filter_init(&rule, scene, NULL, NULL) == GP_OK);
     size_t count = 0;
     for (uint32_t slot = 0; slot < scene->slot_count; slot++) {
         gpi_placement *placement = scene->placements[slot];
@@ -47,13 +47,13 @@ static truth brute_force(gp_scene *scene, const gp_camera *camera, gp_vec2 pixel
             count = touch_part(
                 &rule, pixel,
                 &(gpi_posed_part){.placement = placement, .part = &placement->parts[part]},
-                contacts, count);
+                intersections, count);
     }
     double nearest = INFINITY;
-    gpi_contact winner = {0};
-    for (size_t i = 0; i < count; i++) nearest = fmin(nearest, contacts[i].rank);
+    gpi_intersection winner = {0};
+    for (size_t i = 0; i < count; i++) nearest = fmin(nearest, intersections[i].rank);
     for (size_t i = 0; i < count; i++)
-        if (contacts[i].rank <= gpi_tie_limit(nearest)) winner = contacts[i];
+        if (intersections[i].rank <= gpi_tie_limit(nearest)) winner = intersections[i];
     truth found = {.surfaces = count};
     gpi_hit_fill(&rule, &winner, &found.hit);
     return found;
@@ -166,7 +166,7 @@ static void compare(trial *run, int pixels)
 
 static gpi_flat_stage flat_stage(const gp_picker *picker)
 {
-    return picker->index->flat.stage;
+    return picker->accel->flat.stage;
 }
 
 TEST(tiers_agree_at_any_size_and_place)
@@ -380,7 +380,7 @@ TEST(preparing_the_lowest_tier_prepares_clusters)
 {
     trial run = start(61, 3, 1, 0);
     CHECK_OK(gp_picker_prepare(run.pickers[2], GP_TIER_SCAN, NULL));
-    CHECK_EQUAL(run.pickers[2]->index->prepared_tier, GP_TIER_CLUSTERS);
+    CHECK_EQUAL(run.pickers[2]->accel->prepared_tier, GP_TIER_CLUSTERS);
     finish(&run, 0);
 }
 
@@ -392,7 +392,7 @@ TEST(a_prepared_picker_stays_so_when_a_higher_tier_runs_out_of_memory)
     CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
     heap.fail_at = heap.allocations + 1;
     CHECK_EQUAL(gp_picker_prepare(picker, GP_TIER_FLAT, NULL), GP_ERROR_MEMORY);
-    CHECK(picker->index->read_only);
+    CHECK(picker->accel->read_only);
     test_picker_end(picker);
 }
 
@@ -408,10 +408,10 @@ TEST(a_posed_copy_of_many_triangles_over_few_vertices_counts_toward_the_limit)
                           "'attributes':{'POSITION':0},'indices':1,'targets':[{'POSITION':0}]}]}]");
     gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
     CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
-    CHECK(picker->index->still_bytes > TRIANGLES);
+    CHECK(picker->accel->still_bytes > TRIANGLES);
     CHECK_OK(gp_scene_remove(picker->scene, 0, NULL));
     CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
-    CHECK_EQUAL(picker->index->still_bytes, 0);
+    CHECK_EQUAL(picker->accel->still_bytes, 0);
     test_picker_end(picker);
 }
 
@@ -459,23 +459,23 @@ TEST(the_last_tie_with_the_nearest_wins_in_any_order)
     gpi_placement placement = {0};
     uint64_t seed = 80;
     for (int round = 0; round < 2000; round++) {
-        gpi_contact contacts[5];
+        gpi_intersection intersections[5];
         double least = INFINITY;
         uint32_t wanted = 0;
-        for (uint32_t i = 0; i < COUNT_OF(contacts); i++) {
-            contacts[i] = (gpi_contact){.placement = &placement,
-                                        .element = test_random_below(&seed, 1000) * 5 + i};
-            contacts[i].rank = test_random(&seed, 1, 1 + 3e-6);
-            least = fmin(least, contacts[i].rank);
+        for (uint32_t i = 0; i < COUNT_OF(intersections); i++) {
+            intersections[i] = (gpi_intersection){
+                .placement = &placement, .element = test_random_below(&seed, 1000) * 5 + i};
+            intersections[i].rank = test_random(&seed, 1, 1 + 3e-6);
+            least = fmin(least, intersections[i].rank);
         }
-        for (size_t i = 0; i < COUNT_OF(contacts); i++)
-            if (contacts[i].rank <= gpi_tie_limit(least) && contacts[i].element > wanted)
-                wanted = contacts[i].element;
+        for (size_t i = 0; i < COUNT_OF(intersections); i++)
+            if (intersections[i].rank <= gpi_tie_limit(least) && intersections[i].element > wanted)
+                wanted = intersections[i].element;
         gpi_nearest nearest = {.rank = INFINITY};
         do {
             nearest = (gpi_nearest){.rank = nearest.rank};
-            for (size_t i = 0; i < COUNT_OF(contacts); i++)
-                gpi_nearest_offer(&nearest, &contacts[i]);
+            for (size_t i = 0; i < COUNT_OF(intersections); i++)
+                gpi_nearest_offer(&nearest, &intersections[i]);
         } while (nearest.in_doubt);
         CHECK_EQUAL(nearest.winner.element, wanted);
     }

@@ -9,8 +9,8 @@ add_compile_options(-Oz -finline-functions -flto -msimd128 -mnontrapping-fptoint
 add_subdirectory(${root} glpick EXCLUDE_FROM_ALL)
 
 # A pick and a load spend their time in these. Everything else is built for size alone.
-foreach(source accel/flat_search.simd.c accel/query.c accel/search.simd.c accel/sieve.simd.c
-  gltf/parse.cpp model/scan.simd.c pick/decide.simd.c scene/deform.c)
+foreach(source accel/static_search.simd.c accel/query.c accel/search.simd.c accel/outcode_cull.simd.c
+  gltf/parse.cpp geometry/scan.simd.c raster/resolve.simd.c scene/deform.c)
   set_property(SOURCE ${root}/src/${source} TARGET_DIRECTORY glpick_objects
     APPEND PROPERTY COMPILE_OPTIONS -Os)
 endforeach()

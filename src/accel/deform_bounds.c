@@ -1,0 +1,178 @@
+#include "accel/deform_bounds.h"
+
+/* Gathers the distinct joints of one cluster or node at a time. */
+typedef struct joint_set {
+    gpi_memory *memory;
+    gpi_deform_bounds *made;
+    uint32_t *place; /* by joint: one past where it was last listed */
+    uint32_t first, count;
+} joint_set;
+
+static bool add_joint(joint_set *set, uint32_t joint)
+{
+    if (!GPI_RESERVE(set->memory, set->made->joints, set->count + 1)) return false;
+    set->made->joints[set->count] = (uint16_t)joint;
+    set->place[joint] = ++set->count;
+    return true;
+}
+
+static bool add_cluster_joints(joint_set *set, const gpi_influences *influences,
+                               const uint32_t *vertices, uint32_t count)
+{
+    /* Neighbours mostly have the same joints, and are then passed over with one comparison. */
+    uint64_t last_joints = 0;
+    uint32_t last_used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t joints = 0;
+        const uint8_t *bytes = gpi_stream_at(influences->joints, vertices[i]);
+        if (influences->joint_size == 1) memcpy(&joints, bytes, 4);
+        else memcpy(&joints, bytes, 8);
+        uint32_t used = i4_bits(f4_load(gpi_stream_at(influences->weights, vertices[i])) > 0);
+        if (joints == last_joints && !(used & ~last_used)) continue;
+        last_joints = joints;
+        last_used = used;
+        for (; used; used &= used - 1) {
+            uint32_t joint =
+                gpi_influence_joint(influences, vertices[i], (uint32_t)__builtin_ctz(used));
+            if (set->place[joint] <= set->first && !add_joint(set, joint)) return false;
+        }
+    }
+    return true;
+}
+
+static bool list_joints(joint_set *set, const gpi_blas *shape, const gpi_geometry *geometry)
+{
+    uint32_t cluster_count = gpi_cluster_count(geometry);
+    for (uint32_t cluster = 0; cluster < cluster_count; cluster++) {
+        uint32_t vertices[3 * GPI_CLUSTER_SIZE],
+            count = gpi_cluster_vertices(geometry, shape->order, cluster, vertices);
+        set->first = set->made->first_joint[cluster] = set->count;
+        for (uint32_t i = 0; i < geometry->influence_count; i++)
+            if (!add_cluster_joints(set, &geometry->influences[i], vertices, count)) return false;
+    }
+    set->made->first_joint[cluster_count] = set->count;
+    gpi_shrink(set->memory, &set->made->joints, set->count, sizeof *set->made->joints);
+    return true;
+}
+
+static bool add_box(joint_set *set, uint32_t joint, gpi_fbox box)
+{
+    if (set->place[joint] > set->first) {
+        box = gpi_fbox_union(box, gpi_joint_fbox(&set->made->boxes[set->place[joint] - 1]));
+    } else {
+        if (!GPI_RESERVE(set->memory, set->made->boxes, set->count + 1)) return false;
+        set->place[joint] = ++set->count;
+    }
+    set->made->boxes[set->place[joint] - 1] = (gpi_joint_box){
+        {box.min[0], box.min[1], box.min[2]}, joint, {box.max[0], box.max[1], box.max[2]}};
+    return true;
+}
+
+static bool add_child_boxes(joint_set *set, gpi_ref child, gpi_fbox box)
+{
+    const gpi_deform_bounds *made = set->made;
+    uint32_t index = gpi_ref_index(child);
+    if (gpi_ref_is_node(child)) {
+        for (uint32_t i = made->box_end[index + 1]; i < made->box_end[index]; i++)
+            if (!add_box(set, made->boxes[i].joint, gpi_joint_fbox(&made->boxes[i]))) return false;
+    } else if (child != GPI_NOTHING) {
+        for (uint32_t i = made->first_joint[index]; i < made->first_joint[index + 1]; i++)
+            if (!add_box(set, made->joints[i], box)) return false;
+    }
+    return true;
+}
+
+static bool box_joints(joint_set *set, const gpi_blas *shape)
+{
+    memset(set->place, 0, gpi_block_size(set->place));
+    set->count = set->made->box_end[shape->tree.node_count] = 0;
+    for (uint32_t index = shape->tree.node_count; index-- > 0;) {
+        const gpi_bvh_node *node = &shape->tree.nodes[index];
+        set->first = set->count;
+        for (uint32_t slot = 0; slot < GPI_BVH_WIDTH; slot++)
+            if (!add_child_boxes(set, gpi_blas_coarse(shape, node->children[slot]),
+                                 gpi_child_box(node, slot)))
+                return false;
+        set->made->box_end[index] = set->count;
+    }
+    gpi_shrink(set->memory, &set->made->boxes, set->count, sizeof *set->made->boxes);
+    return true;
+}
+
+static bool bound_joints(gpi_memory *memory, const gpi_blas *shape, const gpi_geometry *geometry,
+                         gpi_deform_bounds *made)
+{
+    joint_set set = {memory, made, GPI_NEW_ZEROED(memory, uint32_t, geometry->joint_limit), 0, 0};
+    made->first_joint = GPI_NEW(memory, uint32_t, gpi_cluster_count(geometry) + 1);
+    made->box_end = GPI_NEW(memory, uint32_t, shape->tree.node_count + 1);
+    bool done = set.place && made->first_joint && made->box_end &&
+                list_joints(&set, shape, geometry) && box_joints(&set, shape);
+    gpi_free(set.place);
+    return done;
+}
+
+static gpi_deform_bounds *create(gpi_memory *memory, const gpi_blas *shape,
+                                 const gpi_geometry *geometry)
+{
+    gpi_deform_bounds *made = GPI_NEW_ZEROED(memory, gpi_deform_bounds, 1);
+    if (!made) return NULL;
+    made->ranges = GPI_NEW_ZEROED(memory, gpi_fbox *, geometry->morph_count);
+    made->range_count = made->ranges ? geometry->morph_count : 0;
+    if (made->ranges && (!geometry->influence_count || bound_joints(memory, shape, geometry, made)))
+        return made;
+    gpi_deform_bounds_destroy(made);
+    return NULL;
+}
+
+static gpi_fbox *measure_ranges(gpi_memory *memory, const gpi_blas *shape,
+                                const gpi_geometry *geometry, const gpi_morph *morph)
+{
+    gpi_fbox *ranges = GPI_NEW(memory, gpi_fbox, shape->tree.node_count),
+             limits = gpi_fbox_around(morph->bounds);
+    for (uint32_t index = shape->tree.node_count; ranges && index-- > 0;) {
+        gpi_fbox range = gpi_fbox_empty();
+        for (uint32_t slot = 0; slot < GPI_BVH_WIDTH; slot++) {
+            gpi_ref child = gpi_blas_coarse(shape, shape->tree.nodes[index].children[slot]);
+            if (gpi_ref_is_node(child)) {
+                range = gpi_fbox_union(range, ranges[child]);
+            } else if (child != GPI_NOTHING) {
+                uint32_t vertices[3 * GPI_CLUSTER_SIZE];
+                uint32_t count =
+                    gpi_cluster_vertices(geometry, shape->order, gpi_ref_index(child), vertices);
+                range = gpi_fbox_union(range,
+                                       gpi_stream_box(morph->positions, vertices, count, &limits));
+            }
+        }
+        ranges[index] = range;
+    }
+    return ranges;
+}
+
+bool gpi_deform_bounds_advance(gpi_memory *memory, gpi_blas *shape, const gpi_pose *pose)
+{
+    const gpi_geometry *geometry = pose->geometry;
+    if (!shape->envelope) {
+        shape->envelope = create(memory, shape, geometry);
+        return shape->envelope;
+    }
+    for (uint32_t target = 0; pose->weights && target < geometry->morph_count; target++) {
+        gpi_fbox **ranges = &shape->envelope->ranges[target];
+        if (*ranges || pose->weights[target] == 0 || !geometry->morphs[target].positions.data)
+            continue;
+        *ranges = measure_ranges(memory, shape, geometry, &geometry->morphs[target]);
+        return *ranges;
+    }
+    return false;
+}
+
+void gpi_deform_bounds_destroy(gpi_deform_bounds *envelope)
+{
+    if (!envelope) return;
+    for (uint32_t i = 0; i < envelope->range_count; i++) gpi_free(envelope->ranges[i]);
+    gpi_free(envelope->ranges);
+    gpi_free(envelope->first_joint);
+    gpi_free(envelope->joints);
+    gpi_free(envelope->box_end);
+    gpi_free(envelope->boxes);
+    gpi_free(envelope);
+}

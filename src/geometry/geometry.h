@@ -1,0 +1,131 @@
+/* A primitive in the form that posing, picking and drawing read. It points into the file's bytes
+ * wherever they already have this form. */
+#ifndef GPI_GEOMETRY_GEOMETRY_H
+#define GPI_GEOMETRY_GEOMETRY_H
+
+#include "base/maths.h"
+
+#include <glpick/load.h>
+
+#include <string.h>
+
+/* Item i starts at data + i * stride, perhaps unaligned. */
+typedef struct gpi_stream {
+    const uint8_t *data;
+    size_t stride;
+} gpi_stream;
+
+/* One JOINTS_n and WEIGHTS_n pair. Weights are finite and not negative, and over all of a vertex's
+ * sets their sum is positive, though not always 1. */
+typedef struct gpi_influences {
+    gpi_stream joints;   /* four unsigned integers, all below joint_limit */
+    gpi_stream weights;  /* four floats */
+    uint32_t joint_size; /* 1 or 2 bytes */
+} gpi_influences;
+
+typedef struct gpi_morph {
+    gpi_stream positions;                  /* three floats; NULL data when it moves none */
+    gp_box bounds;                         /* of the finite displacements in use */
+    const gp_accessor *normals, *tangents; /* may be NULL */
+} gpi_morph;
+
+/* NULL when it has none of that name. */
+const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name);
+
+/* Where a primitive's feature ids come from: a texture, an attribute, or else vertex numbers. */
+typedef struct gpi_features {
+    const gp_attribute *attribute; /* or NULL; a Draco stream may yet give it another accessor */
+    gp_texture_use texture;
+    const gp_pixels *pixels; /* of the texture; their `rgba` is NULL when it cannot be read */
+    uint8_t channels[4], channel_count;
+    uint64_t null_id; /* UINT64_MAX when every id names a feature */
+} gpi_features;
+
+typedef struct gpi_geometry {
+    gpi_stream positions; /* three floats, perhaps not finite */
+    /* `corners` vertex numbers for each element: strips, fans and loops are unrolled in the
+     * specification's order. With an index_size of 0 they count up from 0. Perhaps unaligned. */
+    const uint8_t *indices;
+    uint32_t index_size;    /* 0, 2 or 4 bytes */
+    uint32_t corners;       /* 3, 2 or 1 */
+    uint32_t element_count; /* 0 for a primitive with no positions */
+    /* Elements use no vertex outside this range. Every stream and accessor here covers it. */
+    uint32_t first_vertex, vertex_end;
+    gp_box bounds; /* holds the finite vertices that elements use, and none outside that range */
+    const gp_primitive *primitive;
+
+    const gpi_influences *influences;
+    const gpi_morph *morphs; /* as many as its mesh has weights */
+    uint32_t influence_count, morph_count;
+    uint32_t joint_limit; /* no skin that a node uses it with has fewer joints */
+
+    const gp_accessor *normals, *tangents, *colors; /* may be NULL */
+    const gp_accessor *const *uvs;                  /* by set; an entry may be NULL */
+    uint32_t uv_count;
+    bool has_features; /* see gpi_geometry_feature */
+    const gpi_features *features;
+} gpi_geometry;
+
+/* The vertex at place `corner` of the unrolled list. */
+GPI_INLINE uint32_t gpi_index_at(const uint8_t *indices, uint32_t index_size, size_t corner)
+{
+    if (index_size == 4) {
+        uint32_t vertex;
+        memcpy(&vertex, indices + 4 * corner, sizeof vertex);
+        return vertex;
+    }
+    if (index_size == 2) {
+        uint16_t vertex;
+        memcpy(&vertex, indices + 2 * corner, sizeof vertex);
+        return vertex;
+    }
+    return (uint32_t)corner;
+}
+
+/* A line or a point repeats its last vertex. */
+GPI_INLINE void gpi_geometry_element(const gpi_geometry *geometry, uint32_t element,
+                                     uint32_t vertices[3])
+{
+    uint32_t corners = geometry->corners;
+    for (uint32_t i = 0; i < 3; i++) {
+        size_t corner = (size_t)element * corners + (i < corners ? i : corners - 1);
+        vertices[i] = gpi_index_at(geometry->indices, geometry->index_size, corner);
+    }
+}
+
+GPI_INLINE const uint8_t *gpi_stream_at(gpi_stream stream, uint32_t item)
+{
+    return stream.data + item * stream.stride;
+}
+
+GPI_INLINE gp_vec3 gpi_stream_vec3(gpi_stream stream, uint32_t item)
+{
+    float xyz[3];
+    memcpy(xyz, gpi_stream_at(stream, item), sizeof xyz);
+    return (gp_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+/* The joint in one of a vertex's four slots. */
+GPI_INLINE uint32_t gpi_influence_joint(const gpi_influences *set, uint32_t vertex, uint32_t slot)
+{
+    const uint8_t *joints = gpi_stream_at(set->joints, vertex);
+    return set->joint_size == 1 ? joints[slot] : gpi_index_at(joints, 2, slot);
+}
+
+static inline uint32_t gpi_component_size(gp_component component)
+{
+    return component >= GP_COMPONENT_UINT32 ? 4 : component >= GP_COMPONENT_INT16 ? 2 : 1;
+}
+
+/* The bytes of one element, with the padding of a matrix's columns. */
+uint32_t gpi_accessor_element_size(const gp_accessor *accessor);
+
+/* Decodes the `width` values of one element. */
+void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double *values);
+
+/* The author's id at a spot of an element: EXT_mesh_features' first set, by attribute, vertex
+ * number or texture, or the caller's ids. False where there is none. */
+bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry, uint32_t element,
+                          const double weights[3], uint32_t *id);
+
+#endif

@@ -1,0 +1,117 @@
+/* Turns an intersection into all that a caller is told about it. */
+#include "geometry/texels.h"
+#include "hit/filter.h"
+
+/* Scaled first, so that neither a tiny nor a huge triangle leaves the range of doubles. */
+static gp_vec3 direction_of(gp_vec3 vector)
+{
+    double largest = gpi_largest(vector);
+    return largest > 0 ? gpi_normalize(gpi_scale(vector, 1 / largest)) : vector;
+}
+
+void gpi_element_init(gpi_element *element, const gpi_intersection *intersection)
+{
+    gpi_part_pose(intersection->placement, intersection->part, &element->pose);
+    gpi_geometry_element(element->pose.geometry, intersection->element, element->vertices);
+    for (int i = 0; i < 3; i++)
+        element->corners[i] = gpi_pose_vertex(&element->pose, element->vertices[i]);
+}
+
+/* From the element and not the ray: a point of a flat face then lies exactly in its plane. */
+gp_vec3 gpi_element_position(const gpi_element *element, const double weights[3])
+{
+    const gp_vec3 *corners = element->corners;
+    gp_vec3 spot = gpi_add_scaled(corners[0], gpi_sub(corners[1], corners[0]), weights[1]);
+    return gpi_affine_point(&element->pose.to_world,
+                            gpi_add_scaled(spot, gpi_sub(corners[2], corners[0]), weights[2]));
+}
+
+gp_vec3 gpi_element_normal(const gpi_element *element, bool back_face)
+{
+    const gpi_pose *pose = &element->pose;
+    const gp_vec3 *corners = element->corners;
+    gp_vec3 first = gpi_affine_vector(&pose->to_world, gpi_sub(corners[1], corners[0]));
+    gp_vec3 second = gpi_affine_vector(&pose->to_world, gpi_sub(corners[2], corners[0]));
+    gp_vec3 normal = direction_of(gpi_cross(first, second));
+    /* Adding zero turns a negative zero into a plain one. */
+    return gpi_add(gpi_scale(normal, pose->mirrored != back_face ? -1 : 1), (gp_vec3){0, 0, 0});
+}
+
+bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2 *uv)
+{
+    const gpi_geometry *geometry = element->pose.geometry;
+    if (!geometry->uv_count || !geometry->uvs[0]) return false;
+    double values[4];
+    gpi_attribute_at(geometry->uvs[0], element->vertices, weights, values);
+    if (!isfinite(values[0] + values[1])) return false;
+    *uv = (gp_vec2){values[0], values[1]};
+    return true;
+}
+
+static void describe_triangle(const gpi_element *element, gp_hit *hit)
+{
+    const gpi_pose *pose = &element->pose;
+    hit->normal = gpi_element_normal(element, hit->back_face);
+    gp_vec3 smooth = {0, 0, 0};
+    for (int i = 0; pose->geometry->normals && i < 3; i++)
+        smooth = gpi_add_scaled(smooth, gpi_pose_normal(pose, element->vertices[i]),
+                                hit->barycentric[i]);
+    smooth = gpi_normalize(smooth);
+    double side = gpi_dot(smooth, hit->normal);
+    hit->smooth_normal =
+        side == 0 ? hit->normal : gpi_add(gpi_scale(smooth, side < 0 ? -1 : 1), (gp_vec3){0, 0, 0});
+}
+
+static void describe_spot(const gpi_intersection *intersection, gp_hit *hit)
+{
+    gpi_element element;
+    gpi_element_init(&element, intersection);
+    const gpi_geometry *geometry = element.pose.geometry;
+    memcpy(hit->barycentric, intersection->weights, sizeof hit->barycentric);
+    hit->position = gpi_element_position(&element, intersection->weights);
+    hit->back_face = intersection->back_face;
+    if (intersection->kind == GP_HIT_TRIANGLE) describe_triangle(&element, hit);
+    hit->has_uv = gpi_element_uv(&element, intersection->weights, &hit->uv);
+    if (geometry->has_features)
+        hit->has_feature_id =
+            gpi_geometry_feature(intersection->placement->model, geometry, intersection->element,
+                                 intersection->weights, &hit->feature_id);
+}
+
+/* In pieces: compilers clear a struct this large with an instruction that is slow to start. */
+static void clear_hit(gp_hit *hit)
+{
+#pragma GCC unroll 32
+    for (size_t at = 0; at < sizeof *hit; at += 8) memset((char *)hit + at, 0, 8);
+    hit->placement = hit->node = hit->instance = GP_NONE;
+    hit->mesh = hit->primitive = hit->material = GP_NONE;
+}
+
+void gpi_hit_fill(const gpi_hit_filter *rule, const gpi_intersection *intersection, gp_hit *hit)
+{
+    clear_hit(hit);
+    gpi_placement *placement = intersection->placement;
+    if (!placement || intersection->blocks) return;
+    const gp_model *model = placement->model;
+    const gpi_part *part = intersection->part;
+    hit->kind = intersection->kind;
+    hit->placement = placement->id;
+    hit->node = part->node;
+    hit->instance = part->instance;
+    hit->mesh = part->mesh;
+    hit->primitive = gpi_part_primitive(placement, part);
+    hit->material = gpi_part_material(placement, part);
+    hit->element = intersection->element;
+    hit->distance = gpi_view_space_distance(&rule->frame, intersection->point);
+    if (rule->options->identity_only) return;
+
+    hit->name = model->nodes[part->node].name;
+    hit->mesh_name = model->meshes[hit->mesh].name;
+    hit->material_name = hit->material == GP_NONE ? NULL : model->materials[hit->material].name;
+    if (intersection->kind == GP_HIT_CAP) {
+        hit->position = gpi_view_space_to_world(&rule->frame, intersection->point);
+        hit->normal = hit->smooth_normal = intersection->normal;
+    } else {
+        describe_spot(intersection, hit);
+    }
+}

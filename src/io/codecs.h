@@ -1,0 +1,27 @@
+/* The mesh codecs. One that is left out of the build answers GP_ERROR_UNSUPPORTED. */
+#ifndef GPI_IO_CODECS_H
+#define GPI_IO_CODECS_H
+
+#include <glpick/load.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What a need is answered with. The block is from base/memory.h. */
+typedef struct gpi_decoded {
+    void *block;
+    size_t size;
+    uint32_t index_count, vertex_count;
+} gpi_decoded;
+
+gp_status gpi_decode_meshopt(gp_allocator allocator, const gp_need *need, gpi_decoded *decoded,
+                             gp_error *error);
+gp_status gpi_decode_draco(gp_allocator allocator, const gp_need *need, gpi_decoded *decoded,
+                           gp_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,63 @@
+/* The nearest hit. */
+#include "base/error.h"
+#include "query/cast.h"
+
+typedef struct nearest_cast {
+    gpi_cast cast;
+    gpi_nearest nearest;
+} nearest_cast;
+
+static void take_nearest(gpi_cast *cast, const gpi_intersection *intersection)
+{
+    gpi_nearest *nearest = &((nearest_cast *)cast)->nearest;
+    gpi_nearest_offer(nearest, intersection);
+    cast->last_rank = gpi_tie_limit(nearest->rank);
+}
+
+static void find_nearest(gp_picker *picker, nearest_cast *work)
+{
+    work->cast.take = take_nearest;
+    work->cast.last_rank = work->nearest.rank = INFINITY;
+    do {
+        work->nearest.winner.placement = NULL;
+        work->nearest.in_doubt = false;
+        gpi_cast_run(picker, &work->cast);
+    } while (work->nearest.in_doubt);
+}
+
+void gpi_picker_nearest(gp_picker *picker, const gpi_hit_filter *rule, gp_vec2 pixel,
+                        gpi_intersection *intersection)
+{
+    nearest_cast work;
+    gpi_cast_aim(&work.cast, rule, pixel);
+    find_nearest(picker, &work);
+    *intersection =
+        work.nearest.winner.placement ? work.nearest.winner : (gpi_intersection){.rank = INFINITY};
+}
+
+static gp_status finish_pick(gp_picker *picker, nearest_cast *work, gp_hit *hit, gp_error *error)
+{
+    if (!hit) return GPI_FAIL_ARGUMENT(error, "no hit was given to fill");
+    work->nearest.winner.placement = NULL;
+    if (gpi_cast_is_in_view(&work->cast)) find_nearest(picker, work);
+    gpi_hit_fill(work->cast.rule, &work->nearest.winner, hit);
+    return GP_OK;
+}
+
+gp_status gp_pick(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
+                  const gp_pick_options *options, gp_hit *hit, gp_error *error)
+{
+    gpi_hit_filter rule;
+    nearest_cast work;
+    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &rule, &work.cast, error));
+    return finish_pick(picker, &work, hit, error);
+}
+
+gp_status gp_pick_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options, gp_hit *hit,
+                      gp_error *error)
+{
+    gpi_hit_filter rule;
+    nearest_cast work;
+    GPI_TRY(gpi_cast_along_ray(picker, ray, options, &rule, &work.cast, error));
+    return finish_pick(picker, &work, hit, error);
+}

@@ -1,0 +1,194 @@
+#include "raster/region.h"
+
+#include "base/error.h"
+
+#include <glpick/region.h>
+
+#define COORDINATE_LIMIT 1e9
+
+void gpi_region_add(gpi_region *region, uint64_t key)
+{
+    if (!region->elements) key = key >> 32 << 32;
+    if (region->key_count > 0 && region->keys[region->key_count - 1] == key) return;
+    if (GPI_RESERVE(&region->sampling.picker->memory, region->keys, region->key_count + 1))
+        region->keys[region->key_count++] = key;
+    else region->out_of_memory = true;
+}
+
+/* By bytes, lowest first, and only those that differ. False when out of memory. */
+static bool sort_keys(gpi_region *region)
+{
+    size_t count = region->key_count;
+    uint64_t *spare = GPI_NEW(&region->sampling.picker->memory, uint64_t, count), differing = 0;
+    if (!spare) return false;
+    for (size_t i = 0; i < count; i++) differing |= region->keys[i] ^ region->keys[0];
+    for (int shift = 0; shift < 64; shift += 8) {
+        if (!(differing >> shift & 255)) continue;
+        uint64_t *keys = region->keys;
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++) starts[(keys[i] >> shift & 255) + 1]++;
+        for (int i = 0; i < 256; i++) starts[i + 1] += starts[i];
+        for (size_t i = 0; i < count; i++) spare[starts[keys[i] >> shift & 255]++] = keys[i];
+        region->keys = spare;
+        spare = keys;
+    }
+    gpi_free(spare);
+    return true;
+}
+
+/* Makes a part the region's surface. False when it cannot be selected. */
+static bool take_part(gpi_region *region, gpi_placement *placement, const gpi_part *part,
+                      gpi_posed_part *posed)
+{
+    posed->placement = placement;
+    posed->part = part;
+    gpi_part_pose(placement, part, &posed->pose);
+    return gpi_sampling_radius(&region->sampling, posed->pose.geometry) >= 0 &&
+           gpi_surface_init(&region->surface, &region->sampling.rule, posed) &&
+           !region->surface.treatment.blocks;
+}
+
+static bool holds_object(gpi_region *region, gpi_placement *placement, const gpi_part *member)
+{
+    const gpi_part *part = member, *end = placement->parts + placement->part_count;
+    while (part > placement->parts && part[-1].object == member->object) part--;
+    for (; part < end && part->object == member->object; part++) {
+        gpi_posed_part posed;
+        if (take_part(region, placement, part, &posed) && !gpi_region_holds_surface(region))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves one key for each thing that is selected, and returns how many items they make. */
+static size_t weed_keys(gpi_region *region, bool inside)
+{
+    gpi_posed_part posed = {0};
+    uint64_t last = UINT64_MAX, *keys = region->keys;
+    size_t count = 0, items = 0;
+    for (size_t i = 0; i < region->key_count; i++) {
+        const gpi_part_ids_entry *entry;
+        const gpi_part *part = gpi_part_ids_part(&region->sampling.part_ids, keys[i], &entry);
+        uint64_t thing = region->elements ? keys[i] : entry->first_object + part->object;
+        if (thing == last) continue;
+        last = thing;
+        if (inside && region->elements) {
+            if (part != posed.part && !take_part(region, entry->placement, part, &posed)) {
+                posed.part = NULL;
+                continue;
+            }
+            if (!gpi_region_holds_element(region, (uint32_t)keys[i])) continue;
+        } else if (inside && !holds_object(region, entry->placement, part)) {
+            continue;
+        }
+        items += count == 0 || keys[count - 1] >> 32 != keys[i] >> 32;
+        keys[count++] = keys[i];
+    }
+    region->key_count = count;
+    return items;
+}
+
+/* The elements follow the items in one block. False when out of memory. */
+static bool write_selection(const gpi_region *region, size_t count, gp_selection *selection)
+{
+    size_t element_count = region->elements ? region->key_count : 0;
+    size_t extra = element_count / (sizeof(gp_selected) / sizeof(uint32_t)) + 1;
+    if (!gpi_reserve_detached(region->sampling.picker->memory.allocator, &selection->items,
+                              count + extra, sizeof(gp_selected)))
+        return false;
+    uint32_t *elements = (uint32_t *)(selection->items + count);
+    const uint64_t *keys = region->keys;
+    selection->count = 0;
+    for (size_t i = 0; i < region->key_count;) {
+        const gpi_part_ids_entry *entry;
+        const gpi_part *part = gpi_part_ids_part(&region->sampling.part_ids, keys[i], &entry);
+        size_t first = i;
+        while (i < region->key_count && keys[i] >> 32 == keys[first] >> 32) i++;
+        gp_selected *item = &selection->items[selection->count++];
+        *item = (gp_selected){.placement = entry->placement->id,
+                              .node = part->node,
+                              .instance = part->instance,
+                              .primitive = GP_NONE};
+        if (!region->elements) continue;
+        item->primitive = gpi_part_primitive(entry->placement, part);
+        item->elements = elements + first;
+        item->element_count = i - first;
+    }
+    for (size_t i = 0; i < element_count; i++) elements[i] = (uint32_t)keys[i];
+    return true;
+}
+
+static gp_status find(gpi_region *region, const gp_region_options *options, gp_selection *selection,
+                      gp_error *error)
+{
+    gp_picker *picker = region->sampling.picker;
+    const gp_camera *camera = region->sampling.rule.frame.camera;
+    gp_vec2 min = region->outline.min, max = region->outline.max;
+    region->min = (gp_vec2){gpi_max(min.x, 0), gpi_max(min.y, 0)};
+    region->max = (gp_vec2){gpi_min(max.x, camera->width), gpi_min(max.y, camera->height)};
+    region->plane_count = gpi_hit_filter_planes(&region->sampling.rule, region->planes);
+    if (region->min.x <= region->max.x && region->min.y <= region->max.y) {
+        if (options->through) {
+            gpi_region_find_through(region);
+        } else {
+            bool held = false;
+            GPI_TRY(gpi_accel_hold(picker->accel, &picker->threads, &held, error));
+            gpi_region_find_visible(region);
+            gpi_accel_release(picker->accel, held);
+        }
+    }
+    if (region->out_of_memory || !sort_keys(region) ||
+        !write_selection(region, weed_keys(region, options->inside), selection))
+        return gpi_fail_memory(error);
+    return GP_OK;
+}
+
+static gp_status select_outline(gp_picker *picker, const gp_camera *camera, const gp_vec2 *points,
+                                uint32_t count, bool is_rectangle, const gp_region_options *options,
+                                gp_selection *selection, gp_error *error)
+{
+    if (!selection) return GPI_FAIL_ARGUMENT(error, "there is no selection to fill");
+    for (uint32_t i = 0; i < count; i++)
+        if (!(fabs(points[i].x) <= COORDINATE_LIMIT && fabs(points[i].y) <= COORDINATE_LIMIT))
+            return GPI_FAIL_ARGUMENT(error, "the region's point (%g, %g) is not within %g pixels",
+                                     points[i].x, points[i].y, COORDINATE_LIMIT);
+    gp_region_options given = options ? *options : (gp_region_options){0};
+    gpi_region region = {.elements = given.elements};
+    GPI_TRY(gpi_sampling_begin(&region.sampling, picker, camera, given.pick, given.point_size,
+                               given.line_width, error));
+    bool ready = gpi_outline_init(&region.outline, &picker->memory, points, count, is_rectangle);
+    gp_status status = ready ? find(&region, &given, selection, error) : gpi_fail_memory(error);
+    gpi_outline_free(&region.outline);
+    gpi_sampling_end(&region.sampling);
+    gpi_free(region.keys);
+    gpi_free(region.blockers);
+    return status;
+}
+
+gp_status gp_select_rect(gp_picker *picker, const gp_camera *camera, gp_vec2 corner,
+                         gp_vec2 opposite, const gp_region_options *options,
+                         gp_selection *selection, gp_error *error)
+{
+    const gp_vec2 points[] = {corner, {opposite.x, corner.y}, opposite, {corner.x, opposite.y}};
+    return select_outline(picker, camera, points, GPI_COUNT_OF(points), true, options, selection,
+                          error);
+}
+
+gp_status gp_select_lasso(gp_picker *picker, const gp_camera *camera, const gp_vec2 *points,
+                          size_t count, const gp_region_options *options, gp_selection *selection,
+                          gp_error *error)
+{
+    if (!points || count == 0) return GPI_FAIL_ARGUMENT(error, "a lasso needs at least one point");
+    if (count > GPI_OUTLINE_LIMIT)
+        return gpi_fail(error, GP_ERROR_LIMIT, NULL, "a lasso may have at most %d points",
+                        GPI_OUTLINE_LIMIT);
+    return select_outline(picker, camera, points, (uint32_t)count, false, options, selection,
+                          error);
+}
+
+void gp_selection_free(gp_selection *selection)
+{
+    if (!selection) return;
+    gpi_free(selection->items);
+    *selection = (gp_selection){0};
+}

@@ -1,0 +1,38 @@
+/* A selection in the making. */
+#ifndef GPI_RASTER_REGION_H
+#define GPI_RASTER_REGION_H
+
+#include "hit/polygon_clip.h"
+#include "raster/outline.h"
+#include "raster/tile.h"
+
+typedef struct gpi_region {
+    gpi_visitor visitor;
+    gpi_sampling sampling;
+    gpi_outline outline;
+    bool elements;
+    gp_vec2 min, max; /* the outline's bounds, within the viewport */
+
+    /* The part_ids's keys; of each part's element 0 when selecting objects. */
+    uint64_t *keys;
+    size_t key_count;
+    bool out_of_memory;
+
+    gpi_surface surface; /* the part at hand */
+    gp_plane planes[GPI_RULE_PLANES];
+    uint32_t plane_count;
+    bool met_blocker;
+    double *blockers; /* the rank of the nearest at each pixel of the bounds; NULL for none */
+} gpi_region;
+
+void gpi_region_add(gpi_region *region, uint64_t key);
+
+/* Each adds what touches the outline, perhaps repeatedly: what is seen at its samples, or all. */
+void gpi_region_find_visible(gpi_region *region);
+void gpi_region_find_through(gpi_region *region);
+
+/* Whether nothing that clipping leaves of an element of `surface`, or of all of it, is outside. */
+bool gpi_region_holds_element(const gpi_region *region, uint32_t element);
+bool gpi_region_holds_surface(const gpi_region *region);
+
+#endif

@@ -1,0 +1,43 @@
+/* How a part looks now: its material under the variant, the clip and the overrides. Picking and
+ * drawing both go by this, which is what keeps them in step. */
+#ifndef GPI_SCENE_MATERIAL_STATE_H
+#define GPI_SCENE_MATERIAL_STATE_H
+
+#include "scene/scene.h"
+
+/* The pointers hold until the next edit. */
+typedef struct gpi_resolved_material {
+    const gp_material *material;  /* never NULL */
+    int32_t material_index;       /* the file's, under the variant */
+    uint32_t flags;               /* gp_node_flag values, its ancestors' counted */
+    gp_presence presence;         /* never GP_PRESENCE_INHERIT */
+    const double *color;          /* replaces the base colour factor's rgb, or NULL */
+    double opacity;               /* 1 unless overridden */
+    const gpi_alpha_plane *alpha; /* of the base colour texture; NULL counts as white */
+} gpi_resolved_material;
+
+void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
+                          gpi_resolved_material *look);
+
+/* The look's `material_index` alone. */
+int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part);
+
+/* gp_node_flag values, its ancestors' counted. */
+uint32_t gpi_node_flags(gpi_placement *placement, int32_t node);
+
+/* The same without its ancestors'. */
+uint32_t gpi_node_own_flags(const gpi_placement *placement, int32_t node);
+
+/* One of the file's materials, or the default one for GP_NONE, under the clip. */
+const gp_material *gpi_placement_material(gpi_placement *placement, int32_t material);
+
+/* One of the file's lights, under the clip. */
+const gp_light *gpi_placement_light(gpi_placement *placement, int32_t light);
+
+/* Checks that a target names something, and finds its placement. */
+gp_status gpi_target_require(const gp_scene *scene, const gp_target *target,
+                             gpi_placement **placement, gp_error *error);
+
+bool gpi_target_holds(gpi_placement *placement, const gp_target *target, const gpi_part *part);
+
+#endif

@@ -1,0 +1,188 @@
+/* Faces and pieces: sets of one primitive's triangles. */
+#include "accel/topology.h"
+#include "base/error.h"
+#include "tools/occlusion.h"
+
+#include <glpick/face.h>
+
+typedef struct patch {
+    gpi_posed_part posed;
+    const gpi_topology *topology;
+    uint64_t *members; /* a bit for each triangle */
+    size_t count;
+} patch;
+
+static bool holds(const patch *found, uint32_t element)
+{
+    return found->members[element / 64] >> element % 64 & 1;
+}
+
+static void add(patch *found, uint32_t element)
+{
+    found->members[element / 64] |= (uint64_t)1 << element % 64;
+    found->count++;
+}
+
+/* The first member from `element` on. There must be one. */
+static uint32_t next_member(const patch *found, uint32_t element)
+{
+    uint64_t bits = found->members[element / 64] >> element % 64;
+    while (!bits) {
+        element = (element | 63) + 1;
+        bits = found->members[element / 64];
+    }
+    return element + (uint32_t)__builtin_ctzll(bits);
+}
+
+static gp_status begin(gp_picker *picker, const gp_hit *hit, const gp_face *face, patch *found,
+                       gp_error *error)
+{
+    GPI_TRY(gpi_hit_require(picker, hit, &found->posed, error));
+    const gpi_geometry *geometry = found->posed.pose.geometry;
+    if (!face || geometry->corners != 3) {
+        GPI_FAIL_ARGUMENT(error, face ? "a point or a line has no face and no piece"
+                                      : "no gp_face was given to fill");
+        return GP_ERROR_ARGUMENT;
+    }
+    found->count = 0;
+    found->topology = gpi_part_topology(picker->scene, found->posed.placement, found->posed.part);
+    found->members = found->topology ? GPI_NEW_ZEROED(&picker->memory, uint64_t,
+                                                      geometry->element_count / 64 + 1)
+                                     : NULL;
+    if (found->members) return GP_OK;
+    gpi_fail_memory(error);
+    return GP_ERROR_MEMORY;
+}
+
+static bool is_border(const patch *found, uint32_t side)
+{
+    const uint32_t *around = found->topology->around;
+    if (around[side] == GPI_NO_SIDE) return false;
+    for (uint32_t other = around[side]; other != side; other = around[other])
+        if (holds(found, other / 3)) return false;
+    return true;
+}
+
+static void describe(const patch *found, gp_face *face)
+{
+    const gpi_pose *pose = &found->posed.pose;
+    gpi_affine cofactors = gpi_affine_cofactors(&pose->to_world);
+    face->area = 0;
+    face->outline_count = 0;
+    face->element_count = found->count;
+    uint32_t element = 0;
+    for (size_t i = 0; i < found->count; i++, element++) {
+        face->elements[i] = element = next_member(found, element);
+        uint32_t vertices[3];
+        gp_vec3 corners[3];
+        gpi_geometry_element(pose->geometry, element, vertices);
+        for (int k = 0; k < 3; k++) corners[k] = gpi_pose_vertex(pose, vertices[k]);
+        gp_vec3 normal =
+            gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
+        double area = gpi_length(gpi_affine_vector(&cofactors, normal)) / 2;
+        if (isfinite(area)) face->area += area;
+        for (uint32_t k = 0; k < 3; k++) {
+            if (!isfinite(area) || !is_border(found, 3 * element + k)) continue;
+            gp_vec3 *edge = &face->outline[2 * face->outline_count++];
+            edge[0] = gpi_affine_point(&pose->to_world, corners[k]);
+            edge[1] = gpi_affine_point(&pose->to_world, corners[(k + 1) % 3]);
+        }
+    }
+    face->id = face->elements[0];
+}
+
+static gp_status finish(const gp_picker *picker, patch *found, bool complete, gp_face *face,
+                        gp_error *error)
+{
+    size_t edges = 0;
+    uint32_t element = 0;
+    for (size_t i = 0; complete && i < found->count; i++, element++) {
+        element = next_member(found, element);
+        for (uint32_t k = 0; k < 3; k++) edges += is_border(found, 3 * element + k);
+    }
+    gp_allocator allocator = picker->memory.allocator;
+    bool was_empty = !face->elements;
+    complete = complete &&
+               gpi_reserve_detached(allocator, &face->elements, found->count, sizeof(uint32_t)) &&
+               gpi_reserve_detached(allocator, &face->outline, edges, 2 * sizeof(gp_vec3));
+    if (complete) describe(found, face);
+    else if (was_empty) gp_face_free(face);
+    gpi_free(found->members);
+    return complete ? GP_OK : gpi_fail_memory(error);
+}
+
+/* By the rest shape in the mesh's own space, so that no pose changes a face. */
+static bool flood(gpi_memory *memory, patch *found, uint32_t start, double angle)
+{
+    const gpi_geometry *geometry = found->posed.pose.geometry;
+    gpi_pose rest = {
+        .geometry = geometry, .to_world = gpi_affine_identity(), .posed = geometry->positions};
+    gpi_creases creases = gpi_creases_over(found->topology, &rest, angle);
+    const uint32_t *around = found->topology->around;
+    uint32_t *queue = GPI_NEW(memory, uint32_t, geometry->element_count);
+    if (!queue) return false;
+    queue[0] = start;
+    add(found, start);
+    for (size_t i = 0; i < found->count; i++) {
+        for (uint32_t side = 3 * queue[i]; side < 3 * queue[i] + 3; side++) {
+            for (uint32_t other = around[side]; other != side && other != GPI_NO_SIDE;
+                 other = around[other]) {
+                if (holds(found, other / 3) || !gpi_sides_are_flush(&creases, side, other))
+                    continue;
+                queue[found->count] = other / 3;
+                add(found, other / 3);
+            }
+        }
+    }
+    gpi_free(queue);
+    return true;
+}
+
+/* A triangle has the id at its centre, so that it belongs to one face. */
+static bool feature_of(const patch *found, uint32_t element, uint32_t *id)
+{
+    static const double center[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
+    const gpi_geometry *geometry = found->posed.pose.geometry;
+    return geometry->has_features &&
+           gpi_geometry_feature(found->posed.placement->model, geometry, element, center, id);
+}
+
+gp_status gp_face_find(gp_picker *picker, const gp_hit *hit, const gp_face_options *options,
+                       gp_face *face, gp_error *error)
+{
+    double angle = options && options->angle != 0 ? options->angle : GPI_PI / 6;
+    if (!(angle > 0 && angle <= GPI_PI))
+        return GPI_FAIL_ARGUMENT(error,
+                                 "a face's angle must be from 0 to pi radians (180 degrees)");
+    if (hit && hit->kind == GP_HIT_CAP)
+        return GPI_FAIL_ARGUMENT(error, "a section's cap is no face of the model");
+    patch found;
+    GPI_TRY(begin(picker, hit, face, &found, error));
+    uint32_t wanted = 0, id = 0;
+    if ((options && options->ignore_ids) || !feature_of(&found, hit->element, &wanted))
+        return finish(picker, &found, flood(&picker->memory, &found, hit->element, angle), face,
+                      error);
+    for (uint32_t i = 0; i < found.posed.pose.geometry->element_count; i++)
+        if (feature_of(&found, i, &id) && id == wanted) add(&found, i);
+    return finish(picker, &found, true, face, error);
+}
+
+gp_status gp_piece_find(gp_picker *picker, const gp_hit *hit, gp_face *piece, gp_error *error)
+{
+    patch found;
+    GPI_TRY(begin(picker, hit, piece, &found, error));
+    const gpi_geometry *geometry = found.posed.pose.geometry;
+    const gpi_topology *topology = found.topology;
+    uint32_t wanted = topology->piece[gpi_side_start(topology, geometry, 3 * hit->element)];
+    for (uint32_t i = 0; i < geometry->element_count; i++)
+        if (topology->piece[gpi_side_start(topology, geometry, 3 * i)] == wanted) add(&found, i);
+    return finish(picker, &found, true, piece, error);
+}
+
+void gp_face_free(gp_face *face)
+{
+    if (!face) return;
+    gpi_free(face->elements);
+    gpi_free(face->outline);
+    *face = (gp_face){0};
+}
