@@ -1,7 +1,8 @@
-/* What both a key and a button can do. */
-#include "viewer.h"
+#include "actions.h"
 
+#include "events.h"
 #include "files.h"
+#include "report.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -52,6 +53,12 @@ void viewer_press(viewer *app, uint32_t key)
 {
     gp_view_key(app->view, key, 0);
     viewer_take_events(app);
+}
+
+void viewer_open(viewer *app, document *opened)
+{
+    document_destroy(app->queued);
+    app->queued = opened;
 }
 
 static bool is_model(const char *path)
@@ -152,17 +159,6 @@ void viewer_copy_view(viewer *app)
     app_text *text = viewer_text(app);
     describe_view(text, app);
     copy(app, text->data, "the view as command-line options");
-}
-
-gp_placement viewer_placement_with(const viewer *app, gp_kind kind)
-{
-    const app_stage *stage = &app->open->stage;
-    size_t first =
-        app->state->selection_count ? (size_t)app->state->selection->target.placement : 0;
-    for (size_t i = 0; i < stage->count; i++)
-        if (gp_model_count(stage->models[(first + i) % stage->count], kind))
-            return (gp_placement)((first + i) % stage->count);
-    return GP_NONE;
 }
 
 void viewer_step_time(viewer *app, double seconds)

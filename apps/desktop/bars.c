@@ -1,5 +1,6 @@
-/* The toolbar above the picture, and the timeline below it. */
-#include "viewer.h"
+#include "bars.h"
+
+#include "actions.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,7 @@
-/* What floats over the picture: the name under the pointer, the measured value, notices and help.
- */
-#include "viewer.h"
+#include "cards.h"
 
 #include "hit.h"
+#include "report.h"
 
 #include <string.h>
 

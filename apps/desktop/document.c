@@ -1,7 +1,7 @@
 #include "document.h"
 
 #include "files.h"
-#include "ui.h"
+#include "ui_paint.h"
 
 #include <GLES3/gl3.h>
 

@@ -1,61 +1,18 @@
-/* The window's loop. The model is drawn into a texture, and only when it has changed, so the panels
+/* The model is drawn into a texture, and only when it has changed, so the panels
  * and the name under the pointer cost the same whatever the model. */
-#include "viewer.h"
+#include "frame.h"
+
+#include "actions.h"
+#include "events.h"
+#include "panels.h"
+#include "report.h"
+#include "ui_frame.h"
 
 #include <math.h>
 #include <stdio.h>
 
 /* Where swapping does not wait for the display, this keeps playback from spinning. */
 #define SHORTEST_FRAME (1.0 / 240)
-
-void viewer_lay_out(viewer *app)
-{
-    int pixels[2];
-    glfwGetFramebufferSize(app->window, &pixels[0], &pixels[1]);
-    glfwGetWindowContentScale(app->window, &app->scale, NULL);
-    float width = (float)pixels[0], height = (float)pixels[1];
-    float bar = app->shows_panels ? floorf(BAR_HEIGHT * app->scale) : 0;
-    /* In a narrow window the sides give way to the picture. */
-    float wanted = (app->left_width + app->right_width) * app->scale;
-    float squeeze =
-        app->shows_panels ? fminf(1, fmaxf(0.7F * width, width - app->asked_width) / wanted) : 0;
-    float left = floorf(app->left_width * app->scale * squeeze);
-    float right = floorf(app->right_width * app->scale * squeeze);
-    float middle = fmaxf(height - 2 * bar, 1);
-
-    ui_rect before = app->picture;
-    app->whole = (ui_rect){0, 0, width, height};
-    app->top = (ui_rect){0, 0, width, bar};
-    app->bottom = (ui_rect){0, bar + middle, width, bar};
-    app->left = (ui_rect){0, bar, left, middle};
-    app->right = (ui_rect){width - right, bar, right, middle};
-    app->picture = (ui_rect){left, bar, fmaxf(width - left - right, 1), middle};
-    if (app->view)
-        gp_view_resize(app->view, app->picture.width, app->picture.height, app->scale, NULL);
-    if (app->view && (before.width != app->picture.width || before.height != app->picture.height))
-        report_text(app, "resize", NULL);
-}
-
-void viewer_take_events(viewer *app)
-{
-    bool user_selected = false;
-    for (gp_view_event event; (event = gp_view_poll(app->view));) {
-        report_event(app, event);
-        user_selected |= event == GP_EVENT_SELECT;
-    }
-    const gp_view_state *state = gp_view_get_state(app->view);
-    if (state->selection_revision != app->selection_seen)
-        tree_select(&app->open->nodes, state, user_selected);
-    if (state->presence_count != app->presence_seen) tree_read_presence(&app->open->nodes);
-    app->selection_seen = state->selection_revision;
-    app->presence_seen = state->presence_count;
-}
-
-void viewer_open(viewer *app, document *opened)
-{
-    document_destroy(app->queued);
-    app->queued = opened;
-}
 
 static void start_loading(viewer *app, document *opened)
 {
@@ -110,27 +67,6 @@ static bool finish_loading(viewer *app, app_error *error)
     if (loaded) adopt(app, opened);
     else document_destroy(opened);
     return loaded;
-}
-
-static void show_panels(viewer *app)
-{
-    viewer_lay_out(app);
-    ui_begin_frame((int)app->whole.width, (int)app->whole.height, app->scale, glfwGetTime());
-    if (app->open->renderer) ui_picture(app->open->texture, app->picture);
-    if (app->shows_panels) {
-        show_toolbar(app);
-        show_timeline(app);
-        show_tree(app);
-        show_inspector(app);
-    }
-    show_cards(app);
-    ui_end_frame();
-}
-
-/* ImGui takes up to three of its frames to move the focus, or to size and show a window. */
-void viewer_run_panels(viewer *app)
-{
-    for (int i = 0; i < 3; i++) show_panels(app);
 }
 
 /* True when it wants another frame without any input. */

@@ -1,5 +1,9 @@
-/* GLFW's events, each sent to the view or to the panels. */
-#include "viewer.h"
+#include "input.h"
+
+#include "actions.h"
+#include "events.h"
+#include "panels.h"
+#include "ui_frame.h"
 
 #include <float.h>
 
@@ -8,26 +12,6 @@ static uint32_t modifiers_of(int mods)
     return (mods & GLFW_MOD_SHIFT ? GP_MODIFIER_SHIFT : 0) |
            (mods & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER) ? GP_MODIFIER_CONTROL : 0) |
            (mods & GLFW_MOD_ALT ? GP_MODIFIER_ALT : 0);
-}
-
-static bool is_over_picture(const viewer *app)
-{
-    gp_vec2 at = {app->pointer.x - app->picture.x, app->pointer.y - app->picture.y};
-    return !app->ui_holds && !app->shows_help && !ui_has_popup() && at.x >= 0 && at.y >= 0 &&
-           at.x < app->picture.width && at.y < app->picture.height;
-}
-
-static void send_pointer(viewer *app, gp_pointer_action action, gp_button button, int mods)
-{
-    gp_view_pointer(app->view, action, 0, button, app->pointer.x - app->picture.x,
-                    app->pointer.y - app->picture.y, modifiers_of(mods));
-    viewer_take_events(app);
-}
-
-void viewer_resume_hover(viewer *app)
-{
-    bool inside = app->captured || is_over_picture(app);
-    send_pointer(app, inside ? GP_POINTER_MOVE : GP_POINTER_LEAVE, GP_BUTTON_LEFT, 0);
 }
 
 static void on_move(GLFWwindow *window, double x, double y)
@@ -63,13 +47,14 @@ static void on_button(GLFWwindow *window, int button, int action, int mods)
         return;
     }
     if (down && app->notice_is_error) app_text_clear(&app->notice);
-    if (down && !app->captured && is_over_picture(app)) app->captured = button + 1;
+    if (down && !app->captured && viewer_is_over_picture(app)) app->captured = button + 1;
     /* The panels see every press, so that one on the picture ends the typing in a field. */
     viewer_run_panels(app);
     ui_feed_button(button, down);
     viewer_run_panels(app);
     if (app->captured == button + 1) {
-        send_pointer(app, down ? GP_POINTER_DOWN : GP_POINTER_UP, buttons[button], mods);
+        viewer_send_pointer(app, down ? GP_POINTER_DOWN : GP_POINTER_UP, buttons[button],
+                            modifiers_of(mods));
         if (!down) app->captured = 0;
     } else if (!app->captured) {
         app->ui_holds = down;
@@ -80,7 +65,7 @@ static void on_wheel(GLFWwindow *window, double x, double y)
 {
     (void)x;
     viewer *app = glfwGetWindowUserPointer(window);
-    if (is_over_picture(app)) {
+    if (viewer_is_over_picture(app)) {
         gp_view_wheel(app->view, app->pointer.x - app->picture.x, app->pointer.y - app->picture.y,
                       y);
     } else {

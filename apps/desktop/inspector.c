@@ -1,7 +1,8 @@
-/* The panel of facts: about the tool in use, and the selection or else the model. */
-#include "viewer.h"
+#include "inspector.h"
 
+#include "actions.h"
 #include "hit.h"
+#include "report.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,9 @@
 /* glpick-view, which `glpick view` runs. */
-#include "viewer.h"
-
+#include "actions.h"
 #include "files.h"
+#include "frame.h"
+#include "input.h"
+#include "ui_frame.h"
 
 #include <GLES3/gl3.h>
 

@@ -1,5 +1,4 @@
-/* The viewer's state as text: for the clipboard, and for the lines of --json. */
-#include "viewer.h"
+#include "report.h"
 
 #include "hit.h"
 

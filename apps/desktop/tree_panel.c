@@ -1,5 +1,8 @@
-/* The panel of nodes, linked both ways with the hover and the selection. */
-#include "viewer.h"
+#include "tree_panel.h"
+
+#include "actions.h"
+#include "events.h"
+#include "report.h"
 
 #include <stdlib.h>
 

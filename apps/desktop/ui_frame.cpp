@@ -1,5 +1,6 @@
-// ImGui's side of a frame: input and fonts in, triangles out.
-#include "ui.h"
+#include "ui_frame.h"
+
+#include "ui_widgets.h"
 
 #include <GLFW/glfw3.h>
 #include <imgui.h>

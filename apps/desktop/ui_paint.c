@@ -1,6 +1,6 @@
-/* Draws the panels' triangles. Debian ships ImGui's own backends only as documentation, which slim
+/* Debian ships ImGui's own backends only as documentation, which slim
  * installations leave out. */
-#include "ui.h"
+#include "ui_paint.h"
 
 #include <GLES3/gl3.h>
 

@@ -1,6 +1,6 @@
 // The theme and the widgets. A file's text is never an ImGui label, where "##" would mean
 // something.
-#include "ui.h"
+#include "ui_widgets.h"
 
 #include <imgui.h>
 #include <imgui_internal.h>

@@ -3,7 +3,7 @@
 #define DESKTOP_VIEWER_H
 
 #include "document.h"
-#include "ui.h"
+#include "ui_widgets.h"
 
 /* In points. */
 #define BAR_HEIGHT 43.0F
@@ -47,48 +47,7 @@ static inline app_text *viewer_text(viewer *app)
     return &app->scratch;
 }
 
-/* frame.c */
-void viewer_lay_out(viewer *app);
-void viewer_take_events(viewer *app);
-/* Lets the panels act on the input so far, and paints nothing. ImGui only looks at the state of
- * its buttons and keys, so this follows every change of one: none is lost in a slow frame. */
-void viewer_run_panels(viewer *app);
-void viewer_open(viewer *app, document *opened);
-bool viewer_run(viewer *app, app_error *error);
-
-/* input.c */
-void viewer_listen(viewer *app);
-void viewer_resume_hover(viewer *app); /* tells the view where the pointer is */
-
-/* actions.c */
-void viewer_notify(viewer *app, const char *format, ...) APP_FORMAT(2);
-void viewer_complain(viewer *app, const app_error *error);
-void viewer_check(viewer *app, gp_status status, const gp_error *cause);
-void viewer_change(viewer *app, const gp_view_settings *settings);
-void viewer_press(viewer *app, uint32_t key); /* one of the view's keys */
-void viewer_drop(viewer *app, int count, const char **paths);
-void viewer_reload(viewer *app);
-void viewer_toggle_panels(viewer *app);
-void viewer_screenshot(viewer *app);
-void viewer_copy_selection(viewer *app);
-void viewer_copy_view(viewer *app);
 /* The placement whose clips, variants or cameras are offered, or GP_NONE when none has any. */
 gp_placement viewer_placement_with(const viewer *app, gp_kind kind);
-void viewer_step_time(viewer *app, double seconds);
-
-/* report.c */
-void describe_selection(app_text *text, const viewer *app);
-void describe_view(app_text *text, const viewer *app);
-void describe_measurement(app_text *text, const gp_measurement *measurement);
-void report_event(viewer *app, gp_view_event event);
-/* With --json, prints a line that has this event's name, the picture's place and `text`. */
-void report_text(viewer *app, const char *event, const char *text);
-
-/* The panels */
-void show_toolbar(viewer *app);
-void show_timeline(viewer *app);
-void show_tree(viewer *app);
-void show_inspector(viewer *app);
-void show_cards(viewer *app);
 
 #endif

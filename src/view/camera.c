@@ -1,5 +1,6 @@
-/* Moving the camera: a turntable about a pivot, which is a point on the model when there is one. */
-#include "view/view.h"
+#include "view/camera.h"
+
+#include "view/selection.h"
 
 static gp_vec3 up_axis(const gp_view *view)
 {
@@ -82,6 +83,13 @@ void gpi_view_settle_camera(gp_view *view)
         release(view);
 }
 
+void gpi_view_sync_camera(gp_view *view)
+{
+    gpi_scene_change change = gpi_view_catch_up(view, &view->camera_seen);
+    if (change == GPI_SCENE_RELISTED) view->bounds = gpi_view_scene_bounds(view);
+    if (change == GPI_SCENE_RELISTED || (change && !view->at_home)) gpi_view_settle_camera(view);
+}
+
 void gp_view_home(gp_view *view)
 {
     gp_camera_options options = lens(view);
@@ -94,7 +102,7 @@ void gp_view_home(gp_view *view)
 
 void gp_view_frame(gp_view *view, bool all)
 {
-    gpi_view_sync(view);
+    gpi_view_sync_camera(view);
     gp_camera *camera = &view->state.camera;
     gp_camera_options options = lens(view);
     options.up = camera->up;
@@ -107,7 +115,7 @@ void gp_view_frame(gp_view *view, bool all)
 
 gp_status gp_view_look_at(gp_view *view, gp_vec3 eye, gp_vec3 target, gp_error *error)
 {
-    gpi_view_sync(view);
+    gpi_view_sync_camera(view);
     gp_camera_options options = lens(view);
     GPI_TRY(gp_camera_look_at(eye, target, &options, &view->state.camera, error));
     release(view);
@@ -120,7 +128,7 @@ gp_status gp_view_set_lens(gp_view *view, double fov, bool orthographic, gp_erro
     if (!(fov >= 0 && fov < GPI_PI))
         return GPI_FAIL_ARGUMENT(
             error, "the field of view must be between 0 and pi radians (180 degrees)");
-    gpi_view_sync(view);
+    gpi_view_sync_camera(view);
     gp_view_state *state = &view->state;
     gp_camera *camera = &state->camera;
     if (fov > 0) state->fov = fov;
@@ -137,7 +145,7 @@ gp_status gp_view_set_lens(gp_view *view, double fov, bool orthographic, gp_erro
 
 gp_status gp_view_set_camera(gp_view *view, const gp_camera *camera, gp_error *error)
 {
-    gpi_view_sync(view);
+    gpi_view_sync_camera(view);
     gp_camera resized = *camera;
     GPI_TRY(gp_camera_resize(&resized, view->state.camera.width, view->state.camera.height, error));
     release(view);
@@ -148,7 +156,7 @@ gp_status gp_view_set_camera(gp_view *view, const gp_camera *camera, gp_error *e
 gp_status gp_view_follow_camera(gp_view *view, gp_placement placement, int32_t file_camera,
                                 gp_error *error)
 {
-    gpi_view_sync(view);
+    gpi_view_sync_camera(view);
     gp_view_state *state = &view->state;
     gp_camera camera;
     GPI_TRY(gp_scene_camera(view->scene, placement, file_camera, state->camera.width,

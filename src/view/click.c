@@ -1,5 +1,4 @@
-/* Selecting with the pointer: clicks, stepping behind, boxes and lassos. */
-#include "view/view.h"
+#include "view/click.h"
 
 void gpi_view_user_select(gp_view *view, const gp_highlight *items, size_t count,
                           gp_select_mode mode)
@@ -18,10 +17,10 @@ static bool step_behind(gp_view *view, gp_vec2 pixel, uint32_t depth, gp_hit *hi
     gp_drill(view->picker, &view->state.camera, pixel, &options, &hits, &view->error);
     bool found = false;
     for (size_t i = 1; i < hits.count && !found; i++) {
-        gpi_thing_find(view, &hits.items[i], &view->clicked);
+        gpi_view_find_target(view, &hits.items[i], &view->clicked);
         bool seen = false;
         for (size_t j = 0; j < i && !seen; j++)
-            seen = gpi_thing_holds(&view->clicked, &hits.items[j]);
+            seen = gpi_hover_target_holds(&view->clicked, &hits.items[j]);
         found = !seen && --depth == 0;
         if (found) *hit = hits.items[i];
     }
@@ -32,19 +31,19 @@ static bool step_behind(gp_view *view, gp_vec2 pixel, uint32_t depth, gp_hit *hi
 void gpi_view_click(gp_view *view, gp_vec2 pixel, uint32_t modifiers)
 {
     gp_view_state *state = &view->state;
-    gpi_thing *thing = &view->clicked;
+    gpi_hover_target *found = &view->clicked;
     gp_hit front = gpi_view_pick(view, pixel, GP_PURPOSE_SELECT), hit = front;
     bool selects = !state->settings.no_selection;
     bool toggles = modifiers & (GP_MODIFIER_SHIFT | GP_MODIFIER_CONTROL);
     uint32_t depth = 0;
     if (selects) {
-        gpi_thing_find(view, &front, thing);
-        if (view->can_step && !toggles && gpi_thing_holds(thing, &view->click_front) &&
+        gpi_view_find_target(view, &front, found);
+        if (view->can_step && !toggles && gpi_hover_target_holds(found, &view->click_front) &&
             gpi_pixel_distance(pixel, view->click_pixel) <= gpi_view_pixels(view, 0, 4)) {
             if (step_behind(view, pixel, state->depth + 1, &hit)) depth = state->depth + 1;
-            else gpi_thing_find(view, &front, thing);
+            else gpi_view_find_target(view, &front, found);
         }
-        gpi_view_user_select(view, &thing->highlight, thing->exists,
+        gpi_view_user_select(view, &found->highlight, found->exists,
                              toggles ? GP_SELECT_TOGGLE : GP_SELECT_REPLACE);
     }
     state->click = hit;

@@ -1,7 +1,7 @@
 /* Drawing: the scene, the two highlight layers, and the tools' lines and dots. */
-#include "view/view.h"
-
 #include "render/highlight.h"
+#include "view/section.h"
+#include "view/sync.h"
 
 typedef enum ink { INK_WHITE, INK_YELLOW, INK_GREEN, INK_BLUE, INK_SHADOW } ink;
 

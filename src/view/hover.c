@@ -1,73 +1,7 @@
-/* What is under the pointer. */
-#include "view/view.h"
+#include "view/hover.h"
 
 #include "scene/material_state.h"
-
-static bool is_among(uint32_t element, const uint32_t *ascending, size_t count)
-{
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (ascending[middle] < element) low = middle + 1;
-        else high = middle;
-    }
-    return low < count && ascending[low] == element;
-}
-
-static bool find_face(gp_view *view, const gp_hit *hit, gpi_thing *thing)
-{
-    const gp_view_settings *settings = &view->state.settings;
-    gp_face *face = &thing->face;
-    if (thing->face_placement == hit->placement && thing->face_mesh == hit->mesh &&
-        thing->face_primitive == hit->primitive &&
-        is_among(hit->element, face->elements, face->element_count))
-        return true;
-    if (settings->grain == GP_GRAIN_FACE
-            ? gp_face_find(view->picker, hit, &settings->face, face, &view->error)
-            : gp_piece_find(view->picker, hit, face, &view->error))
-        return false;
-    thing->face_placement = hit->placement;
-    thing->face_mesh = hit->mesh;
-    thing->face_primitive = hit->primitive;
-    return true;
-}
-
-void gpi_thing_find(gp_view *view, const gp_hit *hit, gpi_thing *thing)
-{
-    const gp_view_settings *settings = &view->state.settings;
-    gp_highlight *highlight = &thing->highlight;
-    thing->exists = hit->kind != GP_HIT_NONE;
-    thing->element = hit->element;
-    *highlight = (gp_highlight){.target = {.placement = hit->placement,
-                                           .has_node = true,
-                                           .node = hit->node,
-                                           .has_instance = hit->instance != GP_NONE,
-                                           .instance = hit->instance,
-                                           .without_subtree = true}};
-    /* A cap has no triangles of its own, so it stands for the object that was cut. */
-    if (!thing->exists || settings->grain == GP_GRAIN_OBJECT || hit->kind == GP_HIT_CAP) return;
-    highlight->target.has_primitive = true;
-    highlight->target.primitive = hit->primitive;
-    highlight->elements = &thing->element;
-    highlight->element_count = 1;
-    if (settings->grain == GP_GRAIN_ELEMENT || hit->kind != GP_HIT_TRIANGLE) return;
-    if (!find_face(view, hit, thing)) return;
-    highlight->elements = thing->face.elements;
-    highlight->element_count = thing->face.element_count;
-}
-
-bool gpi_thing_holds(const gpi_thing *thing, const gp_hit *hit)
-{
-    const gp_highlight *highlight = &thing->highlight;
-    const gp_target *target = &highlight->target;
-    if (!thing->exists || !hit->kind) return !thing->exists && !hit->kind;
-    if (target->placement != hit->placement || target->node != hit->node ||
-        target->instance != hit->instance)
-        return false;
-    if (!target->has_primitive) return true;
-    return target->primitive == hit->primitive && hit->kind != GP_HIT_CAP &&
-           is_among(hit->element, highlight->elements, highlight->element_count);
-}
+#include "view/measurement.h"
 
 void gpi_view_forget_hover(gp_view *view)
 {
@@ -81,11 +15,11 @@ static void set_hover(gp_view *view, const gp_hit *hit)
 {
     const gp_view_settings *settings = &view->state.settings;
     gp_hit *hover = &view->state.hover;
-    bool same = gpi_thing_holds(&view->hovered, hit);
+    bool same = gpi_hover_target_holds(&view->hovered, hit);
     if (settings->grain != GP_GRAIN_OBJECT && hit->kind != hover->kind) same = false;
     *hover = *hit;
     if (same) return;
-    gpi_thing_find(view, hit, &view->hovered);
+    gpi_view_find_target(view, hit, &view->hovered);
     view->stale |= GPI_STALE_HOVER_LAYER | (settings->no_hover_highlight ? 0 : GPI_STALE_PICTURE);
     gpi_view_raise(view, GP_EVENT_HOVER);
 }

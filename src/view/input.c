@@ -1,5 +1,10 @@
-/* Mouse, pen and fingers: from presses and moves to clicks and drags. */
-#include "view/view.h"
+#include "view/input.h"
+
+#include "view/camera.h"
+#include "view/click.h"
+#include "view/measurement.h"
+#include "view/section.h"
+#include "view/sync.h"
 
 void gpi_view_set_drag(gp_view *view, gpi_drag drag)
 {
@@ -12,7 +17,7 @@ void gpi_view_set_drag(gp_view *view, gpi_drag drag)
 
 void gpi_view_tap(gp_view *view, gp_vec2 pixel, uint32_t modifiers)
 {
-    if (gpi_view_measures(view)) gpi_view_pin(view, pixel);
+    if (gpi_view_measures(view)) gpi_view_add_measure_point(view, pixel);
     else if (view->state.settings.tool == GP_TOOL_SECTION) gpi_view_section_at(view, pixel);
     else gpi_view_click(view, pixel, modifiers);
 }

@@ -1,7 +1,10 @@
 /* The keys that both viewers share. */
-#include "view/view.h"
-
 #include "scene/scene.h"
+#include "view/camera.h"
+#include "view/click.h"
+#include "view/input.h"
+#include "view/section.h"
+#include "view/sync.h"
 
 const char *gp_view_help(void)
 {
@@ -129,7 +132,7 @@ static bool escape(gp_view *view)
 {
     if (view->drag > GPI_DRAG_IDLE) {
         gpi_view_set_drag(view, GPI_DRAG_IDLE);
-    } else if (view->pin_count) {
+    } else if (view->point_count) {
         gp_view_clear_measurement(view);
         gpi_view_raise(view, GP_EVENT_MEASURE);
     } else if (view->state.selection_count && !view->state.settings.no_selection) {

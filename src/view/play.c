@@ -1,5 +1,4 @@
-/* Playback. The clips and their times live in the scene, where the caller may set them too. */
-#include "view/view.h"
+#include "view/play.h"
 
 #include "scene/scene.h"
 

@@ -1,8 +1,7 @@
 /* Hiding, ghosting and isolating. Every change of an override's presence goes into a log, which is
  * played backward to show all, or part of the way when a call fails. */
-#include "view/view.h"
-
 #include "scene/material_state.h"
+#include "view/selection.h"
 
 /* Turns one presence into another, unless somebody has changed it since. */
 static gp_status swap(gp_view *view, const gp_target *target, gp_presence from, gp_presence to,
@@ -82,7 +81,7 @@ static gp_status change_all(gp_view *view, const gp_target *targets, size_t coun
 gp_status gp_view_set_presence(gp_view *view, const gp_target *targets, size_t count,
                                gp_presence presence, bool others, gp_error *error)
 {
-    gpi_view_sync(view);
+    gpi_view_prune_selection(view);
     if (!targets) count = view->state.selection_count;
     if (!count) return GP_OK;
     size_t before = view->state.presence_count;

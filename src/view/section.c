@@ -1,7 +1,7 @@
-/* One capped section plane, placed by how far it is across the scene's bounds. */
-#include "view/view.h"
+#include "view/section.h"
 
 #include "scene/scene.h"
+#include "view/camera.h"
 
 /* Half the width of the section's bounds along a unit vector, and a little more, so that a plane at
  * either end does not fight with a surface there. */
@@ -34,7 +34,7 @@ gp_status gp_view_set_section(gp_view *view, gp_vec3 normal, double position, gp
 {
     if (!gpi_is_finite(normal) || !isfinite(position))
         return GPI_FAIL_ARGUMENT(error, "a section's normal and position must be finite");
-    gpi_view_sync(view);
+    gpi_view_sync_section(view);
     /* The bounds are kept while it is in use, so that it does not jump as the model moves. */
     if (!gpi_view_is_cut(view)) view->section_bounds = gpi_view_scene_bounds(view);
     return cut(view, gpi_normalize(normal), gpi_clamp(position, 0, 1), error);
@@ -46,8 +46,9 @@ void gpi_view_user_section(gp_view *view, gp_vec3 normal, double position)
         gpi_view_raise(view, GP_EVENT_SECTION);
 }
 
-void gpi_view_sync_section(gp_view *view, bool placements_changed)
+void gpi_view_sync_section(gp_view *view)
 {
+    bool placements_changed = gpi_view_catch_up(view, &view->section_seen) == GPI_SCENE_RELISTED;
     if (!gpi_view_is_cut(view)) return;
     gp_view_state *state = &view->state;
     const gp_section *section = &view->scene->section;
@@ -56,7 +57,7 @@ void gpi_view_sync_section(gp_view *view, bool placements_changed)
         gpi_largest(gpi_sub(plane->normal, view->section_plane.normal)) > 0) {
         state->section_normal = (gp_vec3){0, 0, 0}; /* the caller has taken the section over */
     } else if (placements_changed) {
-        view->section_bounds = view->bounds;
+        view->section_bounds = gpi_view_scene_bounds(view);
         cut(view, state->section_normal, state->section_position, &view->error);
     }
 }

@@ -1,6 +1,6 @@
 /* The selection as a set. It is one sorted block, items and then their elements, which each change
  * builds anew beside the old, so that a failure changes nothing. */
-#include "view/view.h"
+#include "view/selection.h"
 
 #include "scene/material_state.h"
 #include "scene/pose.h"
@@ -115,7 +115,7 @@ static void note_change(gp_view *view)
 gp_status gp_view_select(gp_view *view, const gp_highlight *items, size_t count,
                          gp_select_mode mode, gp_error *error)
 {
-    gpi_view_sync(view);
+    gpi_view_prune_selection(view);
     gp_view_state *state = &view->state;
     size_t old_count = state->selection_count, total = old_count + count, element_count = 0;
     for (size_t i = 0; i < total; i++) {
@@ -188,6 +188,7 @@ static gp_box with_part(gp_box box, gpi_placement *placement, const gpi_part *pa
 
 gp_box gpi_view_selection_bounds(gp_view *view)
 {
+    gpi_view_prune_selection(view);
     gp_box box = gpi_box_empty();
     for (size_t i = 0; i < view->state.selection_count; i++) {
         const gp_highlight *item = &view->state.selection[i];

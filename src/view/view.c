@@ -1,15 +1,10 @@
 /* The view's life, settings and frames. */
-#include "view/view.h"
-
 #include "scene/scene.h"
-
-const gp_hit gpi_view_miss = {.placement = GP_NONE,
-                              .node = GP_NONE,
-                              .instance = GP_NONE,
-                              .mesh = GP_NONE,
-                              .primitive = GP_NONE,
-                              .material = GP_NONE,
-                              .element = (uint32_t)GP_NONE};
+#include "view/camera.h"
+#include "view/hover.h"
+#include "view/measurement.h"
+#include "view/play.h"
+#include "view/sync.h"
 
 gp_view *gp_view_create(gp_picker *picker, gp_renderer *renderer, gp_error *error)
 {
@@ -52,53 +47,6 @@ void gp_view_destroy(gp_view *view)
     gpi_free(view);
 }
 
-gp_box gpi_view_scene_bounds(gp_view *view)
-{
-    gp_box bounds = gpi_box_empty();
-    gp_scene_bounds(view->scene, GP_NONE, GP_NONE, &bounds, NULL);
-    return gpi_box_is_empty(bounds) ? (gp_box){{-1, -1, -1}, {1, 1, 1}} : bounds;
-}
-
-/* Hits point into their models, so none may outlive its placement. */
-static void follow_placements(gp_view *view)
-{
-    gp_view_state *state = &view->state;
-    gp_scene *scene = view->scene;
-    view->list_revision = scene->list_revision;
-    view->stale |= GPI_STALE_TICKET;
-    view->can_step = false;
-    if (state->hover.kind && !gp_scene_model(scene, state->hover.placement)) {
-        gpi_view_forget_hover(view);
-        gpi_view_raise(view, GP_EVENT_HOVER);
-    }
-    state->snapped = (gp_snapped){.hit = gpi_view_miss};
-    if (!gp_scene_model(scene, state->click.placement)) state->click = gpi_view_miss;
-    if (view->pointing && !gp_scene_model(scene, view->pointed.target.placement))
-        gp_view_point_out(view, NULL, NULL);
-    for (uint32_t i = 0; i < view->pin_count; i++)
-        if (!gp_scene_model(scene, view->pins[i].placement)) gp_view_clear_measurement(view);
-    gpi_view_prune_selection(view);
-    bool any_change_left = false;
-    for (size_t i = 0; i < state->presence_count && !any_change_left; i++)
-        any_change_left = gp_scene_model(scene, view->changes[i].target.placement) != NULL;
-    if (!any_change_left) gp_view_show_all(view, NULL);
-    if (state->settings.playing) gpi_view_cue(view);
-    view->bounds = gpi_view_scene_bounds(view);
-}
-
-void gpi_view_sync(gp_view *view)
-{
-    gp_scene *scene = view->scene;
-    if (view->revision == scene->revision) return;
-    view->revision = scene->revision;
-    view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER;
-    bool placements_changed = view->list_revision != scene->list_revision;
-    if (placements_changed) follow_placements(view);
-    gpi_view_sync_section(view, placements_changed);
-    if (placements_changed || !view->at_home) gpi_view_settle_camera(view);
-    view->revision = scene->revision;
-}
-
 const gp_view_state *gp_view_get_state(gp_view *view)
 {
     gpi_view_sync(view);
@@ -139,7 +87,7 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
     if (wanted.grain != old.grain || wanted.face.angle != old.face.angle ||
         wanted.face.ignore_ids != old.face.ignore_ids) {
         view->hovered.face_placement = view->clicked.face_placement = GP_NONE;
-        gpi_thing_find(view, &gp_view_get_state(view)->hover, &view->hovered);
+        gpi_view_find_target(view, &gp_view_get_state(view)->hover, &view->hovered);
         view->can_step = false;
     }
     if (wanted.tool != old.tool && !view->state.measurement.complete)
@@ -147,28 +95,6 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
     if (wanted.playing && !old.playing) gpi_view_cue(view);
     if (gpi_largest(gpi_sub(wanted.up, old.up)) > 0) gpi_view_settle_camera(view);
     return GP_OK;
-}
-
-double gpi_view_pixels(const gp_view *view, double size, double usual)
-{
-    return (size != 0 ? size : usual) * view->state.pixel_ratio;
-}
-
-gp_pick_options gpi_view_pick_options(const gp_view *view, gp_purpose purpose)
-{
-    gp_pick_options options = view->state.settings.pick;
-    options.purpose = purpose;
-    options.identity_only = false;
-    options.radius = gpi_view_pixels(view, options.radius, 4);
-    return options;
-}
-
-gp_hit gpi_view_pick(gp_view *view, gp_vec2 pixel, gp_purpose purpose)
-{
-    gp_pick_options options = gpi_view_pick_options(view, purpose);
-    gp_hit hit = gpi_view_miss;
-    gp_pick(view->picker, &view->state.camera, pixel, &options, &hit, &view->error);
-    return hit;
 }
 
 gp_status gp_view_update(gp_view *view, double now, uint32_t *needs, gp_error *error)

@@ -1,10 +1,9 @@
-/* Measuring between snapped points. */
-#include "view/view.h"
+#include "view/measurement.h"
 
 void gp_view_clear_measurement(gp_view *view)
 {
-    if (view->pin_count) view->stale |= GPI_STALE_PICTURE;
-    view->pin_count = 0;
+    if (view->point_count) view->stale |= GPI_STALE_PICTURE;
+    view->point_count = 0;
     view->state.measurement = (gp_measurement){0};
 }
 
@@ -18,19 +17,20 @@ void gpi_view_snap(gp_view *view, gp_vec2 pixel)
     gp_snap(view->picker, &state->camera, pixel, &options, &state->snapped, &view->error);
 }
 
-void gpi_view_pin(gp_view *view, gp_vec2 pixel)
+void gpi_view_add_measure_point(gp_view *view, gp_vec2 pixel)
 {
     gp_view_state *state = &view->state;
     gpi_view_snap(view, pixel);
     if (!state->snapped.kind) return;
     const gp_hit *hit = &state->snapped.hit;
-    gpi_pin pin = {.placement = hit->placement, .anchored = hit->kind != GP_HIT_CAP};
-    if (pin.anchored && gp_anchor_from_hit(view->picker, hit, &pin.anchor, &view->error)) return;
+    gpi_measure_point point = {.placement = hit->placement, .anchored = hit->kind != GP_HIT_CAP};
+    if (point.anchored && gp_anchor_from_hit(view->picker, hit, &point.anchor, &view->error))
+        return;
     if (state->measurement.complete) gp_view_clear_measurement(view);
-    state->measurement.points[view->pin_count] = hit->position;
-    view->pins[view->pin_count++] = pin;
+    state->measurement.points[view->point_count] = hit->position;
+    view->points[view->point_count++] = point;
     state->measurement.complete =
-        view->pin_count == (state->settings.tool == GP_TOOL_ANGLE ? 3 : 2);
+        view->point_count == (state->settings.tool == GP_TOOL_ANGLE ? 3 : 2);
     /* The point under the pointer is not also the next one. */
     state->snapped = (gp_snapped){.hit = gpi_view_miss};
     view->stale |= GPI_STALE_PICTURE;
@@ -40,16 +40,16 @@ void gpi_view_pin(gp_view *view, gp_vec2 pixel)
 
 void gpi_view_measure(gp_view *view)
 {
-    if (!view->pin_count) return;
+    if (!view->point_count) return;
     gp_view_state *state = &view->state;
     gp_measurement *measurement = &state->measurement;
     gp_vec3 *points = measurement->points;
     uint32_t count = 0;
-    for (; count < view->pin_count; count++) {
-        const gpi_pin *pin = &view->pins[count];
+    for (; count < view->point_count; count++) {
+        const gpi_measure_point *point = &view->points[count];
         gp_anchor_state located;
-        if (pin->anchored && gp_anchor_locate(view->picker, pin->placement, &pin->anchor, NULL,
-                                              NULL, &located, &view->error) == GP_OK)
+        if (point->anchored && gp_anchor_locate(view->picker, point->placement, &point->anchor,
+                                                NULL, NULL, &located, &view->error) == GP_OK)
             points[count] = located.position;
     }
     if (!measurement->complete && state->snapped.kind)

@@ -1,56 +1,16 @@
 /* The few widgets that the panels are made of, as C over Dear ImGui. Positions and rectangles are
  * in framebuffer pixels, and widths in points. Any text may be a file's, except ids and labels. */
-#ifndef DESKTOP_UI_H
-#define DESKTOP_UI_H
+#ifndef DESKTOP_UI_WIDGETS_H
+#define DESKTOP_UI_WIDGETS_H
+
+#include "ui_paint.h"
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef struct ui_rect {
-    float x, y, width, height;
-} ui_rect;
-
-/* ui_frame.cpp */
-typedef struct GLFWwindow GLFWwindow;
-void ui_create(GLFWwindow *window);
-void ui_destroy(void);
-void ui_feed_pointer(float x, float y);
-void ui_feed_button(int button, bool down);
-void ui_feed_wheel(float notches);
-void ui_feed_key(int glfw_key, bool down);
-void ui_feed_character(uint32_t character);
-bool ui_is_typing(void);
-bool ui_has_popup(void);
-void ui_begin_frame(int width, int height, float scale, double now);
-void ui_end_frame(void);
-void ui_present(void); /* paints the last frame */
-
-/* ui_paint.c: the triangles that a frame comes to. */
-typedef struct ui_vertex {
-    float position[2], uv[2];
-    uint32_t color;
-} ui_vertex;
-
-typedef struct ui_painter {
-    uint32_t program, vertex_array, buffers[2];
-    int height;
-} ui_painter;
-
-void ui_painter_create(ui_painter *painter);
-void ui_paint_begin(ui_painter *painter, int width, int height);
-void ui_paint_upload(const ui_vertex *vertices, int vertex_count, const uint16_t *indices,
-                     int index_count);
-void ui_paint(const ui_painter *painter, uint32_t texture, ui_rect clip, uint32_t first_vertex,
-              uint32_t first_index, uint32_t index_count);
-/* Makes the texture when it is 0. `rgba` may be NULL. */
-void ui_fill_texture(uint32_t *texture, int width, int height, const void *rgba);
-
-/* ui_widgets.cpp */
 void ui_apply_theme(float scale);
 
 /* A texture that GL has drawn, behind the panels. */

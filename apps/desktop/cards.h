@@ -1,0 +1,9 @@
+/* What floats over the picture: the name under the pointer, measured values, notices and help. */
+#ifndef DESKTOP_CARDS_H
+#define DESKTOP_CARDS_H
+
+#include "viewer.h"
+
+void show_cards(viewer *app);
+
+#endif

@@ -1,0 +1,40 @@
+#include "events.h"
+
+#include "report.h"
+#include "ui_frame.h"
+
+void viewer_take_events(viewer *app)
+{
+    bool user_selected = false;
+    for (gp_view_event event; (event = gp_view_poll(app->view));) {
+        report_event(app, event);
+        user_selected |= event == GP_EVENT_SELECT;
+    }
+    const gp_view_state *state = gp_view_get_state(app->view);
+    if (state->selection_revision != app->selection_seen)
+        tree_select(&app->open->nodes, state, user_selected);
+    if (state->presence_count != app->presence_seen) tree_read_presence(&app->open->nodes);
+    app->selection_seen = state->selection_revision;
+    app->presence_seen = state->presence_count;
+}
+
+bool viewer_is_over_picture(const viewer *app)
+{
+    gp_vec2 at = {app->pointer.x - app->picture.x, app->pointer.y - app->picture.y};
+    return !app->ui_holds && !app->shows_help && !ui_has_popup() && at.x >= 0 && at.y >= 0 &&
+           at.x < app->picture.width && at.y < app->picture.height;
+}
+
+void viewer_send_pointer(viewer *app, gp_pointer_action action, gp_button button,
+                         uint32_t modifiers)
+{
+    gp_view_pointer(app->view, action, 0, button, app->pointer.x - app->picture.x,
+                    app->pointer.y - app->picture.y, modifiers);
+    viewer_take_events(app);
+}
+
+void viewer_resume_hover(viewer *app)
+{
+    bool inside = app->captured || viewer_is_over_picture(app);
+    viewer_send_pointer(app, inside ? GP_POINTER_MOVE : GP_POINTER_LEAVE, GP_BUTTON_LEFT, 0);
+}

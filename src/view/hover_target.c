@@ -1,0 +1,66 @@
+#include "view/hover_target.h"
+
+static bool is_among(uint32_t element, const uint32_t *ascending, size_t count)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (ascending[middle] < element) low = middle + 1;
+        else high = middle;
+    }
+    return low < count && ascending[low] == element;
+}
+
+static bool find_face(gp_picker *picker, const gp_view_settings *settings, const gp_hit *hit,
+                      gpi_hover_target *found, gp_error *error)
+{
+    gp_face *face = &found->face;
+    if (found->face_placement == hit->placement && found->face_mesh == hit->mesh &&
+        found->face_primitive == hit->primitive &&
+        is_among(hit->element, face->elements, face->element_count))
+        return true;
+    if (settings->grain == GP_GRAIN_FACE ? gp_face_find(picker, hit, &settings->face, face, error)
+                                         : gp_piece_find(picker, hit, face, error))
+        return false;
+    found->face_placement = hit->placement;
+    found->face_mesh = hit->mesh;
+    found->face_primitive = hit->primitive;
+    return true;
+}
+
+void gpi_hover_target_find(gp_picker *picker, const gp_view_settings *settings, const gp_hit *hit,
+                           gpi_hover_target *found, gp_error *error)
+{
+    gp_highlight *highlight = &found->highlight;
+    found->exists = hit->kind != GP_HIT_NONE;
+    found->element = hit->element;
+    *highlight = (gp_highlight){.target = {.placement = hit->placement,
+                                           .has_node = true,
+                                           .node = hit->node,
+                                           .has_instance = hit->instance != GP_NONE,
+                                           .instance = hit->instance,
+                                           .without_subtree = true}};
+    /* A cap has no triangles of its own, so it stands for the object that was cut. */
+    if (!found->exists || settings->grain == GP_GRAIN_OBJECT || hit->kind == GP_HIT_CAP) return;
+    highlight->target.has_primitive = true;
+    highlight->target.primitive = hit->primitive;
+    highlight->elements = &found->element;
+    highlight->element_count = 1;
+    if (settings->grain == GP_GRAIN_ELEMENT || hit->kind != GP_HIT_TRIANGLE) return;
+    if (!find_face(picker, settings, hit, found, error)) return;
+    highlight->elements = found->face.elements;
+    highlight->element_count = found->face.element_count;
+}
+
+bool gpi_hover_target_holds(const gpi_hover_target *found, const gp_hit *hit)
+{
+    const gp_highlight *highlight = &found->highlight;
+    const gp_target *target = &highlight->target;
+    if (!found->exists || !hit->kind) return !found->exists && !hit->kind;
+    if (target->placement != hit->placement || target->node != hit->node ||
+        target->instance != hit->instance)
+        return false;
+    if (!target->has_primitive) return true;
+    return target->primitive == hit->primitive && hit->kind != GP_HIT_CAP &&
+           is_among(hit->element, highlight->elements, highlight->element_count);
+}

@@ -1,0 +1,10 @@
+/* What is selected. */
+#ifndef GPI_VIEW_SELECTION_H
+#define GPI_VIEW_SELECTION_H
+
+#include "view/state.h"
+
+void gpi_view_prune_selection(gp_view *view);
+gp_box gpi_view_selection_bounds(gp_view *view);
+
+#endif

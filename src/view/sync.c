@@ -1,0 +1,43 @@
+#include "view/sync.h"
+
+#include "view/camera.h"
+#include "view/hover.h"
+#include "view/play.h"
+#include "view/section.h"
+#include "view/selection.h"
+
+/* Hits point into their models, so none may outlive its placement. */
+static void follow_placements(gp_view *view)
+{
+    gp_view_state *state = &view->state;
+    gp_scene *scene = view->scene;
+    view->stale |= GPI_STALE_TICKET;
+    view->can_step = false;
+    if (state->hover.kind && !gp_scene_model(scene, state->hover.placement)) {
+        gpi_view_forget_hover(view);
+        gpi_view_raise(view, GP_EVENT_HOVER);
+    }
+    state->snapped = (gp_snapped){.hit = gpi_view_miss};
+    if (!gp_scene_model(scene, state->click.placement)) state->click = gpi_view_miss;
+    if (view->pointing && !gp_scene_model(scene, view->pointed.target.placement))
+        gp_view_point_out(view, NULL, NULL);
+    for (uint32_t i = 0; i < view->point_count; i++)
+        if (!gp_scene_model(scene, view->points[i].placement)) gp_view_clear_measurement(view);
+    gpi_view_prune_selection(view);
+    bool any_change_left = false;
+    for (size_t i = 0; i < state->presence_count && !any_change_left; i++)
+        any_change_left = gp_scene_model(scene, view->changes[i].target.placement) != NULL;
+    if (!any_change_left) gp_view_show_all(view, NULL);
+    if (state->settings.playing) gpi_view_cue(view);
+}
+
+void gpi_view_sync(gp_view *view)
+{
+    gpi_scene_change change = gpi_view_catch_up(view, &view->seen);
+    if (!change) return;
+    view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER;
+    if (change == GPI_SCENE_RELISTED) follow_placements(view);
+    gpi_view_sync_section(view);
+    gpi_view_sync_camera(view);
+    gpi_view_catch_up(view, &view->seen);
+}
