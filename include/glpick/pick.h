@@ -49,13 +49,14 @@ typedef enum gp_verdict {
     GP_VERDICT_BLOCK /* stop the ray and report nothing */
 } gp_verdict;
 
-/* Which of a node's flags a query heeds, beside visibility. */
+/* Which of a node's flags a query heeds. In a file that uses that flag's extension, a node that the
+ * file makes invisible is still hit. What the caller hides never is. */
 typedef enum gp_purpose { GP_PURPOSE_SELECT, GP_PURPOSE_HOVER, GP_PURPOSE_SEE } gp_purpose;
 
 /* What counts as hit, for every kind of query and for both methods. */
 typedef struct gp_pick_options {
     gp_purpose purpose;
-    bool include_hidden;    /* also hit nodes whose visibility flag is false */
+    bool include_hidden;    /* also hit nodes that the file or its clip makes invisible */
     bool through_glass;     /* let the ray through transmissive materials */
     bool back_faces;        /* treat every material as double-sided */
     bool identity_only;     /* fill a hit only as far as `distance` */

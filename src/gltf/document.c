@@ -61,6 +61,24 @@ static bool check_extensions(gp_loader *loader, const gpi_json *required)
     return true;
 }
 
+/* Some exporters leave out extensionsUsed, so the nodes count too. */
+static bool uses_node_extension(gp_loader *loader, const char *name)
+{
+    const gpi_document *document = loader->document;
+    const gpi_json *used = gpi_json_member(document, document->root, "extensionsUsed");
+    for (uint32_t i = 0; i < gpi_json_count(used); i++) {
+        const char *listed = gpi_json_string(document, gpi_json_item(document, used, i));
+        if (listed && strcmp(listed, name) == 0) return true;
+    }
+    const gpi_json *nodes = loader->lists[GP_KIND_NODE];
+    for (uint32_t i = 0; i < gpi_json_count(nodes); i++) {
+        const gpi_json *node = gpi_json_item(document, nodes, i);
+        if (gpi_json_member(document, gpi_json_member(document, node, "extensions"), name))
+            return true;
+    }
+    return false;
+}
+
 #define OWNER gp_loader
 #define LIST(name, kind) GPI_FIELD(name, ARRAY, lists[GP_KIND_##kind], 0)
 static const gpi_field list_fields[] = {
@@ -134,6 +152,8 @@ bool gpi_read_document(gp_loader *loader)
             if (!readers[i].read(loader, json, index)) return false;
         }
     }
+    model->uses_selectability = uses_node_extension(loader, "KHR_node_selectability");
+    model->uses_hoverability = uses_node_extension(loader, "KHR_node_hoverability");
     const gpi_json *scene = gpi_member(loader, root, "scene");
     if (model->counts[GP_KIND_SCENE]) model->default_scene = 0;
     return (!scene || gpi_read_index(loader, scene, GP_KIND_SCENE, &model->default_scene)) &&

@@ -16,7 +16,8 @@ gp_status gpi_hit_filter_init(gpi_hit_filter *rule, const gp_scene *scene,
         return GPI_FAIL_ARGUMENT(
             error, "radius and blend_threshold must be finite, and max_distance not negative");
     rule->options = options;
-    rule->flags = purposes[options->purpose] | (options->include_hidden ? 0 : GP_NODE_VISIBLE);
+    rule->flags = purposes[options->purpose] | GPI_NODE_SHOWN |
+                  (options->include_hidden ? 0 : GP_NODE_VISIBLE);
     rule->radius = options->radius == 0 ? 4 : options->radius;
     rule->blend_threshold =
         options->blend_threshold == 0 ? 0.05 : gpi_max(options->blend_threshold, 0);
@@ -63,6 +64,18 @@ static bool treat_alpha(const gpi_hit_filter *rule, const gpi_geometry *geometry
     return varies || material->base_color[3] >= treatment->least_alpha;
 }
 
+/* Whether a node that lacks some of the wanted flags stops a ray all the same. */
+static bool is_excused(const gpi_hit_filter *rule, const gp_model *model, uint32_t missing,
+                       bool blocks)
+{
+    /* What was set to block does so even where the file calls it unselectable. */
+    if (missing == GP_NODE_SELECTABLE || missing == GP_NODE_HOVERABLE) return blocks;
+    /* In a file that uses the purpose's extension, that alone decides, as Khronos specifies. */
+    return missing == GP_NODE_VISIBLE &&
+           ((rule->flags & GP_NODE_SELECTABLE && model->uses_selectability) ||
+            (rule->flags & GP_NODE_HOVERABLE && model->uses_hoverability));
+}
+
 bool gpi_part_filter_init(const gpi_hit_filter *rule, gpi_placement *placement,
                           const gpi_part *part, gpi_part_filter *treatment)
 {
@@ -71,9 +84,8 @@ bool gpi_part_filter_init(const gpi_hit_filter *rule, gpi_placement *placement,
     gpi_resolve_material(placement, part, &treatment->look);
     treatment->blocks = look->presence == GP_PRESENCE_BLOCKING;
     treatment->double_sided = look->material->double_sided || options->back_faces;
-    /* What was set to block does so even where the file calls it unselectable. */
-    uint32_t flags = treatment->blocks ? rule->flags & GP_NODE_VISIBLE : rule->flags;
-    if ((look->flags & flags) != flags) return false;
+    uint32_t missing = rule->flags & ~look->flags;
+    if (missing && !is_excused(rule, placement->model, missing, treatment->blocks)) return false;
     if (look->presence != GP_PRESENCE_SHOWN && !treatment->blocks) return false;
     if (options->through_glass && look->material->transmission > 0) return false;
     if (!treat_alpha(rule, gpi_part_geometry(placement, part), treatment)) return false;

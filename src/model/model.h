@@ -37,6 +37,7 @@ struct gp_model {
     uint32_t references;
     uint32_t counts[GP_KIND_BUFFER + 1];
     int32_t default_scene;
+    bool uses_selectability, uses_hoverability; /* the KHR_node_ extensions */
 
     gp_file_scene *scenes;
     gp_node *nodes;

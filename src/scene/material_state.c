@@ -47,7 +47,10 @@ static void inherit(gpi_placement *placement, int32_t node)
     gpi_node_state *state = &placement->nodes[node];
     bool is_root = state->parent == GP_NONE;
     uint32_t above = is_root ? placement->flags : placement->nodes[state->parent].flags;
-    state->flags = (uint8_t)(above & gpi_node_own_flags(placement, node));
+    if (is_root && above & GP_NODE_VISIBLE) above |= GPI_NODE_SHOWN;
+    bool caller_hides = state->flags_given & ~state->flag_values & GP_NODE_VISIBLE;
+    uint32_t own = gpi_node_own_flags(placement, node) | (caller_hides ? 0 : GPI_NODE_SHOWN);
+    state->flags = (uint8_t)(above & own);
     state->look_stamp = placement->look_revision;
     if (!placement->inherited) return;
     placement->inherited[node] = is_root ? (gpi_layer){0} : placement->inherited[state->parent];

@@ -5,6 +5,10 @@
 
 #include "scene/scene.h"
 
+/* Beside the gp_node_flag values: the caller has not made the node invisible, though the file may
+ * have. */
+enum { GPI_NODE_SHOWN = 8 };
+
 /* The pointers hold until the next edit. */
 typedef struct gpi_resolved_material {
     const gp_material *material;  /* never NULL */

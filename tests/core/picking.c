@@ -366,6 +366,37 @@ TEST(flags_and_options_choose_between_the_front_and_what_is_behind)
     }
 }
 
+TEST(an_invisible_node_is_hit_where_its_file_uses_the_extension_unless_the_caller_hid_it)
+{
+#define INVISIBLE(more) ",'extensions':{'KHR_node_visibility':{'visible':false}" more "}"
+    static const struct {
+        const char *members;
+        int32_t nodes[3]; /* by gp_purpose */
+    } cases[] = {
+        {FRONT_AND_BACK(INVISIBLE(""), "0"), {2, 2, 2}},
+        {FRONT_AND_BACK(INVISIBLE(""), "0") ",'extensionsUsed':['KHR_node_selectability']",
+         {1, 2, 2}},
+        {FRONT_AND_BACK(INVISIBLE(",'KHR_node_hoverability':{}"), "0"), {2, 1, 2}},
+        {FRONT_AND_BACK(INVISIBLE(",'KHR_node_selectability':{'selectable':false}"), "0"),
+         {2, 2, 2}},
+    };
+    for (size_t i = 0; i < 3 * COUNT_OF(cases); i++) {
+        test_case("row %zu, purpose %zu", i / 3, i % 3);
+        stage used = squares(cases[i / 3].members);
+        used.options.purpose = (gp_purpose)(i % 3);
+        CHECK_EQUAL(pick_pixel(&used, 103, 101).node, cases[i / 3].nodes[i % 3]);
+        for (int32_t node = GP_NONE; node <= 1; node++) {
+            CHECK_OK(gp_scene_set_flag(used.scene, 0, node, GP_NODE_VISIBLE, false, NULL));
+            for (int hidden_too = 0; hidden_too < 2; hidden_too++) {
+                used.options.include_hidden = hidden_too;
+                CHECK_EQUAL(pick_pixel(&used, 103, 101).node, node == GP_NONE ? GP_NONE : 2);
+            }
+            CHECK_OK(gp_scene_reset(used.scene, 0, node, GP_RESET_FLAGS, NULL));
+        }
+        close_stage(&used);
+    }
+}
+
 TEST(near_far_and_section_planes_cut_the_pick)
 {
     stage used = squares(FRONT_AND_BACK("", "0"));
