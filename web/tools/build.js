@@ -1,22 +1,41 @@
-// Builds dist/: the bindings, the bundles, the two wasm modules and the types.
-//   node tools/build.js [--no-wasm] [--no-types] [--names]
+// Builds dist/: the bindings, the bundles, the wasm modules and the types.
+//   node tools/build.js [--quick] [--only MODULE] [--no-wasm] [--no-types] [--names]
+// --quick is for development: it barely optimises the wasm, and writes no types.
 import { build } from 'esbuild';
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { deserialize, serialize } from 'node:v8';
 import { emitBindings } from './bindings.js';
 import { readHeaders } from './headers.js';
-import { buildFolder as folder, inWeb } from './site.js';
+import { buildFolder, inWeb } from './site.js';
+
+/** The entry points in src/, each also among the `exports` of package.json. Those of one group
+ * share chunks. A group of its own keeps an entry from downloading what only others use. */
+const BUNDLES = [['index.ts', 'viewer.ts', 'node.ts']];
+
+/** Each wasm module holds the C functions that these scripts call. */
+const MODULES = { picker: ['index.js'], viewer: ['viewer.js'] };
 
 process.chdir(inWeb(''));
 // Debian's Emscripten finds its own modules there.
 process.env.NODE_PATH ??= '/usr/share/nodejs';
+// Where CMAKE_C_COMPILER_LAUNCHER names ccache, this spares it a second slow start of emcc.
+process.env.CCACHE_DEPEND ??= '1';
 const flag = /** @type {const} */ ({ type: 'boolean', default: false });
 const { values: flags } = parseArgs({
-  options: { 'no-wasm': flag, 'no-types': flag, names: flag },
+  options: {
+    quick: flag,
+    only: { type: 'string', multiple: true },
+    'no-wasm': flag,
+    'no-types': flag,
+    names: flag,
+  },
 });
+const folder = flags.quick ? join(buildFolder, 'quick') : buildFolder;
 
 /** @type {(program: string, ...parameters: string[]) => void} */
 function run(program, ...parameters) {
@@ -34,9 +53,33 @@ function update(path, text) {
   if (!fs.existsSync(path) || read(path) !== text) fs.writeFileSync(path, text);
 }
 
+/**
+ * Does the work unless it was last done for the same inputs.
+ * @type {(name: string, inputs: string[], work: () => void) => void}
+ */
+function unlessDone(name, inputs, work) {
+  const stamp = join(folder, `${name}.stamp`);
+  const hash = createHash('sha256').update(JSON.stringify(inputs)).digest('hex');
+  if (fs.existsSync(stamp) && read(stamp) === hash) return;
+  fs.rmSync(stamp, { force: true });
+  work();
+  update(stamp, hash);
+}
+
+/** @returns {import('./headers.js').Api} */
+function readApi() {
+  const cache = join(folder, 'api.bin');
+  const headers = fs.readdirSync('../include/glpick').map((name) => `../include/glpick/${name}`);
+  unlessDone('api', [...headers, 'wasm/glue.h', 'tools/headers.js'].map(read), () => {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(cache, serialize(readHeaders('wasm/glue.h', '../include')));
+  });
+  return deserialize(fs.readFileSync(cache));
+}
+
 /** @returns {string[]} The names of the C functions. */
 function generate() {
-  const api = readHeaders('wasm/glue.h', '../include');
+  const api = readApi();
   /** @type {(declaration: import('./headers.js').Declaration) => boolean} */
   const draws = ({ header, name }) => /^(render|view)\.h$/.test(header) || /_renderer_/.test(name);
   update(
@@ -65,18 +108,21 @@ draco.wasm and draco-*.js are Draco, under https://www.apache.org/licenses/LICEN
 meshopt-*.js is from meshoptimizer, under this licence:
 `;
 
-/** @returns {Promise<import('esbuild').Metafile>} */
+/** @typedef {import('esbuild').Metafile['outputs']} Outputs */
+
+/** @returns {Promise<Outputs>} */
 async function bundle() {
   for (const name of fs.existsSync('dist') ? fs.readdirSync('dist') : [])
     if (name.endsWith('.js')) fs.rmSync(join('dist', name));
   const shared = { ...BUNDLE, ...WITHOUT_NODE, splitting: true, chunkNames: '[name]-[hash]' };
-  const entryPoints = ['src/index.ts', 'src/viewer.ts', 'src/node.ts'];
-  const { metafile } = await build({
-    ...shared,
-    entryPoints,
-    external: ['node:*', 'sharp'],
-    metafile: true,
-  });
+  const external = ['node:*', ...Object.keys(JSON.parse(read('package.json')).peerDependencies)];
+  /** @type {Outputs} */
+  const outputs = {};
+  for (const group of BUNDLES) {
+    const entryPoints = group.map((name) => `src/${name}`);
+    const { metafile } = await build({ ...shared, entryPoints, external, metafile: true });
+    Object.assign(outputs, metafile.outputs);
+  }
   fs.copyFileSync('node_modules/draco3dgltf/draco_decoder_gltf.wasm', 'dist/draco.wasm');
   const licences = [
     read('../LICENSE'),
@@ -84,13 +130,19 @@ async function bundle() {
     read('node_modules/meshoptimizer/LICENSE.md'),
   ];
   update('dist/LICENSE', licences.join('\n'));
-  return metafile;
+  return outputs;
 }
 
-/** @type {(metafile: import('esbuild').Metafile, file: string) => string[]} With all it imports at once. */
-function scriptsOf(metafile, file) {
-  const imports = metafile.outputs[file].imports.filter(({ kind }) => kind === 'import-statement');
-  return [...new Set([file, ...imports.flatMap(({ path }) => scriptsOf(metafile, path))])];
+/**
+ * Scripts with all that they import at once, and if `lazy` with what they import later too.
+ * @type {(outputs: Outputs, entries: string[], lazy: boolean) => string[]}
+ */
+function scriptsOf(outputs, entries, lazy) {
+  const found = new Set(entries.map((name) => `dist/${name}`));
+  for (const file of found)
+    for (const { path, kind, external } of outputs[file].imports)
+      if (!external && (lazy || kind === 'import-statement')) found.add(path);
+  return [...found];
 }
 
 /** @type {(module: string) => void} Emscripten is told to let any missing symbol become an import. */
@@ -110,11 +162,11 @@ function checkImports(module) {
     );
 }
 
-/** @type {(downloads: Record<string, string[]>, routines: string[]) => void} */
-function compile(downloads, routines) {
-  for (const [module, scripts] of Object.entries(downloads)) {
+/** @type {(outputs: Outputs, routines: string[]) => void} */
+function compile(outputs, routines) {
+  for (const [module, entries] of Object.entries(MODULES)) {
     const called = new Set(
-      scripts
+      scriptsOf(outputs, entries, true)
         .map(read)
         .join()
         .match(/\bgp_\w+/g),
@@ -125,32 +177,29 @@ function compile(downloads, routines) {
   const settings = [
     '-DCMAKE_BUILD_TYPE=Web',
     '-DGLPICK_CODECS=OFF',
+    `-DGLPICK_WASM_MODULES=${Object.keys(MODULES).join(';')}`,
+    `-DGLPICK_WASM_QUICK=${flags.quick}`,
     `-DGLPICK_WASM_NAMES=${flags.names}`,
   ];
-  run(
-    'emcmake',
-    'cmake',
-    '-G',
-    'Ninja',
-    '--log-level=WARNING',
-    '-S',
-    'wasm',
-    '-B',
-    folder,
-    ...settings,
+  const places = ['-S', 'wasm', '-B', folder];
+  unlessDone('cmake', settings, () =>
+    run('emcmake', 'cmake', '-G', 'Ninja', '--log-level=WARNING', ...places, ...settings),
   );
-  run('cmake', '--build', folder, '-j', process.env.JOBS ?? String(availableParallelism()));
-  for (const module of Object.keys(downloads))
+  const modules = flags.only ?? Object.keys(MODULES);
+  const jobs = process.env.JOBS ?? String(availableParallelism());
+  run('cmake', '--build', folder, '-j', jobs, '--target', ...modules);
+  for (const module of modules) {
     fs.copyFileSync(join(folder, `${module}.wasm`), `dist/${module}.wasm`);
-  Object.keys(downloads).forEach(checkImports);
+    checkImports(module);
+  }
 }
 
 const routines = generate();
-const metafile = await bundle();
-const downloads = {
-  picker: scriptsOf(metafile, 'dist/index.js'),
-  viewer: scriptsOf(metafile, 'dist/viewer.js'),
-};
-update(join(folder, 'downloads.json'), JSON.stringify(downloads));
-if (!flags['no-wasm']) compile(downloads, routines);
-if (!flags['no-types']) run(process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'src');
+const outputs = await bundle();
+const downloads = Object.fromEntries(
+  Object.entries(MODULES).map(([name, [entry]]) => [name, scriptsOf(outputs, [entry], false)]),
+);
+update(join(buildFolder, 'downloads.json'), JSON.stringify(downloads));
+if (!flags['no-wasm']) compile(outputs, routines);
+if (!flags['no-types'] && !flags.quick)
+  run(process.execPath, 'node_modules/typescript/bin/tsc', '-p', 'src');
