@@ -4,6 +4,7 @@
 #ifndef GPI_ACCEL_ACCEL_H
 #define GPI_ACCEL_ACCEL_H
 
+#include "base/parallel.h"
 #include "base/simd.h"
 #include "scene/pose.h"
 
@@ -63,12 +64,11 @@ gp_status gpi_accel_sync(gpi_accel *index, gp_error *error);
 
 /* Syncs and builds up to a tier, posed vertices included. Until the scene's next edit, syncing and
  * queries then only read. */
-gp_status gpi_accel_prepare(gpi_accel *index, gp_tier tier, const gp_threads *threads,
-                            gp_error *error);
+gp_status gpi_accel_prepare(gpi_accel *index, gp_tier tier, gpi_pool *pool, gp_error *error);
 
 /* Prepares clusters for the length of one query. Letting go, with the same `held`, lets later ones
  * build again unless the caller had prepared. */
-gp_status gpi_accel_hold(gpi_accel *index, const gp_threads *threads, bool *held, gp_error *error);
+gp_status gpi_accel_hold(gpi_accel *index, gpi_pool *pool, bool *held, gp_error *error);
 void gpi_accel_release(gpi_accel *index, bool held);
 
 bool gpi_accel_has_points_or_lines(const gpi_accel *index);

@@ -59,14 +59,14 @@ static void run_job(void *context, uint32_t number)
                              : gpi_blas_cluster(list->index->memory, work->shape, &work->vertices);
 }
 
-static bool build_tier(gpi_accel *index, gp_tier tier, const gp_threads *threads)
+static bool build_tier(gpi_accel *index, gp_tier tier, gpi_pool *pool)
 {
     job_list list = {.index = index};
     bool done = true;
     for (uint32_t i = 0; done && i < index->layout_count; i++)
         for (uint32_t part = 0; done && part < index->layouts[i]->placement->part_count; part++)
             done = add_part(&list, index->layouts[i], part, tier);
-    if (done) gpi_parallel_for(threads, run_job, &list, list.count);
+    if (done) gpi_parallel_for(pool, run_job, &list, list.count);
     for (uint32_t i = 0; i < list.count; i++) done = done && list.jobs[i].done;
     gpi_table_free(&list.listed);
     gpi_free(list.jobs);
@@ -92,28 +92,27 @@ static void prepare_layout(gpi_accel *index, gpi_layout *layout)
     layout->asks = GPI_SETTLED_ASKS;
 }
 
-static bool build_trees(gpi_accel *index, gp_tier tier, const gp_threads *threads)
+static bool build_trees(gpi_accel *index, gp_tier tier, gpi_pool *pool)
 {
     const gpi_flat *flat = &index->flat;
     bool has_packs = flat->stage > GPI_FLAT_REFINE && flat->stage != GPI_FLAT_REFUSED;
-    if (!has_packs && !build_tier(index, GP_TIER_TREE, threads)) return false;
+    if (!has_packs && !build_tier(index, GP_TIER_TREE, pool)) return false;
     if (!has_packs && (tier == GP_TIER_TREE || flat->stage == GPI_FLAT_REFUSED)) return true;
     /* A flat tree that is refused late has taken the patches' packs with it. */
     return gpi_flat_finish(index) &&
-           (flat->stage == GPI_FLAT_READY || build_tier(index, GP_TIER_TREE, threads));
+           (flat->stage == GPI_FLAT_READY || build_tier(index, GP_TIER_TREE, pool));
 }
 
-static bool build_up_to(gpi_accel *index, gp_tier tier, const gp_threads *threads)
+static bool build_up_to(gpi_accel *index, gp_tier tier, gpi_pool *pool)
 {
     if (tier == GP_TIER_SCAN) return true;
-    if (!build_tier(index, GP_TIER_CLUSTERS, threads)) return false;
+    if (!build_tier(index, GP_TIER_CLUSTERS, pool)) return false;
     for (uint32_t i = 0; i < index->layout_count; i++) prepare_layout(index, index->layouts[i]);
     if (index->loose_count) gpi_accel_regroup(index);
-    return tier == GP_TIER_CLUSTERS || build_trees(index, tier, threads);
+    return tier == GP_TIER_CLUSTERS || build_trees(index, tier, pool);
 }
 
-gp_status gpi_accel_prepare(gpi_accel *index, gp_tier tier, const gp_threads *threads,
-                            gp_error *error)
+gp_status gpi_accel_prepare(gpi_accel *index, gp_tier tier, gpi_pool *pool, gp_error *error)
 {
     GPI_TRY(gpi_accel_sync(index, error));
     if (tier == GP_TIER_SCAN)
@@ -126,18 +125,18 @@ gp_status gpi_accel_prepare(gpi_accel *index, gp_tier tier, const gp_threads *th
     bool was_read_only = index->read_only;
     index->read_only = false;
     gpi_scene_settle(index->scene);
-    bool built = build_up_to(index, tier, threads);
+    bool built = build_up_to(index, tier, pool);
     index->read_only = built || was_read_only;
     if (!built) return gpi_fail_memory(error);
     index->prepared_tier = tier;
     return GP_OK;
 }
 
-gp_status gpi_accel_hold(gpi_accel *index, const gp_threads *threads, bool *held, gp_error *error)
+gp_status gpi_accel_hold(gpi_accel *index, gpi_pool *pool, bool *held, gp_error *error)
 {
     GPI_TRY(gpi_accel_sync(index, error));
     *held = !index->read_only;
-    return gpi_accel_prepare(index, GP_TIER_CLUSTERS, threads, error);
+    return gpi_accel_prepare(index, GP_TIER_CLUSTERS, pool, error);
 }
 
 void gpi_accel_release(gpi_accel *index, bool held)

@@ -1,10 +1,9 @@
 #include "base/memory.h"
 
+#include "base/platform.h"
+
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -24,11 +23,7 @@ static const block_header *header_of(const void *block)
 
 static size_t alignment_for(const gp_allocator *allocator, size_t size)
 {
-#ifdef MADV_HUGEPAGE
-    if (size >= HUGE_PAGE && !allocator->allocate) return HUGE_PAGE;
-#else
-    (void)allocator;
-#endif
+    if (GPI_HAVE_HUGE_PAGES && size >= HUGE_PAGE && !allocator->allocate) return HUGE_PAGE;
     return size >= 256 ? CACHE_LINE : 16;
 }
 
@@ -44,10 +39,8 @@ static void *allocate(const gp_allocator *allocator, gpi_memory *account, size_t
     if (!start) return NULL;
     char *block = start + sizeof(block_header);
     block += -(uintptr_t)block & (alignment - 1);
-#ifdef MADV_HUGEPAGE
     /* Page faults would otherwise cost more than reading a large file or building its tree. */
-    if (alignment == HUGE_PAGE) madvise(block, size & ~(alignment - 1), MADV_HUGEPAGE);
-#endif
+    if (alignment == HUGE_PAGE) gpi_advise_huge_pages(block, size & ~(alignment - 1));
     ((block_header *)block)[-1] = (block_header){
         start, size, account, allocator->allocate ? allocator->release : NULL, allocator->user};
     if (account) __atomic_fetch_add(&account->used, size, __ATOMIC_RELAXED);

@@ -6,8 +6,6 @@
 
 #include <glpick/load.h>
 
-#include <limits.h>
-
 typedef struct gpi_folder {
     gpi_memory memory;
     uint64_t room;     /* the bytes that may still be read */

@@ -12,10 +12,11 @@ gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, g
     gp_picker *picker = gpi_alloc_detached(scene->memory.allocator, 1, sizeof *picker);
     if (picker) {
         const gpi_isa isas[] = {gpi_best_isa(), GPI_ISA_BASELINE, GPI_ISA_SCALAR};
-        *picker = (gp_picker){.memory = {.allocator = scene->memory.allocator},
-                              .scene = scene,
-                              .isa = isas[chosen.simd],
-                              .threads = chosen.threads};
+        *picker =
+            (gp_picker){.memory = {.allocator = scene->memory.allocator},
+                        .scene = scene,
+                        .isa = isas[chosen.simd],
+                        .pool = {.threads = chosen.threads, .allocator = scene->memory.allocator}};
         picker->accel = gpi_accel_create(scene, &picker->memory, chosen.max_tier, picker->isa);
         if (picker->accel) return picker;
     }
@@ -27,6 +28,7 @@ gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, g
 void gp_picker_destroy(gp_picker *picker)
 {
     if (!picker) return;
+    gpi_pool_destroy(&picker->pool);
     gpi_accel_destroy(picker->accel);
     gpi_free(picker);
 }
@@ -51,7 +53,7 @@ gp_status gp_picker_prepare(gp_picker *picker, gp_tier tier, gp_error *error)
     if (!picker || (uint32_t)tier > GP_TIER_FLAT)
         return GPI_FAIL_ARGUMENT(error,
                                  picker ? "the tier is out of range" : "no picker was given");
-    return gpi_accel_prepare(picker->accel, tier, &picker->threads, error);
+    return gpi_accel_prepare(picker->accel, tier, &picker->pool, error);
 }
 
 gp_status gpi_picker_begin(gp_picker *picker, const gp_camera *camera,

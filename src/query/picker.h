@@ -1,6 +1,7 @@
 #ifndef GPI_QUERY_PICKER_H
 #define GPI_QUERY_PICKER_H
 
+#include "base/parallel.h"
 #include "hit/filter.h"
 
 struct gp_picker {
@@ -8,7 +9,7 @@ struct gp_picker {
     gp_scene *scene;
     gpi_accel *accel;
     gpi_isa isa;
-    gp_threads threads;
+    gpi_pool pool;
 };
 
 /* Starts a query by pixels: checks the camera and the options, and syncs the index. */

@@ -132,12 +132,12 @@ static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, 
         return GPI_FAIL_ARGUMENT(error, "a map needs a whole number of pixels, not %g x %g",
                                  camera->width, camera->height);
     bool held = false;
-    GPI_TRY(gpi_accel_hold(picker->accel, &picker->threads, &held, error));
+    GPI_TRY(gpi_accel_hold(picker->accel, &picker->pool, &held, error));
 
     const gp_map_layers *layers = job->layers;
     job->tiles_across = (job->width + GPI_TILE_WIDTH - 1) / GPI_TILE_WIDTH;
     job->tile_count = job->tiles_across * ((job->height + GPI_TILE_HEIGHT - 1) / GPI_TILE_HEIGHT);
-    uint32_t wanted = gpi_thread_count(&picker->threads), workers = 0;
+    uint32_t wanted = gpi_thread_count(&picker->pool), workers = 0;
     if (wanted > job->tile_count) wanted = job->tile_count;
     job->tiles = GPI_NEW(&picker->memory, gpi_tile *, wanted);
     bool has_details = layers->position || layers->normal || layers->uv;
@@ -145,7 +145,7 @@ static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, 
         job->tiles[workers] = gpi_tile_create(&job->sampling, has_details);
         if (!job->tiles[workers]) break;
     }
-    if (workers > 0) gpi_parallel_for(&picker->threads, draw_tiles, job, workers);
+    if (workers > 0) gpi_parallel_for(&picker->pool, draw_tiles, job, workers);
     for (uint32_t i = 0; i < workers; i++) gpi_free(job->tiles[i]);
     gpi_free(job->tiles);
     gpi_accel_release(picker->accel, held);

@@ -132,7 +132,7 @@ static gp_status find(gpi_region *region, const gp_region_options *options, gp_s
             gpi_region_find_through(region);
         } else {
             bool held = false;
-            GPI_TRY(gpi_accel_hold(picker->accel, &picker->threads, &held, error));
+            GPI_TRY(gpi_accel_hold(picker->accel, &picker->pool, &held, error));
             gpi_region_find_visible(region);
             gpi_accel_release(picker->accel, held);
         }

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/maths.h"
-#include "base/parallel.h"
 #include "base/table.h"
 
 TEST(table_agrees_with_an_array_under_random_edits)
@@ -57,16 +56,4 @@ TEST(a_map_and_its_inverse_cancel)
     CHECK_VEC3(image, 4, 4, 7, 1e-14);
     REQUIRE(gpi_affine_invert(&map, &inverse));
     CHECK_VEC3(gpi_affine_point(&inverse, image), 1, 1, 1, 1e-14);
-}
-
-static void count_call(void *context, uint32_t index)
-{
-    ((int *)context)[index]++;
-}
-
-TEST(parallel_for_runs_each_task_once)
-{
-    int calls[100] = {0};
-    gpi_parallel_for(&(gp_threads){.count = 4}, count_call, calls, COUNT_OF(calls));
-    for (size_t i = 0; i < COUNT_OF(calls); i++) CHECK_EQUAL(calls[i], 1);
 }

@@ -366,7 +366,9 @@ TEST(a_prepared_picker_serves_several_threads)
     picks = (shared_picks){.picker = run.pickers[2], .camera = random_camera(&run)};
     CHECK_OK(gp_scene_set_animation(run.scene, 0, 0, 0.3, NULL));
     CHECK_OK(gp_picker_prepare(picks.picker, GP_TIER_CLUSTERS, NULL));
-    gpi_parallel_for(&(gp_threads){.count = 4}, pick_one, &picks, COUNT_OF(picks.hits));
+    gpi_pool pool = {.threads.count = 4};
+    gpi_parallel_for(&pool, pick_one, &picks, COUNT_OF(picks.hits));
+    gpi_pool_destroy(&pool);
     for (uint32_t i = 0; i < COUNT_OF(picks.hits); i += 5) {
         truth wanted = brute_force(run.scene, &picks.camera, pixel_of(i));
         run.hits += wanted.hit.kind != GP_HIT_NONE;
@@ -388,7 +390,7 @@ TEST(a_prepared_picker_stays_so_when_a_higher_tier_runs_out_of_memory)
 {
     test_heap heap = {0};
     gp_picker *picker = test_picker_over(test_deformed_model(62, 3), test_allocator(&heap));
-    picker->threads.count = 1;
+    picker->pool.threads.count = 1;
     CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
     heap.fail_at = heap.allocations + 1;
     CHECK_EQUAL(gp_picker_prepare(picker, GP_TIER_FLAT, NULL), GP_ERROR_MEMORY);
