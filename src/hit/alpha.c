@@ -1,6 +1,6 @@
-/* The alpha of a spot, sampled as a GPU samples level 0. */
+#include "hit/alpha.h"
+
 #include "geometry/texels.h"
-#include "hit/filter.h"
 
 static double sample(const gpi_alpha_plane *image, const gp_sampler *sampler, gp_vec2 uv)
 {
@@ -30,16 +30,17 @@ static double vertex_alpha(const gp_accessor *colors, const uint32_t vertices[3]
 }
 
 double gpi_alpha_at(const gp_model *model, const gpi_geometry *geometry,
-                    const gpi_resolved_material *look, uint32_t element, const double weights[3])
+                    const gpi_resolved_material *resolved, uint32_t element,
+                    const double weights[3])
 {
     uint32_t vertices[3];
     gpi_geometry_element(geometry, element, vertices);
-    double alpha = look->material->base_color[3];
+    double alpha = resolved->material->base_color[3];
     if (geometry->colors && geometry->colors->width == 4)
         alpha *= vertex_alpha(geometry->colors, vertices, weights);
-    if (!look->alpha || !look->alpha->texels) return alpha;
-    const gp_texture_use *use = &look->material->textures[GP_TEXTURE_BASE_COLOR];
+    if (!resolved->alpha || !resolved->alpha->texels) return alpha;
+    const gp_texture_use *use = &resolved->material->textures[GP_TEXTURE_BASE_COLOR];
     const gp_sampler *sampler = gp_model_sampler(model, model->textures[use->texture].sampler);
     return alpha *
-           sample(look->alpha, sampler, gpi_texture_point(geometry, use, vertices, weights));
+           sample(resolved->alpha, sampler, gpi_texture_point(geometry, use, vertices, weights));
 }

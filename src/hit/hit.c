@@ -1,6 +1,6 @@
-/* Turns an intersection into all that a caller is told about it. */
+#include "hit/hit.h"
+
 #include "geometry/texels.h"
-#include "hit/filter.h"
 
 /* Scaled first, so that neither a tiny nor a huge triangle leaves the range of doubles. */
 static gp_vec3 direction_of(gp_vec3 vector)
@@ -21,9 +21,9 @@ void gpi_element_init(gpi_element *element, const gpi_intersection *intersection
 gp_vec3 gpi_element_position(const gpi_element *element, const double weights[3])
 {
     const gp_vec3 *corners = element->corners;
-    gp_vec3 spot = gpi_add_scaled(corners[0], gpi_sub(corners[1], corners[0]), weights[1]);
+    gp_vec3 point = gpi_add_scaled(corners[0], gpi_sub(corners[1], corners[0]), weights[1]);
     return gpi_affine_point(&element->pose.to_world,
-                            gpi_add_scaled(spot, gpi_sub(corners[2], corners[0]), weights[2]));
+                            gpi_add_scaled(point, gpi_sub(corners[2], corners[0]), weights[2]));
 }
 
 gp_vec3 gpi_element_normal(const gpi_element *element, bool back_face)
@@ -62,7 +62,7 @@ static void describe_triangle(const gpi_element *element, gp_hit *hit)
         side == 0 ? hit->normal : gpi_add(gpi_scale(smooth, side < 0 ? -1 : 1), (gp_vec3){0, 0, 0});
 }
 
-static void describe_spot(const gpi_intersection *intersection, gp_hit *hit)
+static void describe_surface_point(const gpi_intersection *intersection, gp_hit *hit)
 {
     gpi_element element;
     gpi_element_init(&element, intersection);
@@ -87,7 +87,7 @@ static void clear_hit(gp_hit *hit)
     hit->mesh = hit->primitive = hit->material = GP_NONE;
 }
 
-void gpi_hit_fill(const gpi_hit_filter *rule, const gpi_intersection *intersection, gp_hit *hit)
+void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)
 {
     clear_hit(hit);
     gpi_placement *placement = intersection->placement;
@@ -102,16 +102,16 @@ void gpi_hit_fill(const gpi_hit_filter *rule, const gpi_intersection *intersecti
     hit->primitive = gpi_part_primitive(placement, part);
     hit->material = gpi_part_material(placement, part);
     hit->element = intersection->element;
-    hit->distance = gpi_view_space_distance(&rule->frame, intersection->point);
-    if (rule->options->identity_only) return;
+    hit->distance = gpi_view_space_distance(&filter->view, intersection->point);
+    if (filter->options->identity_only) return;
 
     hit->name = model->nodes[part->node].name;
     hit->mesh_name = model->meshes[hit->mesh].name;
     hit->material_name = hit->material == GP_NONE ? NULL : model->materials[hit->material].name;
     if (intersection->kind == GP_HIT_CAP) {
-        hit->position = gpi_view_space_to_world(&rule->frame, intersection->point);
+        hit->position = gpi_view_space_to_world(&filter->view, intersection->point);
         hit->normal = hit->smooth_normal = intersection->normal;
     } else {
-        describe_spot(intersection, hit);
+        describe_surface_point(intersection, hit);
     }
 }

@@ -1,15 +1,17 @@
-/* The exact tests of triangles, lines and points, in double. */
-#include "hit/filter.h"
+#include "hit/intersect.h"
 
-bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *rule, const gpi_posed_part *posed)
+#include "hit/alpha.h"
+
+bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
+                      const gpi_posed_part *posed)
 {
-    surface->rule = rule;
+    surface->filter = filter;
     surface->posed = posed;
     /* The eye is taken off first, which keeps the precision of a model far from the origin. */
-    gpi_affine from_eye = gpi_affine_relative(&posed->pose.to_world, rule->frame.origin);
-    surface->to_frame = gpi_affine_multiply(&rule->frame.axes, &from_eye);
-    surface->reversed = rule->frame.flipped != posed->pose.mirrored;
-    return gpi_part_filter_init(rule, posed->placement, posed->part, &surface->treatment);
+    gpi_affine from_eye = gpi_affine_relative(&posed->pose.to_world, filter->view.origin);
+    surface->to_view = gpi_affine_multiply(&filter->view.axes, &from_eye);
+    surface->reversed = filter->view.flipped != posed->pose.mirrored;
+    return gpi_part_filter_init(filter, posed->placement, posed->part, &surface->part_filter);
 }
 
 void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 corners[3])
@@ -19,49 +21,49 @@ void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 c
     gpi_geometry_element(pose->geometry, element, vertices);
     for (uint32_t i = 0; i < 3; i++)
         corners[i] = i < pose->geometry->corners
-                         ? gpi_affine_point(&surface->to_frame, gpi_pose_vertex(pose, vertices[i]))
+                         ? gpi_affine_point(&surface->to_view, gpi_pose_vertex(pose, vertices[i]))
                          : corners[i - 1];
 }
 
-static void name_contact(const gpi_surface *surface, gp_hit_kind kind, uint32_t element,
+static void set_identity(const gpi_surface *surface, gp_hit_kind kind, uint32_t element,
                          gpi_intersection *intersection)
 {
     intersection->placement = surface->posed->placement;
     intersection->part = surface->posed->part;
     intersection->kind = kind;
     intersection->element = element;
-    intersection->blocks = surface->treatment.blocks;
+    intersection->blocks = surface->part_filter.blocks;
     intersection->back_face = false;
     intersection->normal = (gp_vec3){0, 0, 0};
 }
 
-bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *sight,
+bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *ray,
                             uint32_t element, const gp_vec3 corners[3],
                             gpi_intersection *intersection)
 {
     double weights[3], factor, depth;
-    if (!gpi_crossing_depth(sight, corners, weights, &factor, &depth)) return false;
-    name_contact(surface, GP_HIT_TRIANGLE, element, intersection);
+    if (!gpi_crossing_depth(ray, corners, weights, &factor, &depth)) return false;
+    set_identity(surface, GP_HIT_TRIANGLE, element, intersection);
     for (int i = 0; i < 3; i++) intersection->weights[i] = fabs(weights[i] * factor);
-    intersection->rank = depth;
-    intersection->point = gpi_sheared_ray_point(sight, depth);
+    intersection->sort_depth = depth;
+    intersection->point = gpi_sheared_ray_point(ray, depth);
     intersection->back_face = (factor < 0) != surface->reversed;
     return true;
 }
 
 static bool is_solid_at(const gpi_surface *surface, const gpi_intersection *intersection)
 {
-    const gpi_part_filter *treatment = &surface->treatment;
-    return !treatment->tests_alpha ||
+    const gpi_part_filter *part_filter = &surface->part_filter;
+    return !part_filter->tests_alpha ||
            gpi_alpha_at(intersection->placement->model, surface->posed->pose.geometry,
-                        &treatment->look, intersection->element,
-                        intersection->weights) >= treatment->least_alpha;
+                        &part_filter->resolved, intersection->element,
+                        intersection->weights) >= part_filter->least_alpha;
 }
 
 bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *intersection)
 {
-    return (!intersection->back_face || surface->treatment.double_sided) &&
-           gpi_hit_filter_keeps(surface->rule, intersection->point) &&
+    return (!intersection->back_face || surface->part_filter.double_sided) &&
+           gpi_hit_filter_keeps(surface->filter, intersection->point) &&
            is_solid_at(surface, intersection);
 }
 
@@ -70,20 +72,20 @@ static gp_vec3 between(gp_vec3 start, gp_vec3 end, double share)
     return share == 1 ? end : gpi_add_scaled(start, gpi_sub(end, start), share);
 }
 
-double gpi_nearest_on_screen(const gpi_hit_filter *rule, gp_vec2 pixel, gp_vec3 start, gp_vec3 end,
-                             double *share)
+double gpi_nearest_on_screen(const gpi_hit_filter *filter, gp_vec2 pixel, gp_vec3 start,
+                             gp_vec3 end, double *share)
 {
-    const gp_camera *camera = rule->frame.camera;
-    double nearest = rule->frame.nearest;
+    const gp_camera *camera = filter->view.camera;
+    double nearest = filter->view.nearest;
     /* The eye's own plane has no picture. */
     if (!camera->orthographic)
         nearest = gpi_max(nearest, gpi_max(1e-9 * gpi_max(start.z, end.z), 1e-200));
     gpi_span kept = {0, 1};
     gpi_span_cut(&kept, start.z - nearest, end.z - nearest);
-    gpi_span_cut(&kept, rule->frame.farthest - start.z, rule->frame.farthest - end.z);
-    for (uint32_t i = 0; i < rule->plane_count; i++)
-        gpi_span_cut(&kept, gpi_plane_at(rule->planes[i], start),
-                     gpi_plane_at(rule->planes[i], end));
+    gpi_span_cut(&kept, filter->view.farthest - start.z, filter->view.farthest - end.z);
+    for (uint32_t i = 0; i < filter->plane_count; i++)
+        gpi_span_cut(&kept, gpi_plane_at(filter->planes[i], start),
+                     gpi_plane_at(filter->planes[i], end));
     if (!(kept.from <= kept.to)) return INFINITY;
 
     gp_vec3 first = between(start, end, kept.from), last = between(start, end, kept.to);
@@ -102,103 +104,105 @@ double gpi_nearest_on_screen(const gpi_hit_filter *rule, gp_vec2 pixel, gp_vec3 
     return sqrt(x * x + y * y);
 }
 
-/* It ranks as if nearer by the radius, so that it wins over a surface that it lies on. */
-static void touch_segment(const gpi_surface *surface, gp_vec2 pixel, double radius,
-                          uint32_t element, const gp_vec3 corners[3], double share,
-                          gpi_intersection *intersection)
+/* It sorts as if nearer by the radius, so that it wins over a surface that it lies on. */
+static void place_on_segment(const gpi_surface *surface, gp_vec2 pixel, double radius,
+                             uint32_t element, const gp_vec3 corners[3], double share,
+                             gpi_intersection *intersection)
 {
-    const gpi_view_space *frame = &surface->rule->frame;
+    const gpi_view_space *view = &surface->filter->view;
     bool is_line = surface->posed->pose.geometry->corners == 2;
-    name_contact(surface, is_line ? GP_HIT_LINE : GP_HIT_POINT, element, intersection);
+    set_identity(surface, is_line ? GP_HIT_LINE : GP_HIT_POINT, element, intersection);
     intersection->point = between(corners[0], corners[1], share);
     intersection->weights[0] = 1 - share;
     intersection->weights[1] = share;
     intersection->weights[2] = 0;
     double lead =
-        radius / frame->camera->fy * (frame->camera->orthographic ? 1 : intersection->point.z);
-    gpi_sheared_ray sight = gpi_pixel_ray(frame->camera, pixel);
-    intersection->rank = (gpi_view_space_distance(frame, intersection->point) - lead) /
-                         gpi_sheared_ray_stretch(&sight);
+        radius / view->camera->fy * (view->camera->orthographic ? 1 : intersection->point.z);
+    gpi_sheared_ray ray = gpi_pixel_ray(view->camera, pixel);
+    intersection->sort_depth =
+        (gpi_view_space_distance(view, intersection->point) - lead) / gpi_sheared_ray_stretch(&ray);
 }
 
-double gpi_deepest_point_or_line(const gp_camera *camera, double radius, double rank)
+double gpi_deepest_point_or_line(const gp_camera *camera, double radius, double sort_depth)
 {
     /* It leads by the radius, and may lie that far off the ray toward the view's axis. */
     double lead = 2 * radius / gpi_min(camera->fx, camera->fy);
-    return camera->orthographic ? rank + lead : lead < 0.5 ? rank / (1 - lead) : INFINITY;
+    return camera->orthographic ? sort_depth + lead
+           : lead < 0.5         ? sort_depth / (1 - lead)
+                                : INFINITY;
 }
 
 bool gpi_intersect_point_or_line(const gpi_surface *surface, gp_vec2 pixel, double radius,
                                  uint32_t element, const gp_vec3 corners[3],
                                  gpi_intersection *intersection)
 {
-    const gpi_hit_filter *rule = surface->rule;
+    const gpi_hit_filter *filter = surface->filter;
     double share = 0;
-    if (!(gpi_nearest_on_screen(rule, pixel, corners[0], corners[1], &share) <= radius))
+    if (!(gpi_nearest_on_screen(filter, pixel, corners[0], corners[1], &share) <= radius))
         return false;
-    touch_segment(surface, pixel, radius, element, corners, share, intersection);
-    return isfinite(intersection->rank) &&
-           gpi_view_space_distance(&rule->frame, intersection->point) <= rule->max_distance &&
+    place_on_segment(surface, pixel, radius, element, corners, share, intersection);
+    return isfinite(intersection->sort_depth) &&
+           gpi_view_space_distance(&filter->view, intersection->point) <= filter->max_distance &&
            is_solid_at(surface, intersection);
 }
 
-/* For a pixel just beside a triangle: the nearest spot of its outline. */
-static void meet_outline(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
-                         const gp_vec3 corners[3], gpi_intersection *intersection)
+/* For a pixel just beside a triangle: the nearest point of its outline. */
+static void nearest_on_outline(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
+                               const gp_vec3 corners[3], gpi_intersection *intersection)
 {
-    const gpi_hit_filter *rule = surface->rule;
+    const gpi_hit_filter *filter = surface->filter;
     double least = INFINITY, best_share = 0;
     int best = 0;
     for (int edge = 0; edge < 3; edge++) {
-        double share = 0, gap = gpi_nearest_on_screen(rule, pixel, corners[edge],
+        double share = 0, gap = gpi_nearest_on_screen(filter, pixel, corners[edge],
                                                       corners[(edge + 1) % 3], &share);
         if (!(gap < least)) continue;
         least = gap;
         best = edge;
         best_share = share;
     }
-    name_contact(surface, GP_HIT_TRIANGLE, element, intersection);
+    set_identity(surface, GP_HIT_TRIANGLE, element, intersection);
     intersection->weights[best] = 1 - best_share;
     intersection->weights[(best + 1) % 3] = best_share;
     intersection->weights[(best + 2) % 3] = 0;
     intersection->point = between(corners[best], corners[(best + 1) % 3], best_share);
-    intersection->rank = intersection->point.z;
-    gpi_sheared_ray sight = gpi_pixel_ray(rule->frame.camera, pixel);
+    intersection->sort_depth = intersection->point.z;
+    gpi_sheared_ray ray = gpi_pixel_ray(filter->view.camera, pixel);
     double weights[3];
-    gpi_edge_weights(&sight, corners, weights);
-    intersection->back_face = surface->treatment.double_sided &&
+    gpi_edge_weights(&ray, corners, weights);
+    intersection->back_face = surface->part_filter.double_sided &&
                               (weights[0] + weights[1] + weights[2] < 0) != surface->reversed;
 }
 
 void gpi_nearest_on_element(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
                             gpi_intersection *intersection)
 {
-    const gpi_hit_filter *rule = surface->rule;
+    const gpi_hit_filter *filter = surface->filter;
     gp_vec3 corners[3];
     gpi_surface_corners(surface, element, corners);
     if (surface->posed->pose.geometry->corners < 3) {
         double share = 0;
-        gpi_nearest_on_screen(rule, pixel, corners[0], corners[1], &share);
-        touch_segment(surface, pixel, gpi_max(rule->radius, 0), element, corners, share,
-                      intersection);
+        gpi_nearest_on_screen(filter, pixel, corners[0], corners[1], &share);
+        place_on_segment(surface, pixel, gpi_max(filter->radius, 0), element, corners, share,
+                         intersection);
         return;
     }
-    gpi_sheared_ray sight = gpi_pixel_ray(rule->frame.camera, pixel);
-    if (!gpi_intersect_triangle(surface, &sight, element, corners, intersection))
-        meet_outline(surface, pixel, element, corners, intersection);
+    gpi_sheared_ray ray = gpi_pixel_ray(filter->view.camera, pixel);
+    if (!gpi_intersect_triangle(surface, &ray, element, corners, intersection))
+        nearest_on_outline(surface, pixel, element, corners, intersection);
 }
 
 void gpi_point_on_element(const gpi_surface *surface, uint32_t element, const gp_vec3 *corners,
                           gp_vec3 weights, gpi_intersection *intersection)
 {
     static const gp_hit_kind kinds[] = {GP_HIT_POINT, GP_HIT_LINE, GP_HIT_TRIANGLE};
-    name_contact(surface, kinds[surface->posed->pose.geometry->corners - 1], element, intersection);
+    set_identity(surface, kinds[surface->posed->pose.geometry->corners - 1], element, intersection);
     memcpy(intersection->weights, &weights, sizeof weights);
     intersection->point = gpi_blend(corners, weights);
-    intersection->rank = intersection->point.z;
+    intersection->sort_depth = intersection->point.z;
     if (intersection->kind != GP_HIT_TRIANGLE) return;
     gp_vec3 normal = gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
-    bool orthographic = surface->rule->frame.camera->orthographic;
+    bool orthographic = surface->filter->view.camera->orthographic;
     double facing = orthographic ? normal.z : gpi_dot(normal, corners[0]);
     intersection->back_face = facing == 0 || (facing < 0) != surface->reversed;
 }

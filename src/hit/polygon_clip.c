@@ -8,13 +8,13 @@ bool gpi_surface_polygon(const gpi_surface *surface, uint32_t element, gpi_polyg
     return gpi_is_finite(gpi_add(gpi_add(corners[0], corners[1]), corners[2]));
 }
 
-uint32_t gpi_hit_filter_planes(const gpi_hit_filter *rule, gp_plane planes[GPI_RULE_PLANES])
+uint32_t gpi_hit_filter_planes(const gpi_hit_filter *filter, gp_plane planes[GPI_CLIP_PLANES])
 {
-    uint32_t count = rule->plane_count;
-    memcpy(planes, rule->planes, count * sizeof *planes);
-    planes[count++] = (gp_plane){{0, 0, 1}, -rule->frame.nearest};
-    if (rule->frame.farthest < INFINITY)
-        planes[count++] = (gp_plane){{0, 0, -1}, rule->frame.farthest};
+    uint32_t count = filter->plane_count;
+    memcpy(planes, filter->planes, count * sizeof *planes);
+    planes[count++] = (gp_plane){{0, 0, 1}, -filter->view.nearest};
+    if (filter->view.farthest < INFINITY)
+        planes[count++] = (gp_plane){{0, 0, -1}, filter->view.farthest};
     return count;
 }
 

@@ -1,10 +1,10 @@
-/* Cutting an element down to what lies within planes, in a camera's frame. */
+/* Cutting an element down to what lies within planes, in a camera's view space. */
 #ifndef GPI_HIT_POLYGON_CLIP_H
 #define GPI_HIT_POLYGON_CLIP_H
 
-#include "hit/filter.h"
+#include "hit/intersect.h"
 
-enum { GPI_WINDOW_PLANES = 4, GPI_RULE_PLANES = GP_SECTION_PLANES + 2, GPI_POLYGON_CAPACITY = 24 };
+enum { GPI_WINDOW_PLANES = 4, GPI_CLIP_PLANES = GP_SECTION_PLANES + 2, GPI_POLYGON_CAPACITY = 24 };
 
 /* Convex; a point or a line has one or two corners. */
 typedef struct gpi_polygon {
@@ -16,7 +16,7 @@ typedef struct gpi_polygon {
 bool gpi_surface_polygon(const gpi_surface *surface, uint32_t element, gpi_polygon *polygon);
 
 /* The near, far and section planes. Returns their number. */
-uint32_t gpi_hit_filter_planes(const gpi_hit_filter *rule, gp_plane planes[GPI_RULE_PLANES]);
+uint32_t gpi_hit_filter_planes(const gpi_hit_filter *filter, gp_plane planes[GPI_CLIP_PLANES]);
 
 /* The sides of the space that is seen in a rectangle of pixels, moved out by `margin` pixels. */
 void gpi_window_planes(const gp_camera *camera, gp_vec2 min, gp_vec2 max, double margin,

@@ -1,30 +1,34 @@
 /* Every hit along a ray, in one traversal. */
 #include "base/error.h"
+#include "hit/hit.h"
+#include "hit/tie.h"
 #include "query/cast.h"
 
 #include <stdlib.h>
 
-typedef struct drill {
+typedef struct all_hits {
     gpi_cast cast;
     gpi_memory *memory;
     gpi_intersection *intersections;
     size_t count;
     bool out_of_memory;
-} drill;
+} all_hits;
 
 static void take_all(gpi_cast *cast, const gpi_intersection *intersection)
 {
-    drill *work = (drill *)cast;
+    all_hits *work = (all_hits *)cast;
     if (GPI_RESERVE(work->memory, work->intersections, work->count + 1))
         work->intersections[work->count++] = *intersection;
     else work->out_of_memory = true;
     if (intersection->blocks)
-        cast->last_rank = gpi_min(cast->last_rank, gpi_tie_limit(intersection->rank));
+        cast->max_sort_depth =
+            gpi_min(cast->max_sort_depth, gpi_tie_limit(intersection->sort_depth));
 }
 
 static int nearer_first(const void *left, const void *right)
 {
-    double a = ((const gpi_intersection *)left)->rank, b = ((const gpi_intersection *)right)->rank;
+    double a = ((const gpi_intersection *)left)->sort_depth,
+           b = ((const gpi_intersection *)right)->sort_depth;
     return (a > b) - (a < b);
 }
 
@@ -41,9 +45,9 @@ static bool is_on_border(const gpi_intersection *intersection)
            (weights[0] == 0 || weights[1] == 0 || weights[2] == 0);
 }
 
-/* Of two intersections that tie: whether they are one spot, on an edge or a vertex of one object.
+/* Of two intersections that tie: whether they are one point, on an edge or a vertex of one object.
  */
-static bool is_same_spot(const gpi_intersection *a, const gpi_intersection *b)
+static bool is_same_point(const gpi_intersection *a, const gpi_intersection *b)
 {
     return a->placement == b->placement && a->part->object == b->part->object &&
            a->kind == b->kind && is_on_border(b) &&
@@ -56,13 +60,14 @@ static size_t arrange(gpi_intersection *intersections, size_t count)
     if (count > 1) qsort(intersections, count, sizeof *intersections, nearer_first);
     size_t kept = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && intersections[end].rank <= gpi_tie_limit(intersections[first].rank))
+        while (end < count &&
+               intersections[end].sort_depth <= gpi_tie_limit(intersections[first].sort_depth))
             end++;
         qsort(intersections + first, end - first, sizeof *intersections, later_first);
         const gpi_intersection *border = NULL;
         for (size_t i = first; i < end; i++) {
             if (intersections[i].blocks) return kept;
-            if (border && is_same_spot(border, &intersections[i])) continue;
+            if (border && is_same_point(border, &intersections[i])) continue;
             intersections[kept] = intersections[i];
             if (is_on_border(&intersections[kept])) border = &intersections[kept];
             kept++;
@@ -71,11 +76,11 @@ static size_t arrange(gpi_intersection *intersections, size_t count)
     return kept;
 }
 
-static gp_status finish_drill(gp_picker *picker, drill *work, gp_hits *hits, gp_error *error)
+static gp_status list_hits(gp_picker *picker, all_hits *work, gp_hits *hits, gp_error *error)
 {
     if (!hits) return GPI_FAIL_ARGUMENT(error, "no gp_hits was given to fill");
     work->cast.take = take_all;
-    work->cast.last_rank = INFINITY;
+    work->cast.max_sort_depth = INFINITY;
     work->memory = &picker->memory;
     if (gpi_cast_is_in_view(&work->cast)) gpi_cast_run(picker, &work->cast);
     size_t count = arrange(work->intersections, work->count);
@@ -83,7 +88,7 @@ static gp_status finish_drill(gp_picker *picker, drill *work, gp_hits *hits, gp_
                 (!count || gpi_reserve_detached(picker->memory.allocator, &hits->items, count,
                                                 sizeof *hits->items));
     for (size_t i = 0; done && i < count; i++)
-        gpi_hit_fill(work->cast.rule, &work->intersections[i], &hits->items[i]);
+        gpi_hit_fill(work->cast.filter, &work->intersections[i], &hits->items[i]);
     if (done) hits->count = count;
     gpi_free(work->intersections);
     return done ? GP_OK : gpi_fail_memory(error);
@@ -92,19 +97,19 @@ static gp_status finish_drill(gp_picker *picker, drill *work, gp_hits *hits, gp_
 gp_status gp_drill(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
                    const gp_pick_options *options, gp_hits *hits, gp_error *error)
 {
-    gpi_hit_filter rule;
-    drill work = {0};
-    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &rule, &work.cast, error));
-    return finish_drill(picker, &work, hits, error);
+    gpi_hit_filter filter;
+    all_hits work = {0};
+    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &filter, &work.cast, error));
+    return list_hits(picker, &work, hits, error);
 }
 
 gp_status gp_drill_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options, gp_hits *hits,
                        gp_error *error)
 {
-    gpi_hit_filter rule;
-    drill work = {0};
-    GPI_TRY(gpi_cast_along_ray(picker, ray, options, &rule, &work.cast, error));
-    return finish_drill(picker, &work, hits, error);
+    gpi_hit_filter filter;
+    all_hits work = {0};
+    GPI_TRY(gpi_cast_along_ray(picker, ray, options, &filter, &work.cast, error));
+    return list_hits(picker, &work, hits, error);
 }
 
 void gp_hits_free(gp_hits *hits)

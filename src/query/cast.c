@@ -4,34 +4,34 @@
 #include "hit/cap.h"
 
 gp_status gpi_cast_at_pixel(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
-                            const gp_pick_options *options, gpi_hit_filter *rule, gpi_cast *cast,
+                            const gp_pick_options *options, gpi_hit_filter *filter, gpi_cast *cast,
                             gp_error *error)
 {
     if (!isfinite(pixel.x) || !isfinite(pixel.y))
         return GPI_FAIL_ARGUMENT(error, "the pixel is not finite");
-    GPI_TRY(gpi_picker_begin(picker, camera, options, rule, error));
-    gpi_cast_aim(cast, rule, pixel);
+    GPI_TRY(gpi_picker_begin(picker, camera, options, filter, error));
+    gpi_cast_aim(cast, filter, pixel);
     return GP_OK;
 }
 
 gp_status gpi_cast_along_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options,
-                             gpi_hit_filter *rule, gpi_cast *cast, gp_error *error)
+                             gpi_hit_filter *filter, gpi_cast *cast, gp_error *error)
 {
     if (!picker) return GPI_FAIL_ARGUMENT(error, "no picker was given");
-    GPI_TRY(gpi_view_space_from_ray(ray, &rule->frame, &cast->sight, error));
-    GPI_TRY(gpi_hit_filter_init(rule, picker->scene, options, error));
-    cast->rule = rule;
+    GPI_TRY(gpi_view_space_from_ray(ray, &filter->view, &cast->ray, error));
+    GPI_TRY(gpi_hit_filter_init(filter, picker->scene, options, error));
+    cast->filter = filter;
     return gpi_accel_sync(picker->accel, error);
 }
 
-/* Tells the index how deep an intersection of the last rank can lie. */
+/* Tells the accel how deep an intersection of the last sort depth can lie. */
 static void limit_depth(gpi_cast *cast)
 {
-    const gpi_hit_filter *rule = cast->rule;
-    double depth = cast->last_rank;
+    const gpi_hit_filter *filter = cast->filter;
+    double depth = cast->max_sort_depth;
     if (cast->visitor.shapes == GPI_POINTS_AND_LINES)
-        depth = gpi_deepest_point_or_line(rule->frame.camera, rule->radius, depth);
-    cast->visitor.farthest = gpi_min(depth, gpi_min(rule->frame.farthest, rule->max_distance));
+        depth = gpi_deepest_point_or_line(filter->view.camera, filter->radius, depth);
+    cast->visitor.farthest = gpi_min(depth, gpi_min(filter->view.farthest, filter->max_distance));
 }
 
 static void offer(gpi_cast *cast, const gpi_intersection *intersection)
@@ -43,14 +43,15 @@ static void offer(gpi_cast *cast, const gpi_intersection *intersection)
 static bool enter(gpi_visitor *visitor, const gpi_posed_part *part)
 {
     gpi_cast *cast = (gpi_cast *)visitor;
-    return gpi_surface_init(&cast->surface, cast->rule, part);
+    return gpi_surface_init(&cast->surface, cast->filter, part);
 }
 
 static void test_triangle(gpi_cast *cast, uint32_t element, const gp_vec3 corners[3])
 {
     gpi_intersection intersection;
-    if (gpi_intersect_triangle(&cast->surface, &cast->sight, element, corners, &intersection) &&
-        intersection.rank <= cast->last_rank && gpi_surface_accepts(&cast->surface, &intersection))
+    if (gpi_intersect_triangle(&cast->surface, &cast->ray, element, corners, &intersection) &&
+        intersection.sort_depth <= cast->max_sort_depth &&
+        gpi_surface_accepts(&cast->surface, &intersection))
         offer(cast, &intersection);
 }
 
@@ -58,7 +59,7 @@ static bool visit_posed(gpi_visitor *visitor, uint32_t element, const gp_vec3 po
 {
     gpi_cast *cast = (gpi_cast *)visitor;
     gp_vec3 corners[3];
-    for (int i = 0; i < 3; i++) corners[i] = gpi_affine_point(&cast->surface.to_frame, posed[i]);
+    for (int i = 0; i < 3; i++) corners[i] = gpi_affine_point(&cast->surface.to_view, posed[i]);
     test_triangle(cast, element, corners);
     return true;
 }
@@ -71,9 +72,9 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
         gpi_intersection intersection;
         gpi_surface_corners(&cast->surface, elements[i], corners);
         if (visitor->shapes == GPI_TRIANGLES) test_triangle(cast, elements[i], corners);
-        else if (gpi_intersect_point_or_line(&cast->surface, cast->pixel, cast->rule->radius,
+        else if (gpi_intersect_point_or_line(&cast->surface, cast->pixel, cast->filter->radius,
                                              elements[i], corners, &intersection) &&
-                 intersection.rank <= cast->last_rank)
+                 intersection.sort_depth <= cast->max_sort_depth)
             offer(cast, &intersection);
     }
     return true;
@@ -81,23 +82,23 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
 
 void gpi_cast_run(gp_picker *picker, gpi_cast *cast)
 {
-    const gpi_hit_filter *rule = cast->rule;
+    const gpi_hit_filter *filter = cast->filter;
     cast->visitor = (gpi_visitor){
         .enter = enter, .visit = visit, .visit_posed = visit_posed, .shapes = GPI_TRIANGLES};
     limit_depth(cast);
     gpi_intersection cap;
-    if (rule->cap && gpi_cap_find(picker->accel, rule, &cast->sight, &cap) &&
-        cap.rank <= cast->last_rank)
+    if (filter->cap && gpi_cap_find(picker->accel, filter, &cast->ray, &cap) &&
+        cap.sort_depth <= cast->max_sort_depth)
         offer(cast, &cap);
-    gpi_ray_query probe = gpi_ray_query_from(&rule->frame, &cast->sight);
-    gpi_accel_raycast(picker->accel, &probe, &cast->visitor);
-    if (!rule->frame.camera || rule->radius < 0 || !gpi_accel_has_points_or_lines(picker->accel))
+    gpi_ray_query query = gpi_ray_query_from(&filter->view, &cast->ray);
+    gpi_accel_raycast(picker->accel, &query, &cast->visitor);
+    if (!filter->view.camera || filter->radius < 0 || !gpi_accel_has_points_or_lines(picker->accel))
         return;
 
     gp_vec2 pixel = cast->pixel;
-    double reach = rule->radius + 1e-6;
+    double reach = filter->radius + 1e-6;
     gpi_frustum frustum =
-        gpi_view_frustum(&rule->frame, (gp_vec2){pixel.x - reach, pixel.y - reach},
+        gpi_view_frustum(&filter->view, (gp_vec2){pixel.x - reach, pixel.y - reach},
                          (gp_vec2){pixel.x + reach, pixel.y + reach});
     cast->visitor.shapes = GPI_POINTS_AND_LINES;
     limit_depth(cast);

@@ -1,5 +1,8 @@
-/* The nearest hit. */
+#include "query/pick.h"
+
 #include "base/error.h"
+#include "hit/hit.h"
+#include "hit/tie.h"
 #include "query/cast.h"
 
 typedef struct nearest_cast {
@@ -11,13 +14,13 @@ static void take_nearest(gpi_cast *cast, const gpi_intersection *intersection)
 {
     gpi_nearest *nearest = &((nearest_cast *)cast)->nearest;
     gpi_nearest_offer(nearest, intersection);
-    cast->last_rank = gpi_tie_limit(nearest->rank);
+    cast->max_sort_depth = gpi_tie_limit(nearest->sort_depth);
 }
 
 static void find_nearest(gp_picker *picker, nearest_cast *work)
 {
     work->cast.take = take_nearest;
-    work->cast.last_rank = work->nearest.rank = INFINITY;
+    work->cast.max_sort_depth = work->nearest.sort_depth = INFINITY;
     do {
         work->nearest.winner.placement = NULL;
         work->nearest.in_doubt = false;
@@ -25,14 +28,14 @@ static void find_nearest(gp_picker *picker, nearest_cast *work)
     } while (work->nearest.in_doubt);
 }
 
-void gpi_picker_nearest(gp_picker *picker, const gpi_hit_filter *rule, gp_vec2 pixel,
+void gpi_picker_nearest(gp_picker *picker, const gpi_hit_filter *filter, gp_vec2 pixel,
                         gpi_intersection *intersection)
 {
     nearest_cast work;
-    gpi_cast_aim(&work.cast, rule, pixel);
+    gpi_cast_aim(&work.cast, filter, pixel);
     find_nearest(picker, &work);
-    *intersection =
-        work.nearest.winner.placement ? work.nearest.winner : (gpi_intersection){.rank = INFINITY};
+    *intersection = work.nearest.winner.placement ? work.nearest.winner
+                                                  : (gpi_intersection){.sort_depth = INFINITY};
 }
 
 static gp_status finish_pick(gp_picker *picker, nearest_cast *work, gp_hit *hit, gp_error *error)
@@ -40,24 +43,24 @@ static gp_status finish_pick(gp_picker *picker, nearest_cast *work, gp_hit *hit,
     if (!hit) return GPI_FAIL_ARGUMENT(error, "no hit was given to fill");
     work->nearest.winner.placement = NULL;
     if (gpi_cast_is_in_view(&work->cast)) find_nearest(picker, work);
-    gpi_hit_fill(work->cast.rule, &work->nearest.winner, hit);
+    gpi_hit_fill(work->cast.filter, &work->nearest.winner, hit);
     return GP_OK;
 }
 
 gp_status gp_pick(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
                   const gp_pick_options *options, gp_hit *hit, gp_error *error)
 {
-    gpi_hit_filter rule;
+    gpi_hit_filter filter;
     nearest_cast work;
-    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &rule, &work.cast, error));
+    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &filter, &work.cast, error));
     return finish_pick(picker, &work, hit, error);
 }
 
 gp_status gp_pick_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options, gp_hit *hit,
                       gp_error *error)
 {
-    gpi_hit_filter rule;
+    gpi_hit_filter filter;
     nearest_cast work;
-    GPI_TRY(gpi_cast_along_ray(picker, ray, options, &rule, &work.cast, error));
+    GPI_TRY(gpi_cast_along_ray(picker, ray, options, &filter, &work.cast, error));
     return finish_pick(picker, &work, hit, error);
 }

@@ -1,5 +1,6 @@
+#include "query/picker.h"
+
 #include "base/error.h"
-#include "query/cast.h"
 
 gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, gp_error *error)
 {
@@ -57,10 +58,10 @@ gp_status gp_picker_prepare(gp_picker *picker, gp_tier tier, gp_error *error)
 }
 
 gp_status gpi_picker_begin(gp_picker *picker, const gp_camera *camera,
-                           const gp_pick_options *options, gpi_hit_filter *rule, gp_error *error)
+                           const gp_pick_options *options, gpi_hit_filter *filter, gp_error *error)
 {
     if (!picker) return GPI_FAIL_ARGUMENT(error, "no picker was given");
-    GPI_TRY(gpi_view_space_from_camera(camera, &rule->frame, error));
-    GPI_TRY(gpi_hit_filter_init(rule, picker->scene, options, error));
+    GPI_TRY(gpi_view_space_from_camera(camera, &filter->view, error));
+    GPI_TRY(gpi_hit_filter_init(filter, picker->scene, options, error));
     return gpi_accel_sync(picker->accel, error);
 }

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
+#include "hit/hit.h"
 #include "raster/tile.h"
 
 #include <glpick/map.h>
@@ -60,7 +61,7 @@ static void write_details(const map_job *job, const gpi_intersection *intersecti
         }
         if (layers->position) {
             gp_vec3 position = is_cap
-                                   ? gpi_view_space_to_world(&job->sampling.rule.frame, at->point)
+                                   ? gpi_view_space_to_world(&job->sampling.filter.view, at->point)
                                    : gpi_element_position(&element, at->weights);
             memcpy(layers->position + 3 * pixel, &position, sizeof position);
         }
@@ -87,17 +88,17 @@ static void write_span(const map_job *job, const gpi_tile *tile, size_t at, size
     if (layers->element)
         for (size_t i = 0; i < count; i++) layers->element[pixel + i] = (int32_t)tile->keys[at + i];
     if (layers->depth && gpi_part_geometry(entry->placement, part)->corners < 3)
-        memcpy(layers->depth + pixel, tile->mark_depths + at, count * sizeof(float));
+        memcpy(layers->depth + pixel, tile->point_depths + at, count * sizeof(float));
     else if (layers->depth)
         for (size_t i = 0; i < count; i++)
-            layers->depth[pixel + i] = (float)tile->winner_ranks[at + i];
-    if (tile->has_contacts) write_details(job, tile->intersections + at, pixel, count);
+            layers->depth[pixel + i] = (float)tile->winner_depths[at + i];
+    if (tile->has_intersections) write_details(job, tile->intersections + at, pixel, count);
 }
 
 static void write_tile(const map_job *job, const gpi_tile *tile, size_t pixel)
 {
-    uint32_t width = (uint32_t)tile->cover.width;
-    for (int32_t y = 0; y < tile->cover.height; y++, pixel += job->width) {
+    uint32_t width = (uint32_t)tile->raster.width;
+    for (int32_t y = 0; y < tile->raster.height; y++, pixel += job->width) {
         clear_row(job, pixel, width);
         const uint64_t *keys = tile->keys + gpi_tile_at(0, y);
         for (uint32_t x = 0; tile->hit_count > 0 && x < width;) {

@@ -1,5 +1,5 @@
 /* Finds, in floats, the samples of a tile where a triangle may be the nearest thing. It bounds its
- * own rounding, so it never leaves out a sample that the rule would hit. */
+ * own rounding, so it never leaves out a sample that the filter would hit. */
 #ifndef GPI_RASTER_RASTERIZE_H
 #define GPI_RASTER_RASTERIZE_H
 
@@ -31,7 +31,7 @@ typedef struct gpi_sample_run {
 /* A tile's samples lie at whole coordinates, from (0, 0). Nearness is 1 / depth, or -depth when
  * orthographic: it is linear across a triangle's picture. */
 typedef struct gpi_rasterizer gpi_rasterizer;
-typedef void gpi_resolve(gpi_rasterizer *cover, const gpi_triangle_batch *batch,
+typedef void gpi_resolve(gpi_rasterizer *raster, const gpi_triangle_batch *batch,
                          uint32_t run_count);
 struct gpi_rasterizer {
     /* The nearness to exceed at each sample; INFINITY where a sample is not wanted. */
@@ -40,7 +40,7 @@ struct gpi_rasterizer {
     int32_t width, height;
     bool orthographic;
     double nearest;
-    gpi_resolve *decide;
+    gpi_resolve *resolve;
     gpi_triangle_batch batches[GPI_BATCHES_HELD];
     uint32_t batch_count; /* since the part was started */
 
@@ -57,11 +57,11 @@ struct gpi_rasterizer {
 
 typedef struct gpi_rasterizer_calls {
     /* Starts a part, given a box around its vertices. False when all of that is hidden. */
-    bool (*aim)(gpi_rasterizer *cover, const gp_box *bounds);
-    /* Takes up to GPI_BATCH triangles. Their runs reach `decide` later, or on `finish`. */
-    void (*triangles)(gpi_rasterizer *cover, const uint32_t *elements, uint32_t count);
-    void (*finish)(gpi_rasterizer *cover);
-    float (*lowest_bar)(const gpi_rasterizer *cover);
+    bool (*aim)(gpi_rasterizer *raster, const gp_box *bounds);
+    /* Takes up to GPI_BATCH triangles. Their runs reach `resolve` later, or on `finish`. */
+    void (*triangles)(gpi_rasterizer *raster, const uint32_t *elements, uint32_t count);
+    void (*finish)(gpi_rasterizer *raster);
+    float (*least_nearness)(const gpi_rasterizer *raster);
 } gpi_rasterizer_calls;
 
 GPI_DECLARE_KERNEL(const gpi_rasterizer_calls, gpi_rasterizer_kernels);

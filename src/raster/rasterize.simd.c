@@ -42,58 +42,58 @@ GPI_INLINE void sample_range(fw low, fw high, int32_t size, iw *first, iw *last)
     *last = __builtin_convertvector(high + 1, iw) - 1;
 }
 
-/* `point` is measured from the cover's centre. */
-GPI_INLINE void project(const gpi_rasterizer *cover, const fw point[3], places *to, int corner)
+/* `point` is measured from the rasterizer's centre. */
+GPI_INLINE void project(const gpi_rasterizer *raster, const fw point[3], places *to, int corner)
 {
     fw image[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        const float *row = cover->rows[i];
+        const float *row = raster->rows[i];
         fw sum = fw_madd(point[0], fw_splat(row[0]), fw_splat(row[3]));
         image[i] = fw_madd(point[2], fw_splat(row[2]), fw_madd(point[1], fw_splat(row[1]), sum));
     }
-    fw factor = cover->orthographic ? fw_splat(1) : 1 / image[2];
+    fw factor = raster->orthographic ? fw_splat(1) : 1 / image[2];
     to->x[corner] = image[0] * factor;
     to->y[corner] = image[1] * factor;
     to->depth[corner] = image[2];
-    to->nearness[corner] = cover->orthographic ? -image[2] : factor;
+    to->nearness[corner] = raster->orthographic ? -image[2] : factor;
 }
 
 /* How far off a projected point may be, given its greatest coordinate and nearness. The last term
  * pays for the rounding of the edge functions too. */
-GPI_INLINE fw place_shift(const gpi_rasterizer *cover, fw reach, fw peak)
+GPI_INLINE fw place_shift(const gpi_rasterizer *raster, fw reach, fw peak)
 {
-    fw shift = fw_splat(cover->place_error);
-    if (!cover->orthographic) shift = fw_madd(reach, fw_splat(cover->depth_error), shift) * peak;
+    fw shift = fw_splat(raster->place_error);
+    if (!raster->orthographic) shift = fw_madd(reach, fw_splat(raster->depth_error), shift) * peak;
     return fw_madd(reach + (float)GPI_TILE_WIDTH, fw_splat(32 * ROUNDING), shift);
 }
 
-GPI_INLINE fw nearness_error(const gpi_rasterizer *cover, fw peak)
+GPI_INLINE fw nearness_error(const gpi_rasterizer *raster, fw peak)
 {
-    fw error = fw_splat(2 * cover->depth_error);
-    return cover->orthographic ? error : error * peak * peak;
+    fw error = fw_splat(2 * raster->depth_error);
+    return raster->orthographic ? error : error * peak * peak;
 }
 
 /* Whether points are far enough in front of the eye for place_shift to hold. */
-GPI_INLINE iw is_ahead(const gpi_rasterizer *cover, fw depth)
+GPI_INLINE iw is_ahead(const gpi_rasterizer *raster, fw depth)
 {
-    return depth > (cover->orthographic ? -FLT_MAX : 16 * cover->depth_error);
+    return depth > (raster->orthographic ? -FLT_MAX : 16 * raster->depth_error);
 }
 
 /* In a rectangle of samples, both ends included. */
-GPI_INLINE bool has_bar_below(const gpi_rasterizer *cover, float peak, int32_t left, int32_t right,
-                              int32_t top, int32_t bottom)
+GPI_INLINE bool has_farther_sample(const gpi_rasterizer *raster, float peak, int32_t left,
+                                   int32_t right, int32_t top, int32_t bottom)
 {
     for (int32_t x = left; x <= right; x += GPI_WIDTH) {
         fw lowest = fw_splat(INFINITY);
         for (int32_t y = top; y <= bottom; y++)
-            lowest = fw_min(fw_load(&cover->depth_buffer[y][x]), lowest);
+            lowest = fw_min(fw_load(&raster->depth_buffer[y][x]), lowest);
         if (iw_bits((lowest < peak) & (fw_load(lane_numbers) <= (float)(right - x)))) return true;
     }
     return false;
 }
 
-static bool box_may_show(const gpi_rasterizer *cover, gp_vec3 half)
+static bool box_may_show(const gpi_rasterizer *raster, gp_vec3 half)
 {
     static const float signs[3][8] = {
         {-1, 1, -1, 1, -1, 1, -1, 1}, {-1, -1, 1, 1, -1, -1, 1, 1}, {-1, -1, -1, -1, 1, 1, 1, 1}};
@@ -104,48 +104,49 @@ static bool box_may_show(const gpi_rasterizer *cover, gp_vec3 half)
                        fw_load(signs[1] + first) * (float)half.y,
                        fw_load(signs[2] + first) * (float)half.z};
         places corner;
-        project(cover, point, &corner, 0);
+        project(raster, point, &corner, 0);
         fw x = corner.x[0], y = corner.y[0], nearness = corner.nearness[0];
-        fw shift = place_shift(cover, fw_abs(x) + fw_abs(y), nearness);
-        if (iw_bits(is_ahead(cover, corner.depth[0]) & (shift < FLT_MAX)) != ALL_LANES) return true;
-        nearness += nearness_error(cover, nearness);
+        fw shift = place_shift(raster, fw_abs(x) + fw_abs(y), nearness);
+        if (iw_bits(is_ahead(raster, corner.depth[0]) & (shift < FLT_MAX)) != ALL_LANES)
+            return true;
+        nearness += nearness_error(raster, nearness);
         for (int i = 0; i < GPI_WIDTH; i++) {
             extent = f4_max(extent, (f4){-x[i], -y[i], x[i], y[i]} + shift[i]);
             peak = peak > nearness[i] ? peak : nearness[i];
         }
     }
     iw left, right, top, bottom;
-    sample_range(fw_splat(-extent[0]), fw_splat(extent[2]), cover->width, &left, &right);
-    sample_range(fw_splat(-extent[1]), fw_splat(extent[3]), cover->height, &top, &bottom);
-    return has_bar_below(cover, peak, left[0], right[0], top[0], bottom[0]);
+    sample_range(fw_splat(-extent[0]), fw_splat(extent[2]), raster->width, &left, &right);
+    sample_range(fw_splat(-extent[1]), fw_splat(extent[3]), raster->height, &top, &bottom);
+    return has_farther_sample(raster, peak, left[0], right[0], top[0], bottom[0]);
 }
 
-static bool aim(gpi_rasterizer *cover, const gp_box *bounds)
+static bool aim(gpi_rasterizer *raster, const gp_box *bounds)
 {
     gp_vec3 middle = gpi_box_center(*bounds);
-    cover->center[0] = (float)middle.x;
-    cover->center[1] = (float)middle.y;
-    cover->center[2] = (float)middle.z;
-    gp_vec3 center = {cover->center[0], cover->center[1], cover->center[2]};
+    raster->center[0] = (float)middle.x;
+    raster->center[1] = (float)middle.y;
+    raster->center[2] = (float)middle.z;
+    gp_vec3 center = {raster->center[0], raster->center[1], raster->center[2]};
     gp_vec3 half = gpi_add(gpi_box_half(*bounds), gpi_abs(gpi_sub(middle, center)));
-    /* The second term stands for the rule's own rounding, in double. */
+    /* The second term stands for the filter's own rounding, in double. */
     gp_vec3 size = gpi_add_scaled(half, gpi_abs(center), 0x1p-27);
     float errors[3];
     for (int i = 0; i < 3; i++) {
-        gp_plane row = cover->to_tile.rows[i];
+        gp_plane row = raster->to_tile.rows[i];
         double offset = gpi_plane_at(row, center);
         double greatest = gpi_dot(gpi_abs(row.normal), size) + fabs(offset);
-        f4_store(cover->rows[i], (f4){(float)row.normal.x, (float)row.normal.y, (float)row.normal.z,
-                                      (float)offset});
+        f4_store(raster->rows[i], (f4){(float)row.normal.x, (float)row.normal.y,
+                                       (float)row.normal.z, (float)offset});
         errors[i] = greatest < 1e30 ? (float)greatest * (9 * ROUNDING) + 1e-30F : INFINITY;
     }
-    cover->place_error = errors[0] > errors[1] ? errors[0] : errors[1];
-    cover->depth_error = errors[2];
-    return box_may_show(cover, half);
+    raster->place_error = errors[0] > errors[1] ? errors[0] : errors[1];
+    raster->depth_error = errors[2];
+    return box_may_show(raster, half);
 }
 
 /* Narrows each row of a wide triangle to where its edges let it be. */
-static void find_spans(const gpi_rasterizer *cover, const footprints *all, int lane,
+static void find_spans(const gpi_rasterizer *raster, const footprints *all, int lane,
                        int32_t *firsts, int32_t *lasts)
 {
     for (int32_t top = all->top[lane]; top <= all->bottom[lane]; top += GPI_WIDTH) {
@@ -158,24 +159,24 @@ static void find_spans(const gpi_rasterizer *cover, const footprints *all, int l
             if (a < 0) high = fw_min(crossing, high);
         }
         iw first, last;
-        sample_range(low, high, cover->width, &first, &last);
+        sample_range(low, high, raster->width, &first, &last);
         memcpy(firsts + top, &first, sizeof first);
         memcpy(lasts + top, &last, sizeof last);
     }
 }
 
-GPI_INLINE gpi_sample_run *add_run(const gpi_rasterizer *cover, const fw values[4], fw peak,
+GPI_INLINE gpi_sample_run *add_run(const gpi_rasterizer *raster, const fw values[4], fw peak,
                                    gpi_sample_run run, gpi_sample_run *end)
 {
-    iw shows = fw_min(values[3], peak) > fw_load(&cover->depth_buffer[run.y][run.x]);
+    iw shows = fw_min(values[3], peak) > fw_load(&raster->depth_buffer[run.y][run.x]);
     run.mask = (uint8_t)iw_bits(shows & (least3(values) >= 0));
     *end = run;
     return end + (run.mask != 0);
 }
 
 /* These append the runs of one lane's triangle at `end`, and return the new end. */
-GPI_INLINE gpi_sample_run *scan_narrow(const gpi_rasterizer *cover, const footprints *all, int lane,
-                                       uint8_t triangle, gpi_sample_run *end)
+GPI_INLINE gpi_sample_run *scan_narrow(const gpi_rasterizer *raster, const footprints *all,
+                                       int lane, uint8_t triangle, gpi_sample_run *end)
 {
     int32_t x = all->left[lane], top = all->top[lane], bottom = all->bottom[lane];
     fw b[4], starts[4], values[4], peak = fw_splat(all->peak[lane]);
@@ -188,21 +189,22 @@ GPI_INLINE gpi_sample_run *scan_narrow(const gpi_rasterizer *cover, const footpr
     for (int32_t y = top; y <= bottom; y++, ys += 1) {
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) values[i] = fw_madd(b[i], ys, starts[i]);
-        end = add_run(cover, values, peak, (gpi_sample_run){triangle, (uint8_t)x, (uint8_t)y, 0},
+        end = add_run(raster, values, peak, (gpi_sample_run){triangle, (uint8_t)x, (uint8_t)y, 0},
                       end);
     }
     return end;
 }
 
 /* A wide triangle is mostly hidden or not at all, so it pays to ask first. */
-static gpi_sample_run *scan_wide(const gpi_rasterizer *cover, const footprints *all, int lane,
+static gpi_sample_run *scan_wide(const gpi_rasterizer *raster, const footprints *all, int lane,
                                  uint8_t triangle, gpi_sample_run *end)
 {
     int32_t top = all->top[lane], bottom = all->bottom[lane];
-    if (!has_bar_below(cover, all->peak[lane], all->left[lane], all->right[lane], top, bottom))
+    if (!has_farther_sample(raster, all->peak[lane], all->left[lane], all->right[lane], top,
+                            bottom))
         return end;
     int32_t firsts[GPI_TILE_HEIGHT + GPI_WIDTH], lasts[GPI_TILE_HEIGHT + GPI_WIDTH];
-    find_spans(cover, all, lane, firsts, lasts);
+    find_spans(raster, all, lane, firsts, lasts);
     fw a[4], starts[4], values[4], peak = fw_splat(all->peak[lane]);
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) a[i] = fw_splat(all->a[i][lane]);
@@ -216,7 +218,7 @@ static gpi_sample_run *scan_wide(const gpi_rasterizer *cover, const footprints *
             fw xs = fw_load(lane_numbers) + (float)x;
 #pragma GCC unroll 4
             for (int i = 0; i < 4; i++) values[i] = fw_madd(a[i], xs, starts[i]);
-            end = add_run(cover, values, peak,
+            end = add_run(raster, values, peak,
                           (gpi_sample_run){triangle, (uint8_t)x, (uint8_t)y, 0}, end);
             x += GPI_WIDTH;
         } while (x <= last);
@@ -236,29 +238,29 @@ static void set_function(footprints *all, int lane, int i, gp_vec3 function, dou
 
 /* For a triangle that floats cannot place, such as one that crosses the eye's plane: edge functions
  * from homogeneous coordinates (Olano and Greer 1997), in double. False when it cannot be hit. */
-static bool set_up_precisely(const gpi_rasterizer *cover, uint32_t element, footprints *all,
+static bool set_up_precisely(const gpi_rasterizer *raster, uint32_t element, footprints *all,
                              int lane)
 {
     uint32_t vertices[3];
-    gpi_geometry_element(cover->pose->geometry, element, vertices);
+    gpi_geometry_element(raster->pose->geometry, element, vertices);
     gp_vec3 corners[3], size = {0, 0, 0};
     double depths[3];
     gp_box extent = gpi_box_empty();
     for (int i = 0; i < 3; i++) {
-        gp_vec3 at = gpi_affine_point(&cover->to_tile, gpi_pose_vertex(cover->pose, vertices[i]));
+        gp_vec3 at = gpi_affine_point(&raster->to_tile, gpi_pose_vertex(raster->pose, vertices[i]));
         if (!gpi_is_finite(at)) return false;
         depths[i] = at.z;
-        if (cover->orthographic) at.z = 1;
+        if (raster->orthographic) at.z = 1;
         corners[i] = at;
         size = gpi_add(size, gpi_abs(at));
         extent = gpi_box_with(extent, (gp_vec3){at.x / at.z, at.y / at.z, depths[i]});
     }
-    bool ahead = cover->orthographic || extent.min.z > 1e-9 * size.z;
+    bool ahead = raster->orthographic || extent.min.z > 1e-9 * size.z;
     fw spread = fw_splat(ahead ? 1 : INFINITY);
     iw range[4];
-    sample_range((float)extent.min.x - spread, (float)extent.max.x + spread, cover->width,
+    sample_range((float)extent.min.x - spread, (float)extent.max.x + spread, raster->width,
                  &range[0], &range[1]);
-    sample_range((float)extent.min.y - spread, (float)extent.max.y + spread, cover->height,
+    sample_range((float)extent.min.y - spread, (float)extent.max.y + spread, raster->height,
                  &range[2], &range[3]);
     all->left[lane] = range[0][0];
     all->right[lane] = range[1][0];
@@ -271,15 +273,15 @@ static bool set_up_precisely(const gpi_rasterizer *cover, uint32_t element, foot
     double area = gpi_dot(corners[0], edges[0]);
     double error =
         1e-14 * (size.x + GPI_TILE_STRIDE * size.z) * (size.y + GPI_TILE_HEIGHT * size.z);
-    /* Seen edge on, its sides are in doubt, and every sample goes to the rule. */
+    /* Seen edge on, its sides are in doubt, and every sample goes to the filter. */
     double factor = fabs(area) > 16 * error * size.z ? 1 / area : NAN;
-    if (factor * cover->side < 0) return false;
-    double greatest_weight = cover->orthographic ? gpi_max(-extent.min.z, extent.max.z) : 1;
+    if (factor * raster->side < 0) return false;
+    double greatest_weight = raster->orthographic ? gpi_max(-extent.min.z, extent.max.z) : 1;
     for (int i = 0; i < 3; i++) {
         gp_vec3 edge = gpi_scale(edges[i], factor);
         double scale = 1 / gpi_largest(edge);
         set_function(all, lane, i, gpi_scale(edge, scale), error * fabs(factor) * scale);
-        nearness = gpi_add_scaled(nearness, edge, cover->orthographic ? -depths[i] : 1);
+        nearness = gpi_add_scaled(nearness, edge, raster->orthographic ? -depths[i] : 1);
     }
     double greatest = greatest_weight + gpi_largest(nearness) * (2 * GPI_TILE_STRIDE) * size.z;
     set_function(all, lane, 3, nearness, 8 * error * fabs(factor) * greatest + 1e-30);
@@ -306,25 +308,25 @@ GPI_INLINE iw misses_its_few_samples(const footprints *all)
 }
 
 /* Returns the lanes that may cover a sample, and in `unplaced` those that floats cannot place. */
-GPI_INLINE uint32_t set_up(const gpi_rasterizer *cover, const places *at, footprints *all,
+GPI_INLINE uint32_t set_up(const gpi_rasterizer *raster, const places *at, footprints *all,
                            uint32_t *unplaced)
 {
     const fw *x = at->x, *y = at->y, *nearness = at->nearness;
     fw left = least3(x), right = most3(x), top = least3(y), bottom = most3(y);
     fw peak = most3(nearness);
-    fw shift = place_shift(cover, fw_max(fw_max(right, -left), fw_max(bottom, -top)), peak);
+    fw shift = place_shift(raster, fw_max(fw_max(right, -left), fw_max(bottom, -top)), peak);
     fw area = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
     /* No edge function changes by more than this when a point moves by `shift`. */
     fw margin = shift * fw_madd(shift, fw_splat(4), (right - left) + (bottom - top));
     iw placed =
-        is_ahead(cover, least3(at->depth)) & (shift < GREATEST_SHIFT) & (fw_abs(area) < INFINITY);
-    iw behind = most3(at->depth) + 2 * cover->depth_error < (float)cover->nearest;
+        is_ahead(raster, least3(at->depth)) & (shift < GREATEST_SHIFT) & (fw_abs(area) < INFINITY);
+    iw behind = most3(at->depth) + 2 * raster->depth_error < (float)raster->nearest;
     *unplaced = iw_bits(~(placed | behind));
-    iw wanted = placed & ~behind & (area * cover->side >= -2 * margin);
+    iw wanted = placed & ~behind & (area * raster->side >= -2 * margin);
     if (!iw_bits(wanted)) return 0;
 
-    sample_range(left - shift, right + shift, cover->width, &all->left, &all->right);
-    sample_range(top - shift, bottom + shift, cover->height, &all->top, &all->bottom);
+    sample_range(left - shift, right + shift, raster->width, &all->left, &all->right);
+    sample_range(top - shift, bottom + shift, raster->height, &all->top, &all->bottom);
     uint32_t lanes = iw_bits(wanted & (all->left <= all->right) & (all->top <= all->bottom));
     if (!lanes) return 0;
 
@@ -337,7 +339,7 @@ GPI_INLINE uint32_t set_up(const gpi_rasterizer *cover, const places *at, footpr
         all->c[i] = margin - fw_madd(all->a[i], x[from], all->b[i] * y[from]);
     }
     /* With no area these are NaN, and `peak` is the bound. */
-    fw per_area = 1 / fw_abs(area), error = nearness_error(cover, peak);
+    fw per_area = 1 / fw_abs(area), error = nearness_error(raster, peak);
     fw rise1 = (nearness[1] - nearness[0]) * per_area,
        rise2 = (nearness[2] - nearness[0]) * per_area;
     fw slack = fw_madd(fw_abs(rise1) + fw_abs(rise2), 8 * margin, error);
@@ -349,10 +351,10 @@ GPI_INLINE uint32_t set_up(const gpi_rasterizer *cover, const places *at, footpr
 }
 
 /* One corner of GPI_WIDTH triangles. */
-GPI_INLINE void gather(const gpi_rasterizer *cover, const uint8_t *const *vertices, fw point[3])
+GPI_INLINE void gather(const gpi_rasterizer *raster, const uint8_t *const *vertices, fw point[3])
 {
     fw_load_points(vertices, point);
-    for (int i = 0; i < 3; i++) point[i] -= cover->center[i];
+    for (int i = 0; i < 3; i++) point[i] -= raster->center[i];
 }
 
 GPI_INLINE void locate(const gpi_pose *pose, uint32_t index_size, gpi_triangle_batch *batch)
@@ -392,78 +394,78 @@ static void find_vertices(const gpi_pose *pose, gpi_triangle_batch *batch)
             batch->vertices[corner][i] = batch->vertices[0][0];
 }
 
-static void draw(gpi_rasterizer *cover, const gpi_triangle_batch *batch)
+static void draw(gpi_rasterizer *raster, const gpi_triangle_batch *batch)
 {
-    gpi_sample_run *end = cover->runs;
+    gpi_sample_run *end = raster->runs;
     for (uint32_t first = 0, count = batch->count; first < count; first += GPI_WIDTH) {
         places at;
 #pragma GCC unroll 3
         for (int corner = 0; corner < 3; corner++) {
             fw point[3];
-            gather(cover, batch->vertices[corner] + first, point);
-            project(cover, point, &at, corner);
+            gather(raster, batch->vertices[corner] + first, point);
+            project(raster, point, &at, corner);
         }
         footprints all;
         uint32_t unplaced,
             used = count - first < GPI_WIDTH ? (1U << (count - first)) - 1 : ALL_LANES;
-        uint32_t lanes = set_up(cover, &at, &all, &unplaced) & used;
+        uint32_t lanes = set_up(raster, &at, &all, &unplaced) & used;
         for (unplaced &= used; unplaced; unplaced &= unplaced - 1) {
             int lane = __builtin_ctz(unplaced);
-            lanes |= (uint32_t)set_up_precisely(cover, batch->elements[first + lane], &all, lane)
+            lanes |= (uint32_t)set_up_precisely(raster, batch->elements[first + lane], &all, lane)
                      << lane;
         }
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             uint8_t triangle = (uint8_t)(first + lane);
             end = all.right[lane] - all.left[lane] < GPI_WIDTH
-                      ? scan_narrow(cover, &all, lane, triangle, end)
-                      : scan_wide(cover, &all, lane, triangle, end);
-            if (end - cover->runs < GPI_RUNS_HELD) continue;
-            cover->decide(cover, batch, (uint32_t)(end - cover->runs));
-            end = cover->runs;
+                      ? scan_narrow(raster, &all, lane, triangle, end)
+                      : scan_wide(raster, &all, lane, triangle, end);
+            if (end - raster->runs < GPI_RUNS_HELD) continue;
+            raster->resolve(raster, batch, (uint32_t)(end - raster->runs));
+            end = raster->runs;
         }
     }
-    if (end != cover->runs) cover->decide(cover, batch, (uint32_t)(end - cover->runs));
+    if (end != raster->runs) raster->resolve(raster, batch, (uint32_t)(end - raster->runs));
 }
 
 /* Moves the newest batch and the one before it a stage on. */
-static void advance(gpi_rasterizer *cover)
+static void advance(gpi_rasterizer *raster)
 {
-    uint32_t count = cover->batch_count;
-    if (count > 0) find_vertices(cover->pose, &cover->batches[(count - 1) % GPI_BATCHES_HELD]);
-    if (count > 1) draw(cover, &cover->batches[(count - 2) % GPI_BATCHES_HELD]);
+    uint32_t count = raster->batch_count;
+    if (count > 0) find_vertices(raster->pose, &raster->batches[(count - 1) % GPI_BATCHES_HELD]);
+    if (count > 1) draw(raster, &raster->batches[(count - 2) % GPI_BATCHES_HELD]);
 }
 
-static void triangles(gpi_rasterizer *cover, const uint32_t *elements, uint32_t count)
+static void triangles(gpi_rasterizer *raster, const uint32_t *elements, uint32_t count)
 {
-    const gpi_geometry *geometry = cover->pose->geometry;
-    gpi_triangle_batch *batch = &cover->batches[cover->batch_count % GPI_BATCHES_HELD];
+    const gpi_geometry *geometry = raster->pose->geometry;
+    gpi_triangle_batch *batch = &raster->batches[raster->batch_count % GPI_BATCHES_HELD];
     batch->count = count;
     memcpy(batch->elements, elements, count * sizeof *elements);
     for (uint32_t i = 0; geometry->index_size && i < count; i++)
         __builtin_prefetch(geometry->indices + (size_t)elements[i] * 3 * geometry->index_size);
-    advance(cover);
-    cover->batch_count++;
+    advance(raster);
+    raster->batch_count++;
 }
 
-static void finish(gpi_rasterizer *cover)
+static void finish(gpi_rasterizer *raster)
 {
-    if (cover->batch_count == 0) return;
-    advance(cover);
-    draw(cover, &cover->batches[(cover->batch_count - 1) % GPI_BATCHES_HELD]);
-    cover->batch_count = 0;
+    if (raster->batch_count == 0) return;
+    advance(raster);
+    draw(raster, &raster->batches[(raster->batch_count - 1) % GPI_BATCHES_HELD]);
+    raster->batch_count = 0;
 }
 
-static float lowest_bar(const gpi_rasterizer *cover)
+static float least_nearness(const gpi_rasterizer *raster)
 {
     fw lanes = fw_splat(INFINITY);
-    for (int32_t y = 0; y < cover->height; y++)
-        for (int32_t x = 0; x < cover->width; x += GPI_WIDTH)
-            lanes = fw_min(lanes, fw_load(&cover->depth_buffer[y][x]));
+    for (int32_t y = 0; y < raster->height; y++)
+        for (int32_t x = 0; x < raster->width; x += GPI_WIDTH)
+            lanes = fw_min(lanes, fw_load(&raster->depth_buffer[y][x]));
     float lowest = INFINITY;
     for (int i = 0; i < GPI_WIDTH; i++) lowest = lowest < lanes[i] ? lowest : lanes[i];
     return lowest;
 }
 
 const gpi_rasterizer_calls GPI_KERNEL(gpi_rasterizer_kernels) = {aim, triangles, finish,
-                                                                 lowest_bar};
+                                                                 least_nearness};

@@ -1,19 +1,10 @@
-#include "raster/region.h"
-
+/* Selection by rectangle and lasso. */
 #include "base/error.h"
+#include "raster/region_find.h"
 
 #include <glpick/region.h>
 
 #define COORDINATE_LIMIT 1e9
-
-void gpi_region_add(gpi_region *region, uint64_t key)
-{
-    if (!region->elements) key = key >> 32 << 32;
-    if (region->key_count > 0 && region->keys[region->key_count - 1] == key) return;
-    if (GPI_RESERVE(&region->sampling.picker->memory, region->keys, region->key_count + 1))
-        region->keys[region->key_count++] = key;
-    else region->out_of_memory = true;
-}
 
 /* By bytes, lowest first, and only those that differ. False when out of memory. */
 static bool sort_keys(gpi_region *region)
@@ -44,8 +35,8 @@ static bool take_part(gpi_region *region, gpi_placement *placement, const gpi_pa
     posed->part = part;
     gpi_part_pose(placement, part, &posed->pose);
     return gpi_sampling_radius(&region->sampling, posed->pose.geometry) >= 0 &&
-           gpi_surface_init(&region->surface, &region->sampling.rule, posed) &&
-           !region->surface.treatment.blocks;
+           gpi_surface_init(&region->surface, &region->sampling.filter, posed) &&
+           !region->surface.part_filter.blocks;
 }
 
 static bool holds_object(gpi_region *region, gpi_placement *placement, const gpi_part *member)
@@ -122,11 +113,11 @@ static gp_status find(gpi_region *region, const gp_region_options *options, gp_s
                       gp_error *error)
 {
     gp_picker *picker = region->sampling.picker;
-    const gp_camera *camera = region->sampling.rule.frame.camera;
+    const gp_camera *camera = region->sampling.filter.view.camera;
     gp_vec2 min = region->outline.min, max = region->outline.max;
     region->min = (gp_vec2){gpi_max(min.x, 0), gpi_max(min.y, 0)};
     region->max = (gp_vec2){gpi_min(max.x, camera->width), gpi_min(max.y, camera->height)};
-    region->plane_count = gpi_hit_filter_planes(&region->sampling.rule, region->planes);
+    region->plane_count = gpi_hit_filter_planes(&region->sampling.filter, region->planes);
     if (region->min.x <= region->max.x && region->min.y <= region->max.y) {
         if (options->through) {
             gpi_region_find_through(region);

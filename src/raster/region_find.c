@@ -1,5 +1,16 @@
-/* Which elements a region touches, and which it holds. */
-#include "raster/region.h"
+#include "raster/region_find.h"
+
+#include "hit/tie.h"
+#include "raster/tile.h"
+
+static void add_key(gpi_region *region, uint64_t key)
+{
+    if (!region->elements) key = key >> 32 << 32;
+    if (region->key_count > 0 && region->keys[region->key_count - 1] == key) return;
+    if (GPI_RESERVE(&region->sampling.picker->memory, region->keys, region->key_count + 1))
+        region->keys[region->key_count++] = key;
+    else region->out_of_memory = true;
+}
 
 /* The pixels that the region's bounds reach into. */
 typedef struct pixel_range {
@@ -14,31 +25,31 @@ static pixel_range pixels_of(gp_vec2 min, gp_vec2 max)
 
 static void add_cells(gpi_region *region, const gpi_tile *tile)
 {
-    for (int32_t y = 0; tile->hit_count > 0 && y < tile->cover.height; y++) {
-        for (int32_t x = 0; x < tile->cover.width; x++) {
+    for (int32_t y = 0; tile->hit_count > 0 && y < tile->raster.height; y++) {
+        for (int32_t x = 0; x < tile->raster.width; x++) {
             const uint64_t *key = &tile->keys[gpi_tile_at(x, y)];
             /* Most samples repeat the one above. */
             if (*key != GPI_NO_KEY &&
                 (y == 0 || (*key ^ key[-GPI_TILE_STRIDE]) >> (region->elements ? 0 : 32)))
-                gpi_region_add(region, *key);
+                add_key(region, *key);
         }
     }
 }
 
 static bool is_in_viewport(const gpi_region *region, gp_vec2 pixel)
 {
-    const gp_camera *camera = region->sampling.rule.frame.camera;
+    const gp_camera *camera = region->sampling.filter.view.camera;
     return pixel.x < camera->width && pixel.y < camera->height;
 }
 
 /* Returns whether any of the tile's samples is in the region. */
 static bool draw_inside(gpi_region *region, gpi_tile *tile)
 {
-    for (int32_t y = 0; y < tile->cover.height; y++) {
+    for (int32_t y = 0; y < tile->raster.height; y++) {
         bool held[GPI_TILE_WIDTH];
         gp_vec2 first = {tile->first.x, tile->first.y + y};
-        gpi_outline_holds_row(&region->outline, first, (uint32_t)tile->cover.width, held);
-        for (int32_t x = 0; x < tile->cover.width; x++)
+        gpi_outline_holds_row(&region->outline, first, (uint32_t)tile->raster.width, held);
+        for (int32_t x = 0; x < tile->raster.width; x++)
             if (!held[x] || !is_in_viewport(region, (gp_vec2){first.x + x, first.y}))
                 gpi_tile_close(tile, x, y);
     }
@@ -54,8 +65,8 @@ static bool draw_blockers(gpi_region *region, gpi_tile *tile)
     pixel_range all = pixels_of(region->min, region->max);
     double *row = region->blockers + ((size_t)tile->first.y - all.y) * all.width +
                   ((size_t)tile->first.x - all.x);
-    for (int32_t y = 0; y < tile->cover.height; y++, row += all.width)
-        memcpy(row, tile->ranks + gpi_tile_at(0, y), tile->cover.width * sizeof *row);
+    for (int32_t y = 0; y < tile->raster.height; y++, row += all.width)
+        memcpy(row, tile->sort_depths + gpi_tile_at(0, y), tile->raster.width * sizeof *row);
     return true;
 }
 
@@ -133,7 +144,7 @@ static uint32_t project(const gpi_region *region, const gpi_polygon *polygon, gp
     uint32_t count = 0;
     for (uint32_t i = 0; i < polygon->count; i++) {
         pixels[count] =
-            gpi_view_space_pixel(region->sampling.rule.frame.camera, polygon->corners[i]);
+            gpi_view_space_pixel(region->sampling.filter.view.camera, polygon->corners[i]);
         count += isfinite(pixels[count].x + pixels[count].y);
     }
     return count;
@@ -143,7 +154,7 @@ static uint32_t project(const gpi_region *region, const gpi_polygon *polygon, gp
 static bool clip_to_bounds(const gpi_region *region, gpi_polygon *polygon)
 {
     gp_plane sides[GPI_WINDOW_PLANES];
-    gpi_window_planes(region->sampling.rule.frame.camera, region->min, region->max,
+    gpi_window_planes(region->sampling.filter.view.camera, region->min, region->max,
                       surface_radius(region) + 1e-6, sides);
     return gpi_polygon_clip(polygon, sides, GPI_WINDOW_PLANES);
 }
@@ -166,7 +177,7 @@ bool gpi_region_holds_element(const gpi_region *region, uint32_t element)
 
 static bool holds_box(const gpi_region *region, gp_box box)
 {
-    const gp_camera *camera = region->sampling.rule.frame.camera;
+    const gp_camera *camera = region->sampling.filter.view.camera;
     if (!camera->orthographic && !(box.min.z > 0)) return false;
     gp_box seen = gpi_box_empty();
     for (int i = 0; i < 4; i++) {
@@ -184,7 +195,7 @@ static bool holds_box(const gpi_region *region, gp_box box)
 bool gpi_region_holds_surface(const gpi_region *region)
 {
     const gpi_pose *pose = &region->surface.posed->pose;
-    if (holds_box(region, gpi_affine_box(&region->surface.to_frame, gpi_pose_bounds(pose))))
+    if (holds_box(region, gpi_affine_box(&region->surface.to_view, gpi_pose_bounds(pose))))
         return true;
     for (uint32_t element = 0; element < pose->geometry->element_count; element++)
         if (!gpi_region_holds_element(region, element)) return false;
@@ -198,7 +209,7 @@ static bool is_blocked(const gpi_region *region, gp_vec2 pixel,
     pixel_range all = pixels_of(region->min, region->max);
     size_t x = (size_t)gpi_clamp(pixel.x - all.x, 0, all.width - 1);
     size_t y = (size_t)gpi_clamp(pixel.y - all.y, 0, all.height - 1);
-    return intersection->rank > gpi_tie_limit(region->blockers[y * all.width + x]);
+    return intersection->sort_depth > gpi_tie_limit(region->blockers[y * all.width + x]);
 }
 
 /* Holes, blockers and max_distance have no polygon. An element is past them when it is so at the
@@ -207,8 +218,8 @@ static bool is_reached(const gpi_region *region, uint32_t element, gp_vec2 witne
                        const gp_vec2 *pixels, uint32_t count)
 {
     const gpi_surface *surface = &region->surface;
-    if (!surface->treatment.tests_alpha && !region->blockers &&
-        surface->rule->max_distance == INFINITY)
+    if (!surface->part_filter.tests_alpha && !region->blockers &&
+        surface->filter->max_distance == INFINITY)
         return true;
     gpi_intersection intersection;
     gpi_nearest_on_element(surface, witness, element, &intersection);
@@ -225,11 +236,11 @@ static bool is_reached(const gpi_region *region, uint32_t element, gp_vec2 witne
     for (uint32_t y = (uint32_t)gpi_min(min.y, region->max.y); y + 0.5 <= max.y; y++) {
         for (uint32_t x = (uint32_t)gpi_min(min.x, region->max.x); x + 0.5 <= max.x; x++) {
             gp_vec2 pixel = {x + 0.5, y + 0.5};
-            gpi_sheared_ray sight = gpi_pixel_ray(surface->rule->frame.camera, pixel);
-            bool meets = radius > 0 ? gpi_intersect_point_or_line(surface, pixel, radius, element,
-                                                                  corners, &intersection)
-                                    : gpi_intersect_triangle(surface, &sight, element, corners,
-                                                             &intersection);
+            gpi_sheared_ray ray = gpi_pixel_ray(surface->filter->view.camera, pixel);
+            bool meets =
+                radius > 0 ? gpi_intersect_point_or_line(surface, pixel, radius, element, corners,
+                                                         &intersection)
+                           : gpi_intersect_triangle(surface, &ray, element, corners, &intersection);
             if (meets && !is_blocked(region, pixel, &intersection) &&
                 gpi_surface_accepts(surface, &intersection) &&
                 gpi_outline_holds(&region->outline, pixel))
@@ -254,10 +265,10 @@ static bool touches(const gpi_region *region, uint32_t element)
 static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     gpi_region *region = (gpi_region *)visitor;
-    if (!gpi_surface_init(&region->surface, &region->sampling.rule, posed)) return false;
-    region->surface.treatment.double_sided = true;
-    region->met_blocker |= region->surface.treatment.blocks;
-    return !region->surface.treatment.blocks && !region->out_of_memory;
+    if (!gpi_surface_init(&region->surface, &region->sampling.filter, posed)) return false;
+    region->surface.part_filter.double_sided = true;
+    region->met_blocker |= region->surface.part_filter.blocks;
+    return !region->surface.part_filter.blocks && !region->out_of_memory;
 }
 
 static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
@@ -266,19 +277,19 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
     const gpi_posed_part *posed = region->surface.posed;
     for (uint32_t i = 0; i < count; i++) {
         if (!touches(region, elements[i])) continue;
-        gpi_region_add(region,
-                       gpi_part_ids_key(&region->sampling.part_ids, posed->placement, posed->part) |
-                           elements[i]);
+        add_key(region,
+                gpi_part_ids_key(&region->sampling.part_ids, posed->placement, posed->part) |
+                    elements[i]);
         if (!region->elements) return false;
     }
     return true;
 }
 
-static void sweep(gpi_region *region)
+static void find_touching(gpi_region *region)
 {
     region->visitor = (gpi_visitor){.enter = enter,
                                     .visit = visit,
-                                    .farthest = region->sampling.rule.frame.farthest,
+                                    .farthest = region->sampling.filter.view.farthest,
                                     .whole_clusters = true};
     for (gpi_element_mask shapes = GPI_TRIANGLES; shapes <= GPI_POINTS_AND_LINES; shapes++)
         gpi_sampling_overlap(&region->sampling, region->min, region->max, shapes, &region->visitor);
@@ -286,7 +297,7 @@ static void sweep(gpi_region *region)
 
 void gpi_region_find_through(gpi_region *region)
 {
-    sweep(region);
+    find_touching(region);
     if (!region->met_blocker || region->key_count == 0) return;
     pixel_range all = pixels_of(region->min, region->max);
     region->blockers =
@@ -296,5 +307,5 @@ void gpi_region_find_through(gpi_region *region)
     region->sampling.only_blockers = true;
     draw_bounds(region, draw_blockers);
     region->key_count = 0;
-    sweep(region);
+    find_touching(region);
 }

@@ -1,7 +1,9 @@
-/* Decides several samples of a triangle at once. The arithmetic is that of gpi_crossing_depth and
+/* The arithmetic is that of gpi_crossing_depth and
  * gpi_hit_filter_keeps, step for step, so a map has the bits of a pick. Whatever is not a clear win
- * or a clear loss goes to the rule itself. */
-#include "raster/tile.h"
+ * or a clear loss goes to the filter itself. */
+#include "raster/resolve.h"
+
+#include "raster/tile_buffer.h"
 
 /* A comparison of doubles gives two bits for each lane. */
 enum { LANES = GPI_WIDTH / 2, FIRST_BITS = 0x55 };
@@ -33,13 +35,13 @@ GPI_INLINE void store_where(iw mask, void *to, fw value)
     fw_store(to, choose(mask, value, fw_load(to)));
 }
 
-GPI_INLINE dw tie_limit(dw rank)
+GPI_INLINE dw tie_limit(dw sort_depth)
 {
-    return rank + (dw)((lw)rank & INT64_MAX) * GPI_TIE_SHARE;
+    return sort_depth + (dw)((lw)sort_depth & INT64_MAX) * GPI_TIE_SHARE;
 }
 
-/* A bar never falls, so the lanes that did not win may ask for the lowest. */
-GPI_INLINE void raise_bars(float *depth_buffer, iw won, dw limit, bool orthographic)
+/* Nearness never falls, so the lanes that did not win may ask for the lowest. */
+GPI_INLINE void write_depths(float *depth_buffer, iw won, dw limit, bool orthographic)
 {
     dw floor = dw_splat(GPI_LEAST_DEPTH);
     dw nearness = orthographic ? -limit : 1 / (dw)choose((iw)(limit > floor), (fw)limit, (fw)floor);
@@ -54,11 +56,11 @@ GPI_INLINE void raise_bars(float *depth_buffer, iw won, dw limit, bool orthograp
 
 /* `wanted` has a bit for each sample from `x` on. Returns the first bit of each lane that lies on
  * an edge. */
-GPI_INLINE uint32_t decide_lanes(gpi_tile *tile, bool orthographic, uint32_t x, uint32_t y,
-                                 uint32_t wanted, uint32_t element, const gp_vec3 corners[3])
+GPI_INLINE uint32_t resolve_lanes(gpi_tile *tile, bool orthographic, uint32_t x, uint32_t y,
+                                  uint32_t wanted, uint32_t element, const gp_vec3 corners[3])
 {
     static const int32_t lane_bits[8] = {1, 1, 2, 2, 4, 4, 8, 8};
-    const gpi_hit_filter *rule = &tile->sampling->rule;
+    const gpi_hit_filter *filter = &tile->sampling->filter;
     dw across = dw_load(tile->columns + x), us[3];
     double upward = tile->rows[y], vs[3];
 #pragma GCC unroll 3
@@ -75,11 +77,11 @@ GPI_INLINE uint32_t decide_lanes(gpi_tile *tile, bool orthographic, uint32_t x, 
     iw outside =
         ((iw)(a < 0) | (iw)(b < 0) | (iw)(c < 0)) & ((iw)(a > 0) | (iw)(b > 0) | (iw)(c > 0));
     iw open = (((iw)fw_load(lane_bits) & (int32_t)wanted) != 0) & ~outside;
-    iw faces = tile->surface.treatment.double_sided ? positive | negative
-               : tile->surface.reversed             ? negative
-                                                    : positive;
-    for (uint32_t i = 0; i < rule->plane_count; i++) {
-        gp_plane plane = rule->planes[i];
+    iw faces = tile->surface.part_filter.double_sided ? positive | negative
+               : tile->surface.reversed               ? negative
+                                                      : positive;
+    for (uint32_t i = 0; i < filter->plane_count; i++) {
+        gp_plane plane = filter->planes[i];
         dw u = orthographic ? across : across * depth;
         dw v = orthographic ? dw_splat(upward) : upward * depth;
         open &=
@@ -88,14 +90,14 @@ GPI_INLINE uint32_t decide_lanes(gpi_tile *tile, bool orthographic, uint32_t x, 
     }
 
     uint32_t at = gpi_tile_at(x, y);
-    dw before = dw_load(tile->ranks + at), limit = tie_limit(depth);
+    dw before = dw_load(tile->sort_depths + at), limit = tie_limit(depth);
     iw accepted =
-        open & faces & (iw)(depth >= rule->frame.nearest) & (iw)(depth <= rule->frame.farthest);
+        open & faces & (iw)(depth >= filter->view.nearest) & (iw)(depth <= filter->view.farthest);
     iw won = accepted & (iw)(limit < before);
-    store_where(won, tile->ranks + at, (fw)depth);
-    store_where(won, tile->winner_ranks + at, (fw)depth);
+    store_where(won, tile->sort_depths + at, (fw)depth);
+    store_where(won, tile->winner_depths + at, (fw)depth);
     store_where(won, tile->keys + at, (fw)((lw){0} + (int64_t)(tile->part_key | element)));
-    raise_bars(&tile->cover.depth_buffer[y][x], won, limit, orthographic);
+    write_depths(&tile->raster.depth_buffer[y][x], won, limit, orthographic);
     tile->hit_count += (uint32_t)__builtin_popcount(iw_bits(won & (iw)(before == INFINITY))) / 2;
     tile->change_count += LANES;
     uint32_t ties = iw_bits(accepted & ~won & (iw)(depth <= tie_limit(before))) & FIRST_BITS;
@@ -105,10 +107,10 @@ GPI_INLINE uint32_t decide_lanes(gpi_tile *tile, bool orthographic, uint32_t x, 
     return iw_bits(open & ~(positive | negative)) & FIRST_BITS;
 }
 
-GPI_INLINE void decide_runs(gpi_tile *tile, bool orthographic, const gpi_triangle_batch *batch,
-                            uint32_t run_count)
+GPI_INLINE void resolve_runs(gpi_tile *tile, bool orthographic, const gpi_triangle_batch *batch,
+                             uint32_t run_count)
 {
-    for (const gpi_sample_run *run = tile->cover.runs, *end = run + run_count; run < end;) {
+    for (const gpi_sample_run *run = tile->raster.runs, *end = run + run_count; run < end;) {
         uint32_t triangle = run->triangle, element = batch->elements[triangle];
         gp_vec3 corners[3];
         gpi_tile_corners(tile, batch, triangle, corners);
@@ -116,7 +118,7 @@ GPI_INLINE void decide_runs(gpi_tile *tile, bool orthographic, const gpi_triangl
             for (uint32_t mask = run->mask; mask;) {
                 uint32_t skipped = (uint32_t)__builtin_ctz(mask), x = run->x + skipped;
                 uint32_t left =
-                    decide_lanes(tile, orthographic, x, run->y, mask >> skipped, element, corners);
+                    resolve_lanes(tile, orthographic, x, run->y, mask >> skipped, element, corners);
                 for (; __builtin_expect(left != 0, 0); left &= left - 1)
                     gpi_tile_test(tile, x + (uint32_t)__builtin_ctz(left) / 2, run->y, batch,
                                   triangle);
@@ -126,9 +128,9 @@ GPI_INLINE void decide_runs(gpi_tile *tile, bool orthographic, const gpi_triangl
     }
 }
 
-void GPI_KERNEL(gpi_resolve_opaque)(gpi_rasterizer *cover, const gpi_triangle_batch *batch,
+void GPI_KERNEL(gpi_resolve_opaque)(gpi_rasterizer *raster, const gpi_triangle_batch *batch,
                                     uint32_t run_count)
 {
-    if (cover->orthographic) decide_runs((gpi_tile *)cover, true, batch, run_count);
-    else decide_runs((gpi_tile *)cover, false, batch, run_count);
+    if (raster->orthographic) resolve_runs((gpi_tile *)raster, true, batch, run_count);
+    else resolve_runs((gpi_tile *)raster, false, batch, run_count);
 }

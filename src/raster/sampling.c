@@ -9,11 +9,11 @@ gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp
     if (!(point_size >= 0 && line_width >= 0 && point_size + line_width < INFINITY))
         return GPI_FAIL_ARGUMENT(error, "point_size and line_width must be finite and at least 0");
     *sampling = (gpi_sampling){.picker = picker, .options = options, .radii = {-1, -1}};
-    GPI_TRY(gpi_picker_begin(picker, camera, &sampling->options, &sampling->rule, error));
+    GPI_TRY(gpi_picker_begin(picker, camera, &sampling->options, &sampling->filter, error));
     if (gpi_max(camera->width, camera->height) > GPI_VIEWPORT_LIMIT)
         return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the viewport is over %d pixels on a side",
                         GPI_VIEWPORT_LIMIT);
-    if (sampling->rule.radius >= 0 && gpi_accel_has_points_or_lines(picker->accel)) {
+    if (sampling->filter.radius >= 0 && gpi_accel_has_points_or_lines(picker->accel)) {
         sampling->radii[0] = (point_size > 0 ? point_size : 3) / 2;
         sampling->radii[1] = (line_width > 0 ? line_width : 1) / 2;
     }
@@ -34,7 +34,7 @@ void gpi_sampling_overlap(const gpi_sampling *sampling, gp_vec2 min, gp_vec2 max
     if (radius < 0) return;
     double margin = radius + 0x1p-6; /* so that one sample, too, has a frustum with an inside */
     gpi_frustum frustum =
-        gpi_view_frustum(&sampling->rule.frame, (gp_vec2){min.x - margin, min.y - margin},
+        gpi_view_frustum(&sampling->filter.view, (gp_vec2){min.x - margin, min.y - margin},
                          (gp_vec2){max.x + margin, max.y + margin});
     visitor->shapes = shapes;
     gpi_accel_overlap_frustum(sampling->picker->accel, &frustum, visitor);

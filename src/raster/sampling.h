@@ -11,7 +11,7 @@ enum { GPI_VIEWPORT_LIMIT = 65536 };
 typedef struct gpi_sampling {
     gp_picker *picker;
     gp_pick_options options;
-    gpi_hit_filter rule;
+    gpi_hit_filter filter;
     gpi_part_ids part_ids;
     double radii[2]; /* of points and of lines, in pixels; negative when they are skipped */
     bool only_blockers;

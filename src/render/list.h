@@ -2,7 +2,9 @@
 #ifndef GPI_RENDER_LIST_H
 #define GPI_RENDER_LIST_H
 
-#include "hit/filter.h"
+#include "hit/hit.h"
+#include "hit/intersect.h"
+#include "hit/tie.h"
 #include "render/assets.h"
 #include "render/program.h"
 

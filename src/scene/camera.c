@@ -16,9 +16,7 @@ static bool is_positive(double value)
 /* To the precision of axes that were worked out in floats. */
 static bool are_orthonormal(gp_vec3 a, gp_vec3 b, gp_vec3 c)
 {
-    return fabs(gpi_dot(a, a) - 1) + fabs(gpi_dot(b, b) - 1) + fabs(gpi_dot(c, c) - 1) +
-               fabs(gpi_dot(a, b)) + fabs(gpi_dot(b, c)) + fabs(gpi_dot(a, c)) <
-           1e-4;
+    return gpi_axes_skew(a, b, c) < 1e-3;
 }
 
 gp_status gpi_camera_check(const gp_camera *camera, gp_error *error)
@@ -35,8 +33,8 @@ gp_status gpi_camera_check(const gp_camera *camera, gp_error *error)
         fault = "needs axes that have unit length and are perpendicular";
     else if (!isfinite(camera->near_plane) || (camera->near_plane < 0 && !camera->orthographic))
         fault = "needs a finite near plane, which is negative only when orthographic";
-    else if (camera->far_plane != 0 && !(camera->far_plane > gpi_max(camera->near_plane, 0)))
-        fault = "needs a far plane beyond its eye and its near plane";
+    else if (camera->far_plane != 0 && !(camera->far_plane > camera->near_plane))
+        fault = "needs a far plane beyond its near plane";
     return fault ? GPI_FAIL_ARGUMENT(error, "the camera %s", fault) : GP_OK;
 }
 

@@ -1,7 +1,16 @@
 #ifndef GPI_SCENE_CAMERA_H
 #define GPI_SCENE_CAMERA_H
 
+#include "base/maths.h"
+
 #include <glpick/camera.h>
+
+/* How far three axes are from being of unit length and perpendicular. NaN when they hold one. */
+static inline double gpi_axes_skew(gp_vec3 x, gp_vec3 y, gp_vec3 z)
+{
+    return fabs(gpi_dot(x, x) - 1) + fabs(gpi_dot(y, y) - 1) + fabs(gpi_dot(z, z) - 1) +
+           fabs(gpi_dot(x, y)) + fabs(gpi_dot(y, z)) + fabs(gpi_dot(z, x));
+}
 
 /* Checks all that gp_camera asks of its fields. `camera` may be NULL, which fails. */
 gp_status gpi_camera_check(const gp_camera *camera, gp_error *error);

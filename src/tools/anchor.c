@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "hit/hit.h"
 #include "tools/occlusion.h"
 
 #include <glpick/anchor.h>
@@ -78,39 +79,41 @@ static gp_status require_fit(const gp_picker *picker, gp_placement placement,
 }
 
 /* Fills in what a camera sees of an anchor. */
-static void look_at(gp_picker *picker, const gpi_hit_filter *rule, const gpi_posed_part *posed,
+static void look_at(gp_picker *picker, const gpi_hit_filter *filter, const gpi_posed_part *posed,
                     const gp_anchor *anchor, gp_anchor_state *state)
 {
     /* What lets a ray through its own part does not hide the anchor. */
-    gp_pick_options drawn = *rule->options;
+    gp_pick_options drawn = *filter->options;
     drawn.filter = NULL;
     drawn.through_glass = false;
-    gpi_hit_filter own = *rule;
+    gpi_hit_filter own = *filter;
     own.options = &drawn;
     /* An anchor that was snapped to a cut stays on the side that is kept. */
     for (uint32_t i = 0; i < own.plane_count; i++)
-        own.planes[i].offset += 1e-9 * gpi_length(gpi_sub(state->position, rule->frame.origin));
+        own.planes[i].offset += 1e-9 * gpi_length(gpi_sub(state->position, filter->view.origin));
 
     gpi_surface surface;
     bool can_hit = gpi_surface_init(&surface, &own, posed);
-    const gpi_resolved_material *look = &surface.treatment.look;
-    bool passes = (look->presence == GP_PRESENCE_GHOST || look->presence == GP_PRESENCE_PASSIVE) &&
-                  (look->flags & rule->flags) == rule->flags;
-    if (passes) surface.treatment.tests_alpha = false;
+    const gpi_resolved_material *resolved = &surface.part_filter.resolved;
+    bool passes =
+        (resolved->presence == GP_PRESENCE_GHOST || resolved->presence == GP_PRESENCE_PASSIVE) &&
+        (resolved->flags & filter->flags) == filter->flags;
+    if (passes) surface.part_filter.tests_alpha = false;
     gp_vec3 corners[3];
-    gpi_intersection spot;
+    gpi_intersection target;
     gpi_surface_corners(&surface, anchor->element, corners);
     const double *w = anchor->weights;
-    gpi_point_on_element(&surface, anchor->element, corners, (gp_vec3){w[0], w[1], w[2]}, &spot);
+    gpi_point_on_element(&surface, anchor->element, corners, (gp_vec3){w[0], w[1], w[2]}, &target);
     /* On an edge, the triangle beside it may be the one that is seen. */
-    if (w[0] == 0 || w[1] == 0 || w[2] == 0) spot.back_face = false;
+    if (w[0] == 0 || w[1] == 0 || w[2] == 0) target.back_face = false;
 
-    const gp_camera *camera = rule->frame.camera;
-    if (camera->orthographic || spot.point.z > 0)
-        state->pixel = gpi_view_space_pixel(camera, spot.point);
-    state->in_view = gpi_point_is_in_view(&rule->frame, spot.point);
+    const gp_camera *camera = filter->view.camera;
+    if (camera->orthographic || target.point.z > 0)
+        state->pixel = gpi_view_space_pixel(camera, target.point);
+    state->in_view = gpi_point_is_in_view(&filter->view, target.point);
     state->hidden = !state->in_view || !(can_hit || passes) ||
-                    !gpi_surface_accepts(&surface, &spot) || gpi_is_occluded(picker, rule, &spot);
+                    !gpi_surface_accepts(&surface, &target) ||
+                    gpi_is_occluded(picker, filter, &target);
 }
 
 gp_status gp_anchor_locate(gp_picker *picker, gp_placement placement, const gp_anchor *anchor,
@@ -125,8 +128,8 @@ gp_status gp_anchor_locate(gp_picker *picker, gp_placement placement, const gp_a
     gp_pick_options seeing = options ? *options : (gp_pick_options){0};
     seeing.purpose = GP_PURPOSE_SEE;
     seeing.identity_only = false;
-    gpi_hit_filter rule = {.options = &seeing};
-    if (camera) GPI_TRY(gpi_picker_begin(picker, camera, &seeing, &rule, error));
+    gpi_hit_filter filter = {.options = &seeing};
+    if (camera) GPI_TRY(gpi_picker_begin(picker, camera, &seeing, &filter, error));
 
     bool is_triangle = posed.pose.geometry->corners == 3;
     gpi_intersection intersection = {.placement = posed.placement,
@@ -136,9 +139,9 @@ gp_status gp_anchor_locate(gp_picker *picker, gp_placement placement, const gp_a
                                      .back_face = anchor->back_face};
     memcpy(intersection.weights, anchor->weights, sizeof intersection.weights);
     gp_hit hit;
-    gpi_hit_fill(&rule, &intersection, &hit);
+    gpi_hit_fill(&filter, &intersection, &hit);
     *state = (gp_anchor_state){.position = hit.position, .normal = hit.normal};
-    if (camera) look_at(picker, &rule, &posed, anchor, state);
+    if (camera) look_at(picker, &filter, &posed, anchor, state);
     return GP_OK;
 }
 

@@ -5,26 +5,26 @@
 
 #include <glpick/face.h>
 
-typedef struct patch {
+typedef struct triangle_set {
     gpi_posed_part posed;
     const gpi_topology *topology;
     uint64_t *members; /* a bit for each triangle */
     size_t count;
-} patch;
+} triangle_set;
 
-static bool holds(const patch *found, uint32_t element)
+static bool holds(const triangle_set *found, uint32_t element)
 {
     return found->members[element / 64] >> element % 64 & 1;
 }
 
-static void add(patch *found, uint32_t element)
+static void add(triangle_set *found, uint32_t element)
 {
     found->members[element / 64] |= (uint64_t)1 << element % 64;
     found->count++;
 }
 
 /* The first member from `element` on. There must be one. */
-static uint32_t next_member(const patch *found, uint32_t element)
+static uint32_t next_member(const triangle_set *found, uint32_t element)
 {
     uint64_t bits = found->members[element / 64] >> element % 64;
     while (!bits) {
@@ -34,8 +34,8 @@ static uint32_t next_member(const patch *found, uint32_t element)
     return element + (uint32_t)__builtin_ctzll(bits);
 }
 
-static gp_status begin(gp_picker *picker, const gp_hit *hit, const gp_face *face, patch *found,
-                       gp_error *error)
+static gp_status begin(gp_picker *picker, const gp_hit *hit, const gp_face *face,
+                       triangle_set *found, gp_error *error)
 {
     GPI_TRY(gpi_hit_require(picker, hit, &found->posed, error));
     const gpi_geometry *geometry = found->posed.pose.geometry;
@@ -54,7 +54,7 @@ static gp_status begin(gp_picker *picker, const gp_hit *hit, const gp_face *face
     return GP_ERROR_MEMORY;
 }
 
-static bool is_border(const patch *found, uint32_t side)
+static bool is_border(const triangle_set *found, uint32_t side)
 {
     const uint32_t *around = found->topology->around;
     if (around[side] == GPI_NO_SIDE) return false;
@@ -63,7 +63,7 @@ static bool is_border(const patch *found, uint32_t side)
     return true;
 }
 
-static void describe(const patch *found, gp_face *face)
+static void describe(const triangle_set *found, gp_face *face)
 {
     const gpi_pose *pose = &found->posed.pose;
     gpi_affine cofactors = gpi_affine_cofactors(&pose->to_world);
@@ -91,7 +91,7 @@ static void describe(const patch *found, gp_face *face)
     face->id = face->elements[0];
 }
 
-static gp_status finish(const gp_picker *picker, patch *found, bool complete, gp_face *face,
+static gp_status finish(const gp_picker *picker, triangle_set *found, bool complete, gp_face *face,
                         gp_error *error)
 {
     size_t edges = 0;
@@ -112,7 +112,7 @@ static gp_status finish(const gp_picker *picker, patch *found, bool complete, gp
 }
 
 /* By the rest shape in the mesh's own space, so that no pose changes a face. */
-static bool flood(gpi_memory *memory, patch *found, uint32_t start, double angle)
+static bool flood(gpi_memory *memory, triangle_set *found, uint32_t start, double angle)
 {
     const gpi_geometry *geometry = found->posed.pose.geometry;
     gpi_pose rest = {
@@ -139,7 +139,7 @@ static bool flood(gpi_memory *memory, patch *found, uint32_t start, double angle
 }
 
 /* A triangle has the id at its centre, so that it belongs to one face. */
-static bool feature_of(const patch *found, uint32_t element, uint32_t *id)
+static bool feature_of(const triangle_set *found, uint32_t element, uint32_t *id)
 {
     static const double center[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
     const gpi_geometry *geometry = found->posed.pose.geometry;
@@ -156,7 +156,7 @@ gp_status gp_face_find(gp_picker *picker, const gp_hit *hit, const gp_face_optio
                                  "a face's angle must be from 0 to pi radians (180 degrees)");
     if (hit && hit->kind == GP_HIT_CAP)
         return GPI_FAIL_ARGUMENT(error, "a section's cap is no face of the model");
-    patch found;
+    triangle_set found;
     GPI_TRY(begin(picker, hit, face, &found, error));
     uint32_t wanted = 0, id = 0;
     if ((options && options->ignore_ids) || !feature_of(&found, hit->element, &wanted))
@@ -169,7 +169,7 @@ gp_status gp_face_find(gp_picker *picker, const gp_hit *hit, const gp_face_optio
 
 gp_status gp_piece_find(gp_picker *picker, const gp_hit *hit, gp_face *piece, gp_error *error)
 {
-    patch found;
+    triangle_set found;
     GPI_TRY(begin(picker, hit, piece, &found, error));
     const gpi_geometry *geometry = found.posed.pose.geometry;
     const gpi_topology *topology = found.topology;

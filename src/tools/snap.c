@@ -2,14 +2,17 @@
  * nearest first until one is seen. */
 #include "accel/topology.h"
 #include "base/error.h"
+#include "hit/hit.h"
 #include "query/cast.h"
+#include "query/pick.h"
 #include "tools/occlusion.h"
 
 #include <glpick/measure.h>
 
 #include <stdlib.h>
 
-/* How many of the nearest candidates a sweep keeps. While all are hidden, it is run again for more.
+/* How many of the nearest candidates one search keeps. While all are hidden, it is run again for
+ * more.
  */
 enum { FEWEST_KEPT = 16, MORE_KEPT = 16, MOST_KEPT = 65536 };
 
@@ -20,7 +23,7 @@ typedef struct segment {
 } segment;
 
 typedef struct candidate {
-    double gap; /* in pixels, rounded so that spots on one ray go by depth */
+    double gap; /* in pixels, rounded so that points on one ray go by depth */
     gpi_intersection intersection;
     segment along;
 } candidate;
@@ -28,8 +31,8 @@ typedef struct candidate {
 typedef struct snap {
     gpi_visitor visitor;
     gp_picker *picker;
-    gpi_hit_filter rule;
-    gpi_hit_filter uncut; /* a spot on a section plane could round to its wrong side */
+    gpi_hit_filter filter;
+    gpi_hit_filter uncut; /* a point on a section plane could round to its wrong side */
     gp_vec2 pixel;
     double radius, angle;
     gp_snap_kind kind;
@@ -41,7 +44,7 @@ typedef struct snap {
 
     candidate *candidates;
     size_t count, wanted;
-    bool dropped; /* then candidates[wanted - 1] is the bar that others must pass */
+    bool dropped; /* then candidates[wanted - 1] is the one that others must pass */
     bool out_of_memory;
 } snap;
 
@@ -49,8 +52,8 @@ static int better_first(const void *left, const void *right)
 {
     const candidate *a = left, *b = right;
     if (a->gap != b->gap) return a->gap < b->gap ? -1 : 1;
-    if (a->intersection.rank != b->intersection.rank)
-        return a->intersection.rank < b->intersection.rank ? -1 : 1;
+    if (a->intersection.sort_depth != b->intersection.sort_depth)
+        return a->intersection.sort_depth < b->intersection.sort_depth ? -1 : 1;
     int order = gpi_intersection_is_later(&b->intersection, &a->intersection) -
                 gpi_intersection_is_later(&a->intersection, &b->intersection);
     return order ? order : (a->along.side < b->along.side) - (a->along.side > b->along.side);
@@ -67,9 +70,9 @@ static void keep_best(snap *work)
 static void offer(snap *work, segment along, gp_vec3 weights, bool on_cut)
 {
     gp_vec3 point = gpi_blend(work->corners, weights);
-    gp_vec2 pixel = gpi_view_space_pixel(work->rule.frame.camera, point);
+    gp_vec2 pixel = gpi_view_space_pixel(work->filter.view.camera, point);
     double gap = gpi_length((gp_vec3){pixel.x - work->pixel.x, pixel.y - work->pixel.y, 0});
-    if (!(gap <= work->radius) || !gpi_point_is_in_view(&work->rule.frame, point)) return;
+    if (!(gap <= work->radius) || !gpi_point_is_in_view(&work->filter.view, point)) return;
     candidate found = {.gap = floor(gap * 1024 + 0.3), .along = along};
     gpi_point_on_element(&work->surface, work->element, work->corners, weights,
                          &found.intersection);
@@ -93,11 +96,12 @@ static gp_vec3 weights_at(const segment *along, double share)
 /* `cut` is the section plane that the segment lies in, or NULL for one of the element's own. */
 static void offer_segment(snap *work, segment whole, const gp_plane *cut)
 {
-    const gpi_hit_filter *rule = &work->rule;
+    const gpi_hit_filter *filter = &work->filter;
     gp_vec3 start = gpi_blend(work->corners, whole.ends[0]);
     gp_vec3 end = gpi_blend(work->corners, whole.ends[1]);
     gpi_span kept = {0, 1};
-    for (const gp_plane *plane = rule->planes; plane < rule->planes + rule->plane_count; plane++)
+    for (const gp_plane *plane = filter->planes; plane < filter->planes + filter->plane_count;
+         plane++)
         if (plane != cut)
             gpi_span_cut(&kept, gpi_plane_at(*plane, start), gpi_plane_at(*plane, end));
     if (!(kept.from <= kept.to)) return;
@@ -140,9 +144,9 @@ static void offer_element(snap *work)
     uint32_t corners = work->surface.posed->pose.geometry->corners;
     bool vertices = work->kind == GP_SNAP_VERTEX;
     for (uint32_t k = 0; vertices && k < corners; k++)
-        if (gpi_hit_filter_keeps(&work->rule, work->corners[k]))
+        if (gpi_hit_filter_keeps(&work->filter, work->corners[k]))
             offer(work, (segment){.side = GPI_NO_SIDE}, at_corner[k], false);
-    if (corners == 1 || (vertices && !work->rule.plane_count)) return;
+    if (corners == 1 || (vertices && !work->filter.plane_count)) return;
     if (corners == 2) {
         offer_segment(work, (segment){{at_corner[0], at_corner[1]}, GPI_NO_SIDE}, NULL);
         return;
@@ -150,15 +154,16 @@ static void offer_element(snap *work)
     for (uint32_t k = 0; k < 3; k++)
         offer_segment(work, (segment){{at_corner[k], at_corner[k + 1]}, 3 * work->element + k},
                       NULL);
-    for (uint32_t i = 0; i < work->rule.plane_count; i++) offer_cut(work, &work->rule.planes[i]);
+    for (uint32_t i = 0; i < work->filter.plane_count; i++)
+        offer_cut(work, &work->filter.planes[i]);
 }
 
 static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     snap *work = (snap *)visitor;
-    if (!gpi_surface_init(&work->surface, &work->uncut, posed) || work->surface.treatment.blocks)
+    if (!gpi_surface_init(&work->surface, &work->uncut, posed) || work->surface.part_filter.blocks)
         return false;
-    work->capped = work->rule.cap && gpi_part_solid(posed->placement, posed->part);
+    work->capped = work->filter.cap && gpi_part_solid(posed->placement, posed->part);
     return true;
 }
 
@@ -178,13 +183,13 @@ static void gather(snap *work)
     gp_vec2 pixel = work->pixel;
     double reach = work->radius + 1e-6;
     gpi_frustum frustum =
-        gpi_view_frustum(&work->rule.frame, (gp_vec2){pixel.x - reach, pixel.y - reach},
+        gpi_view_frustum(&work->filter.view, (gp_vec2){pixel.x - reach, pixel.y - reach},
                          (gp_vec2){pixel.x + reach, pixel.y + reach});
     work->visitor = (gpi_visitor){
         .enter = enter,
         .visit = visit,
-        .farthest = gpi_min(work->rule.frame.farthest, work->rule.max_distance),
-        .shapes = work->rule.radius < 0 ? GPI_TRIANGLES : GPI_ALL_ELEMENTS,
+        .farthest = gpi_min(work->filter.view.farthest, work->filter.max_distance),
+        .shapes = work->filter.radius < 0 ? GPI_TRIANGLES : GPI_ALL_ELEMENTS,
     };
     work->count = 0;
     work->dropped = false;
@@ -219,7 +224,7 @@ static const candidate *find_seen(snap *work)
                 gpi_largest(gpi_sub(covered->point, tried->intersection.point)) == 0)
                 continue;
             if (!is_feature(work, tried)) continue;
-            if (!gpi_is_occluded(work->picker, &work->rule, &tried->intersection)) return tried;
+            if (!gpi_is_occluded(work->picker, &work->filter, &tried->intersection)) return tried;
             covered = &tried->intersection;
         }
         if (!work->dropped || work->out_of_memory) break;
@@ -233,11 +238,11 @@ static void report(const snap *work, const candidate *found, gp_snapped *snapped
     for (int i = 0; i < 2 && work->kind != GP_SNAP_VERTEX; i++) {
         gpi_intersection end = found->intersection;
         memcpy(end.weights, &found->along.ends[i], sizeof end.weights);
-        gpi_hit_fill(&work->rule, &end, &snapped->hit);
+        gpi_hit_fill(&work->filter, &end, &snapped->hit);
         snapped->edge[i] = snapped->hit.position;
     }
-    gpi_hit_fill(&work->rule, &found->intersection, &snapped->hit);
-    snapped->pixel = gpi_view_space_pixel(work->rule.frame.camera, found->intersection.point);
+    gpi_hit_fill(&work->filter, &found->intersection, &snapped->hit);
+    snapped->pixel = gpi_view_space_pixel(work->filter.view.camera, found->intersection.point);
 }
 
 static gp_status with_defaults(const gp_snap_options *given, gp_snap_options *options,
@@ -267,8 +272,8 @@ gp_status gp_snap(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
     if (!snapped) return GPI_FAIL_ARGUMENT(error, "no gp_snapped was given to fill");
     snap work = {.picker = picker, .pixel = pixel, .radius = chosen.radius, .angle = chosen.angle};
     gpi_cast cast;
-    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, &chosen.pick, &work.rule, &cast, error));
-    work.uncut = work.rule;
+    GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, &chosen.pick, &work.filter, &cast, error));
+    work.uncut = work.filter;
     work.uncut.plane_count = 0;
     if (!gpi_cast_is_in_view(&cast)) chosen.kinds = 0;
 
@@ -284,9 +289,9 @@ gp_status gp_snap(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
     if (done) return GP_OK;
 
     gpi_intersection plain = {0};
-    if (chosen.kinds & GP_SNAP_SURFACE) gpi_picker_nearest(picker, &work.rule, pixel, &plain);
+    if (chosen.kinds & GP_SNAP_SURFACE) gpi_picker_nearest(picker, &work.filter, pixel, &plain);
     *snapped = (gp_snapped){.pixel = pixel};
-    gpi_hit_fill(&work.rule, &plain, &snapped->hit);
+    gpi_hit_fill(&work.filter, &plain, &snapped->hit);
     if (snapped->hit.kind != GP_HIT_NONE) snapped->kind = GP_SNAP_SURFACE;
     return GP_OK;
 }

@@ -4,6 +4,9 @@
 
 #include "accel/placement_accel.h"
 #include "base/parallel.h"
+#include "hit/hit.h"
+#include "hit/intersect.h"
+#include "hit/tie.h"
 #include "query/picker.h"
 
 enum { MOST_CONTACTS = 4096 };
@@ -13,23 +16,23 @@ typedef struct truth {
     size_t surfaces;
 } truth;
 
-static size_t touch_part(const gpi_hit_filter *rule, gp_vec2 pixel, gpi_posed_part *posed,
+static size_t touch_part(const gpi_hit_filter *filter, gp_vec2 pixel, gpi_posed_part *posed,
                          gpi_intersection *intersections, size_t count)
 {
-    gpi_sheared_ray sight = gpi_pixel_ray(rule->frame.camera, pixel);
+    gpi_sheared_ray ray = gpi_pixel_ray(filter->view.camera, pixel);
     gpi_surface surface;
     gpi_part_pose(posed->placement, posed->part, &posed->pose);
-    if (!gpi_surface_init(&surface, rule, posed)) return count;
+    if (!gpi_surface_init(&surface, filter, posed)) return count;
     for (uint32_t element = 0; element < posed->pose.geometry->element_count; element++) {
         REQUIRE(count < MOST_CONTACTS);
         gp_vec3 corners[3];
         gpi_intersection *intersection = &intersections[count];
         gpi_surface_corners(&surface, element, corners);
         count += posed->pose.geometry->corners == 3
-                     ? gpi_intersect_triangle(&surface, &sight, element, corners, intersection) &&
+                     ? gpi_intersect_triangle(&surface, &ray, element, corners, intersection) &&
                            gpi_surface_accepts(&surface, intersection)
-                     : gpi_intersect_point_or_line(&surface, pixel, rule->radius, element, corners,
-                                                   intersection);
+                     : gpi_intersect_point_or_line(&surface, pixel, filter->radius, element,
+                                                   corners, intersection);
     }
     return count;
 }
@@ -37,25 +40,25 @@ static size_t touch_part(const gpi_hit_filter *rule, gp_vec2 pixel, gpi_posed_pa
 static truth brute_force(gp_scene *scene, const gp_camera *camera, gp_vec2 pixel)
 {
     static gpi_intersection intersections[MOST_CONTACTS];
-    gpi_hit_filter rule;
-    REQUIRE(gpi_view_space_from_camera(camera, &rule.frame, NULL) == GP_OK &&
-            gpi_hit_filter_init(&rule, scene, NULL, NULL) == GP_OK);
+    gpi_hit_filter filter;
+    REQUIRE(gpi_view_space_from_camera(camera, &filter.view, NULL) == GP_OK &&
+            gpi_hit_filter_init(&filter, scene, NULL, NULL) == GP_OK);
     size_t count = 0;
     for (uint32_t slot = 0; slot < scene->slot_count; slot++) {
         gpi_placement *placement = scene->placements[slot];
         for (uint32_t part = 0; placement && part < placement->part_count; part++)
             count = touch_part(
-                &rule, pixel,
+                &filter, pixel,
                 &(gpi_posed_part){.placement = placement, .part = &placement->parts[part]},
                 intersections, count);
     }
     double nearest = INFINITY;
     gpi_intersection winner = {0};
-    for (size_t i = 0; i < count; i++) nearest = fmin(nearest, intersections[i].rank);
+    for (size_t i = 0; i < count; i++) nearest = fmin(nearest, intersections[i].sort_depth);
     for (size_t i = 0; i < count; i++)
-        if (intersections[i].rank <= gpi_tie_limit(nearest)) winner = intersections[i];
+        if (intersections[i].sort_depth <= gpi_tie_limit(nearest)) winner = intersections[i];
     truth found = {.surfaces = count};
-    gpi_hit_fill(&rule, &winner, &found.hit);
+    gpi_hit_fill(&filter, &winner, &found.hit);
     return found;
 }
 
@@ -467,15 +470,16 @@ TEST(the_last_tie_with_the_nearest_wins_in_any_order)
         for (uint32_t i = 0; i < COUNT_OF(intersections); i++) {
             intersections[i] = (gpi_intersection){
                 .placement = &placement, .element = test_random_below(&seed, 1000) * 5 + i};
-            intersections[i].rank = test_random(&seed, 1, 1 + 3e-6);
-            least = fmin(least, intersections[i].rank);
+            intersections[i].sort_depth = test_random(&seed, 1, 1 + 3e-6);
+            least = fmin(least, intersections[i].sort_depth);
         }
         for (size_t i = 0; i < COUNT_OF(intersections); i++)
-            if (intersections[i].rank <= gpi_tie_limit(least) && intersections[i].element > wanted)
+            if (intersections[i].sort_depth <= gpi_tie_limit(least) &&
+                intersections[i].element > wanted)
                 wanted = intersections[i].element;
-        gpi_nearest nearest = {.rank = INFINITY};
+        gpi_nearest nearest = {.sort_depth = INFINITY};
         do {
-            nearest = (gpi_nearest){.rank = nearest.rank};
+            nearest = (gpi_nearest){.sort_depth = nearest.sort_depth};
             for (size_t i = 0; i < COUNT_OF(intersections); i++)
                 gpi_nearest_offer(&nearest, &intersections[i]);
         } while (nearest.in_doubt);

@@ -1,10 +1,10 @@
-/* A selection in the making. */
-#ifndef GPI_RASTER_REGION_H
-#define GPI_RASTER_REGION_H
+/* Which elements a region touches, and which it holds. */
+#ifndef GPI_RASTER_REGION_FIND_H
+#define GPI_RASTER_REGION_FIND_H
 
 #include "hit/polygon_clip.h"
 #include "raster/outline.h"
-#include "raster/tile.h"
+#include "raster/sampling.h"
 
 typedef struct gpi_region {
     gpi_visitor visitor;
@@ -13,19 +13,17 @@ typedef struct gpi_region {
     bool elements;
     gp_vec2 min, max; /* the outline's bounds, within the viewport */
 
-    /* The part_ids's keys; of each part's element 0 when selecting objects. */
+    /* As gpi_part_ids_key makes them; of each part's element 0 when selecting objects. */
     uint64_t *keys;
     size_t key_count;
     bool out_of_memory;
 
     gpi_surface surface; /* the part at hand */
-    gp_plane planes[GPI_RULE_PLANES];
+    gp_plane planes[GPI_CLIP_PLANES];
     uint32_t plane_count;
     bool met_blocker;
-    double *blockers; /* the rank of the nearest at each pixel of the bounds; NULL for none */
+    double *blockers; /* the sort depth of the nearest at each pixel of the bounds; NULL for none */
 } gpi_region;
-
-void gpi_region_add(gpi_region *region, uint64_t key);
 
 /* Each adds what touches the outline, perhaps repeatedly: what is seen at its samples, or all. */
 void gpi_region_find_visible(gpi_region *region);

@@ -1,0 +1,27 @@
+/* Turns an intersection into all that a caller is told about it. */
+#ifndef GPI_HIT_HIT_H
+#define GPI_HIT_HIT_H
+
+#include "hit/filter.h"
+#include "hit/intersection.h"
+
+/* An intersection's element, read once for any number of its points. */
+typedef struct gpi_element {
+    gpi_pose pose;
+    uint32_t vertices[3];
+    gp_vec3 corners[3]; /* before `pose.to_world` */
+} gpi_element;
+
+void gpi_element_init(gpi_element *element, const gpi_intersection *intersection);
+
+/* These are in world space, and not for caps. Only a triangle has a normal. */
+gp_vec3 gpi_element_position(const gpi_element *element, const double weights[3]);
+gp_vec3 gpi_element_normal(const gpi_element *element, bool back_face);
+
+/* False, with `uv` left alone, where there is none. */
+bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2 *uv);
+
+/* A miss where the intersection has no placement or blocks. */
+void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit);
+
+#endif

@@ -1,0 +1,120 @@
+/* The exact tests of triangles, lines and points, in double. */
+#ifndef GPI_HIT_INTERSECT_H
+#define GPI_HIT_INTERSECT_H
+
+#include "hit/filter.h"
+#include "hit/intersection.h"
+
+/* A part, ready to be tested. */
+typedef struct gpi_surface {
+    union {
+        const gpi_hit_filter *filter, *rule;
+    };
+    const gpi_posed_part *posed;
+    union {
+        gpi_part_filter part_filter, treatment;
+    };
+    gpi_affine to_view; /* for the results of gpi_pose_vertex */
+    bool reversed;      /* its front faces have a negative gpi_edge_weights sum */
+} gpi_surface;
+
+/* False when the part lets every ray through. */
+bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
+                      const gpi_posed_part *posed);
+
+/* An element's three vertices in view space. */
+void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 corners[3]);
+
+/* The weights of a triangle's corners on a ray, not yet divided by their sum. Two triangles get
+ * exactly opposite values for an edge that they share, so no ray slips between them (Woop, Benthin
+ * and Wald 2013). False when the ray passes outside. */
+GPI_INLINE bool gpi_edge_weights(const gpi_sheared_ray *ray, const gp_vec3 corners[3],
+                                 double weights[3])
+{
+    double x[3], y[3];
+    for (int i = 0; i < 3; i++) {
+        x[i] = corners[i].x - (ray->x0 + ray->dx * corners[i].z);
+        y[i] = corners[i].y - (ray->y0 + ray->dy * corners[i].z);
+    }
+    double a = weights[0] = x[1] * y[2] - y[1] * x[2];
+    double b = weights[1] = x[2] * y[0] - y[2] * x[0];
+    double c = weights[2] = x[0] * y[1] - y[0] * x[1];
+    if (((a > 0) & (b > 0) & (c > 0)) | ((a < 0) & (b < 0) & (c < 0))) return true;
+    if (!(((a >= 0) & (b >= 0) & (c >= 0)) | ((a <= 0) & (b <= 0) & (c <= 0)))) return false;
+    /* Seen edge on, a weight can round to zero far from the triangle. */
+    return a + b + c != 0 && gpi_min(gpi_min(x[0], x[1]), x[2]) <= 0 &&
+           gpi_max(gpi_max(x[0], x[1]), x[2]) >= 0 && gpi_min(gpi_min(y[0], y[1]), y[2]) <= 0 &&
+           gpi_max(gpi_max(y[0], y[1]), y[2]) >= 0;
+}
+
+/* A triangle with no area that passes through the eye meets every ray there, with weights that are
+ * all rounding, and would give any depth. */
+GPI_INLINE bool gpi_is_needle_past_eye(const gp_vec3 corners[3])
+{
+    if (gpi_min(gpi_min(corners[0].z, corners[1].z), corners[2].z) > 0) return false;
+    gp_vec3 u = gpi_sub(corners[1], corners[0]), v = gpi_sub(corners[2], corners[0]);
+    return gpi_largest(gpi_cross(u, v)) < 0x1p-50 * gpi_largest(u) * gpi_largest(v);
+}
+
+/* The depth at which a ray crosses a triangle's plane, and the `factor` that makes the weights sum
+ * to 1: its sign tells the side. False when the ray passes outside. */
+GPI_INLINE bool gpi_crossing_depth(const gpi_sheared_ray *ray, const gp_vec3 corners[3],
+                                   double weights[3], double *factor, double *depth)
+{
+    if (!gpi_edge_weights(ray, corners, weights) || gpi_is_needle_past_eye(corners)) return false;
+    *factor = 1 / (weights[0] + weights[1] + weights[2]);
+    *depth = (weights[0] * corners[0].z + weights[1] * corners[1].z + weights[2] * corners[2].z) *
+             *factor;
+    return isfinite(*depth);
+}
+
+/* Geometry alone: where a ray crosses a triangle, from either side and at any depth. */
+bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *ray,
+                            uint32_t element, const gp_vec3 corners[3],
+                            gpi_intersection *intersection);
+
+/* Sides, clipping and alpha. */
+bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *intersection);
+
+/* A stretch of a segment, as shares of the way along it. */
+typedef struct gpi_span {
+    double from, to;
+} gpi_span;
+
+/* Keeps where a function that goes from `start` to `end` is not negative. */
+static inline void gpi_span_cut(gpi_span *kept, double start, double end)
+{
+    if (start >= 0 && end >= 0) return;
+    if (start >= 0) kept->to = gpi_min(kept->to, start / (start - end));
+    else if (end >= 0) kept->from = gpi_max(kept->from, start / (start - end));
+    else kept->to = -1;
+}
+
+/* Finds the point of a segment, within what clipping leaves of it, that is nearest to a pixel on
+ * screen. Returns how far that is in pixels, or infinity when nothing is left. */
+double gpi_nearest_on_screen(const gpi_hit_filter *filter, gp_vec2 pixel, gp_vec3 start,
+                             gp_vec3 end, double *share);
+
+/* The whole test of a point or a line, within `radius` pixels. */
+bool gpi_intersect_point_or_line(const gpi_surface *surface, gp_vec2 pixel, double radius,
+                                 uint32_t element, const gp_vec3 corners[3],
+                                 gpi_intersection *intersection);
+
+/* How deep a point or a line can lie and still have this sort depth. */
+double gpi_deepest_point_or_line(const gp_camera *camera, double radius, double sort_depth);
+
+/* For an element that the id buffer named: its point nearest to a pixel, with no test at all. */
+void gpi_nearest_on_element(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,
+                            gpi_intersection *intersection);
+
+static inline gp_vec3 gpi_blend(const gp_vec3 corners[3], gp_vec3 weights)
+{
+    gp_vec3 sum = gpi_add_scaled(gpi_scale(corners[0], weights.x), corners[1], weights.y);
+    return gpi_add_scaled(sum, corners[2], weights.z);
+}
+
+/* The point of an element that has these weights, as a camera sees it, with no test at all. */
+void gpi_point_on_element(const gpi_surface *surface, uint32_t element, const gp_vec3 *corners,
+                          gp_vec3 weights, gpi_intersection *intersection);
+
+#endif
