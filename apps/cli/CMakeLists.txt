@@ -1,12 +1,8 @@
 add_subdirectory(../common common)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
-if(NOT GLPICK_RENDER)
-  list(FILTER sources EXCLUDE REGEX "/headless\\.c$")
-endif()
 add_executable(glpick_cli ${sources})
 set_target_properties(glpick_cli PROPERTIES
   OUTPUT_NAME glpick RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(glpick_cli PRIVATE CLI_RENDER=$<BOOL:${GLPICK_RENDER}>)
-target_link_libraries(glpick_cli PRIVATE glpick_app_common ${CMAKE_DL_LIBS})
-
+target_link_libraries(glpick_cli PRIVATE glpick_app_common $<TARGET_NAME_IF_EXISTS:glpick_headless>)

@@ -197,17 +197,23 @@ void open_one_frame(invocation *run)
     frames_close(&list);
 }
 
-void json_camera(app_text *text, const gp_camera *camera, uint32_t axes)
+void json_camera(app_json *json, const char *key, const gp_camera *camera, uint32_t axes)
 {
     double flip = axes == APP_AXES_OPENCV ? -1 : 1;
     gp_vec3 x = camera->right, y = camera->up, z = camera->forward, eye = camera->eye;
-    app_json(text, "{\"pose\":[[%g,%g,%g,%g],[%g,%g,%g,%g],[%g,%g,%g,%g],[0,0,0,1]]", x.x,
-             flip * y.x, -flip * z.x, eye.x, x.y, flip * y.y, -flip * z.y, eye.y, x.z, flip * y.z,
-             -flip * z.z, eye.z);
-    app_json(text, ",\"fx\":%g,\"fy\":%g,\"cx\":%g,\"cy\":%g,\"width\":%g,\"height\":%g",
-             camera->fx, camera->fy, camera->cx, camera->cy, camera->width, camera->height);
-    app_json(text, ",\"axes\":%s,\"projection\":%s,\"near\":%g,\"far\":%g}",
-             axes == APP_AXES_OPENCV ? "opencv" : "gltf",
-             camera->orthographic ? "orthographic" : "perspective", camera->near_plane,
-             camera->far_plane > 0 ? camera->far_plane : NAN);
+    gp_mat4 pose = {{x.x, x.y, x.z, 0, flip * y.x, flip * y.y, flip * y.z, 0, -flip * z.x,
+                     -flip * z.y, -flip * z.z, 0, eye.x, eye.y, eye.z, 1}};
+    json_begin_object(json, key);
+    json_matrix(json, "pose", &pose);
+    json_number(json, "fx", camera->fx);
+    json_number(json, "fy", camera->fy);
+    json_number(json, "cx", camera->cx);
+    json_number(json, "cy", camera->cy);
+    json_number(json, "width", camera->width);
+    json_number(json, "height", camera->height);
+    json_string(json, "axes", axes == APP_AXES_OPENCV ? "opencv" : "gltf");
+    json_string(json, "projection", camera->orthographic ? "orthographic" : "perspective");
+    json_number(json, "near", camera->near_plane);
+    json_number(json, "far", camera->far_plane > 0 ? camera->far_plane : NAN);
+    json_end_object(json);
 }

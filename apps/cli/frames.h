@@ -29,6 +29,6 @@ void frames_advance(const invocation *run, frames *list, bool made);
 void open_one_frame(invocation *run);
 
 /* A camera, with the keys of a --views line. */
-void json_camera(app_text *text, const gp_camera *camera, uint32_t axes);
+void json_camera(app_json *json, const char *key, const gp_camera *camera, uint32_t axes);
 
 #endif

@@ -1,3 +1,5 @@
+#include "info.h"
+
 #include "frames.h"
 #include "hit.h"
 #include "info_fields.h"
@@ -41,48 +43,60 @@ static gp_box bounds_of(invocation *run, gp_placement placement)
 
 static void json_head(invocation *run, gp_placement placement)
 {
-    static const char *const members[][3] = {
-        {",\"asset\":", "asset", ",\"asset\":null"},
-        {",\"extensions_used\":", "extensionsUsed", ",\"extensions_used\":[]"},
-        {",\"extensions_required\":", "extensionsRequired", ",\"extensions_required\":[]"},
-        {",\"extras\":", "extras", ",\"extras\":null"}};
+    static const char *const members[][3] = {{"asset", "asset", "null"},
+                                             {"extensions_used", "extensionsUsed", "[]"},
+                                             {"extensions_required", "extensionsRequired", "[]"},
+                                             {"extras", "extras", "null"}};
     const gp_model *model = run->stage.models[placement];
-    app_text *out = &run->out;
-    app_json(out, "{\"file\":%s", run->settings.files[placement].path);
-    for (size_t i = 0; i < APP_COUNT(members); i++)
-        if (!app_add_member(out, members[i][0], model, NULL, 0, members[i][1]))
-            app_json_value(out, members[i][2]);
+    app_json *json = &run->json;
+    json_string(json, "file", run->settings.files[placement].path);
+    for (size_t i = 0; i < APP_COUNT(members); i++) {
+        char *value = app_member(model, NULL, 0, members[i][1]);
+        json_verbatim(json, members[i][0], value ? value : members[i][2]);
+        free(value);
+    }
 
     gp_box box = bounds_of(run, placement);
-    if (box.min.x > box.max.x) app_json(out, ",\"bounds\":null");
-    else app_json(out, ",\"bounds\":{\"min\":%p,\"max\":%p}", &box.min, &box.max);
+    if (box.min.x > box.max.x) {
+        json_null(json, "bounds");
+    } else {
+        json_begin_object(json, "bounds");
+        json_vec3(json, "min", box.min);
+        json_vec3(json, "max", box.max);
+        json_end_object(json);
+    }
     totals sum = count_drawn(run->stage.scene, placement);
-    app_json(out, ",\"objects\":%zu,\"triangles\":%zu,\"lines\":%zu,\"points\":%zu,\"view\":",
-             sum.objects, sum.triangles, sum.lines, sum.points);
-    json_camera(out, &run->stage.camera, APP_AXES_GLTF);
+    json_integer(json, "objects", (int64_t)sum.objects);
+    json_integer(json, "triangles", (int64_t)sum.triangles);
+    json_integer(json, "lines", (int64_t)sum.lines);
+    json_integer(json, "points", (int64_t)sum.points);
+    json_camera(json, "view", &run->stage.camera, APP_AXES_GLTF);
 
-    app_json(out, ",\"warnings\":[");
+    json_begin_array(json, "warnings");
     const gp_warning *warning;
     for (int32_t i = 0; (warning = gp_model_warning(model, i)); i++) {
-        app_json_next(out);
-        app_json(out, "{\"where\":%s,\"message\":%s}", warning->where, warning->message);
+        json_begin_object(json, NULL);
+        json_string(json, "where", warning->where);
+        json_string(json, "message", warning->message);
+        json_end_object(json);
     }
-    app_json(out, "]");
+    json_end_array(json);
 }
 
 static void json_file(invocation *run, describer *to, gp_placement placement)
 {
+    json_begin_object(to->json, NULL);
     json_head(run, placement);
     for (gp_kind kind = 0; kind < APP_COUNT(kind_listings); kind++) {
-        app_json(to->out, ",%s:[", kind_listings[kind].key);
+        json_begin_array(to->json, kind_listings[kind].key);
         for (int32_t i = 0; i < (int32_t)gp_model_count(to->model, kind); i++) {
-            if (i) app_json(to->out, ",");
             describe(to, kind, i);
             flush_if_full(run);
         }
-        app_json(to->out, "]");
+        json_end_array(to->json);
     }
-    app_json(to->out, "}\n");
+    json_end_object(to->json);
+    json_end_line(to->json);
 }
 
 static void say_head(invocation *run, gp_placement placement)
@@ -105,7 +119,9 @@ static void say_head(invocation *run, gp_placement placement)
     gp_box box = bounds_of(run, placement);
     gp_vec3 size = {box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z};
     if (box.min.x > box.max.x) app_say(out, "  bounds      none: nothing is drawn\n");
-    else app_say(out, "  bounds      %p to %p\n  size        %p\n", &box.min, &box.max, &size);
+    else
+        app_say(out, "  bounds      %s to %s\n  size        %s\n", app_xyz(box.min).text,
+                app_xyz(box.max).text, app_xyz(size).text);
 }
 
 static void say_tree(invocation *run, describer *to, gp_placement placement)
@@ -157,8 +173,8 @@ void command_info(invocation *run)
 {
     invocation_open(run);
     for (gp_placement i = 0; (size_t)i < run->stage.count; i++) {
-        describer to = {&run->out, run->stage.models[i], run->settings.json, run->settings.details,
-                        0};
+        describer to = {&run->out, run->settings.json ? &run->json : NULL, run->stage.models[i],
+                        run->settings.details, 0};
         (to.json ? json_file : say_file)(run, &to, i);
     }
 }

@@ -3,24 +3,21 @@
 #include "hit.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* People are shown only the fields that say something. Returns whether this one is wanted. */
-static bool key(describer *to, const char *name, bool notable)
+/* People are shown only the fields that say something. Returns whether this one is. */
+static bool say_key(describer *to, const char *name, bool notable)
 {
-    if (to->json) {
-        app_json(to->out, ",%s:", name);
-    } else if (notable) {
-        app_say(to->out, to->said++ ? ", " : "  ");
-        for (; *name; name++) app_text_add(to->out, *name == '_' ? " " : name, 1);
-    }
-    return to->json || notable;
+    if (!notable) return false;
+    app_say(to->out, to->said++ ? ", " : "  ");
+    for (; *name; name++) app_text_add(to->out, *name == '_' ? " " : name, 1);
+    return true;
 }
 
 static void number(describer *to, const char *name, double value, bool notable)
 {
-    if (!key(to, name, notable)) return;
-    if (to->json) app_json(to->out, "%g", value);
-    else app_say(to->out, " %g", value);
+    if (to->json) json_number(to->json, name, value);
+    else if (say_key(to, name, notable)) app_say(to->out, " %g", value);
 }
 
 static void count(describer *to, const char *name, uint64_t value)
@@ -35,36 +32,29 @@ static void reference(describer *to, const char *name, int32_t index)
 
 static void word(describer *to, const char *name, const char *value)
 {
-    if (!key(to, name, value)) return;
-    if (to->json) app_json(to->out, "%s", value);
-    else app_say(to->out, " %s", value);
+    if (to->json) json_string(to->json, name, value);
+    else if (say_key(to, name, value)) app_say(to->out, " %s", value);
 }
 
 static void flag(describer *to, const char *name, bool value, bool usual)
 {
-    if (!key(to, name, value != usual)) return;
-    if (to->json) app_json_bool(to->out, value);
-    else if (!value) app_say(to->out, " no");
+    if (to->json) json_bool(to->json, name, value);
+    else if (say_key(to, name, value != usual) && !value) app_say(to->out, " no");
 }
 
 static void numbers(describer *to, const char *name, const double *values, size_t size,
                     bool notable)
 {
-    if (!key(to, name, notable)) return;
-    if (to->json) app_json_numbers(to->out, values, size);
-    for (size_t i = 0; !to->json && i < size; i++) app_say(to->out, i ? ",%g" : " %g", values[i]);
+    if (to->json) json_numbers(to->json, name, values, size);
+    else if (say_key(to, name, notable))
+        for (size_t i = 0; i < size; i++) app_say(to->out, i ? ",%g" : " %g", values[i]);
 }
 
 /* People get only the count. */
 static void references(describer *to, const char *name, const int32_t *indices, uint32_t size)
 {
-    if (!to->json) {
-        count(to, name, size);
-        return;
-    }
-    app_json(to->out, ",%s:[", name);
-    for (uint32_t i = 0; i < size; i++) app_json(to->out, i ? ",%i" : "%i", indices[i]);
-    app_json(to->out, "]");
+    if (to->json) json_indices(to->json, name, indices, size);
+    else count(to, name, size);
 }
 
 static void describe_scene(describer *to, int32_t index)
@@ -112,29 +102,32 @@ static void describe_primitive(describer *to, const gp_primitive *primitive)
     reference(to, "material", primitive->material);
     count(to, "targets", primitive->target_count);
     if (to->json) reference(to, "indices", primitive->indices);
-    key(to, "attributes", true);
-    if (to->json) app_json(to->out, "{");
+    if (to->json) json_begin_object(to->json, "attributes");
+    else say_key(to, "attributes", true);
     for (uint32_t i = 0; i < primitive->attribute_count; i++) {
         const gp_attribute *attribute = &primitive->attributes[i];
-        if (to->json)
-            app_json(to->out, i ? ",%s:%i" : "%s:%i", attribute->name, attribute->accessor);
+        if (to->json) json_index(to->json, attribute->name, attribute->accessor);
         else app_say(to->out, " %s", attribute->name);
     }
-    if (to->json) app_json(to->out, "}");
+    if (to->json) json_end_object(to->json);
 }
 
 static void describe_mesh(describer *to, int32_t index)
 {
     const gp_mesh *mesh = gp_model_mesh(to->model, index);
-    if (to->json) app_json(to->out, ",\"primitives\":[");
+    if (to->json) json_begin_array(to->json, "primitives");
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        if (to->json) app_json(to->out, i ? ",{\"index\":%u" : "{\"index\":%u", i);
-        else if (mesh->primitive_count > 1) app_say(to->out, "\n    primitive %u", i);
+        if (to->json) {
+            json_begin_object(to->json, NULL);
+            json_integer(to->json, "index", i);
+        } else if (mesh->primitive_count > 1) {
+            app_say(to->out, "\n    primitive %u", i);
+        }
         to->said = 0;
         describe_primitive(to, &mesh->primitives[i]);
-        if (to->json) app_json(to->out, "}");
+        if (to->json) json_end_object(to->json);
     }
-    if (to->json) app_json(to->out, "]");
+    if (to->json) json_end_array(to->json);
 }
 
 static void describe_material(describer *to, int32_t index)
@@ -292,15 +285,22 @@ void describe(describer *to, gp_kind kind, int32_t index)
 {
     const kind_listing *listing = &kind_listings[kind];
     const char *name = gp_model_name(to->model, kind, index);
-    if (to->json) app_json(to->out, "{\"index\":%d,\"name\":%s", index, name);
-    else app_say(to->out, "%d%s%s", index, name ? " " : "", name);
+    if (to->json) {
+        json_begin_object(to->json, NULL);
+        json_index(to->json, "index", index);
+        json_string(to->json, "name", name);
+    } else {
+        app_say(to->out, "%d%s%s", index, name ? " " : "", name);
+    }
     to->said = 0;
     if (listing->describe) listing->describe(to, index);
-    if (to->details) {
-        app_add_member(to->out, to->json ? ",\"extras\":" : "  extras ", to->model, listing->list,
-                       index, "extras");
-        app_add_member(to->out, to->json ? ",\"extensions\":" : "  extensions ", to->model,
-                       listing->list, index, "extensions");
+    static const char *const members[][2] = {{"extras", "  extras "},
+                                             {"extensions", "  extensions "}};
+    for (size_t i = 0; to->details && i < APP_COUNT(members); i++) {
+        char *value = app_member(to->model, listing->list, index, members[i][0]);
+        if (value && to->json) json_verbatim(to->json, members[i][0], value);
+        else if (value) app_say(to->out, "%s%s", members[i][1], value);
+        free(value);
     }
-    if (to->json) app_json(to->out, "}");
+    if (to->json) json_end_object(to->json);
 }

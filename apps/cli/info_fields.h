@@ -2,14 +2,15 @@
 #ifndef CLI_INFO_FIELDS_H
 #define CLI_INFO_FIELDS_H
 
-#include "text.h"
+#include "json.h"
 
 #include <glpick/model.h>
 
 typedef struct describer {
     app_text *out;
+    app_json *json; /* NULL for people */
     const gp_model *model;
-    bool json, details;
+    bool details;
     size_t said; /* fields on this line so far */
 } describer;
 

@@ -1,6 +1,6 @@
 #include "invocation.h"
 
-#include "gpu.h"
+#include "arguments.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -98,7 +98,6 @@ void invocation_open(invocation *run)
 void invocation_close(invocation *run)
 {
     flush(run);
-    gpu_close(run);
     gp_picker_destroy(run->picker);
     app_stage_close(&run->stage);
     app_settings_free(&run->settings);

@@ -2,6 +2,7 @@
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
+#include "json.h"
 #include "stage.h"
 
 typedef struct invocation {
@@ -9,7 +10,8 @@ typedef struct invocation {
     app_stage stage;
     gp_picker *picker;
     struct gpu *gpu;
-    app_text out; /* on its way to standard output */
+    app_text out;  /* on its way to standard output */
+    app_json json; /* writes into `out` */
     app_error error;
     gp_error cause;
     bool time_warned, outside_warned;
@@ -44,16 +46,5 @@ gp_vec2 operand_pixel(invocation *run, size_t index);
 
 /* Once in a run. */
 void warn_if_outside(invocation *run, gp_vec2 pixel);
-
-/* What a pixel points at, by the method and the snapping that the settings ask for. */
-gp_snapped pick_or_snap(invocation *run, gp_vec2 pixel);
-
-void command_info(invocation *run);
-void command_pick(invocation *run);
-void command_render(invocation *run);
-void command_select(invocation *run);
-void command_measure(invocation *run);
-void command_locate(invocation *run);
-void command_map(invocation *run);
 
 #endif

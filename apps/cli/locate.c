@@ -1,3 +1,5 @@
+#include "locate.h"
+
 #include "frames.h"
 #include "hit.h"
 #include "picture.h"
@@ -38,20 +40,22 @@ static void locate(invocation *run, const placed_anchor *placed, size_t number, 
         app_say(out, "at %g s: ", run->stage.time);
         app_say_object(out, run->stage.scene, placed->placement, placed->anchor.node,
                        placed->anchor.instance);
-        app_say(out, ", position %p, normal %p, ", &state.position, &state.normal);
+        app_say(out, ", position %s, normal %s, ", app_xyz(state.position).text,
+                app_xyz(state.normal).text);
         if (!state.in_view) app_say(out, "out of view\n");
         else
             app_say(out, "pixel %g,%g%s\n", state.pixel.x, state.pixel.y,
                     state.hidden ? ", hidden" : "");
         return;
     }
-    app_json_next(out);
-    app_json(out, "{\"position\":%p,\"normal\":%p,\"pixel\":", &state.position, &state.normal);
-    if (state.in_view) app_json(out, "[%g,%g]", state.pixel.x, state.pixel.y);
-    else app_json(out, "null");
-    app_json(out, ",\"hidden\":");
-    app_json_bool(out, state.hidden);
-    app_json(out, "}");
+    app_json *json = &run->json;
+    json_begin_object(json, NULL);
+    json_vec3(json, "position", state.position);
+    json_vec3(json, "normal", state.normal);
+    if (state.in_view) json_vec2(json, "pixel", state.pixel);
+    else json_null(json, "pixel");
+    json_bool(json, "hidden", state.hidden);
+    json_end_object(json);
 }
 
 void command_locate(invocation *run)
@@ -70,10 +74,18 @@ void command_locate(invocation *run)
     marks marked = {0};
     for (size_t frame = list.first; frame < list.end; frame++) {
         frames_show(run, &list, frame);
-        if (settings->json)
-            app_json(&run->out, "{\"frame\":%zu,\"time\":%g,\"anchors\":[", frame, run->stage.time);
+        if (settings->json) {
+            json_begin_object(&run->json, NULL);
+            json_integer(&run->json, "frame", (int64_t)frame);
+            json_number(&run->json, "time", run->stage.time);
+            json_begin_array(&run->json, "anchors");
+        }
         for (size_t i = 0; i < count; i++) locate(run, &anchors[i], i, &marked);
-        if (settings->json) app_json(&run->out, "]}\n");
+        if (settings->json) {
+            json_end_array(&run->json);
+            json_end_object(&run->json);
+            json_end_line(&run->json);
+        }
         flush_if_full(run);
     }
     picture_write(run, settings->output, &marked);

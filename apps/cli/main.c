@@ -1,5 +1,14 @@
+#include "arguments.h"
 #include "files.h"
-#include "invocation.h"
+#include "gpu.h"
+#include "help.h"
+#include "info.h"
+#include "locate.h"
+#include "map.h"
+#include "measure.h"
+#include "pick.h"
+#include "render.h"
+#include "select.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -56,7 +65,7 @@ static void run_command(invocation *run, app_command command, int count, char **
 
 int main(int argc, char **argv)
 {
-    invocation run = {0};
+    invocation run = {.json.text = &run.out};
     signal(SIGPIPE, SIG_IGN); /* a write fails instead, and drafts are cleared away */
     if (argc < 2) {
         app_help(&run.out, 0);
@@ -75,6 +84,7 @@ int main(int argc, char **argv)
              "'%s' is not a command; begin with info, pick, render, select, measure, locate, map "
              "or view",
              first);
+    gpu_close(&run);
     invocation_close(&run);
     return 0;
 }

@@ -1,3 +1,5 @@
+#include "map.h"
+
 #include "files.h"
 #include "frames.h"
 #include "gpu.h"

@@ -98,34 +98,48 @@ static uint8_t *draw_preview(const map *maps)
 }
 
 /* Leaves the object open, for more members. */
-static void json_object(app_text *text, const invocation *run, const map *maps, size_t index)
+static void json_object(app_json *json, const invocation *run, const map *maps, size_t index)
 {
     const gp_object *object = &maps->objects[index];
-    app_json(text, "\n{\"object\":%zu,\"placement\":%i,\"node\":%i,\"instance\":%i,\"name\":%s",
-             index, object->placement, object->node, object->instance,
-             gp_model_name(run->stage.models[object->placement], GP_KIND_NODE, object->node));
+    json_break(json);
+    json_begin_object(json, NULL);
+    json_integer(json, "object", (int64_t)index);
+    json_index(json, "placement", object->placement);
+    json_index(json, "node", object->node);
+    json_index(json, "instance", object->instance);
+    json_string(json, "name",
+                gp_model_name(run->stage.models[object->placement], GP_KIND_NODE, object->node));
+}
+
+static void end_file(FILE *file, app_json *json)
+{
+    json_end_array(json);
+    json_end_object(json);
+    json_end_line(json);
+    put(file, json->text);
+    app_text_free(json->text);
 }
 
 void map_begin_table(invocation *run, const map *maps, const char *folder)
 {
     FILE *file = begin(run, folder, "objects.json");
-    app_text text = {0};
-    app_json(&text, "{\"files\":[");
+    app_json json = {.text = &(app_text){0}};
+    json_begin_object(&json, NULL);
+    json_begin_array(&json, "files");
     for (size_t i = 0; i < run->stage.count; i++)
-        app_json(&text, i ? ",%s" : "%s", run->settings.files[i].path);
-    app_json(&text, "],\"objects\":[");
+        json_string(&json, NULL, run->settings.files[i].path);
+    json_end_array(&json);
+    json_begin_array(&json, "objects");
     for (size_t i = 0; i < maps->object_count; i++) {
         const gp_model *model = run->stage.models[maps->objects[i].placement];
         int32_t mesh = gp_model_node(model, maps->objects[i].node)->mesh;
-        json_object(&text, run, maps, i);
-        app_json(&text, ",\"mesh\":%i,\"mesh_name\":%s}", mesh,
-                 gp_model_name(model, GP_KIND_MESH, mesh));
-        if (i + 1 < maps->object_count) app_json(&text, ",");
-        put(file, &text);
+        json_object(&json, run, maps, i);
+        json_index(&json, "mesh", mesh);
+        json_string(&json, "mesh_name", gp_model_name(model, GP_KIND_MESH, mesh));
+        json_end_object(&json);
+        put(file, json.text);
     }
-    app_json(&text, "]}\n");
-    put(file, &text);
-    app_text_free(&text);
+    end_file(file, &json);
 }
 
 typedef struct extent {
@@ -152,29 +166,29 @@ static extent *measure_objects(const map *maps)
 
 static void write_summary(FILE *file, const invocation *run, const map *maps, size_t frame)
 {
-    app_text text = {0};
-    app_json(&text, "{\"files\":[");
-    for (unsigned i = 0; i < MAP_SUMMARY; i++) {
-        if (!(maps->files >> i & 1)) continue;
-        app_json_next(&text);
-        app_json(&text, "%s", name_of(i).text);
-    }
-    app_json(&text, "],\n\"frame\":%zu,\"time\":%g,\n\"camera\":", frame, run->stage.time);
-    json_camera(&text, &run->stage.camera, run->settings.axes);
-    app_json(&text, ",\n\"objects\":[");
-
+    app_json json = {.text = &(app_text){0}};
+    json_begin_object(&json, NULL);
+    json_begin_array(&json, "files");
+    for (unsigned i = 0; i < MAP_SUMMARY; i++)
+        if (maps->files >> i & 1) json_string(&json, NULL, name_of(i).text);
+    json_end_array(&json);
+    json_break(&json);
+    json_integer(&json, "frame", (int64_t)frame);
+    json_number(&json, "time", run->stage.time);
+    json_break(&json);
+    json_camera(&json, "camera", &run->stage.camera, run->settings.axes);
+    json_break(&json);
+    json_begin_array(&json, "objects");
     extent *extents = measure_objects(maps);
     for (size_t i = 0; i < maps->object_count; i++) {
         const extent *box = &extents[i];
         if (!box->pixels) continue;
-        app_json_next(&text);
-        json_object(&text, run, maps, i);
-        app_json(&text, ",\"pixels\":%zu,\"box\":[%u,%u,%u,%u]}", box->pixels, box->left, box->top,
-                 box->right, box->bottom);
+        json_object(&json, run, maps, i);
+        json_integer(&json, "pixels", (int64_t)box->pixels);
+        json_integers(&json, "box", (uint32_t[]){box->left, box->top, box->right, box->bottom}, 4);
+        json_end_object(&json);
     }
-    app_json(&text, "]}\n");
-    put(file, &text);
-    app_text_free(&text);
+    end_file(file, &json);
     free(extents);
 }
 

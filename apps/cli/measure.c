@@ -1,5 +1,8 @@
+#include "measure.h"
+
 #include "frames.h"
 #include "hit.h"
+#include "pick.h"
 #include "picture.h"
 
 #include <math.h>
@@ -29,25 +32,30 @@ static double length_of(const gp_snapped *points, size_t count)
 
 static void json_measures(invocation *run, const gp_snapped *points, size_t count)
 {
-    app_text *out = &run->out;
-    app_json(out, "{\"distance\":%g,\"distances\":[", length_of(points, count));
-    for (size_t i = 1; i < count; i++) app_json(out, i > 1 ? ",%g" : "%g", distance_to(points, i));
-    app_json(out, "],\"angles\":[");
-    for (size_t i = 1; i + 1 < count; i++)
-        app_json(out, i > 1 ? ",%g" : "%g", degrees_at(points, i));
-    app_json(out, "],\"points\":[");
+    app_json *json = &run->json;
+    json_begin_object(json, NULL);
+    json_number(json, "distance", length_of(points, count));
+    json_begin_array(json, "distances");
+    for (size_t i = 1; i < count; i++) json_number(json, NULL, distance_to(points, i));
+    json_end_array(json);
+    json_begin_array(json, "angles");
+    for (size_t i = 1; i + 1 < count; i++) json_number(json, NULL, degrees_at(points, i));
+    json_end_array(json);
+    json_begin_array(json, "points");
     for (size_t i = 0; i < count; i++) {
-        app_json_next(out);
         if (points[i].hit.kind == GP_HIT_NONE) {
-            app_json(out, "null");
+            json_null(json, NULL);
             continue;
         }
-        app_json(out, "{\"snap\":%s,\"pixel\":[%g,%g],", app_snap_kind_name(points[i].kind),
-                 points[i].pixel.x, points[i].pixel.y);
-        app_json_hit(out, run->stage.scene, &points[i].hit, false);
-        app_json(out, "}");
+        json_begin_object(json, NULL);
+        json_string(json, "snap", app_snap_kind_name(points[i].kind));
+        json_vec2(json, "pixel", points[i].pixel);
+        app_json_hit(json, run->stage.scene, &points[i].hit, false);
+        json_end_object(json);
     }
-    app_json(out, "]}\n");
+    json_end_array(json);
+    json_end_object(json);
+    json_end_line(json);
 }
 
 static void say_measures(invocation *run, const gp_snapped *points, size_t count)
@@ -60,7 +68,7 @@ static void say_measures(invocation *run, const gp_snapped *points, size_t count
             app_say(out, "nothing at %s\n", run->settings.operands.items[i]);
             continue;
         }
-        app_say(out, "%p, %s of ", &hit->position, app_snap_kind_name(points[i].kind));
+        app_say(out, "%s, %s of ", app_xyz(hit->position).text, app_snap_kind_name(points[i].kind));
         app_say_object(out, run->stage.scene, hit->placement, hit->node, hit->instance);
         app_say(out, "\n");
     }
@@ -68,8 +76,8 @@ static void say_measures(invocation *run, const gp_snapped *points, size_t count
         gp_vec3 from = points[i - 1].hit.position, to = points[i].hit.position;
         gp_vec3 step = {to.x - from.x, to.y - from.y, to.z - from.z};
         if (isnan(distance_to(points, i))) continue;
-        app_say(out, "distance from %zu to %zu: %g m (%p)\n", i, i + 1, distance_to(points, i),
-                &step);
+        app_say(out, "distance from %zu to %zu: %g m (%s)\n", i, i + 1, distance_to(points, i),
+                app_xyz(step).text);
     }
     for (size_t i = 1; i + 1 < count; i++)
         if (!isnan(degrees_at(points, i)))

@@ -1,3 +1,5 @@
+#include "pick.h"
+
 #include "frames.h"
 #include "hit.h"
 #include "lines.h"
@@ -15,13 +17,21 @@ typedef struct picking {
     marks marked;
 } picking;
 
+static void json_edge(app_json *json, const char *key, const gp_vec3 ends[2])
+{
+    json_begin_array(json, key);
+    json_vec3(json, NULL, ends[0]);
+    json_vec3(json, NULL, ends[1]);
+    json_end_array(json);
+}
+
 static void add_face(picking *self, const gp_hit *hit, const char *name, bool whole_piece)
 {
     invocation *run = self->run;
     app_text *out = &run->out;
     gp_face *face = &self->face;
     if (hit->kind != GP_HIT_TRIANGLE) {
-        if (run->settings.json) app_json(out, ",%s:null", name);
+        if (run->settings.json) json_null(&run->json, name);
         return;
     }
     check(run, whole_piece ? gp_piece_find(invocation_picker(run), hit, face, &run->cause)
@@ -36,16 +46,16 @@ static void add_face(picking *self, const gp_hit *hit, const char *name, bool wh
                 face->element_count == 1 ? "" : "s", face->area, face->outline_count, perimeter);
         return;
     }
-    app_json(out, ",%s:{\"id\":%u,\"area\":%g,\"perimeter\":%g,\"elements\":[", name, face->id,
-             face->area, perimeter);
-    for (size_t i = 0; i < face->element_count; i++)
-        app_json(out, i ? ",%u" : "%u", face->elements[i]);
-    app_json(out, "],\"outline\":[");
-    for (size_t i = 0; i < face->outline_count; i++) {
-        app_json_next(out);
-        app_json(out, "[%p,%p]", &face->outline[2 * i], &face->outline[2 * i + 1]);
-    }
-    app_json(out, "]}");
+    app_json *json = &run->json;
+    json_begin_object(json, name);
+    json_integer(json, "id", face->id);
+    json_number(json, "area", face->area);
+    json_number(json, "perimeter", perimeter);
+    json_integers(json, "elements", face->elements, face->element_count);
+    json_begin_array(json, "outline");
+    for (size_t i = 0; i < face->outline_count; i++) json_edge(json, NULL, &face->outline[2 * i]);
+    json_end_array(json);
+    json_end_object(json);
 }
 
 static void add_anchor(invocation *run, const gp_hit *hit)
@@ -59,7 +69,7 @@ static void add_anchor(invocation *run, const gp_hit *hit)
         if (run->stage.count > 1) app_say(&text, "%d:", hit->placement);
         app_say(&text, "%s", plain);
     }
-    if (run->settings.json) app_json(&run->out, ",\"anchor\":%s", text.data);
+    if (run->settings.json) json_string(&run->json, "anchor", text.data);
     else if (text.data) app_say(&run->out, "  anchor    %s\n", text.data);
     app_text_free(&text);
 }
@@ -71,13 +81,17 @@ static void add_snap(invocation *run, const gp_snapped *snapped)
     if (!run->settings.json) {
         app_say(&run->out, "  snap      %s, at pixel %g,%g\n", kind, snapped->pixel.x,
                 snapped->pixel.y);
-        if (on_edge) app_say(&run->out, "  edge      %p to %p\n", snapped->edge, snapped->edge + 1);
+        if (on_edge)
+            app_say(&run->out, "  edge      %s to %s\n", app_xyz(snapped->edge[0]).text,
+                    app_xyz(snapped->edge[1]).text);
         return;
     }
-    app_json(&run->out, ",\"snap\":{\"kind\":%s,\"pixel\":[%g,%g],\"edge\":", kind,
-             snapped->pixel.x, snapped->pixel.y);
-    if (on_edge) app_json(&run->out, "[%p,%p]}", snapped->edge, snapped->edge + 1);
-    else app_json(&run->out, "null}");
+    json_begin_object(&run->json, "snap");
+    json_string(&run->json, "kind", kind);
+    json_vec2(&run->json, "pixel", snapped->pixel);
+    if (on_edge) json_edge(&run->json, "edge", snapped->edge);
+    else json_null(&run->json, "edge");
+    json_end_object(&run->json);
 }
 
 static void mark_hit(picking *self, const gp_hit *hit)
@@ -96,12 +110,12 @@ static void add_hits(picking *self, const gp_hit *hits, size_t count)
     invocation *run = self->run;
     const app_settings *settings = &run->settings;
     app_text *out = &run->out;
-    if (settings->json) app_json(out, ",\"hits\":[");
+    if (settings->json) json_begin_array(&run->json, "hits");
     else if (!count) app_say(out, ": nothing\n");
     for (size_t i = 0; i < count; i++) {
         if (settings->json) {
-            app_json(out, i ? ",{" : "{");
-            app_json_hit(out, run->stage.scene, &hits[i], settings->details);
+            json_begin_object(&run->json, NULL);
+            app_json_hit(&run->json, run->stage.scene, &hits[i], settings->details);
         } else {
             app_say(out, i ? "behind that: " : ": ");
             app_say_hit(out, run->stage.scene, &hits[i], settings->details);
@@ -110,15 +124,18 @@ static void add_hits(picking *self, const gp_hit *hits, size_t count)
         if (settings->piece) add_face(self, &hits[i], "piece", true);
         if (settings->face) add_face(self, &hits[i], "face", false);
         if (settings->anchor) add_anchor(run, &hits[i]);
-        if (settings->json) app_json(out, "}");
+        if (settings->json) json_end_object(&run->json);
         mark_hit(self, &hits[i]);
     }
-    if (settings->json) app_json(out, "]");
+    if (settings->json) json_end_array(&run->json);
 }
 
 static void end_answer(invocation *run)
 {
-    if (run->settings.json) app_json(&run->out, "}\n");
+    if (run->settings.json) {
+        json_end_object(&run->json);
+        json_end_line(&run->json);
+    }
     flush_if_full(run);
 }
 
@@ -129,9 +146,9 @@ static gp_ray ray_of(const double *n)
 
 static void add_dragged(invocation *run, const char *key, const char *label, const gp_vec3 *point)
 {
-    if (run->settings.json && point) app_json(&run->out, ",%s:%p", key, point);
-    else if (run->settings.json) app_json(&run->out, ",%s:null", key);
-    else if (point) app_say(&run->out, "  %s  %p\n", label, point);
+    if (run->settings.json && point) json_vec3(&run->json, key, *point);
+    else if (run->settings.json) json_null(&run->json, key);
+    else if (point) app_say(&run->out, "  %s  %s\n", label, app_xyz(*point).text);
     else app_say(&run->out, "  %s  none\n", label);
 }
 
@@ -161,10 +178,14 @@ static void answer_pixel(picking *self, const pixel_line *line)
                             &settings->pick, &self->drilled, &run->cause));
     else self->snapped = pick_or_snap(run, line->pixel);
 
-    if (settings->json) app_json(&run->out, "{\"pixel\":[%g,%g]", line->pixel.x, line->pixel.y);
-    else app_say(&run->out, "%g,%g", line->pixel.x, line->pixel.y);
-    if (line->has_time && settings->json) app_json(&run->out, ",\"time\":%g", line->time);
-    else if (line->has_time) app_say(&run->out, " at %g s", line->time);
+    if (settings->json) {
+        json_begin_object(&run->json, NULL);
+        json_vec2(&run->json, "pixel", line->pixel);
+        if (line->has_time) json_number(&run->json, "time", line->time);
+    } else {
+        app_say(&run->out, "%g,%g", line->pixel.x, line->pixel.y);
+        if (line->has_time) app_say(&run->out, " at %g s", line->time);
+    }
 
     bool found = self->snapped.hit.kind != GP_HIT_NONE;
     if (settings->all) add_hits(self, self->drilled.items, self->drilled.count);
@@ -183,10 +204,16 @@ static void answer_ray(picking *self, gp_ray ray)
     check(run, settings->all
                    ? gp_drill_ray(picker, ray, &settings->pick, &self->drilled, &run->cause)
                    : gp_pick_ray(picker, ray, &settings->pick, &hit, &run->cause));
-    if (settings->json)
-        app_json(&run->out, "{\"ray\":{\"origin\":%p,\"direction\":%p}", &ray.origin,
-                 &ray.direction);
-    else app_say(&run->out, "from %p along %p", &ray.origin, &ray.direction);
+    if (settings->json) {
+        json_begin_object(&run->json, NULL);
+        json_begin_object(&run->json, "ray");
+        json_vec3(&run->json, "origin", ray.origin);
+        json_vec3(&run->json, "direction", ray.direction);
+        json_end_object(&run->json);
+    } else {
+        app_say(&run->out, "from %s along %s", app_xyz(ray.origin).text,
+                app_xyz(ray.direction).text);
+    }
     if (settings->all) add_hits(self, self->drilled.items, self->drilled.count);
     else add_hits(self, &hit, hit.kind != GP_HIT_NONE);
     end_answer(run);

@@ -1,3 +1,5 @@
+#include "render.h"
+
 #include "files.h"
 #include "frames.h"
 #include "picture.h"

@@ -1,3 +1,5 @@
+#include "select.h"
+
 #include "frames.h"
 #include "hit.h"
 #include "picture.h"
@@ -37,17 +39,18 @@ static void add_item(invocation *run, marks *marked, const gp_selected *item)
         app_say(out, item->element_count > ELEMENTS_SAID ? " ...\n" : "\n");
         return;
     }
-    app_json_next(out);
-    app_json(out, "{\"node\":%i,\"instance\":%i,\"placement\":%i,\"name\":%s", item->node,
-             item->instance, item->placement,
-             gp_model_name(run->stage.models[item->placement], GP_KIND_NODE, item->node));
+    app_json *json = &run->json;
+    json_begin_object(json, NULL);
+    json_index(json, "node", item->node);
+    json_index(json, "instance", item->instance);
+    json_index(json, "placement", item->placement);
+    json_string(json, "name",
+                gp_model_name(run->stage.models[item->placement], GP_KIND_NODE, item->node));
     if (run->settings.triangles) {
-        app_json(out, ",\"primitive\":%i,\"elements\":[", item->primitive);
-        for (size_t i = 0; i < item->element_count; i++)
-            app_json(out, i ? ",%u" : "%u", item->elements[i]);
-        app_json(out, "]");
+        json_index(json, "primitive", item->primitive);
+        json_integers(json, "elements", item->elements, item->element_count);
     }
-    app_json(out, "}");
+    json_end_object(json);
 }
 
 static void select_on_cpu(invocation *run, const outline *shape, marks *marked)
@@ -152,11 +155,19 @@ void command_select(invocation *run)
 
     outline shape = outline_of(settings);
     marks marked = {0};
-    if (settings->json) app_json(&run->out, "{\"objects\":[");
+    if (settings->json) {
+        json_begin_object(&run->json, NULL);
+        json_begin_array(&run->json, "objects");
+    }
     if (settings->method == APP_METHOD_GPU) select_on_gpu(run, &shape, &marked);
     else select_on_cpu(run, &shape, &marked);
-    if (settings->json) app_json(&run->out, "]}\n");
-    else if (!run->out.size) app_say(&run->out, "nothing\n");
+    if (settings->json) {
+        json_end_array(&run->json);
+        json_end_object(&run->json);
+        json_end_line(&run->json);
+    } else if (!run->out.size) {
+        app_say(&run->out, "nothing\n");
+    }
 
     for (size_t i = 0; i < shape.count; i++)
         mark_line(run, &marked, shape.corners[i], shape.corners[(i + 1) % shape.count]);

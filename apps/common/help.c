@@ -1,8 +1,15 @@
+#include "help.h"
+
 #include "options.h"
 
 #include <string.h>
 
-const app_command_help app_commands[] = {
+typedef struct command_help {
+    app_command command;
+    const char *name, *operands, *summary, *about, *examples;
+} command_help;
+
+static const command_help helps[] = {
     {APP_INFO, "info", "FILE", "list what a file holds",
      "Prints the node tree, the bounds, and every kind of object in the file.\n",
      "  glpick info model.glb\n"
@@ -49,11 +56,18 @@ const app_command_help app_commands[] = {
      "  glpick view model.glb --animation Walk --hide 'screw*'\n"},
 };
 
-const size_t app_command_count = APP_COUNT(app_commands);
-
-static void add_plain(app_text *text, const char *string)
+const char *app_command_name(uint32_t commands)
 {
-    app_text_add(text, string, strlen(string));
+    size_t i = 0;
+    while (!(helps[i].command & commands)) i++;
+    return helps[i].name;
+}
+
+app_command app_command_named(const char *name)
+{
+    for (size_t i = 0; i < APP_COUNT(helps); i++)
+        if (!strcmp(helps[i].name, name)) return helps[i].command;
+    return 0;
 }
 
 static void pad(app_text *text, size_t line_start, size_t column)
@@ -66,11 +80,11 @@ static void list_commands(app_text *text)
 {
     app_say(text, "glpick loads glTF 2.0, draws it, and says what is under the cursor.\n\n"
                   "Usage: glpick COMMAND FILE [options]\n\n");
-    for (size_t i = 0; i < app_command_count; i++) {
+    for (size_t i = 0; i < APP_COUNT(helps); i++) {
         size_t start = text->size;
-        app_say(text, "  %s", app_commands[i].name);
+        app_say(text, "  %s", helps[i].name);
         pad(text, start, 11);
-        app_say(text, "%s\n", app_commands[i].summary);
+        app_say(text, "%s\n", helps[i].summary);
     }
     app_say(text, "\nExamples:\n"
                   "  glpick render model.glb -o picture.png\n"
@@ -100,13 +114,12 @@ static void list_options(app_text *text, app_command command)
 void app_help(app_text *text, app_command command)
 {
     if (!command) list_commands(text);
-    for (const app_command_help *help = app_commands; help < app_commands + app_command_count;
-         help++) {
+    for (const command_help *help = helps; help < helps + APP_COUNT(helps); help++) {
         if (help->command != command) continue;
         app_say(text, "Usage: glpick %s %s [options]\n\n", help->name, help->operands);
-        add_plain(text, help->about);
-        add_plain(text, "\nExamples:\n");
-        add_plain(text, help->examples);
+        app_text_add_string(text, help->about);
+        app_text_add_string(text, "\nExamples:\n");
+        app_text_add_string(text, help->examples);
         list_options(text, command);
     }
 }

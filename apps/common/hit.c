@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define NAMES_IN_PATH 8
 
@@ -19,19 +18,33 @@ const char *app_snap_kind_name(gp_snap_kind kind)
     return kind == GP_SNAP_EDGE ? "edge" : "surface";
 }
 
-bool app_add_member(app_text *text, const char *before, const gp_model *model, const char *list,
-                    int32_t index, const char *member)
+char *app_member(const gp_model *model, const char *list, int32_t index, const char *member)
 {
     char pointer[128];
     if (list) snprintf(pointer, sizeof pointer, "/%s/%d/%s", list, index, member);
     else snprintf(pointer, sizeof pointer, "/%s", member);
     size_t length = gp_model_json(model, pointer, NULL, 0);
-    if (!length) return false;
-    char *json = app_resize(NULL, length + 1, 1);
-    gp_model_json(model, pointer, json, length + 1);
-    app_text_add(text, before, strlen(before));
-    app_json_value(text, json);
-    free(json);
+    if (!length) return NULL;
+    char *value = app_resize(NULL, length + 1, 1);
+    gp_model_json(model, pointer, value, length + 1);
+    return value;
+}
+
+void app_json_member(app_json *json, const char *key, const gp_model *model, const char *list,
+                     int32_t index, const char *member)
+{
+    char *value = app_member(model, list, index, member);
+    json_verbatim(json, key, value);
+    free(value);
+}
+
+bool app_add_member(app_text *text, const char *before, const gp_model *model, const char *list,
+                    int32_t index, const char *member)
+{
+    char *value = app_member(model, list, index, member);
+    if (!value) return false;
+    app_say(text, "%s%s", before, value);
+    free(value);
     return true;
 }
 
@@ -55,53 +68,57 @@ static void path_free(path *found)
     if (found->nodes != found->few) free(found->nodes);
 }
 
-static void json_details(app_text *text, const gp_model *model, const gp_hit *hit, const path *up)
+static void json_extras(app_json *json, const gp_model *model, int32_t node)
 {
-    app_json(text, ",\"smooth_normal\":%p,\"back_face\":", &hit->smooth_normal);
-    app_json_bool(text, hit->back_face);
-    if (hit->has_feature_id) app_json(text, ",\"feature_id\":%u", hit->feature_id);
-    else app_json(text, ",\"feature_id\":null");
-    for (size_t i = up->count; i--;) {
-        int32_t node = up->nodes[i];
-        bool own = i + 1 == up->count;
-        if (!own) {
-            app_json_next(text);
-            app_json(text, "{\"node\":%d,\"name\":%s", node, gp_model_node(model, node)->name);
-        }
-        if (!app_add_member(text, ",\"extras\":", model, "nodes", node, "extras"))
-            app_json(text, ",\"extras\":null");
-        if (!app_add_member(text, ",\"extensions\":", model, "nodes", node, "extensions"))
-            app_json(text, ",\"extensions\":null");
-        if (own) app_json(text, ",\"ancestors\":[");
-        else app_json(text, "}");
-    }
-    app_json(text, "]");
+    app_json_member(json, "extras", model, "nodes", node, "extras");
+    app_json_member(json, "extensions", model, "nodes", node, "extensions");
 }
 
-void app_json_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool details)
+static void json_details(app_json *json, const gp_model *model, const gp_hit *hit, const path *up)
+{
+    json_vec3(json, "smooth_normal", hit->smooth_normal);
+    json_bool(json, "back_face", hit->back_face);
+    if (hit->has_feature_id) json_integer(json, "feature_id", hit->feature_id);
+    else json_null(json, "feature_id");
+    json_extras(json, model, hit->node);
+    json_begin_array(json, "ancestors");
+    for (size_t i = 2; i <= up->count; i++) {
+        int32_t node = up->nodes[up->count - i];
+        json_begin_object(json, NULL);
+        json_index(json, "node", node);
+        json_string(json, "name", gp_model_node(model, node)->name);
+        json_extras(json, model, node);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void app_json_hit(app_json *json, const gp_scene *scene, const gp_hit *hit, bool details)
 {
     const gp_model *model = gp_scene_model(scene, hit->placement);
-    app_json(text,
-             "\"placement\":%i,\"node\":%i,\"name\":%s,\"mesh\":%i,\"primitive\":%i,"
-             "\"instance\":%i,\"material\":%i,\"kind\":%s,\"element\":%u,\"distance\":%g,"
-             "\"position\":%p,\"normal\":",
-             hit->placement, hit->node, hit->name, hit->mesh, hit->primitive, hit->instance,
-             hit->material, app_hit_kind_name(hit->kind), hit->element, hit->distance,
-             &hit->position);
-    if (hit->kind >= GP_HIT_TRIANGLE) app_json(text, "%p", &hit->normal);
-    else app_json(text, "null");
-    app_json(text, ",\"barycentric\":");
-    app_json_numbers(text, hit->barycentric, 3);
-    if (hit->has_uv) app_json(text, ",\"uv\":[%g,%g]", hit->uv.x, hit->uv.y);
-    else app_json(text, ",\"uv\":null");
-    app_json(text, ",\"mesh_name\":%s,\"material_name\":%s,\"path\":[", hit->mesh_name,
-             hit->material_name);
+    json_index(json, "placement", hit->placement);
+    json_index(json, "node", hit->node);
+    json_string(json, "name", hit->name);
+    json_index(json, "mesh", hit->mesh);
+    json_index(json, "primitive", hit->primitive);
+    json_index(json, "instance", hit->instance);
+    json_index(json, "material", hit->material);
+    json_string(json, "kind", app_hit_kind_name(hit->kind));
+    json_integer(json, "element", hit->element);
+    json_number(json, "distance", hit->distance);
+    json_vec3(json, "position", hit->position);
+    if (hit->kind >= GP_HIT_TRIANGLE) json_vec3(json, "normal", hit->normal);
+    else json_null(json, "normal");
+    json_numbers(json, "barycentric", hit->barycentric, 3);
+    if (hit->has_uv) json_vec2(json, "uv", hit->uv);
+    else json_null(json, "uv");
+    json_string(json, "mesh_name", hit->mesh_name);
+    json_string(json, "material_name", hit->material_name);
 
     path up;
     path_find(&up, model, hit->node);
-    for (size_t i = 0; i < up.count; i++) app_json(text, i ? ",%d" : "%d", up.nodes[i]);
-    app_json(text, "]");
-    if (details) json_details(text, model, hit, &up);
+    json_indices(json, "path", up.nodes, up.count);
+    if (details) json_details(json, model, hit, &up);
     path_free(&up);
 }
 
@@ -140,9 +157,9 @@ static void say_details(app_text *text, const gp_model *model, const gp_hit *hit
                                              {"  extension ", "extensions"}};
     gp_vec3 weights = {hit->barycentric[0], hit->barycentric[1], hit->barycentric[2]};
     if (hit->kind == GP_HIT_TRIANGLE)
-        app_say(text, "  smooth    %p\n  side      %s\n", &hit->smooth_normal,
+        app_say(text, "  smooth    %s\n  side      %s\n", app_xyz(hit->smooth_normal).text,
                 hit->back_face ? "back" : "front");
-    app_say(text, "  weights   %p\n", &weights);
+    app_say(text, "  weights   %s\n", app_xyz(weights).text);
     if (hit->has_feature_id) app_say(text, "  feature   %u\n", hit->feature_id);
     for (size_t i = up->count; i--;) {
         for (size_t m = 0; m < APP_COUNT(members); m++) {
@@ -167,10 +184,11 @@ void app_say_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool 
             hit->mesh_name, hit->primitive,
             hit->kind == GP_HIT_CAP ? "the cap before triangle" : app_hit_kind_name(hit->kind),
             hit->element);
-    app_say(text, "  material  %i%s%s\n", hit->material, hit->material_name ? " " : "",
-            hit->material_name);
-    app_say(text, "  position  %p\n  distance  %g\n", &hit->position, hit->distance);
-    if (hit->kind >= GP_HIT_TRIANGLE) app_say(text, "  normal    %p\n", &hit->normal);
+    if (hit->material == GP_NONE) app_say(text, "  material  none");
+    else app_say(text, "  material  %d", hit->material);
+    app_say(text, "%s%s\n", hit->material_name ? " " : "", hit->material_name);
+    app_say(text, "  position  %s\n  distance  %g\n", app_xyz(hit->position).text, hit->distance);
+    if (hit->kind >= GP_HIT_TRIANGLE) app_say(text, "  normal    %s\n", app_xyz(hit->normal).text);
     if (hit->has_uv) app_say(text, "  uv        %g,%g\n", hit->uv.x, hit->uv.y);
     if (details) say_details(text, model, hit, &up);
     path_free(&up);

@@ -2,7 +2,7 @@
 #ifndef APP_HIT_H
 #define APP_HIT_H
 
-#include "text.h"
+#include "json.h"
 
 #include <glpick/glpick.h>
 
@@ -14,7 +14,7 @@ const char *app_snap_kind_name(gp_snap_kind kind);
 
 /* The members of a hit's object, without the braces, so that the caller can add more. `details`
  * adds the smooth normal, the feature id, and the extras and extensions along the node's path. */
-void app_json_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool details);
+void app_json_hit(app_json *json, const gp_scene *scene, const gp_hit *hit, bool details);
 
 /* A title line, such as `wheel (node 3)`, and an indented line for each fact. */
 void app_say_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool details);
@@ -23,8 +23,15 @@ void app_say_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool 
 void app_say_object(app_text *text, const gp_scene *scene, gp_placement placement, int32_t node,
                     int32_t instance);
 
-/* Adds `before` and the JSON of a member such as "extras" of a thing in a list such as "nodes", if
- * there is one. */
+/* The JSON of a member such as "extras" of a thing in a list such as "nodes", or with no list of
+ * the file, for the caller to free. NULL if there is none. */
+char *app_member(const gp_model *model, const char *list, int32_t index, const char *member);
+
+/* Writes that member under `key`, or null. */
+void app_json_member(app_json *json, const char *key, const gp_model *model, const char *list,
+                     int32_t index, const char *member);
+
+/* Adds `before` and that member, if there is one. */
 bool app_add_member(app_text *text, const char *before, const gp_model *model, const char *list,
                     int32_t index, const char *member);
 

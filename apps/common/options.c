@@ -1,13 +1,13 @@
 #include "options.h"
 
 #include <float.h>
+#include <string.h>
 
 #define ANY 0xff
 #define QUERIES (APP_PICK | APP_SELECT | APP_MEASURE | APP_LOCATE)
 #define BATCHES (APP_RENDER | APP_MAP)
 #define SEQUENCES (QUERIES | BATCHES)
 #define DRAWN (ANY & ~APP_INFO)
-#define FRAMED (ANY & ~APP_VIEW)
 #define POINTED (APP_PICK | APP_MEASURE)
 #define AT(field) offsetof(app_settings, field)
 #define HEADING(text)                                                                              \
@@ -176,6 +176,22 @@ const app_option app_options[] = {
 const size_t app_option_count = APP_COUNT(app_options);
 _Static_assert(APP_COUNT(app_options) <= 128, "`given` has a bit for each option");
 _Static_assert(sizeof(gp_show) == sizeof(uint32_t), "choices are stored as 32 bits");
+
+const app_option *app_find_option(const char *name, size_t length, uint32_t commands)
+{
+    for (const app_option *option = app_options; option < app_options + app_option_count; option++)
+        if (option->commands & commands && !strncmp(option->name, name, length) &&
+            !option->name[length])
+            return option;
+    return NULL;
+}
+
+bool app_given(const app_settings *settings, const char *option)
+{
+    const app_option *found = app_find_option(option, strlen(option), settings->command);
+    size_t index = found ? (size_t)(found - app_options) : 0;
+    return found && settings->given[index / 64] >> index % 64 & 1;
+}
 
 const char *app_layer_name(app_layer layer)
 {

@@ -107,25 +107,4 @@ typedef struct app_settings {
     bool resume;
 } app_settings;
 
-/* 0 when there is no such command. */
-app_command app_command_named(const char *name);
-
-/* `arguments` are those after the command's name. No file is no error for APP_VIEW or --help.
- * Free the settings after a failure too. */
-bool app_settings_parse(app_settings *settings, app_command command, int count,
-                        char *const *arguments, app_error *error);
-void app_settings_free(app_settings *settings);
-
-/* Whether an option, such as "eye", was given. */
-bool app_given(const app_settings *settings, const char *option);
-
-/* A command's help, or with 0 the list of commands. */
-void app_help(app_text *text, app_command command);
-
-const char *app_layer_name(app_layer layer);
-
-/* Reads numbers with commas between them, as in "1.5, -2". Returns how many, or 0 for other text
- * or more than `capacity`. */
-size_t app_read_numbers(const char *text, double *numbers, size_t capacity);
-
 #endif

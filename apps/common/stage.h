@@ -2,6 +2,7 @@
 #ifndef APP_STAGE_H
 #define APP_STAGE_H
 
+#include "options.h"
 #include "parts.h"
 
 /* File i of the settings is model i and placement i. */

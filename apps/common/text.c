@@ -54,7 +54,7 @@ void app_text_add(app_text *text, const char *bytes, size_t size)
     text->data[text->size] = '\0';
 }
 
-static void add_string(app_text *text, const char *string)
+void app_text_add_string(app_text *text, const char *string)
 {
     app_text_add(text, string, strlen(string));
 }
@@ -84,7 +84,7 @@ static bool is_control(uint32_t code)
            (code >= 0x2066 && code <= 0x2069);
 }
 
-static void add_escaped(app_text *text, const char *string, bool quoted)
+void app_text_add_escaped(app_text *text, const char *string, bool quoted)
 {
     const char *plain = string;
     while (*string) {
@@ -98,24 +98,13 @@ static void add_escaped(app_text *text, const char *string, bool quoted)
         char escape[16] = {'\\', *string};
         if (!length || !special) snprintf(escape, sizeof escape, "\\u%04x", length ? code : 0xfffd);
         app_text_add(text, plain, (size_t)(string - plain));
-        add_string(text, escape);
+        app_text_add_string(text, escape);
         plain = string += length ? length : 1;
     }
     app_text_add(text, plain, (size_t)(string - plain));
 }
 
-static void add_text(app_text *text, const char *string, bool json)
-{
-    if (!string) {
-        add_string(text, json ? "null" : "");
-        return;
-    }
-    app_text_add(text, "\"", json);
-    add_escaped(text, string, json);
-    app_text_add(text, "\"", json);
-}
-
-static void add_integer(app_text *text, int64_t value)
+void app_text_add_integer(app_text *text, int64_t value)
 {
     char digits[24], *end = digits + sizeof digits, *first = end;
     uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
@@ -125,111 +114,73 @@ static void add_integer(app_text *text, int64_t value)
     app_text_add(text, first, (size_t)(end - first));
 }
 
-static void add_number(app_text *text, double value, bool json)
+static bool is_whole(double value)
+{
+    return fabs(value) < 1e15 && value == (double)(int64_t)value;
+}
+
+void app_text_add_exact(app_text *text, double value)
 {
     char digits[APP_NUMBER_SIZE];
+    if (is_whole(value)) app_text_add_integer(text, (int64_t)value);
+    else app_text_add(text, digits, (size_t)(app_number_write(digits, value) - digits));
+}
+
+/* Six digits, and more where a tenth of a millimetre far from the origin needs them. */
+static int digits_for(double value)
+{
     double size = fabs(value);
-    if (size < 1e15 && value == (double)(int64_t)value) {
-        add_integer(text, (int64_t)value);
-    } else if (!json) {
-        /* Six digits, and more where a tenth of a millimetre far from the origin needs them. */
-        int precision = size >= 100 && size < 1e12 ? 5 + (int)log10(size) : 6;
-        snprintf(digits, sizeof digits, "%.*g", precision, value);
-        add_string(text, digits);
-    } else if (isfinite(value)) {
-        app_text_add(text, digits, (size_t)(app_number_write(digits, value) - digits));
-    } else {
-        add_string(text, "null");
-    }
+    return is_whole(value) ? 15 : size >= 100 && size < 1e12 ? 5 + (int)log10(size) : 6;
 }
 
-static void add_vector(app_text *text, const gp_vec3 *vector, bool json)
+static void add_rounded(app_text *text, double value)
 {
-    double numbers[] = {vector->x, vector->y, vector->z};
-    if (json) {
-        app_json_numbers(text, numbers, 3);
-        return;
-    }
-    double noise = 1e-12 * (fabs(vector->x) + fabs(vector->y) + fabs(vector->z));
-    for (int i = 0; i < 3; i++) {
-        app_text_add(text, ",", i > 0);
-        add_number(text, fabs(numbers[i]) < noise ? 0 : numbers[i], false);
-    }
+    char digits[APP_NUMBER_SIZE];
+    snprintf(digits, sizeof digits, "%.*g", digits_for(value), value == 0 ? 0 : value);
+    app_text_add_string(text, digits);
 }
 
-static void add_index(app_text *text, int index, bool json)
+app_phrase app_xyz(gp_vec3 vector)
 {
-    if (index >= 0) add_integer(text, index);
-    else add_string(text, json ? "null" : "none");
-}
-
-static void add_formatted(app_text *text, bool json, const char *format, va_list arguments)
-{
-    for (;;) {
-        const char *mark = strchrnul(format, '%');
-        app_text_add(text, format, (size_t)(mark - format));
-        if (!*mark) return;
-        format = mark + 2 + (mark[1] == 'z');
-        switch (mark[1]) {
-        case 's': add_text(text, va_arg(arguments, const char *), json); break;
-        case 'g': add_number(text, va_arg(arguments, double), json); break;
-        case 'i': add_index(text, va_arg(arguments, int), json); break;
-        case 'p': add_vector(text, va_arg(arguments, const gp_vec3 *), json); break;
-        /* NOLINTBEGIN(bugprone-branch-clone): the types differ */
-        case 'd': add_integer(text, va_arg(arguments, int)); break;
-        case 'u': add_integer(text, va_arg(arguments, unsigned)); break;
-        /* NOLINTEND(bugprone-branch-clone) */
-        case 'z': add_integer(text, (int64_t)va_arg(arguments, size_t)); break;
-        default: assert(mark[1] == '%'); add_string(text, "%");
-        }
-    }
+    double n[] = {vector.x, vector.y, vector.z};
+    double noise = 1e-12 * (fabs(n[0]) + fabs(n[1]) + fabs(n[2]));
+    for (int i = 0; i < 3; i++)
+        if (fabs(n[i]) <= noise && isfinite(noise)) n[i] = 0;
+    app_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.*g,%.*g,%.*g", digits_for(n[0]), n[0],
+             digits_for(n[1]), n[1], digits_for(n[2]), n[2]);
+    return phrase;
 }
 
 void app_say_list(app_text *text, const char *format, va_list arguments)
 {
-    add_formatted(text, false, format, arguments);
+    for (;;) {
+        const char *mark = strchrnul(format, '%'), *string;
+        app_text_add(text, format, (size_t)(mark - format));
+        if (!*mark) return;
+        format = mark + 2 + (mark[1] == 'z');
+        switch (mark[1]) {
+        case 's':
+            string = va_arg(arguments, const char *);
+            if (string) app_text_add_escaped(text, string, false);
+            break;
+        case 'g': add_rounded(text, va_arg(arguments, double)); break;
+        /* NOLINTBEGIN(bugprone-branch-clone): the types differ */
+        case 'd': app_text_add_integer(text, va_arg(arguments, int)); break;
+        case 'u': app_text_add_integer(text, va_arg(arguments, unsigned)); break;
+        /* NOLINTEND(bugprone-branch-clone) */
+        case 'z': app_text_add_integer(text, (int64_t)va_arg(arguments, size_t)); break;
+        default: assert(mark[1] == '%'); app_text_add_string(text, "%");
+        }
+    }
 }
 
 void app_say(app_text *text, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(text, false, format, arguments);
+    app_say_list(text, format, arguments);
     va_end(arguments);
-}
-
-void app_json(app_text *text, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_formatted(text, true, format, arguments);
-    va_end(arguments);
-}
-
-void app_json_bool(app_text *text, bool value)
-{
-    add_string(text, value ? "true" : "false");
-}
-
-void app_json_numbers(app_text *text, const double *numbers, size_t count)
-{
-    app_text_add(text, "[", 1);
-    for (size_t i = 0; i < count; i++) {
-        if (i) app_text_add(text, ",", 1);
-        add_number(text, numbers[i], true);
-    }
-    app_text_add(text, "]", 1);
-}
-
-void app_json_next(app_text *text)
-{
-    bool opened = text->size && strchr("[{", text->data[text->size - 1]);
-    app_text_add(text, ",", !opened);
-}
-
-void app_json_value(app_text *text, const char *json)
-{
-    add_escaped(text, json, false);
 }
 
 bool app_fail(app_error *error, int status, const char *format, ...)

@@ -1,4 +1,4 @@
-/* Text for terminals and JSON, errors, and the programs' own memory. */
+/* Text for terminals, errors, and the programs' own memory. */
 #ifndef APP_TEXT_H
 #define APP_TEXT_H
 
@@ -28,29 +28,30 @@ typedef struct app_text {
 void app_text_free(app_text *text);
 void app_text_clear(app_text *text);
 
-/* Adds bytes as they are. */
+/* These add bytes as they are. */
 void app_text_add(app_text *text, const char *bytes, size_t size);
+void app_text_add_string(app_text *text, const char *string);
 
-/* Both append, with printf's types but their own meanings, and take no widths or flags:
- *
- *              app_say, for people              app_json
- *   %s         controls shown as escapes        a quoted string, or null
- *   %g         rounded                          the shortest exact number, or null
- *   %i         an index, or "none"              an index, or null
- *   %p         a gp_vec3 *, as x,y,z            a gp_vec3 *, as an array
- *   %d %u %zu  integers                         integers */
+/* Turns what a terminal would obey, and bytes that are not UTF-8, into JSON's escapes. With
+ * `quoted`, quotes and backslashes too. */
+void app_text_add_escaped(app_text *text, const char *string, bool quoted);
+
+void app_text_add_integer(app_text *text, int64_t value);
+
+/* The shortest text that reads back as `value`. */
+void app_text_add_exact(app_text *text, double value);
+
+/* Appends for people, with printf's %s, %d, %u, %zu and %g, and no widths or flags. A string is
+ * escaped, and may be NULL. A number far from zero keeps a few decimals. */
 void app_say(app_text *text, const char *format, ...) APP_FORMAT(2);
-void app_json(app_text *text, const char *format, ...) APP_FORMAT(2);
 void app_say_list(app_text *text, const char *format, va_list arguments);
 
-void app_json_bool(app_text *text, bool value);
-void app_json_numbers(app_text *text, const double *numbers, size_t count);
+typedef struct app_phrase {
+    char text[96];
+} app_phrase;
 
-/* Adds a comma, unless an array or object has just been opened. */
-void app_json_next(app_text *text);
-
-/* Adds text that is JSON already, with what a terminal would obey turned into escapes. */
-void app_json_value(app_text *text, const char *json);
+/* A vector for people, as x,y,z. */
+app_phrase app_xyz(gp_vec3 vector);
 
 typedef struct app_error {
     int status;         /* APP_UNUSABLE or APP_USAGE */

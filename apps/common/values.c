@@ -1,6 +1,6 @@
-/* Reads the values of options. */
+#include "values.h"
+
 #include "number.h"
-#include "options.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -148,9 +148,10 @@ void viewer_copy_selection(viewer *app)
         return;
     }
     app_text *text = viewer_text(app);
-    app_json(text, "{");
-    describe_selection(text, app);
-    app_json(text, "}");
+    app_json json = {.text = text};
+    json_begin_object(&json, NULL);
+    describe_selection(&json, app);
+    json_end_object(&json);
     copy(app, text->data, "the selection as JSON");
 }
 

@@ -1,5 +1,6 @@
 #include "document.h"
 
+#include "arguments.h"
 #include "files.h"
 #include "ui_paint.h"
 

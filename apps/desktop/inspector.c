@@ -29,7 +29,9 @@ static void show_named(viewer *app, const char *field, const gp_model *model, gp
 {
     app_text *text = viewer_text(app);
     const char *name = gp_model_name(model, kind, index);
-    app_say(text, name ? "%i  “%s”" : "%i", index, name);
+    if (index == GP_NONE) app_say(text, "none");
+    else app_say(text, "%d", index);
+    if (name) app_say(text, "  “%s”", name);
     ui_field(field, "%s", text->data);
 }
 

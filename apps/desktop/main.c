@@ -1,7 +1,9 @@
 /* glpick-view, which `glpick view` runs. */
 #include "actions.h"
+#include "arguments.h"
 #include "files.h"
 #include "frame.h"
+#include "help.h"
 #include "input.h"
 #include "ui_frame.h"
 

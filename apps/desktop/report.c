@@ -4,37 +4,43 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-static void describe_hit(app_text *text, const viewer *app, const gp_hit *hit, bool details)
+static void describe_hit(app_json *json, const viewer *app, const gp_hit *hit, bool details)
 {
-    app_json(text, hit->kind ? "\"hit\":{" : "\"hit\":null");
-    if (!hit->kind) return;
-    app_json_hit(text, app->open->stage.scene, hit, details);
-    app_json(text, "}");
+    if (!hit->kind) {
+        json_null(json, "hit");
+        return;
+    }
+    json_begin_object(json, "hit");
+    app_json_hit(json, app->open->stage.scene, hit, details);
+    json_end_object(json);
 }
 
-void describe_selection(app_text *text, const viewer *app)
+void describe_selection(app_json *json, const viewer *app)
 {
-    describe_hit(text, app, &app->state->click, true);
-    app_json(text, ",\"selection\":[");
+    describe_hit(json, app, &app->state->click, true);
+    json_begin_array(json, "selection");
     for (size_t i = 0; i < app->state->selection_count; i++) {
         const gp_highlight *item = &app->state->selection[i];
         const gp_target *target = &item->target;
         const gp_model *model = app->open->stage.models[target->placement];
         int32_t node = target->has_node ? target->node : GP_NONE;
-        app_json_next(text);
-        app_json(text, "{\"placement\":%d,\"node\":%i,\"name\":%s,\"instance\":%i",
-                 target->placement, node, gp_model_name(model, GP_KIND_NODE, node),
-                 target->has_instance ? target->instance : GP_NONE);
-        if (target->has_material) app_json(text, ",\"material\":%d", target->material);
-        if (target->has_primitive) app_json(text, ",\"primitive\":%d", target->primitive);
-        for (size_t n = 0; n < item->element_count; n++)
-            app_json(text, n ? ",%u" : ",\"elements\":[%u", item->elements[n]);
-        if (item->element_count) app_json(text, "]");
-        app_add_member(text, ",\"extras\":", model, "nodes", node, "extras");
-        app_json(text, "}");
+        json_begin_object(json, NULL);
+        json_index(json, "placement", target->placement);
+        json_index(json, "node", node);
+        json_string(json, "name", gp_model_name(model, GP_KIND_NODE, node));
+        json_index(json, "instance", target->has_instance ? target->instance : GP_NONE);
+        if (target->has_material) json_index(json, "material", target->material);
+        if (target->has_primitive) json_index(json, "primitive", target->primitive);
+        if (item->element_count)
+            json_integers(json, "elements", item->elements, item->element_count);
+        char *extras = app_member(model, "nodes", node, "extras");
+        if (extras) json_verbatim(json, "extras", extras);
+        free(extras);
+        json_end_object(json);
     }
-    app_json(text, "]");
+    json_end_array(json);
 }
 
 /* One option for a target that has a presence of its own. */
@@ -76,11 +82,20 @@ static void describe_parts(app_text *text, const viewer *app, const tree_entry *
 }
 
 /* The numbers are exact, so that the other commands see the same pixels. */
+static void add_option(app_text *text, const char *name, const double *numbers, size_t count)
+{
+    app_say(text, " --%s ", name);
+    for (size_t i = 0; i < count; i++) {
+        if (i) app_say(text, ",");
+        app_text_add_exact(text, numbers[i]);
+    }
+}
+
 static void describe_camera(app_text *text, const viewer *app)
 {
     const gp_view_state *state = app->state;
     const gp_camera *camera = &state->camera;
-    app_json(text, "--size %dx%d", (int)camera->width, (int)camera->height);
+    app_say(text, "--size %dx%d", (int)camera->width, (int)camera->height);
     if (state->file_camera != GP_NONE) {
         app_say(text, " --camera ");
         if (app->open->stage.count > 1) app_say(text, "%d:", state->camera_placement);
@@ -89,14 +104,12 @@ static void describe_camera(app_text *text, const viewer *app)
     }
     const char *const names[] = {"eye", "target", "up"};
     const gp_vec3 vectors[] = {camera->eye, state->target, camera->up};
-    for (int i = 0; i < 3; i++) {
-        app_say(text, " --%s ", names[i]);
-        app_json(text, "%g,%g,%g", vectors[i].x, vectors[i].y, vectors[i].z);
-    }
-    if (camera->orthographic) app_json(text, " --ortho %g", camera->height / camera->fy);
-    else app_json(text, " --fov %g", state->fov * 180 / M_PI);
-    if (camera->near_plane != 0) app_json(text, " --near %g", camera->near_plane);
-    if (camera->far_plane != 0) app_json(text, " --far %g", camera->far_plane);
+    for (int i = 0; i < 3; i++)
+        add_option(text, names[i], (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
+    if (camera->orthographic) add_option(text, "ortho", &(double){camera->height / camera->fy}, 1);
+    else add_option(text, "fov", &(double){state->fov * 180 / M_PI}, 1);
+    if (camera->near_plane != 0) add_option(text, "near", &camera->near_plane, 1);
+    if (camera->far_plane != 0) add_option(text, "far", &camera->far_plane, 1);
 }
 
 void describe_view(app_text *text, const viewer *app)
@@ -111,7 +124,8 @@ void describe_view(app_text *text, const viewer *app)
     if (index != GP_NONE) {
         app_say(text, " --animation ");
         if (opened->stage.count > 1) app_say(text, "%d:", placement);
-        app_json(text, "%d --time %g", index, time);
+        app_say(text, "%d", index);
+        add_option(text, "time", &time, 1);
     }
     placement = viewer_placement_with(app, GP_KIND_VARIANT);
     index = placement == GP_NONE ? GP_NONE : gp_scene_get_variant(scene, placement);
@@ -123,8 +137,8 @@ void describe_view(app_text *text, const viewer *app)
     gp_section section = gp_scene_get_section(scene);
     for (const gp_plane *plane = section.planes; plane < section.planes + section.plane_count;
          plane++)
-        app_json(text, " --clip %g,%g,%g,%g", plane->normal.x, plane->normal.y, plane->normal.z,
-                 plane->offset);
+        add_option(text, "clip",
+                   (double[]){plane->normal.x, plane->normal.y, plane->normal.z, plane->offset}, 4);
     if (section.plane_count && section.cap) app_say(text, " --cap");
     for (uint32_t i = 0; i < opened->nodes.count; i++)
         if (opened->nodes.entries[i].node != GP_NONE)
@@ -142,36 +156,44 @@ void describe_measurement(app_text *text, const gp_measurement *measurement)
     app_say(text, "%s", value);
 }
 
-static void describe_event(app_text *text, const viewer *app, gp_view_event event)
+static void describe_event(app_json *json, const viewer *app, gp_view_event event)
 {
     static const char *const tools[] = {"select", "box", "lasso", "distance", "angle", "section"};
     static const char *const grains[] = {"object", "face", "piece", "element"};
     const gp_view_state *state = app->state;
     const gp_measurement *measured = &state->measurement;
     if (event == GP_EVENT_HOVER || event == GP_EVENT_CLICK) {
-        app_json(text, "\"pixel\":[%g,%g],", state->pointer.x, state->pointer.y);
-        describe_hit(text, app, event == GP_EVENT_HOVER ? &state->hover : &state->click, false);
+        json_vec2(json, "pixel", state->pointer);
+        describe_hit(json, app, event == GP_EVENT_HOVER ? &state->hover : &state->click, false);
     } else if (event == GP_EVENT_SELECT) {
-        describe_selection(text, app);
+        describe_selection(json, app);
     } else if (event == GP_EVENT_MEASURE) {
-        app_json(text, "\"points\":[");
-        for (uint32_t i = 0; i < measured->count; i++)
-            app_json(text, i ? ",%p" : "%p", &measured->points[i]);
-        app_json(text, "],\"distance\":%g,\"degrees\":%g",
-                 measured->count > 1 ? measured->distance : NAN,
-                 measured->count > 2 ? measured->angle * 180 / M_PI : NAN);
+        json_begin_array(json, "points");
+        for (uint32_t i = 0; i < measured->count; i++) json_vec3(json, NULL, measured->points[i]);
+        json_end_array(json);
+        json_number(json, "distance", measured->count > 1 ? measured->distance : NAN);
+        json_number(json, "degrees", measured->count > 2 ? measured->angle * 180 / M_PI : NAN);
     } else if (event == GP_EVENT_SETTINGS) {
-        app_json(text, "\"tool\":%s,\"grain\":%s,\"playing\":", tools[state->settings.tool],
-                 grains[state->settings.grain]);
-        app_json_bool(text, state->settings.playing);
+        json_string(json, "tool", tools[state->settings.tool]);
+        json_string(json, "grain", grains[state->settings.grain]);
+        json_bool(json, "playing", state->settings.playing);
     }
 }
 
-static void print_line(app_text *text)
+static app_json begin_line(app_text *text, const char *event)
 {
-    printf("%s}\n", text->data);
+    app_json json = {.text = text};
+    json_begin_object(&json, NULL);
+    json_string(&json, "event", event);
+    return json;
+}
+
+static void print_line(app_json *json)
+{
+    json_end_object(json);
+    puts(json->text->data);
     fflush(stdout);
-    app_text_free(text);
+    app_text_free(json->text);
 }
 
 void report_event(viewer *app, gp_view_event event)
@@ -182,18 +204,18 @@ void report_event(viewer *app, gp_view_event event)
                                         [GP_EVENT_MEASURE] = "measure",
                                         [GP_EVENT_SETTINGS] = "settings"};
     if (!app->json || event >= APP_COUNT(names) || !names[event]) return;
-    app_text text = {0};
-    app_json(&text, "{\"event\":%s,", names[event]);
-    describe_event(&text, app, event);
-    print_line(&text);
+    app_json json = begin_line(&(app_text){0}, names[event]);
+    describe_event(&json, app, event);
+    print_line(&json);
 }
 
 void report_text(viewer *app, const char *event, const char *text)
 {
     if (!app->json) return;
-    app_text line = {0};
     const ui_rect *at = &app->picture;
-    app_json(&line, "{\"event\":%s,\"text\":%s,\"picture\":[%d,%d,%d,%d]", event, text, (int)at->x,
-             (int)at->y, (int)at->width, (int)at->height);
-    print_line(&line);
+    app_json json = begin_line(&(app_text){0}, event);
+    json_string(&json, "text", text);
+    json_numbers(&json, "picture",
+                 (double[]){(int)at->x, (int)at->y, (int)at->width, (int)at->height}, 4);
+    print_line(&json);
 }

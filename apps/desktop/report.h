@@ -2,9 +2,10 @@
 #ifndef DESKTOP_REPORT_H
 #define DESKTOP_REPORT_H
 
+#include "json.h"
 #include "viewer.h"
 
-void describe_selection(app_text *text, const viewer *app);
+void describe_selection(app_json *json, const viewer *app);
 void describe_view(app_text *text, const viewer *app);
 void describe_measurement(app_text *text, const gp_measurement *measurement);
 void report_event(viewer *app, gp_view_event event);

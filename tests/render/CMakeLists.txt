@@ -1,10 +1,9 @@
 if(NOT GLPICK_RENDER OR EMSCRIPTEN)
   return()
 endif()
-add_library(render_test_support STATIC support/device.c support/swatch.c
-  ${PROJECT_SOURCE_DIR}/apps/cli/headless.c)
-target_include_directories(render_test_support PUBLIC support ${PROJECT_SOURCE_DIR}/apps/cli)
-target_link_libraries(render_test_support PUBLIC test_support ${CMAKE_DL_LIBS})
+add_library(render_test_support STATIC support/device.c support/swatch.c)
+target_include_directories(render_test_support PUBLIC support)
+target_link_libraries(render_test_support PUBLIC test_support glpick_headless)
 glpick_add_tests(render_test_support)
 
 # Every test runs again on each of the other devices of support/device.h.

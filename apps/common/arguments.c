@@ -1,4 +1,7 @@
-/* Parses a command line. getopt_long would take a pixel such as -3,5 for an option. */
+/* getopt_long would take a pixel such as -3,5 for an option. */
+#include "arguments.h"
+
+#include "help.h"
 #include "options.h"
 
 #include <ctype.h>
@@ -34,36 +37,6 @@ static const struct {
 
 static const char *const cpu_only[] = {"all", "through", "inside", "ray"};
 
-static const char *command_name(uint32_t commands)
-{
-    size_t i = 0;
-    while (!(app_commands[i].command & commands)) i++;
-    return app_commands[i].name;
-}
-
-app_command app_command_named(const char *name)
-{
-    for (size_t i = 0; i < app_command_count; i++)
-        if (!strcmp(app_commands[i].name, name)) return app_commands[i].command;
-    return 0;
-}
-
-static const app_option *find_option(const char *name, size_t length, uint32_t commands)
-{
-    for (const app_option *option = app_options; option < app_options + app_option_count; option++)
-        if (option->commands & commands && !strncmp(option->name, name, length) &&
-            !option->name[length])
-            return option;
-    return NULL;
-}
-
-bool app_given(const app_settings *settings, const char *option)
-{
-    const app_option *found = find_option(option, strlen(option), settings->command);
-    size_t index = found ? (size_t)(found - app_options) : 0;
-    return found && settings->given[index / 64] >> index % 64 & 1;
-}
-
 /* Levenshtein's distance, between names of less than 32 letters. */
 static size_t distance(const char *typed, size_t length, const char *name)
 {
@@ -85,10 +58,10 @@ static bool fail_unknown(app_command command, const char *argument, app_error *e
 {
     const char *name = argument + strspn(argument, "-"), *nearest = NULL;
     size_t length = strcspn(name, "="), best = length > 3 ? 3 : 1;
-    const app_option *other = find_option(name, length, ~0U);
-    if (other && !find_option(name, length, command))
+    const app_option *other = app_find_option(name, length, ~0U);
+    if (other && !app_find_option(name, length, command))
         return app_fail(error, APP_USAGE, "--%s is an option of `glpick %s`, not of `glpick %s`",
-                        other->name, command_name(other->commands), command_name(command));
+                        other->name, app_command_name(other->commands), app_command_name(command));
     for (size_t i = 0; i < app_option_count && length < 32; i++) {
         if (!(app_options[i].commands & command)) continue;
         size_t edits = distance(name, length, app_options[i].name);
@@ -101,7 +74,7 @@ static bool fail_unknown(app_command command, const char *argument, app_error *e
         return app_fail(error, APP_USAGE, "unknown option %s; did you mean --%s?", argument,
                         nearest);
     return app_fail(error, APP_USAGE, "unknown option %s; `glpick %s --help` lists them", argument,
-                    command_name(command));
+                    app_command_name(command));
 }
 
 static bool fail_value(const app_option *option, const char *value, app_error *error)
@@ -127,13 +100,13 @@ static bool read_option(app_settings *settings, char *const **cursor, char *cons
     const app_option *option = NULL;
     if (argument[1] == '-') {
         size_t length = strcspn(argument + 2, "=");
-        option = find_option(argument + 2, length, settings->command);
+        option = app_find_option(argument + 2, length, settings->command);
         if (argument[2 + length]) value = argument + 3 + length;
     } else if (!argument[2]) {
         static const char *const lettered[] = {"output", "help", "quiet"};
         for (size_t i = 0; i < APP_COUNT(lettered); i++)
             if (argument[1] == *lettered[i])
-                option = find_option(lettered[i], strlen(lettered[i]), settings->command);
+                option = app_find_option(lettered[i], strlen(lettered[i]), settings->command);
     }
     if (!option) return fail_unknown(settings->command, argument, error);
     if (!option->value && value)
@@ -227,7 +200,7 @@ bool app_settings_parse(app_settings *settings, app_command command, int count,
     }
     if (!settings->file_count && command != APP_VIEW)
         return app_fail(error, APP_USAGE, "name a .gltf or .glb file; see `glpick %s --help`",
-                        command_name(command));
+                        app_command_name(command));
     derive(settings);
     return check_rules(settings, error);
 }
