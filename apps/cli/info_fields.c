@@ -238,7 +238,7 @@ static void describe_animation(describer *to, int32_t index)
 static void describe_accessor(describer *to, int32_t index)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"};
-    const gp_accessor *accessor = gp_model_accessor(to->model, index);
+    const gp_accessor *accessor = gp_model_accessor_layout(to->model, index);
     word(to, "type", types[accessor->type]);
     word(to, "component", gl_name(accessor->component));
     count(to, "count", accessor->count);

@@ -265,10 +265,17 @@ GP_API const gp_skin *gp_model_skin(const gp_model *model, int32_t index);
 GP_API const gp_file_camera *gp_model_camera(const gp_model *model, int32_t index);
 GP_API const gp_light *gp_model_light(const gp_model *model, int32_t index);
 GP_API const gp_animation *gp_model_animation(const gp_model *model, int32_t index);
-GP_API const gp_accessor *gp_model_accessor(const gp_model *model, int32_t index);
 GP_API const gp_buffer_view *gp_model_buffer_view(const gp_model *model, int32_t index);
 GP_API const gp_buffer *gp_model_buffer(const gp_model *model, int32_t index);
 GP_API const gp_warning *gp_model_warning(const gp_model *model, int32_t index);
+
+/* The same. A sparse morph target is kept sparse, and takes its full size only when it is first
+ * asked for here: NULL too if that would pass the memory limit, or memory is short. */
+GP_API const gp_accessor *gp_model_accessor(const gp_model *model, int32_t index);
+
+/* For an accessor's type and count, at no cost. Its `data` may be NULL, and is then not to be read.
+ */
+GP_API const gp_accessor *gp_model_accessor_layout(const gp_model *model, int32_t index);
 
 /* The accessor of an attribute such as "NORMAL", or GP_NONE. */
 GP_API int32_t gp_primitive_attribute(const gp_primitive *primitive, const char *name);

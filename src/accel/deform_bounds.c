@@ -1,5 +1,7 @@
 #include "accel/deform_bounds.h"
 
+#include "geometry/morph.h"
+
 /* Gathers the distinct joints of one cluster or node at a time. */
 typedef struct joint_set {
     gpi_memory *memory;
@@ -40,8 +42,16 @@ static bool add_cluster_joints(joint_set *set, const gpi_influences *influences,
     return true;
 }
 
+/* Touches only the geometry's own joints, which may be few of a large skin's. */
+static void clear_places(joint_set *set, const gpi_geometry *geometry)
+{
+    for (uint32_t i = 0; i < gpi_geometry_joint_count(geometry, false); i++)
+        set->place[gpi_geometry_joint(geometry, i)] = 0;
+}
+
 static bool list_joints(joint_set *set, const gpi_blas *shape, const gpi_geometry *geometry)
 {
+    clear_places(set, geometry);
     uint32_t cluster_count = gpi_cluster_count(geometry);
     for (uint32_t cluster = 0; cluster < cluster_count; cluster++) {
         uint32_t vertices[3 * GPI_CLUSTER_SIZE],
@@ -82,9 +92,9 @@ static bool add_child_boxes(joint_set *set, gpi_ref child, gpi_fbox box)
     return true;
 }
 
-static bool box_joints(joint_set *set, const gpi_blas *shape)
+static bool box_joints(joint_set *set, const gpi_blas *shape, const gpi_geometry *geometry)
 {
-    memset(set->place, 0, gpi_block_size(set->place));
+    clear_places(set, geometry);
     set->count = set->made->box_end[shape->tree.node_count] = 0;
     for (uint32_t index = shape->tree.node_count; index-- > 0;) {
         const gpi_bvh_node *node = &shape->tree.nodes[index];
@@ -102,11 +112,11 @@ static bool box_joints(joint_set *set, const gpi_blas *shape)
 static bool bound_joints(gpi_memory *memory, const gpi_blas *shape, const gpi_geometry *geometry,
                          gpi_deform_bounds *made)
 {
-    joint_set set = {memory, made, GPI_NEW_ZEROED(memory, uint32_t, geometry->joint_limit), 0, 0};
+    joint_set set = {memory, made, GPI_NEW(memory, uint32_t, geometry->joint_limit), 0, 0};
     made->first_joint = GPI_NEW(memory, uint32_t, gpi_cluster_count(geometry) + 1);
     made->box_end = GPI_NEW(memory, uint32_t, shape->tree.node_count + 1);
     bool done = set.place && made->first_joint && made->box_end &&
-                list_joints(&set, shape, geometry) && box_joints(&set, shape);
+                list_joints(&set, shape, geometry) && box_joints(&set, shape, geometry);
     gpi_free(set.place);
     return done;
 }
@@ -124,6 +134,18 @@ static gpi_deform_bounds *create(gpi_memory *memory, const gpi_blas *shape,
     return NULL;
 }
 
+static gpi_fbox deltas_box(const gpi_deltas *deltas, const uint32_t *vertices, uint32_t count,
+                           const gpi_fbox *limits)
+{
+    if (!deltas->vertices) return gpi_stream_box(deltas->values, vertices, count, limits);
+    gpi_fbox box = gpi_fbox_empty();
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *delta = gpi_deltas_at(deltas, vertices[i]);
+        box = gpi_fbox_with(box, delta ? f4_load3(delta) : f4_splat(0));
+    }
+    return (gpi_fbox){f4_max(box.min, limits->min), f4_min(box.max, limits->max)};
+}
+
 static gpi_fbox *measure_ranges(gpi_memory *memory, const gpi_blas *shape,
                                 const gpi_geometry *geometry, const gpi_morph *morph)
 {
@@ -139,8 +161,8 @@ static gpi_fbox *measure_ranges(gpi_memory *memory, const gpi_blas *shape,
                 uint32_t vertices[3 * GPI_CLUSTER_SIZE];
                 uint32_t count =
                     gpi_cluster_vertices(geometry, shape->order, gpi_ref_index(child), vertices);
-                range = gpi_fbox_union(range,
-                                       gpi_stream_box(morph->positions, vertices, count, &limits));
+                range =
+                    gpi_fbox_union(range, deltas_box(morph->positions, vertices, count, &limits));
             }
         }
         ranges[index] = range;
@@ -157,8 +179,7 @@ bool gpi_deform_bounds_advance(gpi_memory *memory, gpi_blas *shape, const gpi_po
     }
     for (uint32_t target = 0; pose->weights && target < geometry->morph_count; target++) {
         gpi_fbox **ranges = &shape->envelope->ranges[target];
-        if (*ranges || pose->weights[target] == 0 || !geometry->morphs[target].positions.data)
-            continue;
+        if (*ranges || pose->weights[target] == 0 || !geometry->morphs[target].positions) continue;
         *ranges = measure_ranges(memory, shape, geometry, &geometry->morphs[target]);
         return *ranges;
     }

@@ -21,9 +21,9 @@ static uint32_t list_morphs(const gpi_pose *pose, const gpi_blas *shape, gpi_act
     uint32_t count = 0;
     for (uint32_t target = 0; pose->weights && target < pose->geometry->morph_count; target++) {
         const gpi_morph *morph = &pose->geometry->morphs[target];
-        if (pose->weights[target] == 0 || !morph->positions.data) continue;
+        if (pose->weights[target] == 0 || !morph->positions) continue;
         morphs[count++] = (gpi_active_morph){
-            gpi_fbox_around(morph->bounds), morph->positions,
+            gpi_fbox_around(morph->bounds), *morph->positions,
             shape->envelope ? shape->envelope->ranges[target] : NULL, (float)pose->weights[target]};
         *reach = gpi_add_scaled(*reach, gpi_box_reach(&morph->bounds), fabs(pose->weights[target]));
     }
@@ -47,7 +47,8 @@ static void set_lanes(const gpi_frustum *beam, const gpi_pose *pose, const gp_bo
         gpi_set_side(&sides, lane, side, gpi_lane_scale(side, posed_reach), slack);
     }
     if (!pose->joints) gpi_set_lanes(lanes, &sides, reach, rounding);
-    for (uint32_t joint = 0; pose->joints && joint < pose->geometry->joint_limit; joint++) {
+    for (uint32_t i = 0; pose->joints && i < gpi_geometry_joint_count(pose->geometry, false); i++) {
+        uint32_t joint = gpi_geometry_joint(pose->geometry, i);
         gpi_affine to_posed = gpi_affine_relative(&pose->joints[joint], pose->origin);
         gpi_sides at_rest = sides;
         for (int lane = 0; lane < 4; lane++) {

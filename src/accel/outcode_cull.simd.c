@@ -49,8 +49,8 @@ GPI_INLINE uint32_t deformed_code(const gpi_outcodes *sieve, uint32_t vertex)
     f4 position = f4_load3(gpi_stream_at(sieve->positions, vertex));
     for (uint32_t i = 0; i < sieve->morph_count; i++) {
         const gpi_active_morph *morph = &sieve->morphs[i];
-        position = f4_madd(f4_load3(gpi_stream_at(morph->positions, vertex)),
-                           f4_splat(morph->weight), position);
+        const uint8_t *delta = gpi_deltas_at(&morph->positions, vertex);
+        if (delta) position = f4_madd(f4_load3(delta), f4_splat(morph->weight), position);
     }
     if (!sieve->skinned)
         return i4_bits(gpi_lanes_at(sieve->lanes, position[0], position[1], position[2]) < 0);

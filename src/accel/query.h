@@ -4,6 +4,7 @@
 #define GPI_ACCEL_QUERY_H
 
 #include "accel/placement_accel.h"
+#include "geometry/morph.h"
 
 /* Sixteen roundings of a float, and ninety of a double. */
 #define GPI_FLOAT_SLACK 0x1p-20
@@ -180,7 +181,7 @@ GPI_INLINE bool gpi_query_emit_pack(gpi_query *query, const gpi_blas *shape,
 /* A morph target that has weight. */
 typedef struct gpi_active_morph {
     gpi_fbox bounds;
-    gpi_stream positions;
+    gpi_deltas positions;
     const gpi_fbox *ranges; /* by node, or NULL */
     float weight;
 } gpi_active_morph;

@@ -23,12 +23,6 @@ typedef struct gpi_influences {
     uint32_t joint_size; /* 1 or 2 bytes */
 } gpi_influences;
 
-typedef struct gpi_morph {
-    gpi_stream positions;                  /* three floats; NULL data when it moves none */
-    gp_box bounds;                         /* of the finite displacements in use */
-    const gp_accessor *normals, *tangents; /* may be NULL */
-} gpi_morph;
-
 /* NULL when it has none of that name. */
 const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name);
 
@@ -55,9 +49,13 @@ typedef struct gpi_geometry {
     const gp_primitive *primitive;
 
     const gpi_influences *influences;
-    const gpi_morph *morphs; /* as many as its mesh has weights */
+    const struct gpi_morph *morphs; /* as many as its mesh has weights: see morph.h */
     uint32_t influence_count, morph_count;
     uint32_t joint_limit; /* no skin that a node uses it with has fewer joints */
+    /* The joints that its vertices name, of which the first `weighted_joint_count` have weight.
+     * NULL stands for all below `joint_limit`: go through gpi_geometry_joint. */
+    const uint16_t *joints;
+    uint32_t joint_count, weighted_joint_count;
 
     const gp_accessor *normals, *tangents, *colors; /* may be NULL */
     const gp_accessor *const *uvs;                  /* by set; an entry may be NULL */
@@ -112,6 +110,19 @@ GPI_INLINE uint32_t gpi_influence_joint(const gpi_influences *set, uint32_t vert
     return set->joint_size == 1 ? joints[slot] : gpi_index_at(joints, 2, slot);
 }
 
+/* How many joints its vertices name: with a weight, or at all. */
+GPI_INLINE uint32_t gpi_geometry_joint_count(const gpi_geometry *geometry, bool weighted)
+{
+    if (!geometry->joints) return geometry->joint_limit;
+    return weighted ? geometry->weighted_joint_count : geometry->joint_count;
+}
+
+/* The i-th of those, as its place in the skin. */
+GPI_INLINE uint32_t gpi_geometry_joint(const gpi_geometry *geometry, uint32_t i)
+{
+    return geometry->joints ? geometry->joints[i] : i;
+}
+
 static inline uint32_t gpi_component_size(gp_component component)
 {
     return component >= GP_COMPONENT_UINT32 ? 4 : component >= GP_COMPONENT_INT16 ? 2 : 1;
@@ -125,7 +136,8 @@ void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double 
 
 /* The author's id at a spot of an element: EXT_mesh_features' first set, by attribute, vertex
  * number or texture, or the caller's ids. False where there is none. */
-bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry, uint32_t element,
-                          const double weights[3], uint32_t *id);
+bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry,
+                          const double *morph_weights, uint32_t element, const double weights[3],
+                          uint32_t *id);
 
 #endif

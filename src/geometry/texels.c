@@ -1,15 +1,16 @@
 #include "geometry/texels.h"
 
-void gpi_attribute_at(const gp_accessor *accessor, const uint32_t vertices[3],
-                      const double weights[3], double values[4])
+#include "geometry/morph.h"
+
+gp_vec2 gpi_uv_at(const gpi_geometry *geometry, const double *morph_weights, uint32_t set,
+                  const uint32_t vertices[3], const double weights[3])
 {
-    values[0] = values[1] = values[2] = values[3] = 0;
+    gp_vec2 sum = {0, 0};
     for (int corner = 0; corner < 3; corner++) {
-        double own[16];
-        gpi_accessor_element(accessor, vertices[corner], own);
-        for (uint32_t i = 0; i < accessor->width && i < 4; i++)
-            values[i] += weights[corner] * own[i];
+        gp_vec2 own = gpi_morphed_uv(geometry, morph_weights, set, vertices[corner]);
+        sum = (gp_vec2){sum.x + weights[corner] * own.x, sum.y + weights[corner] * own.y};
     }
+    return sum;
 }
 
 size_t gpi_wrap_texel(double texel, uint32_t size, uint32_t mode)
@@ -22,15 +23,16 @@ size_t gpi_wrap_texel(double texel, uint32_t size, uint32_t mode)
     return (size_t)gpi_clamp(texel, 0, size - 1.0);
 }
 
-gp_vec2 gpi_texture_point(const gpi_geometry *geometry, const gp_texture_use *use,
-                          const uint32_t vertices[3], const double weights[3])
+gp_vec2 gpi_texture_point(const gpi_geometry *geometry, const double *morph_weights,
+                          const gp_texture_use *use, const uint32_t vertices[3],
+                          const double weights[3])
 {
-    double uv[4] = {0};
+    gp_vec2 uv = {0, 0};
     if (use->uv_set < geometry->uv_count && geometry->uvs[use->uv_set])
-        gpi_attribute_at(geometry->uvs[use->uv_set], vertices, weights, uv);
+        uv = gpi_uv_at(geometry, morph_weights, use->uv_set, vertices, weights);
     double sine = use->rotation == 0 ? 0 : sin(use->rotation),
            cosine = use->rotation == 0 ? 1 : cos(use->rotation);
-    double u = uv[0] * use->scale[0], v = uv[1] * use->scale[1];
+    double u = uv.x * use->scale[0], v = uv.y * use->scale[1];
     return (gp_vec2){use->offset[0] + cosine * u + sine * v,
                      use->offset[1] - sine * u + cosine * v};
 }

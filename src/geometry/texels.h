@@ -15,13 +15,14 @@ enum {
     GPI_MIRROR = 33648
 };
 
-/* An attribute at a spot of an element, with zero for the components that it lacks. */
-void gpi_attribute_at(const gp_accessor *accessor, const uint32_t vertices[3],
-                      const double weights[3], double values[4]);
+/* A spot's coordinates in a set that the geometry has. `morph_weights` may be NULL. */
+gp_vec2 gpi_uv_at(const gpi_geometry *geometry, const double *morph_weights, uint32_t set,
+                  const uint32_t vertices[3], const double weights[3]);
 
 /* The spot's texture coordinates, with the transform applied. */
-gp_vec2 gpi_texture_point(const gpi_geometry *geometry, const gp_texture_use *use,
-                          const uint32_t vertices[3], const double weights[3]);
+gp_vec2 gpi_texture_point(const gpi_geometry *geometry, const double *morph_weights,
+                          const gp_texture_use *use, const uint32_t vertices[3],
+                          const double weights[3]);
 
 /* `texel` is a whole number of any size. */
 size_t gpi_wrap_texel(double texel, uint32_t size, uint32_t mode);

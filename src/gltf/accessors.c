@@ -1,6 +1,8 @@
 /* Accessors: their layout, their cost, and their bytes. */
 #include "gltf/loader.h"
 
+#include <stdlib.h>
+
 typedef struct accessor_json {
     gp_accessor accessor;
     gpi_accessor_source source;
@@ -65,28 +67,65 @@ bool gpi_read_accessor(gp_loader *loader, const gpi_json *json, uint32_t index)
 }
 
 /* As floats, which no form that the loader makes of it exceeds. */
-static uint64_t decoded_size(const gp_accessor *accessor)
+static uint64_t decoded_size(const gp_loader *loader, uint32_t index)
 {
+    const gp_accessor *accessor = &loader->builder.model->accessors[index];
+    const gpi_accessor_source *source = &loader->accessors[index];
+    if (accessor->buffer_view == GP_NONE && !source->dense && !source->draco) return 0;
     return (uint64_t)accessor->count * accessor->width * sizeof(float);
+}
+
+static void need_dense(gp_loader *loader, int32_t accessor)
+{
+    if (accessor != GP_NONE) loader->accessors[accessor].dense = true;
+}
+
+/* All uses but a morph target's read an accessor by element. */
+static void find_dense_accessors(gp_loader *loader)
+{
+    const gp_model *model = loader->builder.model;
+    for (uint32_t m = 0; m < model->counts[GP_KIND_MESH]; m++) {
+        for (uint32_t p = 0; p < model->meshes[m].primitive_count; p++) {
+            const gp_primitive *primitive = &model->meshes[m].primitives[p];
+            need_dense(loader, primitive->indices);
+            for (uint32_t i = 0; i < primitive->attribute_count; i++)
+                need_dense(loader, primitive->attributes[i].accessor);
+        }
+    }
+    for (uint32_t i = 0; i < model->counts[GP_KIND_NODE]; i++) {
+        need_dense(loader, model->nodes[i].instance_translation);
+        need_dense(loader, model->nodes[i].instance_rotation);
+        need_dense(loader, model->nodes[i].instance_scale);
+    }
+    for (uint32_t i = 0; i < model->counts[GP_KIND_SKIN]; i++)
+        need_dense(loader, model->skins[i].inverse_bind_matrices);
+    for (uint32_t a = 0; a < model->counts[GP_KIND_ANIMATION]; a++) {
+        for (uint32_t c = 0; c < model->animations[a].channel_count; c++) {
+            need_dense(loader, model->animations[a].channels[c].input);
+            need_dense(loader, model->animations[a].channels[c].output);
+        }
+    }
 }
 
 bool gpi_plan_accessors(gp_loader *loader)
 {
+    find_dense_accessors(loader);
     gpi_model_builder *builder = &loader->builder;
     const gp_model *model = builder->model;
     uint64_t total = 0, room = gpi_builder_room(builder);
     for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR] && total <= room; i++)
-        total += decoded_size(&model->accessors[i]);
+        total += decoded_size(loader, i);
     if (total <= room / 4) return gpi_plan(gpi_at(builder, NULL), total);
     /* Near the limit, it is worth counting accessors that are alike only once. */
     for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR]; i++) {
         const gp_accessor *accessor = &model->accessors[i];
+        if (!decoded_size(loader, i)) continue;
         bool own = accessor->sparse || loader->accessors[i].draco;
         gpi_memo *memo =
             gpi_builder_memo(builder, GPI_JOB_PLAN, accessor, own ? i : loader->accessors[i].offset,
                              own ? UINT64_MAX : (uint32_t)accessor->buffer_view);
         if (!memo) return false;
-        if (!memo->done && !gpi_plan(gpi_at_item(builder, "accessors", i), decoded_size(accessor)))
+        if (!memo->done && !gpi_plan(gpi_at_item(builder, "accessors", i), decoded_size(loader, i)))
             return false;
         memo->done = true;
     }
@@ -114,7 +153,35 @@ static const uint8_t *view_bytes(const gp_model *model, int32_t view, uint64_t o
     return (const uint8_t *)model->buffer_views[view].data + offset;
 }
 
-static bool apply_sparse(gp_loader *loader, const gpi_json *json, gp_accessor *accessor)
+static int compare_entries(const void *a, const void *b)
+{
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* For indices that do not ascend, as they should. Of those that repeat, the last counts. */
+static bool sort_sparse(gpi_model_builder *builder, gpi_sparse *sparse, uint32_t *elements,
+                        uint32_t size)
+{
+    uint64_t *entries = GPI_SCRATCH(builder, uint64_t, sparse->count);
+    uint8_t *values = gpi_builder_alloc(builder, sparse->count, size);
+    if (!entries || !values) return false;
+    for (uint32_t i = 0; i < sparse->count; i++) entries[i] = (uint64_t)elements[i] << 32 | i;
+    qsort(entries, sparse->count, sizeof *entries, compare_entries);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < sparse->count; i++) {
+        if (i + 1 < sparse->count && entries[i + 1] >> 32 == entries[i] >> 32) continue;
+        memcpy(values + (size_t)kept * size, sparse->values + (size_t)(uint32_t)entries[i] * size,
+               size);
+        elements[kept++] = (uint32_t)(entries[i] >> 32);
+    }
+    sparse->values = values;
+    sparse->count = kept;
+    return true;
+}
+
+static bool read_sparse(gp_loader *loader, const gpi_json *json, const gp_accessor *accessor,
+                        gpi_sparse *to)
 {
     sparse_json sparse = {.index_view = GP_NONE, .value_view = GP_NONE};
     if (!gpi_read_fields(loader, json, sparse_fields, &sparse)) return false;
@@ -131,40 +198,60 @@ static bool apply_sparse(gp_loader *loader, const gpi_json *json, gp_accessor *a
                     index_size) ||
         !check_span(builder, sparse.value_view, sparse.value_offset, sparse.count, size, size))
         return false;
+    uint32_t *elements = GPI_BUILDER_NEW(builder, uint32_t, sparse.count);
+    if (!elements) return false;
+    const uint8_t *indices = view_bytes(builder->model, sparse.index_view, sparse.index_offset);
+    bool ascending = true;
+    for (size_t i = 0; i < sparse.count; i++) {
+        elements[i] = index_size == 1 ? indices[i] : gpi_index_at(indices, index_size, i);
+        if (elements[i] >= accessor->count)
+            return GPI_MALFORMED(builder, "/indices", "index %u is past the accessor's %u elements",
+                                 elements[i], accessor->count);
+        ascending &= !i || elements[i] > elements[i - 1];
+    }
+    *to =
+        (gpi_sparse){.count = sparse.count,
+                     .elements = elements,
+                     .values = view_bytes(builder->model, sparse.value_view, sparse.value_offset)};
+    return ascending || sort_sparse(builder, to, elements, size);
+}
+
+static bool expand(gpi_model_builder *builder, gp_accessor *accessor, const gpi_sparse *sparse)
+{
+    uint32_t size = gpi_accessor_element_size(accessor);
     uint8_t *dense = gpi_builder_alloc(builder, accessor->count, size);
     if (!dense) return false;
     for (size_t i = 0; accessor->data && i < accessor->count; i++)
         memcpy(dense + i * size, (const uint8_t *)accessor->data + i * accessor->stride, size);
-    const uint8_t *indices = view_bytes(builder->model, sparse.index_view, sparse.index_offset);
-    const uint8_t *values = view_bytes(builder->model, sparse.value_view, sparse.value_offset);
-    for (size_t i = 0; i < sparse.count; i++) {
-        uint32_t element = index_size == 1 ? indices[i] : gpi_index_at(indices, index_size, i);
-        if (element >= accessor->count)
-            return GPI_MALFORMED(builder, "/indices", "index %u is past the accessor's %u elements",
-                                 element, accessor->count);
-        memcpy(dense + (size_t)element * size, values + i * size, size);
-    }
+    gpi_sparse_apply(sparse, size, dense);
     accessor->data = dense;
     accessor->stride = size;
     return true;
 }
 
+static bool bind_accessor(gp_loader *loader, uint32_t index)
+{
+    gpi_model_builder *builder = gpi_at_item(&loader->builder, "accessors", index);
+    const gpi_accessor_source *source = &loader->accessors[index];
+    gp_accessor *accessor = &builder->model->accessors[index];
+    if (!accessor->data && accessor->buffer_view != GP_NONE)
+        accessor->data = view_bytes(builder->model, accessor->buffer_view, source->offset);
+    if (accessor->data && !accessor->sparse) return true;
+    gpi_sparse *sparse = builder->model->sparse[index] = GPI_BUILDER_NEW(builder, gpi_sparse, 1);
+    if (!sparse || (accessor->sparse && !read_sparse(loader, source->sparse, accessor, sparse)))
+        return false;
+    return (!accessor->data && !source->dense) || expand(builder, accessor, sparse);
+}
+
 bool gpi_bind_accessors(gp_loader *loader)
 {
-    const gp_model *model = loader->builder.model;
+    gp_model *model = loader->builder.model;
     uint32_t count = gpi_json_count(loader->lists[GP_KIND_ACCESSOR]);
-    uint64_t most_zeros = 0;
+    model->sparse = GPI_BUILDER_NEW(gpi_at(&loader->builder, NULL), gpi_sparse *, count);
+    if (!model->sparse) return false;
     for (uint32_t i = 0; i < count; i++) {
-        gp_accessor *accessor = &model->accessors[i];
-        if (!accessor->data && accessor->buffer_view != GP_NONE)
-            accessor->data = view_bytes(model, accessor->buffer_view, loader->accessors[i].offset);
-        if (accessor->sparse && !apply_sparse(loader, loader->accessors[i].sparse, accessor))
-            return false;
-        uint64_t size = (uint64_t)accessor->count * accessor->stride;
-        if (!accessor->data && size > most_zeros) most_zeros = size;
+        if (!bind_accessor(loader, i)) return false;
+        model->sparse_count = i + 1;
     }
-    const void *zeros = gpi_builder_alloc(gpi_at(&loader->builder, NULL), most_zeros, 1);
-    for (uint32_t i = 0; i < count; i++)
-        if (!model->accessors[i].data) model->accessors[i].data = zeros;
-    return zeros;
+    return true;
 }

@@ -161,7 +161,8 @@ bool gpi_set_draco(gp_loader *loader, gpi_draco_source *draco, uint32_t index_co
 bool gpi_draco_has_fallback(const gp_loader *loader, const gpi_draco_source *draco)
 {
     for (uint32_t i = 0; i <= draco->attribute_count; i++) {
-        const gp_accessor *accessor = gp_model_accessor(loader->builder.model, *slot_of(draco, i));
+        const gp_accessor *accessor =
+            gp_model_accessor_layout(loader->builder.model, *slot_of(draco, i));
         if (accessor && accessor->buffer_view == GP_NONE) return false;
     }
     return true;

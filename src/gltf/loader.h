@@ -15,6 +15,7 @@ typedef struct gpi_accessor_source {
     uint64_t offset;
     const gpi_json *sparse;
     const struct gpi_draco_source *draco; /* the stream that fills it */
+    bool dense;                           /* something needs all of its elements */
 } gpi_accessor_source;
 
 enum { GPI_TEXTURE_SOURCES = 4 };

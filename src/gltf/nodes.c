@@ -137,7 +137,8 @@ bool gpi_read_skin(gp_loader *loader, const gpi_json *json, uint32_t index)
         return false;
     gpi_model_builder *builder = gpi_at(&loader->builder, json);
     if (!skin->joint_count) return GPI_MALFORMED(builder, "/joints", "the skin has no joints");
-    const gp_accessor *matrices = gp_model_accessor(builder->model, skin->inverse_bind_matrices);
+    const gp_accessor *matrices =
+        gp_model_accessor_layout(builder->model, skin->inverse_bind_matrices);
     if (matrices && (matrices->type != GP_TYPE_MAT4 || matrices->count < skin->joint_count ||
                      loader->accessors[skin->inverse_bind_matrices].draco))
         return GPI_MALFORMED(builder, "/inverseBindMatrices", "each of the %u joints needs a MAT4",

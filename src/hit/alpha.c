@@ -1,5 +1,6 @@
 #include "hit/alpha.h"
 
+#include "geometry/morph.h"
 #include "geometry/texels.h"
 
 static double sample(const gpi_alpha_plane *image, const gp_sampler *sampler, gp_vec2 uv)
@@ -20,27 +21,28 @@ static double sample(const gpi_alpha_plane *image, const gp_sampler *sampler, gp
 }
 
 /* Measured from the first corner, so that an alpha of exactly the cutoff stays exactly that. */
-static double vertex_alpha(const gp_accessor *colors, const uint32_t vertices[3],
+static double vertex_alpha(const gpi_pose *pose, const uint32_t vertices[3],
                            const double weights[3])
 {
-    double own[3][4];
+    double own[3];
     for (int corner = 0; corner < 3; corner++)
-        gpi_accessor_element(colors, vertices[corner], own[corner]);
-    return own[0][3] + weights[1] * (own[1][3] - own[0][3]) + weights[2] * (own[2][3] - own[0][3]);
+        own[corner] = gpi_morphed_alpha(pose->geometry, pose->weights, vertices[corner]);
+    return own[0] + weights[1] * (own[1] - own[0]) + weights[2] * (own[2] - own[0]);
 }
 
-double gpi_alpha_at(const gp_model *model, const gpi_geometry *geometry,
+double gpi_alpha_at(const gp_model *model, const gpi_pose *pose,
                     const gpi_resolved_material *resolved, uint32_t element,
                     const double weights[3])
 {
+    const gpi_geometry *geometry = pose->geometry;
     uint32_t vertices[3];
     gpi_geometry_element(geometry, element, vertices);
     double alpha = resolved->material->base_color[3];
     if (geometry->colors && geometry->colors->width == 4)
-        alpha *= vertex_alpha(geometry->colors, vertices, weights);
+        alpha *= vertex_alpha(pose, vertices, weights);
     if (!resolved->alpha || !resolved->alpha->texels) return alpha;
     const gp_texture_use *use = &resolved->material->textures[GP_TEXTURE_BASE_COLOR];
     const gp_sampler *sampler = gp_model_sampler(model, model->textures[use->texture].sampler);
-    return alpha *
-           sample(resolved->alpha, sampler, gpi_texture_point(geometry, use, vertices, weights));
+    return alpha * sample(resolved->alpha, sampler,
+                          gpi_texture_point(geometry, pose->weights, use, vertices, weights));
 }

@@ -41,10 +41,9 @@ bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2
 {
     const gpi_geometry *geometry = element->pose.geometry;
     if (!geometry->uv_count || !geometry->uvs[0]) return false;
-    double values[4];
-    gpi_attribute_at(geometry->uvs[0], element->vertices, weights, values);
-    if (!isfinite(values[0] + values[1])) return false;
-    *uv = (gp_vec2){values[0], values[1]};
+    gp_vec2 found = gpi_uv_at(geometry, element->pose.weights, 0, element->vertices, weights);
+    if (!isfinite(found.x + found.y)) return false;
+    *uv = found;
     return true;
 }
 
@@ -74,8 +73,8 @@ static void describe_surface_point(const gpi_intersection *intersection, gp_hit 
     hit->has_uv = gpi_element_uv(&element, intersection->weights, &hit->uv);
     if (geometry->has_features)
         hit->has_feature_id =
-            gpi_geometry_feature(intersection->placement->model, geometry, intersection->element,
-                                 intersection->weights, &hit->feature_id);
+            gpi_geometry_feature(intersection->placement->model, geometry, element.pose.weights,
+                                 intersection->element, intersection->weights, &hit->feature_id);
 }
 
 /* In pieces: compilers clear a struct this large with an instruction that is slow to start. */

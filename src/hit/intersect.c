@@ -55,7 +55,7 @@ static bool is_solid_at(const gpi_surface *surface, const gpi_intersection *inte
 {
     const gpi_part_filter *part_filter = &surface->part_filter;
     return !part_filter->tests_alpha ||
-           gpi_alpha_at(intersection->placement->model, surface->posed->pose.geometry,
+           gpi_alpha_at(intersection->placement->model, &surface->posed->pose,
                         &part_filter->resolved, intersection->element,
                         intersection->weights) >= part_filter->least_alpha;
 }

@@ -56,6 +56,8 @@ void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double 
 static gp_status check_range(const gp_accessor *accessor, uint32_t first, uint32_t count,
                              gp_error *error)
 {
+    if (accessor && !accessor->data && count)
+        return GPI_FAIL_ARGUMENT(error, "only an accessor from gp_model_accessor can be read");
     if (accessor && first <= accessor->count && count <= accessor->count - first) return GP_OK;
     return GPI_FAIL_ARGUMENT(error, "the elements are not all in the accessor");
 }

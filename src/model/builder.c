@@ -275,6 +275,8 @@ gp_model *gpi_builder_end(gpi_model_builder *builder, bool keep, gp_error *error
     builder->model = NULL;
     arena_free(&builder->scratch);
     gpi_table_free(&builder->memos);
+    gpi_free(builder->joint_marks);
+    builder->joint_marks = NULL;
     if (keep && gpi_builder_ok(builder)) return model;
     if (error) *error = builder->error;
     gp_model_release(model);
@@ -292,6 +294,8 @@ void gp_model_release(gp_model *model)
     if (!model || __atomic_sub_fetch(&model->references, 1, __ATOMIC_ACQ_REL)) return;
     for (const gpi_hold_entry *hold = model->holds; hold; hold = hold->next)
         gpi_bytes_release(hold->bytes);
+    for (uint32_t i = 0; i < model->sparse_count; i++)
+        if (model->sparse[i]) gpi_free(model->sparse[i]->expanded);
     arena_free(&model->arena);
     gpi_free(model->document.text);
     gpi_free(model->document.values);

@@ -20,6 +20,7 @@ typedef enum gpi_job {
     GPI_JOB_BOUNDS,
     GPI_JOB_ELEMENTS,
     GPI_JOB_INFLUENCES,
+    GPI_JOB_JOINTS,
     GPI_JOB_KEYS
 } gpi_job;
 
@@ -43,6 +44,7 @@ typedef struct gpi_model_builder {
     gpi_arena scratch;
     gpi_table memos;
     gpi_memo passing_memo;
+    uint8_t *joint_marks; /* by joint; all zero between uses */
     struct {
         const char *format;
         uint32_t count;

@@ -3,13 +3,14 @@
 #include "model/model.h"
 
 static uint32_t texture_id(const gp_model *model, const gpi_geometry *geometry,
-                           const uint32_t vertices[3], const double weights[3])
+                           const double *morph_weights, const uint32_t vertices[3],
+                           const double weights[3])
 {
     const gpi_features *features = geometry->features;
     const gp_texture_use *use = &features->texture;
     const gp_sampler *sampler = gp_model_sampler(model, model->textures[use->texture].sampler);
     const gp_pixels *pixels = features->pixels;
-    gp_vec2 uv = gpi_texture_point(geometry, use, vertices, weights);
+    gp_vec2 uv = gpi_texture_point(geometry, morph_weights, use, vertices, weights);
     size_t x =
         gpi_wrap_texel(floor(uv.x * pixels->width), pixels->width, sampler ? sampler->wrap_s : 0);
     size_t y =
@@ -21,8 +22,9 @@ static uint32_t texture_id(const gp_model *model, const gpi_geometry *geometry,
     return id;
 }
 
-bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry, uint32_t element,
-                          const double weights[3], uint32_t *id)
+bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry,
+                          const double *morph_weights, uint32_t element, const double weights[3],
+                          uint32_t *id)
 {
     if (!geometry->has_features) return false;
     const gpi_features *features = geometry->features;
@@ -31,7 +33,8 @@ bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry, u
     for (uint32_t i = 1; i < 3; i++)
         if (weights[i] > weights[nearest]) nearest = i;
     uint32_t found = vertices[nearest];
-    if (features->texture.has_texture) found = texture_id(model, geometry, vertices, weights);
+    if (features->texture.has_texture)
+        found = texture_id(model, geometry, morph_weights, vertices, weights);
     else if (features->attribute)
         gp_accessor_read_uints(&model->accessors[features->attribute->accessor], found, 1, &found,
                                NULL);

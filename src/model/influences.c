@@ -161,6 +161,83 @@ static uint64_t mix_accessor(uint64_t digest, const gp_accessor *accessor)
                               accessor->normalized));
 }
 
+enum { NAMED = 1, WEIGHTED = 2, FEW_JOINTS = 64, MANY_VERTICES = 16384 };
+
+/* Marks the joints of a geometry's vertices, and lists each once. Returns how many there are. */
+static uint32_t mark_joints(const gpi_geometry *geometry, uint8_t *marks, uint16_t *list)
+{
+    size_t corner_count = (size_t)geometry->element_count * geometry->corners;
+    bool scattered = corner_count < geometry->vertex_end - geometry->first_vertex;
+    size_t first = scattered ? 0 : geometry->first_vertex;
+    size_t end = scattered ? corner_count : geometry->vertex_end;
+    uint32_t count = 0, index_size = scattered ? geometry->index_size : 0;
+    for (uint32_t set = 0; set < geometry->influence_count; set++) {
+        gpi_influences influences = geometry->influences[set];
+        for (size_t i = first; i < end; i++) {
+            uint32_t vertex = gpi_index_at(geometry->indices, index_size, i);
+            float weights[4];
+            memcpy(weights, gpi_stream_at(influences.weights, vertex), sizeof weights);
+            for (uint32_t slot = 0; slot < 4; slot++) {
+                uint32_t joint = gpi_influence_joint(&influences, vertex, slot);
+                uint8_t mark = weights[slot] > 0 ? NAMED | WEIGHTED : NAMED;
+                if (!(mark & ~marks[joint])) continue;
+                if (!marks[joint]) list[count++] = (uint16_t)joint;
+                marks[joint] |= mark;
+            }
+        }
+    }
+    return count;
+}
+
+/* Fills the memo with the joints, their count as `high`, and those with weight as `low`. */
+static bool find_joints(gpi_model_builder *builder, const gpi_geometry *geometry, gpi_memo *memo)
+{
+    size_t limit = geometry->joint_limit;
+    if (gpi_block_size(builder->joint_marks) < 3 * limit + 1) {
+        gpi_free(builder->joint_marks);
+        builder->joint_marks = gpi_alloc_zeroed(&builder->model->memory, 2 * limit, 3);
+        if (!builder->joint_marks) return gpi_builder_fail_memory(builder);
+    }
+    uint8_t *marks = builder->joint_marks;
+    uint16_t *found = (uint16_t *)marks + (limit + 1) / 2;
+    uint32_t count = mark_joints(geometry, marks, found), front = 0, back = count;
+    uint16_t *joints = GPI_BUILDER_NEW(builder, uint16_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (joints) joints[marks[found[i]] & WEIGHTED ? front++ : --back] = found[i];
+        marks[found[i]] = 0;
+        found[i] = 0;
+    }
+    memo->data = joints;
+    memo->low = front;
+    memo->high = count;
+    return memo->done = joints;
+}
+
+/* With this list a mesh costs its own joints, and not its skin's. A large mesh with a small skin
+ * has nothing to gain from the pass. */
+static bool list_joints(gpi_model_builder *builder, gpi_geometry *geometry,
+                        const gp_accessor *covered)
+{
+    uint64_t range = geometry->vertex_end - geometry->first_vertex;
+    uint64_t corner_count = (uint64_t)geometry->element_count * geometry->corners;
+    uint64_t visited = corner_count < range ? corner_count : range;
+    if (geometry->joint_limit <= FEW_JOINTS && visited > MANY_VERTICES) return true;
+    uint64_t vertices = visited < range
+                            ? gpi_hash((uintptr_t)geometry->indices + geometry->index_size)
+                            : geometry->first_vertex;
+    gpi_memo *memo = gpi_builder_memo(builder, GPI_JOB_JOINTS, covered,
+                                      (uintptr_t)geometry->influences, vertices + (visited << 32));
+    if (!memo) return false;
+    if (!memo->done &&
+        !(gpi_builder_charge_work(builder, visited * geometry->influence_count * 24) &&
+          find_joints(builder, geometry, memo)))
+        return false;
+    geometry->joints = memo->data;
+    geometry->weighted_joint_count = memo->low;
+    geometry->joint_count = memo->high;
+    return true;
+}
+
 bool gpi_make_influences(gpi_model_builder *builder, gpi_geometry *geometry, uint32_t joint_count)
 {
     influence_set *sets = GPI_SCRATCH(builder, influence_set, geometry->primitive->attribute_count);
@@ -182,5 +259,5 @@ bool gpi_make_influences(gpi_model_builder *builder, gpi_geometry *geometry, uin
     geometry->influences = memo->data;
     geometry->influence_count = set_count;
     geometry->joint_limit = memo->high;
-    return true;
+    return list_joints(builder, geometry, &covered);
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "geometry/geometry.h"
 #include "model/json.h"
+#include "model/sparse.h"
 
 #include <glpick/load.h>
 
@@ -59,8 +60,10 @@ struct gp_model {
     gpi_geometry *geometries; /* one for each primitive, mesh by mesh */
     uint32_t geometry_count;
     uint32_t *first_geometry; /* by mesh */
-    gpi_track **tracks;       /* by animation, then by channel */
-    gpi_alpha_plane *alphas;  /* by image */
+    gpi_sparse **sparse; /* by accessor, for those with no `data`; NULL in a model from arrays */
+    uint32_t sparse_count;
+    gpi_track **tracks;      /* by animation, then by channel */
+    gpi_alpha_plane *alphas; /* by image */
     /* Every node, depth first: a node's subtree is order[position[node]] up to
      * order[subtree_end[node]], which is not part of it. */
     int32_t *order;

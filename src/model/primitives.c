@@ -38,7 +38,7 @@ static uint32_t listed_place(gp_mode mode, uint32_t listed, uint32_t element, ui
 static const gp_accessor *list_of(const gp_model *model, const gp_primitive *primitive)
 {
     int32_t indices = primitive->indices;
-    return gp_model_accessor(
+    return gp_model_accessor_layout(
         model, indices != GP_NONE ? indices : gp_primitive_attribute(primitive, "POSITION"));
 }
 
@@ -217,21 +217,87 @@ static bool find_attributes(gpi_model_builder *builder, gpi_geometry *geometry)
     return gpi_builder_ok(builder);
 }
 
+static const gpi_deltas *sparse_deltas(gpi_model_builder *builder, const gp_accessor *accessor,
+                                       gpi_sparse *sparse)
+{
+    if (sparse->deltas || !sparse->count) return sparse->deltas;
+    gp_accessor stored = *accessor;
+    stored.data = sparse->values;
+    stored.count = sparse->count;
+    gpi_stream values = gpi_float_stream(builder, &stored);
+    gpi_deltas *deltas = GPI_BUILDER_NEW(builder, gpi_deltas, 1);
+    uint32_t *buckets = GPI_BUILDER_NEW(builder, uint32_t, (uint64_t)sparse->count + 1);
+    if (!gpi_builder_ok(builder)) return NULL;
+    *deltas = (gpi_deltas){.values = values,
+                           .width = accessor->width,
+                           .count = sparse->count,
+                           .vertices = sparse->elements};
+    gpi_deltas_index(deltas, buckets);
+    return sparse->deltas = deltas;
+}
+
+/* NULL for an attribute that moves nothing. */
+static const gpi_deltas *make_deltas(gpi_model_builder *builder, const gpi_geometry *geometry,
+                                     const gp_attribute *attribute, uint32_t least_width,
+                                     uint32_t most_width)
+{
+    const gp_accessor *accessor =
+        gpi_attribute_accessor(builder, geometry, attribute, least_width, most_width);
+    if (!accessor) return NULL;
+    if (!accessor->data)
+        return sparse_deltas(builder, accessor, builder->model->sparse[attribute->accessor]);
+    gpi_deltas *deltas = GPI_BUILDER_NEW(builder, gpi_deltas, 1);
+    if (!deltas) return NULL;
+    *deltas = (gpi_deltas){.values = gpi_float_stream(builder, accessor), .width = accessor->width};
+    return deltas->values.data ? deltas : NULL;
+}
+
+static void bound_morph(gpi_model_builder *builder, const gpi_geometry *geometry,
+                        const gp_accessor *accessor, gpi_morph *morph)
+{
+    const gpi_deltas *moves = morph->positions;
+    gpi_stream stream;
+    if (moves->vertices) {
+        /* The stored displacements are bounded as a cloud of points, and the rest are zero. */
+        gpi_geometry cloud = {
+            .corners = 1, .element_count = moves->count, .vertex_end = moves->count};
+        gp_accessor stored = {.component = GP_COMPONENT_FLOAT,
+                              .width = 3,
+                              .count = moves->count,
+                              .stride = (uint32_t)moves->values.stride,
+                              .data = moves->values.data};
+        make_positions(builder, &cloud, &stored, &stream, &morph->bounds);
+        morph->bounds = gpi_box_with(morph->bounds, (gp_vec3){0, 0, 0});
+    } else {
+        make_positions(builder, geometry, accessor, &stream, &morph->bounds);
+    }
+    if (gpi_box_is_empty(morph->bounds)) morph->bounds = (gp_box){0};
+}
+
 static void make_morph(gpi_model_builder *builder, const gpi_geometry *geometry,
                        const gp_morph_target *target, gpi_morph *morph)
 {
-    for (uint32_t i = 0; i < target->attribute_count; i++) {
+    const gpi_deltas **uvs = NULL;
+    for (uint32_t i = 0, set = 0; i < target->attribute_count; i++) {
         const gp_attribute *attribute = &target->attributes[i];
-        if (is_named(attribute, "NORMAL")) {
-            morph->normals = gpi_attribute_accessor(builder, geometry, attribute, 3, 3);
+        if (is_named(attribute, "POSITION")) {
+            morph->positions = make_deltas(builder, geometry, attribute, 3, 3);
+            if (morph->positions)
+                bound_morph(builder, geometry, &builder->model->accessors[attribute->accessor],
+                            morph);
+        } else if (is_named(attribute, "NORMAL")) {
+            morph->normals = make_deltas(builder, geometry, attribute, 3, 3);
         } else if (is_named(attribute, "TANGENT")) {
-            morph->tangents = gpi_attribute_accessor(builder, geometry, attribute, 3, 3);
-        } else if (is_named(attribute, "POSITION")) {
-            const gp_accessor *moves = gpi_attribute_accessor(builder, geometry, attribute, 3, 3);
-            if (moves) make_positions(builder, geometry, moves, &morph->positions, &morph->bounds);
-            if (gpi_box_is_empty(morph->bounds)) morph->bounds = (gp_box){0};
+            morph->tangents = make_deltas(builder, geometry, attribute, 3, 3);
+        } else if (is_named(attribute, "COLOR_0") && geometry->colors) {
+            morph->colors = make_deltas(builder, geometry, attribute, 3, 4);
+        } else if (gpi_attribute_set(attribute, "TEXCOORD_", &set) && set < geometry->uv_count &&
+                   geometry->uvs[set]) {
+            if (!uvs) uvs = GPI_BUILDER_NEW(builder, const gpi_deltas *, geometry->uv_count);
+            if (uvs) uvs[set] = make_deltas(builder, geometry, attribute, 2, 2);
         }
     }
+    morph->uvs = uvs;
 }
 
 static bool make_morphs(gpi_model_builder *builder, gpi_geometry *geometry, uint32_t count)
@@ -266,15 +332,14 @@ static bool make_geometry(gpi_model_builder *builder, gpi_geometry *geometry, co
     geometry->corners = corners_of(primitive->mode);
     geometry->bounds = gpi_box_empty();
     const gp_accessor *positions =
-        gp_model_accessor(builder->model, gp_primitive_attribute(primitive, "POSITION"));
+        gp_model_accessor_layout(builder->model, gp_primitive_attribute(primitive, "POSITION"));
     if (positions && positions->type != GP_TYPE_VEC3)
         return GPI_MALFORMED(builder, "/attributes/POSITION", "positions must be VEC3");
     if (positions && !make_elements(builder, geometry, positions->count)) return false;
     primitive->element_count = geometry->element_count;
-    if (!make_morphs(builder, geometry, mesh->weight_count)) return false;
     if (!geometry->element_count) return true;
     if (!make_positions(builder, geometry, positions, &geometry->positions, &geometry->bounds) ||
-        !find_attributes(builder, geometry))
+        !find_attributes(builder, geometry) || !make_morphs(builder, geometry, mesh->weight_count))
         return false;
     check_features(builder, geometry);
     return !joint_count || gpi_make_influences(builder, geometry, joint_count);

@@ -43,9 +43,37 @@ GETTER(skin, gp_skin, GP_KIND_SKIN)
 GETTER(camera, gp_file_camera, GP_KIND_CAMERA)
 GETTER(light, gp_light, GP_KIND_LIGHT)
 GETTER(animation, gp_animation, GP_KIND_ANIMATION)
-GETTER(accessor, gp_accessor, GP_KIND_ACCESSOR)
+GETTER(accessor_layout, gp_accessor, GP_KIND_ACCESSOR)
 GETTER(buffer_view, gp_buffer_view, GP_KIND_BUFFER_VIEW)
 GETTER(buffer, gp_buffer, GP_KIND_BUFFER)
+
+/* The expanded copy of a sparse accessor, with its elements after it. Threads may race to make it.
+ */
+static const gp_accessor *expand(gp_model *model, const gp_accessor *accessor, gpi_sparse *sparse)
+{
+    void *known = __atomic_load_n(&sparse->expanded, __ATOMIC_ACQUIRE);
+    if (known) return known;
+    uint64_t size = sizeof *accessor + (uint64_t)accessor->count * accessor->stride;
+    if (size + __atomic_load_n(&model->memory.used, __ATOMIC_RELAXED) > model->limits.memory)
+        return NULL;
+    gp_accessor *made = gpi_alloc_zeroed(&model->memory, (size_t)size, 1);
+    if (!made) return NULL;
+    *made = *accessor;
+    made->data = made + 1;
+    gpi_sparse_apply(sparse, accessor->stride, (uint8_t *)(made + 1));
+    if (__atomic_compare_exchange_n(&sparse->expanded, &known, made, false, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return made;
+    gpi_free(made);
+    return known;
+}
+
+const gp_accessor *gp_model_accessor(const gp_model *model, int32_t index)
+{
+    const gp_accessor *accessor = item(model, GP_KIND_ACCESSOR, index);
+    if (!accessor || (uint32_t)index >= model->sparse_count || accessor->data) return accessor;
+    return expand((gp_model *)model, accessor, model->sparse[index]);
+}
 
 const gp_warning *gp_model_warning(const gp_model *model, int32_t index)
 {

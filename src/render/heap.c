@@ -1,4 +1,5 @@
 /* Lays a model's geometry out in data textures, and streams it there. */
+#include "geometry/morph.h"
 #include "render/assets.h"
 #include "render/program.h"
 
@@ -230,10 +231,9 @@ static void put_deformation(writer *out, const gpi_geometry *geometry, const lay
     }
     for (uint32_t i = 0; i < geometry->morph_count; i++) {
         const gpi_morph *morph = &geometry->morphs[i];
-        put_position(out, morph->positions.data ? gpi_stream_vec3(morph->positions, vertex)
-                                                : (gp_vec3){0, 0, 0});
-        if (at->morph_step > 1) put_element(out, morph->normals, vertex);
-        if (at->morph_step > 2) put_element(out, morph->tangents, vertex);
+        put_position(out, gpi_deltas_vec3(morph->positions, vertex));
+        if (at->morph_step > 1) put_position(out, gpi_deltas_vec3(morph->normals, vertex));
+        if (at->morph_step > 2) put_position(out, gpi_deltas_vec3(morph->tangents, vertex));
     }
 }
 

@@ -1,4 +1,5 @@
 /* Morphing and skinning on the CPU. */
+#include "geometry/morph.h"
 #include "scene/pose.h"
 
 #include <float.h>
@@ -8,9 +9,9 @@ GPI_INLINE gp_vec3 morphed_position(const gpi_pose *pose, uint32_t vertex)
     const gpi_geometry *geometry = pose->geometry;
     gp_vec3 point = gpi_stream_vec3(geometry->positions, vertex);
     for (uint32_t i = 0; pose->weights && i < geometry->morph_count; i++) {
-        gpi_stream moves = geometry->morphs[i].positions;
-        if (pose->weights[i] != 0 && moves.data)
-            point = gpi_add_scaled(point, gpi_stream_vec3(moves, vertex), pose->weights[i]);
+        const gpi_deltas *moves = geometry->morphs[i].positions;
+        if (pose->weights[i] != 0 && moves)
+            point = gpi_add_scaled(point, gpi_deltas_vec3(moves, vertex), pose->weights[i]);
     }
     return point;
 }
@@ -75,9 +76,9 @@ gp_vec3 gpi_pose_normal(const gpi_pose *pose, uint32_t vertex)
     if (!geometry->normals) return (gp_vec3){0, 0, 0};
     gp_vec3 normal = accessor_vec3(geometry->normals, vertex);
     for (uint32_t i = 0; pose->weights && i < geometry->morph_count; i++) {
-        const gp_accessor *turns = geometry->morphs[i].normals;
+        const gpi_deltas *turns = geometry->morphs[i].normals;
         if (pose->weights[i] != 0 && turns)
-            normal = gpi_add_scaled(normal, accessor_vec3(turns, vertex), pose->weights[i]);
+            normal = gpi_add_scaled(normal, gpi_deltas_vec3(turns, vertex), pose->weights[i]);
     }
     if (pose->joints) {
         gpi_affine blend;
@@ -99,7 +100,7 @@ static gp_box morphed_bounds(const gpi_pose *pose)
     for (uint32_t i = 0; pose->weights && i < geometry->morph_count; i++) {
         double weight = pose->weights[i];
         gp_box moves = geometry->morphs[i].bounds;
-        if (weight == 0 || !geometry->morphs[i].positions.data || gpi_box_is_empty(moves)) continue;
+        if (weight == 0 || !geometry->morphs[i].positions || gpi_box_is_empty(moves)) continue;
         box.min = gpi_add_scaled(box.min, weight > 0 ? moves.min : moves.max, weight);
         box.max = gpi_add_scaled(box.max, weight > 0 ? moves.max : moves.min, weight);
     }
@@ -116,11 +117,12 @@ gp_box gpi_pose_bounds(const gpi_pose *pose)
         gp_box rest = box;
         double reach = box_reach(rest);
         box = gpi_box_empty();
-        for (uint32_t i = 0; i < pose->geometry->joint_limit; i++) {
-            gpi_affine joint = gpi_affine_relative(&pose->joints[i], pose->origin);
+        for (uint32_t i = 0; i < gpi_geometry_joint_count(pose->geometry, true); i++) {
+            const gpi_affine *to_world = &pose->joints[gpi_geometry_joint(pose->geometry, i)];
+            gpi_affine joint = gpi_affine_relative(to_world, pose->origin);
             box = gpi_box_union(box, gpi_affine_box(&joint, rest));
             for (int row = 0; row < 3; row++) {
-                gp_plane term = pose->joints[i].rows[row];
+                gp_plane term = to_world->rows[row];
                 terms = gpi_max(3 * gpi_largest(term.normal) * reach + fabs(term.offset), terms);
             }
         }

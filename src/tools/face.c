@@ -144,7 +144,8 @@ static bool feature_of(const triangle_set *found, uint32_t element, uint32_t *id
     static const double center[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
     const gpi_geometry *geometry = found->posed.pose.geometry;
     return geometry->has_features &&
-           gpi_geometry_feature(found->posed.placement->model, geometry, element, center, id);
+           gpi_geometry_feature(found->posed.placement->model, geometry, found->posed.pose.weights,
+                                element, center, id);
 }
 
 gp_status gp_face_find(gp_picker *picker, const gp_hit *hit, const gp_face_options *options,
