@@ -112,6 +112,14 @@ bool gpi_plan_accessors(gp_loader *loader)
     find_dense_accessors(loader);
     gpi_model_builder *builder = &loader->builder;
     const gp_model *model = builder->model;
+    /* One that stays sparse must still fit by itself, for a caller who asks for it. */
+    for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR]; i++) {
+        const gp_accessor *accessor = &model->accessors[i];
+        if (accessor->buffer_view == GP_NONE &&
+            !gpi_builder_check_budget(gpi_at_item(builder, "accessors", i),
+                                      (uint64_t)accessor->count * accessor->stride))
+            return false;
+    }
     uint64_t total = 0, room = gpi_builder_room(builder);
     for (uint32_t i = 0; i < model->counts[GP_KIND_ACCESSOR] && total <= room; i++)
         total += decoded_size(loader, i);

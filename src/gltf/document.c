@@ -128,6 +128,7 @@ static bool make_lists(gp_loader *loader)
         memcpy((char *)model + gpi_model_lists[kind].offset, &items, sizeof items);
     }
     model->tracks = GPI_BUILDER_NEW(builder, gpi_track *, counts[GP_KIND_ANIMATION]);
+    model->image_twins = GPI_BUILDER_NEW(builder, int32_t, counts[GP_KIND_IMAGE]);
     model->alphas = GPI_BUILDER_NEW(builder, gpi_alpha_plane, counts[GP_KIND_IMAGE]);
     loader->meshopts = GPI_SCRATCH(builder, gpi_meshopt_source *, counts[GP_KIND_BUFFER_VIEW]);
     loader->accessors = GPI_SCRATCH(builder, gpi_accessor_source, counts[GP_KIND_ACCESSOR]);

@@ -166,19 +166,73 @@ static void choose_image(gp_loader *loader, uint32_t texture, const char **lacki
     }
 }
 
+/* From the size and a few words, the last among them: image formats end in a checksum or in
+ * entropy-coded data. */
+static uint64_t fingerprint(const gp_image *image)
+{
+    enum { SAMPLES = 16 };
+    uint64_t hash = gpi_hash(image->size), word = 0;
+    for (uint64_t i = 1; i <= SAMPLES && image->size >= sizeof word; i++) {
+        memcpy(&word, (const uint8_t *)image->data + (image->size - sizeof word) * i / SAMPLES,
+               sizeof word);
+        hash = gpi_hash(hash + word);
+    }
+    return hash;
+}
+
+static bool find_twin(gpi_model_builder *builder, gpi_table *seen, uint32_t index)
+{
+    gp_model *model = builder->model;
+    gp_image *image = &model->images[index];
+    model->image_twins[index] = (int32_t)index;
+    if (!image->data) return true;
+    for (uint64_t key = fingerprint(image);; key = gpi_hash(key + 1)) {
+        const gp_image *other = gpi_table_get(seen, key);
+        if (!other)
+            return gpi_table_set(&model->memory, seen, key, image) ||
+                   gpi_builder_fail_memory(builder);
+        if (other->data != image->data && !gpi_builder_charge_work(builder, image->size))
+            return false;
+        if (other->size != image->size ||
+            (other->data != image->data &&
+             memcmp(other->data, image->data, (size_t)image->size) != 0))
+            continue;
+        model->image_twins[index] = (int32_t)(other - model->images);
+        return true;
+    }
+}
+
+static bool find_twins(gpi_model_builder *builder)
+{
+    gpi_table seen = {0};
+    for (uint32_t i = 0; i < builder->model->counts[GP_KIND_IMAGE]; i++)
+        if (!find_twin(gpi_at_item(builder, "images", i), &seen, i)) break;
+    gpi_table_free(&seen);
+    return gpi_builder_ok(builder);
+}
+
+void gpi_share_alphas(gp_loader *loader)
+{
+    const gp_model *model = loader->builder.model;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++)
+        model->alphas[i] = model->alphas[model->image_twins[i]];
+}
+
 bool gpi_choose_images(gp_loader *loader)
 {
     const gp_model *model = loader->builder.model;
     const char *lacking = NULL;
     for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++)
         if (!identify_image(loader, i)) return false;
+    if (!find_twins(&loader->builder)) return false;
     for (uint32_t i = 0; i < model->counts[GP_KIND_TEXTURE]; i++) choose_image(loader, i, &lacking);
     for (uint32_t i = 0; i < model->counts[GP_KIND_MATERIAL]; i++) {
         const gp_material *material = &model->materials[i];
         const gp_texture *texture =
             gp_model_texture(model, material->textures[GP_TEXTURE_BASE_COLOR].texture);
         if (material->alpha_mode != GP_ALPHA_OPAQUE && texture && texture->image != GP_NONE)
-            loader->images[texture->image].wants_alpha = !loader->images[texture->image].opaque;
+            loader->images[model->image_twins[texture->image]].wants_alpha =
+                !loader->images[texture->image].opaque;
     }
     return true;
 }

@@ -227,6 +227,7 @@ gp_model *gp_loader_finish(gp_loader *loader, gp_error *error)
     }
     if (advance(loader, error) != GP_OK) return NULL;
     gpi_share_draco(loader);
+    gpi_share_alphas(loader);
     bool made = gpi_bind_accessors(loader) && gpi_make_geometries(&loader->builder) &&
                 gpi_make_tracks(&loader->builder);
     return end_draft(loader, made, error);

@@ -203,6 +203,7 @@ void gpi_share_draco(gp_loader *loader);
 bool gpi_sniff_image(gp_image *image); /* true when it cannot have alpha */
 bool gpi_ask_images(gp_loader *loader);
 bool gpi_choose_images(gp_loader *loader);
+void gpi_share_alphas(gp_loader *loader);
 bool gpi_ask_pixels(gp_loader *loader);
 bool gpi_set_pixels(gp_loader *loader, uint32_t image, gp_pixels pixels);
 bool gpi_read_features(gp_loader *loader);

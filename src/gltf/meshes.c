@@ -190,7 +190,7 @@ static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_fe
     }
     const gp_texture *texture = gp_model_texture(model, features->texture.texture);
     if (!texture || texture->image == GP_NONE) return true;
-    gpi_image_source *image = &loader->images[texture->image];
+    gpi_image_source *image = &loader->images[model->image_twins[texture->image]];
     if (!image->ids) image->ids = GPI_BUILDER_NEW(&loader->builder, gp_pixels, 1);
     features->pixels = image->ids;
     return image->ids;

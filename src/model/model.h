@@ -63,6 +63,7 @@ struct gp_model {
     gpi_sparse **sparse; /* by accessor, for those with no `data`; NULL in a model from arrays */
     uint32_t sparse_count;
     gpi_track **tracks;      /* by animation, then by channel */
+    int32_t *image_twins;    /* by image: the first that has the same bytes, often itself */
     gpi_alpha_plane *alphas; /* by image */
     /* Every node, depth first: a node's subtree is order[position[node]] up to
      * order[subtree_end[node]], which is not part of it. */

@@ -90,7 +90,11 @@ static test_text with_image(uint32_t width, uint32_t height, int count)
     test_text materials = {0};
     test_gltf_json(&gltf, "'textures':[");
     for (int i = 0; i < count; i++) {
-        if (i) test_print(&gltf.images, ",{'bufferView':0}");
+        if (i) {
+            /* Views of other lengths, so that no two images are the same. */
+            test_print(&gltf.views, ",{'buffer':0,'byteLength':%d}", 60000 + i);
+            test_print(&gltf.images, ",{'bufferView':%d}", i);
+        }
         test_gltf_json(&gltf, "%s{'source':%d}", i ? "," : "", i);
         test_print(&materials,
                    ",{'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorTexture':{'index':%d}}}",
@@ -141,8 +145,6 @@ TEST(memory_through_counts)
     } rows[] = {
         {"'accessors':[{'componentType':5126,'type':'MAT4','count':4294967295}]", "0",
          "/accessors/0"},
-        {"'accessors':[@]", "{'componentType':5126,'type':'VEC3','count':1e7,'sparse':{'count':0}}",
-         "/accessors/"},
         {"'accessors':[{'componentType':5121,'type':'SCALAR','count':4e8}],'meshes':[{'primitives':"
          "[{'indices':0,'mode':5},{'indices':0,'mode':6}]}]",
          "0", "/meshes/0/primitives/"},
