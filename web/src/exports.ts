@@ -1,7 +1,17 @@
 // What every entry point exports. A type that has a name of the DOM's is renamed, not to hide it.
 export type { Cameras } from './cameras.js';
 export { GlpickError } from './core/error.js';
-export type { Mat4, Numbers, Vec2, Vec3, Vec4 } from './core/values.js';
+export type {
+  Like,
+  Mat4,
+  Mat4Like,
+  Numbers,
+  Vec2,
+  Vec2Like,
+  Vec3,
+  Vec3Like,
+  Vec4,
+} from './core/values.js';
 export type {
   AlphaMode,
   AnchorState,
@@ -44,10 +54,10 @@ export type {
   Tier,
   Verdict,
 } from './generated/api.js';
-export type { Hit } from './hits.js';
+export type { Hit, HitData } from './hits.js';
 export type { ModelArrays, PrimitiveArrays } from './load/arrays.js';
 export type { LoadOptions, Progress, Warning } from './load/job.js';
 export type { Source } from './load/source.js';
 export type { MapLayers } from './map.js';
 export type { Clip, Contents, Model, Override, Ref, Target } from './model.js';
-export type { Picker, PickerOptions, PlaceOptions, SnapOptions } from './picker.js';
+export type { Picker, PickerOptions, PlaceOptions, SectionLike, SnapOptions } from './picker.js';

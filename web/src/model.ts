@@ -1,7 +1,8 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { collect, flags } from './core/codec.js';
 import { refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
-import type { Address, Mat4, Numbers } from './core/values.js';
+import type { Address, Mat4Like, Numbers } from './core/values.js';
 import * as c from './generated/api.js';
 import { completeMaterial } from './load/arrays.js';
 import type { Warning } from './load/job.js';
@@ -215,7 +216,7 @@ export class Model {
   }
 
   /** It stays in force over a clip until it is reset. */
-  setTransform(node: Ref | null, matrix: Mat4, space: c.Space = 'local'): void {
+  setTransform(node: Ref | null, matrix: Mat4Like, space: c.Space = 'local'): void {
     this.#edit(c.sceneSetTransform, this.#optional('node', node), space, matrix);
   }
 
@@ -255,7 +256,7 @@ export class Model {
 
   /** Hands a node, or every node, back to the file and its clip. */
   reset(node: Ref | null = null, what: readonly c.Reset[] = ['all']): void {
-    this.#edit(c.sceneReset, this.#optional('node', node), flags(this.#instance, c.gp_reset, what));
+    this.#edit(c.sceneReset, this.#optional('node', node), flags('what', c.gp_reset, what));
   }
 
   /** Replaces the target's override; null clears it. It changes the pick as it does the picture. */
@@ -292,6 +293,10 @@ export class Model {
   /** Takes it out of the scene, and frees its data unless another placement shares that. */
   remove(): void {
     this.#picker.remove(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.remove();
   }
 
   /** @internal */

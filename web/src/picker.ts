@@ -1,13 +1,15 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import { Cameras } from './cameras.js';
+import { checkOptions, given, type Kinds } from './core/checks.js';
 import { collect, flags } from './core/codec.js';
 import { GlpickError, refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
-import type { Address, Mat4, Vec2, Vec3 } from './core/values.js';
+import type { Address, Like, Mat4Like, Vec2Like, Vec3Like } from './core/values.js';
 import * as c from './generated/api.js';
-import { FastPicks, orMiss, type Hit } from './hits.js';
+import type { Hit, HitData } from './hits.js';
 import { createModel, type ModelArrays } from './load/arrays.js';
 import type { Host } from './load/host.js';
-import type { Job, LoadOptions } from './load/job.js';
+import { LOAD_OPTIONS, startJob, type LoadOptions } from './load/job.js';
 import { open, type Source } from './load/source.js';
 import { loadStages } from './load/stages.js';
 import { map, type MapLayers } from './map.js';
@@ -26,13 +28,26 @@ export interface PlaceOptions {
   /** One of the file's scenes; else its default. */
   scene?: Ref;
   /** Model to world. */
-  transform?: Mat4;
+  transform?: Mat4Like;
+}
+
+export interface SectionLike extends Omit<c.Section, 'planes'> {
+  planes?: readonly Like<c.Plane>[];
 }
 
 export interface SnapOptions extends Omit<c.SnapOptions, 'kinds'> {
   /** All by default. */
   kinds?: readonly Exclude<c.SnapKind, 'none'>[];
 }
+
+/** @internal */
+export const PICKER_OPTIONS: Kinds<PickerOptions> = {
+  maxMemory: 'number',
+  maxTier: 'string',
+  wasm: 'string or object',
+};
+
+const PLACE_OPTIONS: Kinds<PlaceOptions> = { scene: 'number or string', transform: 'object' };
 
 /** A scene of placed models, and everything that can be asked about it. It needs no canvas. */
 export class Picker {
@@ -47,7 +62,6 @@ export class Picker {
   onEdit?: () => void;
 
   readonly #host: Host;
-  readonly #fast: FastPicks;
   readonly #models = new Map<number, Model>();
   readonly #loads = new Set<AbortController>();
 
@@ -57,40 +71,16 @@ export class Picker {
     this.#host = host;
     this.scene = c.sceneCreate(instance, null);
     this.handle = c.pickerCreate(instance, this.scene, { maxTier });
-    this.#fast = new FastPicks(instance, this.handle);
+    instance.models = this.#models;
     this.cameras = new Cameras(instance);
   }
 
   /** Loads a .gltf or .glb and places it, once every image that bears on a pick is ready. */
   async load(source: Source, options: LoadOptions & PlaceOptions = {}): Promise<Model> {
+    checkOptions(options, 'options', { ...LOAD_OPTIONS, ...PLACE_OPTIONS });
     const { instance } = this;
     const controller = new AbortController();
-    const signal = options.signal
-      ? AbortSignal.any([controller.signal, options.signal])
-      : controller.signal;
-    let loaded = 0;
-    let total = 0;
-    const report = (more: number, expected: number): void => {
-      loaded += more;
-      total += expected;
-      if (total > instance.limit)
-        controller.abort(
-          new GlpickError(
-            'memory',
-            `the files have ${total} bytes or more, and the memory ends at ${instance.limit}`,
-          ),
-        );
-      if (!signal.aborted) options.onProgress?.({ loaded, total });
-    };
-    const job: Job = {
-      instance,
-      host: this.#host,
-      options,
-      signal,
-      report,
-      request: options.request,
-      warnings: [],
-    };
+    const job = startJob(instance, this.#host, options, controller);
     this.#loads.add(controller);
     let asset: Asset | undefined;
     try {
@@ -101,7 +91,7 @@ export class Picker {
       for (let warning; (warning = c.modelWarning(instance, handle, job.warnings.length));)
         job.warnings.push({ where: warning.where ?? '', message: warning.message ?? '' });
       asset.images = await this.#host.decodeTextures?.(job, handle);
-      signal.throwIfAborted();
+      job.signal.throwIfAborted();
       return this.#place(asset, options);
     } finally {
       this.#loads.delete(controller);
@@ -111,6 +101,7 @@ export class Picker {
 
   /** Makes a model of the caller's arrays, and places it. */
   create(arrays: ModelArrays, options: PlaceOptions = {}): Model {
+    checkOptions(options, 'options', PLACE_OPTIONS);
     const asset = { handle: createModel(this.instance, arrays), warnings: [] };
     try {
       return this.#place(asset, options);
@@ -121,6 +112,7 @@ export class Picker {
 
   /** Places a model once more, with its own pose and the same data. */
   place(model: Model, options: PlaceOptions = {}): Model {
+    checkOptions(options, 'options', PLACE_OPTIONS);
     if (this.#models.get(model.placement) !== model) refuse('the model is not in this picker');
     return this.#place(model.asset, options);
   }
@@ -158,8 +150,8 @@ export class Picker {
     return section.planes?.length ? section : null;
   }
 
-  set section(section: c.Section | null) {
-    c.sceneSetSection(this.instance, this.scene, section);
+  set section(section: SectionLike | null) {
+    c.sceneSetSection(this.instance, this.scene, section as c.Section | null);
     this.onEdit?.();
   }
 
@@ -174,66 +166,71 @@ export class Picker {
   }
 
   /** What the picture shows at a pixel. */
-  pick(camera: c.Camera, pixel: Vec2, options?: c.PickOptions): Hit | null {
-    return this.#fast.pick(camera, pixel, options);
+  pick(camera: c.Camera, pixel: Vec2Like, options?: c.PickOptions): Hit | null {
+    return c.pick(this.instance, this.handle, camera, pixel, options) as Hit | null;
   }
 
   /** A world-space ray has no pixels, so it hits triangles only. */
-  pickRay(ray: c.Ray, options?: c.PickOptions): Hit | null {
-    return orMiss(this.#ask(c.pickRay, ray, options));
+  pickRay(ray: Like<c.Ray>, options?: c.PickOptions): Hit | null {
+    return c.pickRay(this.instance, this.handle, ray, options) as Hit | null;
   }
 
   /** Every surface under a pixel, nearest first. */
-  drill(camera: c.Camera, pixel: Vec2, options?: c.PickOptions): Hit[] {
+  drill(camera: c.Camera, pixel: Vec2Like, options?: c.PickOptions): Hit[] {
     return this.#ask(c.drill, camera, pixel, options).items as Hit[];
   }
 
-  drillRay(ray: c.Ray, options?: c.PickOptions): Hit[] {
+  drillRay(ray: Like<c.Ray>, options?: c.PickOptions): Hit[] {
     return this.#ask(c.drillRay, ray, options).items as Hit[];
   }
 
   selectRect(
     camera: c.Camera,
-    corner: Vec2,
-    opposite: Vec2,
+    corner: Vec2Like,
+    opposite: Vec2Like,
     options?: c.RegionOptions,
   ): c.Selected[] {
     return this.#ask(c.selectRect, camera, corner, opposite, options).items as c.Selected[];
   }
 
-  selectLasso(camera: c.Camera, points: readonly Vec2[], options?: c.RegionOptions): c.Selected[] {
+  selectLasso(
+    camera: c.Camera,
+    points: readonly Vec2Like[],
+    options?: c.RegionOptions,
+  ): c.Selected[] {
     return this.#ask(c.selectLasso, camera, points, options).items as c.Selected[];
   }
 
   /** The nearest visible vertex in reach, else edge midpoint, else point on an edge or surface. */
-  snap(camera: c.Camera, pixel: Vec2, options: SnapOptions = {}): c.Snapped | null {
-    const kinds = flags(this.instance, c.gp_snap_kind, options.kinds);
+  snap(camera: c.Camera, pixel: Vec2Like, options: SnapOptions = {}): c.Snapped | null {
+    given(options, 'options');
+    const kinds = flags('kinds', c.gp_snap_kind, options?.kinds);
     const snapped = this.#ask(c.snap, camera, pixel, { ...options, kinds });
     return snapped.kind === 'none' ? null : snapped;
   }
 
   /** The triangles that share the hit's feature id, or else meet it within an angle. */
-  face(hit: Hit, options?: c.FaceOptions): c.Face {
-    return this.#ask(c.faceFind, hit, options);
+  face(hit: HitData, options?: c.FaceOptions): c.Face {
+    return this.#ask(c.faceFind, hit as Hit, options);
   }
 
   /** All that is connected to the hit's triangle. */
-  piece(hit: Hit): c.Face {
-    return this.#ask(c.pieceFind, hit);
+  piece(hit: HitData): c.Face {
+    return this.#ask(c.pieceFind, hit as Hit);
   }
 
-  distance(from: Vec3, to: Vec3): number {
+  distance(from: Vec3Like, to: Vec3Like): number {
     return c.measureDistance(this.instance, from, to);
   }
 
   /** At `corner`, in radians. */
-  angle(from: Vec3, corner: Vec3, to: Vec3): number {
+  angle(from: Vec3Like, corner: Vec3Like, to: Vec3Like): number {
     return c.measureAngle(this.instance, from, corner, to);
   }
 
   /** The hit's spot on its surface, as text to keep: `locate` finds it in any pose, in any release. */
-  anchor(hit: Hit): string {
-    const anchor = this.#ask(c.anchorFromHit, hit);
+  anchor(hit: HitData): string {
+    const anchor = this.#ask(c.anchorFromHit, hit as Hit);
     const text = collect(this.instance, Uint8Array, c.ANCHOR_TEXT_SIZE, (to) =>
       c.anchorToText(this.instance, anchor, to),
     );
@@ -260,7 +257,7 @@ export class Picker {
     return map(this.instance, this.handle, camera, layers, options);
   }
 
-  /** Never needed for a right answer: builds now what picks would otherwise earn as they come. */
+  /** Never needed for a right answer: builds now what picks would otherwise build as they come. */
   prepare(tier: c.Tier = 'default'): void {
     this.#ask(c.pickerPrepare, tier);
   }
@@ -280,6 +277,10 @@ export class Picker {
     for (const { asset } of models) this.#letGo(asset, false);
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   #place(asset: Asset, { scene, transform }: PlaceOptions): Model {
     const index =
       scene === undefined ? scene : resolve(this.instance, asset.handle, 'scene', scene);
@@ -296,7 +297,7 @@ export class Picker {
   /** `held` says that there is a reference to release, beside those of placements. */
   #letGo(asset: Asset, held: boolean): void {
     if (held && !this.instance.closed) c.modelRelease(this.instance, asset.handle);
-    this.#fast.names.clear();
+    this.instance.names.clear();
     if (asset.images && !this.models.some((model) => model.asset === asset))
       for (const image of asset.images.values()) image.close();
   }

@@ -9,8 +9,8 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
-import { emitBindings } from './bindings.js';
-import { readHeaders } from './headers.js';
+import { emitBindings } from './bindings/emit.js';
+import { readHeaders } from './bindings/headers.js';
 import { buildFolder, inWeb } from './site.js';
 
 /** The entry points in src/, each also among the `exports` of package.json. Those of one group
@@ -19,6 +19,11 @@ const BUNDLES = [['index.ts', 'viewer.ts', 'node.ts']];
 
 /** Each wasm module holds the C functions that these scripts call. */
 const MODULES = { picker: ['index.js'], viewer: ['viewer.js'] };
+
+/** The modules of src/generated beside `api`, by what `header name` matches. A chunk takes a module
+ * whole, so these keep declarations out of the entry points that do not use them.
+ * @type {Record<string, RegExp>} */
+const BINDINGS = { view: /^(render|view)\.h |_renderer_/ };
 
 process.chdir(inWeb(''));
 // Debian's Emscripten finds its own modules there.
@@ -66,11 +71,11 @@ function unlessDone(name, inputs, work) {
   update(stamp, hash);
 }
 
-/** @returns {import('./headers.js').Api} */
+/** @returns {import('./bindings/headers.js').Api} */
 function readApi() {
   const cache = join(folder, 'api.bin');
   const headers = fs.readdirSync('../include/glpick').map((name) => `../include/glpick/${name}`);
-  unlessDone('api', [...headers, 'wasm/glue.h', 'tools/headers.js'].map(read), () => {
+  unlessDone('api', [...headers, 'wasm/glue.h', 'tools/bindings/headers.js'].map(read), () => {
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(cache, serialize(readHeaders('wasm/glue.h', '../include')));
   });
@@ -80,13 +85,11 @@ function readApi() {
 /** @returns {string[]} The names of the C functions. */
 function generate() {
   const api = readApi();
-  /** @type {(declaration: import('./headers.js').Declaration) => boolean} */
-  const draws = ({ header, name }) => /^(render|view)\.h$/.test(header) || /_renderer_/.test(name);
-  update(
-    'src/generated/api.ts',
-    emitBindings(api, (declaration) => !draws(declaration)),
-  );
-  update('src/generated/view.ts', emitBindings(api, draws, './api.js'));
+  /** @type {(declaration: import('./bindings/headers.js').Declaration) => string} */
+  const moduleOf = ({ header, name }) =>
+    Object.keys(BINDINGS).find((module) => BINDINGS[module].test(`${header} ${name}`)) ?? 'api';
+  for (const module of ['api', ...Object.keys(BINDINGS)])
+    update(`src/generated/${module}.ts`, emitBindings(api, moduleOf, module));
   return api.routines.map(({ name }) => name);
 }
 

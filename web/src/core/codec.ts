@@ -1,7 +1,9 @@
-// How each kind of C value is read from and written to wasm memory.
+// How each kind of C value is read from and written to wasm memory. The generated bindings are
+// straight-line calls of these.
+import { asBit, asCount, asIndex, asNumber, wrong, type Members } from './checks.js';
 import { refuse } from './error.js';
 import type { Instance } from './instance.js';
-import type { Address, Numbers } from './values.js';
+import type { Address, Numbers, Vec2, Vec3, Vec4 } from './values.js';
 
 type TypedArray = Float32Array | Float64Array | Int32Array | Uint32Array | Uint8Array;
 
@@ -10,257 +12,294 @@ export interface ArrayType<T extends TypedArray = TypedArray> {
   BYTES_PER_ELEMENT: number;
 }
 
+export type Reader<T> = (instance: Instance, at: Address, count?: number) => T;
+
+/** Checks the value, which errors call `name`. One that is left out leaves memory as it is. */
+export type Writer = (instance: Instance, at: Address, value: unknown, name: string) => unknown;
+
+/** A C type, for code that finds its way through memory itself. */
 export interface Codec<T = unknown> {
   size: number;
-  read(instance: Instance, address: Address, count?: number): T;
-  /** Returns how many items it wrote, when that varies. Memory starts zeroed. */
-  write(instance: Instance, address: Address, value: T): unknown;
-  /** The typed array that a run of these is copied through. */
-  flat?: ArrayType;
+  read: Reader<T>;
 }
 
-/** One that fits a wasm parameter or result. */
-export interface Scalar<T = unknown> extends Codec<T> {
-  lift(instance: Instance, raw: number, count?: number): T;
-  lower(instance: Instance, value: T): number;
-}
-
-type Storage = 'Uint8' | 'Int32' | 'Uint32' | 'Float32' | 'Float64';
-
-function scalar<T>(
-  storage: Storage,
-  lift: Scalar<T>['lift'],
-  lower: Scalar<T>['lower'],
-): Scalar<T> {
-  const get = `get${storage}` as const;
-  const set = `set${storage}` as const;
-  return {
-    size: globalThis[`${storage}Array`].BYTES_PER_ELEMENT,
-    lift,
-    lower,
-    read: (instance, address, count) => lift(instance, instance.data[get](address, true), count),
-    write(instance, address, value) {
-      const raw = lower(instance, value);
-      instance.data[set](address, raw, true);
-    },
-  };
-}
-
-function number(storage: Storage, fits: (value: number) => boolean, kind: string): Scalar<number> {
-  const lower = (_: Instance, value: number): number =>
-    fits(value) ? value : refuse(`${String(value)} is not ${kind}`);
-  return { ...scalar(storage, (_, raw) => raw, lower), flat: globalThis[`${storage}Array`] };
-}
-
-const isNumber = (value: unknown): boolean => typeof value === 'number';
-export const f32 = number('Float32', isNumber, 'a number');
-export const f64 = number('Float64', isNumber, 'a number');
-export const u32 = number('Uint32', (value) => value === value >>> 0, 'a count');
-const i32 = number('Int32', (value) => value === (value | 0), 'an index');
-
-export const bool = scalar<boolean>(
-  'Uint8',
-  (_, raw) => !!raw,
-  (_, value) => (value ? 1 : 0),
-);
-
-export const index: Scalar<number | null> = {
-  ...scalar<number | null>(
-    'Int32',
-    (_, raw) => (raw === -1 ? null : raw),
-    (instance, value) => i32.lower(instance, value ?? -1),
-  ),
-  flat: Int32Array,
-};
+export const getF32: Reader<number> = ({ data }, at) => data.getFloat32(at, true);
+export const getF64: Reader<number> = ({ data }, at) => data.getFloat64(at, true);
+export const getU32: Reader<number> = ({ data }, at) => data.getUint32(at, true);
+export const getI32: Reader<number> = ({ data }, at) => data.getInt32(at, true);
+export const getBool: Reader<boolean> = ({ bytes }, at) => !!bytes[at];
+export const orNull = (index: number): number | null => (index === -1 ? null : index);
+export const getIndex: Reader<number | null> = ({ data }, at) => orNull(data.getInt32(at, true));
 
 /** Fingerprints, which use all 64 bits, stay big integers. */
-export const u64: Codec<number | bigint> & Pick<Scalar, 'lift'> = {
-  size: 8,
-  lift: (_, raw: number | bigint) => Number(raw),
-  read(instance, address) {
-    const value = instance.data.getBigUint64(address, true);
-    return value < 2 ** 53 ? Number(value) : value;
-  },
-  write: (instance, address, value) => instance.data.setBigUint64(address, BigInt(value), true),
+export const getU64: Reader<number> = ({ data }, at) => {
+  const value = data.getBigUint64(at, true);
+  return value < 2 ** 53 ? Number(value) : (value as never);
 };
 
-export function enumeration<T extends string>(values: Record<T, number>): Scalar<T> {
+export const putF32: Writer = ({ data }, at, value, name) =>
+  value == null || data.setFloat32(at, asNumber(value, name), true);
+export const putF64: Writer = ({ data }, at, value, name) =>
+  value == null || data.setFloat64(at, asNumber(value, name), true);
+export const putU32: Writer = ({ data }, at, value, name) =>
+  value == null || data.setUint32(at, asCount(value, name), true);
+export const putBool: Writer = ({ data }, at, value, name) =>
+  value == null || data.setUint8(at, asBit(value, name));
+export const putIndex: Writer = ({ data }, at, value, name) =>
+  value === undefined || data.setInt32(at, asIndex(value, name), true);
+
+export const asU64 = (value: unknown, name: string): bigint =>
+  typeof value === 'bigint' || (Number.isInteger(value) && (value as number) >= 0)
+    ? BigInt(value as number)
+    : wrong(name, 'a count', value);
+export const putU64: Writer = ({ data }, at, value, name) =>
+  value == null || data.setBigUint64(at, asU64(value, name), true);
+
+/** The `has_` flag of a value. */
+export function putFlag({ bytes }: Instance, at: Address, value: unknown): void {
+  if (value != null) bytes[at] = 1;
+}
+
+export const getVec2: Reader<Vec2> = ({ data }, at) => [
+  data.getFloat64(at, true),
+  data.getFloat64(at + 8, true),
+];
+export const getVec3: Reader<Vec3> = ({ data }, at) => [
+  data.getFloat64(at, true),
+  data.getFloat64(at + 8, true),
+  data.getFloat64(at + 16, true),
+];
+export const getVec4: Reader<Vec4> = (instance, at) => getRun(instance, at, 4, 8, getF64) as never;
+export const getMat4: Reader<Numbers> = (instance, at) => getRun(instance, at, 16, 8, getF64);
+
+/** From an array, or from the `x`, `y`, `z` and `w`, or the `elements`, of an object. */
+function putNumbers({ data }: Instance, at: Address, value: unknown, name: string, count: number) {
+  if (value == null) return;
+  let numbers = value as ArrayLike<unknown>;
+  if (typeof numbers.length !== 'number') {
+    const { x, y, z, w, elements } = value as Members;
+    numbers = (elements as Numbers) ?? [x, y, z, w].slice(0, count);
+  }
+  let sound = numbers.length === count;
+  for (let i = 0; sound && i < count; i++) {
+    const number = numbers[i];
+    if ((sound = typeof number === 'number')) data.setFloat64(at + 8 * i, number as number, true);
+  }
+  if (!sound) wrong(name, `${count} numbers`, value);
+}
+
+export const putVec2: Writer = (instance, at, value, name) =>
+  putNumbers(instance, at, value, name, 2);
+export const putVec3: Writer = (instance, at, value, name) =>
+  putNumbers(instance, at, value, name, 3);
+export const putVec4: Writer = (instance, at, value, name) =>
+  putNumbers(instance, at, value, name, 4);
+export const putMat4: Writer = (instance, at, value, name) =>
+  putNumbers(instance, at, value, name, 16);
+
+export interface Enumeration<T> extends Codec<T> {
+  lift: (raw: number) => T;
+  lower: (value: unknown, name: string) => number;
+  write: Writer;
+}
+
+export function enumeration<T extends string>(values: Record<T, number>): Enumeration<T> {
   const names = Object.keys(values) as T[];
   const byValue = new Map(names.map((name) => [values[name], name]));
-  return scalar(
-    'Int32',
-    (_, raw) => byValue.get(raw) as T,
-    (_, name) =>
-      names.includes(name) ? values[name] : refuse(`"${name}" is not one of ${names.join(', ')}`),
-  );
+  const lift = (raw: number): T => byValue.get(raw) as T;
+  const lower = (value: unknown, name: string): number =>
+    names.includes(value as T)
+      ? values[value as T]
+      : wrong(name, `one of ${names.join(', ')}`, value);
+  return {
+    size: 4,
+    lift,
+    lower,
+    read: ({ data }, at) => lift(data.getInt32(at, true)),
+    write: ({ data }, at, value, name) =>
+      value == null || data.setInt32(at, lower(value, name), true),
+  };
 }
 
 /** The bits of several of an enumeration's flags. */
-export function flags<T>(instance: Instance, codec: Scalar<T>, names: readonly T[] = []): number {
-  return names.reduce((bits, name) => bits | codec.lower(instance, name), 0);
+export function flags<T>(name: string, codec: Enumeration<T>, values: readonly T[] = []): number {
+  if (!Array.isArray(values)) wrong(name, 'an array', values);
+  return (values as T[]).reduce((bits, value) => bits | codec.lower(value, name), 0);
 }
 
-export const inlineText: Codec<string> = {
-  size: 0,
-  read: (instance, address) => instance.text(address),
-  write: () => 0,
+export const textAt = (instance: Instance, address: Address): string | null =>
+  address ? instance.text(address) : null;
+export const getText: Reader<string | null> = (instance, at) =>
+  textAt(instance, getU32(instance, at));
+
+/** A hit's names come on every pointer move, and so are decoded once. */
+export const getName: Reader<string | null> = (instance, at) => {
+  const address = getI32(instance, at);
+  if (!address) return null;
+  let name = instance.names.get(address);
+  if (name === undefined) instance.names.set(address, (name = instance.text(address)));
+  return name;
 };
 
-export const text = scalar<string | null>(
-  'Uint32',
-  (instance, address) => (address ? instance.text(address) : null),
-  (instance, value) => {
-    if (value == null) return 0;
-    const encoded = new TextEncoder().encode(value);
-    const address = instance.temporary(encoded.length + 1);
-    instance.bytes.set(encoded, address);
-    return address;
-  },
-);
+/** Copies text into temporary memory. */
+export function copyText(instance: Instance, value: unknown, name: string): Address {
+  if (value == null) return 0;
+  if (typeof value !== 'string') wrong(name, 'a string', value);
+  const encoded = new TextEncoder().encode(value);
+  const address = instance.temporary(encoded.length + 1);
+  instance.bytes.set(encoded, address);
+  return address;
+}
 
-function readRun(instance: Instance, item: Codec, address: Address, count: number): unknown[] {
+/** Allocating renews the instance's views, so an address is made before it is stored. */
+export function putAddress(instance: Instance, at: Address, address: Address): void {
+  if (address) instance.data.setUint32(at, address, true);
+}
+
+export const putText: Writer = (instance, at, value, name) =>
+  putAddress(instance, at, copyText(instance, value, name));
+
+/** Copies a value into temporary memory; null gives NULL. */
+export function pointer(
+  instance: Instance,
+  value: unknown,
+  name: string,
+  size: number,
+  write: Writer,
+): Address {
+  if (value == null) return 0;
+  const address = instance.temporary(size);
+  write(instance, address, value, name);
+  return address;
+}
+
+export const missing = (name: string): never => refuse(`\`${name}\` is missing`);
+
+export const follow = <T>(instance: Instance, address: Address, read: Reader<T>): T | null =>
+  address ? read(instance, address) : null;
+
+export function getRun<T>(
+  instance: Instance,
+  address: Address,
+  count: number,
+  size: number,
+  read: Reader<T>,
+): T[] {
   const values = [];
-  for (let i = 0; i < count; i++) values.push(item.read(instance, address + i * item.size));
+  for (let i = 0; address && i < count; i++) values.push(read(instance, address + i * size));
   return values;
 }
 
-function writeRun(
-  instance: Instance,
-  item: Codec,
-  address: Address,
-  values: ArrayLike<unknown>,
-): void {
-  for (let i = 0; i < values.length; i++) item.write(instance, address + i * item.size, values[i]);
+function lengthOf(values: unknown, name: string): number {
+  const { length } = values as ArrayLike<unknown>;
+  return typeof values === 'object' && length >= 0 ? length : wrong(name, 'an array', values);
 }
 
-/** Of a fixed length; only one of structs may be filled in part. */
-export function array(item: Codec, length: number): Codec<ArrayLike<unknown>> {
-  return {
-    size: item.size * length,
-    flat: item.flat,
-    read: (instance, address, count = length) => readRun(instance, item, address, count),
-    write(instance, address, values) {
-      if (item.flat ? values.length !== length : values.length > length)
-        refuse(`expected ${item.flat ? '' : 'at most '}${length} values, not ${values.length}`);
-      writeRun(instance, item, address, values);
-      return values.length;
-    },
-  };
+/** Fills an array of `most` items, or its start, and returns how many it wrote. */
+export function putRun(
+  instance: Instance,
+  at: Address,
+  values: unknown,
+  name: string,
+  most: number,
+  size: number,
+  write: Writer,
+): number | undefined {
+  if (values == null) return;
+  const count = lengthOf(values, name);
+  if (count > most) wrong(name, `at most ${most} values`, values);
+  for (let i = 0; i < count; i++)
+    write(instance, at + i * size, (values as unknown[])[i] ?? missing(`${name}[${i}]`), name);
+  return count;
 }
 
-export const vec2 = array(f64, 2);
-export const vec3 = array(f64, 3);
-export const vec4 = array(f64, 4);
-export const mat4 = array(f64, 16);
-
-/** Copies items into temporary memory. Numbers, vectors and matrices may come as one flat array. */
-export function putList(
+/** Copies items into temporary memory. With `Flat`, they may come as one array of numbers. */
+export function copyList(
   instance: Instance,
-  item: Codec,
-  values: ArrayLike<unknown>,
-): [Address, number] {
-  const { flat: Flat, size } = item;
-  if (Flat && typeof values[0] === 'number') {
-    const count = (values.length * Flat.BYTES_PER_ELEMENT) / size;
-    if (count % 1) refuse(`${values.length} numbers do not make whole items`);
+  values: unknown,
+  name: string,
+  size: number,
+  write: Writer,
+  Flat?: ArrayType,
+): [Address, count: number] {
+  if (values == null) return [0, 0];
+  const length = lengthOf(values, name);
+  if (Flat && typeof (values as unknown[])[0] === 'number') {
+    const count = (length * Flat.BYTES_PER_ELEMENT) / size;
+    if (count % 1) refuse(`the ${length} numbers of \`${name}\` do not make whole items`);
     const address = instance.temporary(count * size, false);
-    new Flat(instance.bytes.buffer, address, values.length).set(values as Numbers);
+    new Flat(instance.bytes.buffer, address, length).set(values as Numbers);
     return [address, count];
   }
-  const address = instance.temporary(values.length * size);
-  writeRun(instance, item, address, values);
-  return [address, values.length];
+  const address = instance.temporary(length * size);
+  putRun(instance, address, values, name, length, size, write);
+  return [address, length];
 }
 
-/** A pointer to several items. */
-export function list(item: Codec): Scalar<ArrayLike<unknown> | null> {
-  return {
-    ...scalar<ArrayLike<unknown> | null>(
-      'Uint32',
-      (instance, address, count = 0) => readRun(instance, item, address, address && count),
-      (instance, values) => (values ? putList(instance, item, values)[0] : 0),
-    ),
-    write(instance, address, values) {
-      const [items, count] = putList(instance, item, values ?? []);
-      u32.write(instance, address, items);
-      return count;
-    },
-  };
+/** Stores what `copyList` gave, and returns the count. */
+export function putList(
+  instance: Instance,
+  at: Address,
+  [address, count]: [Address, number],
+): number | undefined {
+  putAddress(instance, at, address);
+  return address ? count : undefined;
 }
 
-/** A pointer to one item, or null. */
-export function pointer<T>(item: Codec<T>): Scalar<T | null | undefined> {
-  return scalar<T | null | undefined>(
-    'Uint32',
-    (instance, address) => (address ? item.read(instance, address) : null),
-    (instance, value) => {
-      if (value == null) return 0;
-      const address = instance.temporary(item.size);
-      item.write(instance, address, value);
-      return address;
-    },
-  );
-}
-
-/** Offsets: the field's own, and those of its count and its `has_` flag. */
-type Field = [codec: Codec, offset: number, count?: number, flag?: number];
-
-export function struct<T extends object>(size: number, table: Record<keyof T, Field>): Codec<T> {
-  const fields = Object.entries<Field>(table);
-  return {
-    size,
-    read(instance, address) {
-      const value: Record<string, unknown> = {};
-      for (const [key, [codec, offset, count, flag]] of fields) {
-        const length = count === undefined ? count : u32.read(instance, address + count);
-        const absent = flag !== undefined && !instance.bytes[address + flag];
-        value[key] = absent ? null : codec.read(instance, address + offset, length);
-      }
-      return value as T;
-    },
-    write(instance, address, value) {
-      for (const [key, [codec, offset, count, flag]] of fields) {
-        const member = value[key as keyof T];
-        // A null index is GP_NONE, unless a flag says that there is none.
-        if (member === undefined || (member === null && (codec !== index || flag !== undefined)))
-          continue;
-        const length = codec.write(instance, address + offset, member);
-        if (count !== undefined) u32.write(instance, address + count, length as number);
-        if (flag !== undefined) instance.bytes[address + flag] = 1;
-      }
-    },
-  };
+/** For a call that fills an array up to its capacity: the first call counts, and a second fills. */
+export function fill(
+  instance: Instance,
+  size: number,
+  call: (address: Address, capacity: number) => number,
+): [Address, count: number] {
+  const count = call(0, 0);
+  const address = instance.temporary((count + 1) * size);
+  call(address, count + 1);
+  return [address, count];
 }
 
 /** A query's filter. An exception must not unwind the library, so it waits on the instance. */
-export function filter<P, V>(part: Codec<P>, verdict: Scalar<V>): Codec<(part: P) => V> {
-  return scalar<(part: P) => V>(
-    'Uint32',
-    () => undefined as never,
-    (instance, decide) => {
-      instance.filter = (address) => {
-        try {
-          return verdict.lower(instance, decide(part.read(instance, address)));
-        } catch (error) {
-          instance.thrown ??= error;
-          return 0;
-        }
-      };
-      return instance.exports.gp_web_filter();
-    },
-  );
+export function putFilter<P, V>(
+  instance: Instance,
+  at: Address,
+  decide: unknown,
+  readPart: Reader<P>,
+  verdict: Enumeration<V>,
+): void {
+  if (decide == null) return;
+  if (typeof decide !== 'function') wrong('filter', 'a function', decide);
+  instance.filter = (part) =>
+    verdict.lower((decide as (part: P) => V)(readPart(instance, part)), 'filter()');
+  putAddress(instance, at, instance.exports.gp_web_filter());
 }
 
-/** Has `fill` write `length` values, and returns a copy of them. */
+/** Not enumerable, so that a hit still clones, compares and prints as plain data. */
+export function withModel<T extends { placement: number }>(instance: Instance, hit: T): T {
+  const value = instance.models.get(hit.placement);
+  return Object.defineProperty(hit, 'model', { value, writable: true });
+}
+
+export const bool: Codec<boolean> = { size: 1, read: getBool };
+export const u32: Codec<number> = { size: 4, read: getU32 };
+export const f64: Codec<number> = { size: 8, read: getF64 };
+export const vec3: Codec<Vec3> = { size: 24, read: getVec3 };
+
+/** A pointer to several items. */
+export const list = <T>({ size, read }: Codec<T>): Codec<T[]> => ({
+  size: 4,
+  read: (instance, at, count = 0) => getRun(instance, getU32(instance, at), count, size, read),
+});
+
+/** Has `write` give `length` values, and returns a copy of them. */
 export function collect<T extends TypedArray>(
   instance: Instance,
   Type: ArrayType<T>,
   length: number,
-  fill: (address: Address) => unknown,
+  write: (address: Address) => unknown,
 ): T {
   return instance.scoped(() => {
     const address = instance.temporary(length * Type.BYTES_PER_ELEMENT, false);
-    fill(address);
+    write(address);
     return new Type(instance.bytes.buffer, address, length).slice() as T;
   });
 }

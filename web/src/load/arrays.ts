@@ -1,7 +1,8 @@
 // A model from the caller's arrays.
+import { given, wrong } from '../core/checks.js';
 import { refuse } from '../core/error.js';
 import type { Instance } from '../core/instance.js';
-import type { Address, Mat4, Numbers } from '../core/values.js';
+import type { Address, Mat4Like, Numbers } from '../core/values.js';
 import * as c from '../generated/api.js';
 
 /** Arrays are tightly packed, and are copied. */
@@ -26,14 +27,26 @@ export interface ModelArrays {
   /** Without textures. What is left out has glTF's default. */
   materials?: readonly Partial<c.Material>[];
   /** With none, each mesh gets a node with its name. A matrix is relative to the parent. */
-  nodes?: readonly { name?: string; parent?: number; mesh?: number; matrix?: Mat4 }[];
+  nodes?: readonly { name?: string; parent?: number; mesh?: number; matrix?: Mat4Like }[];
 }
 
 /** How many numbers each vertex has in an array; all of them take 4 bytes. */
 const WIDTHS = { positions: 3, normals: 3, colors: 4, uvs: 2, ids: 1, indices: 0 };
 const NAMES = Object.keys(WIDTHS) as (keyof typeof WIDTHS)[];
 
+/** An array of objects that have no other keys. */
+function checkItems<T>(items: readonly T[], name: string, keys: string[]): readonly T[] {
+  if (!Array.isArray(items)) wrong(name, 'an array', items);
+  for (const item of items) if (!given(item, name, keys)) wrong(name, 'objects', item);
+  return items as T[];
+}
+
 function sizeOf(primitive: PrimitiveArrays): number {
+  for (const name of NAMES) {
+    const values = primitive[name];
+    if (values ? typeof (values[0] ?? values.length) !== 'number' : name === 'positions')
+      wrong(name, 'an array of numbers', values);
+  }
   return NAMES.reduce((size, name) => size + 4 * (primitive[name]?.length ?? 0), 0);
 }
 
@@ -64,13 +77,15 @@ export function completeMaterial(instance: Instance, material: Partial<c.Materia
 }
 
 /** Returns a gp_model to release. */
-export function createModel(
-  instance: Instance,
-  { meshes, materials, nodes }: ModelArrays,
-): Address {
+export function createModel(instance: Instance, model: ModelArrays): Address {
+  const [{ meshes, materials, nodes }] = checkItems([model], 'arrays', [
+    'meshes',
+    'materials',
+    'nodes',
+  ]);
   const defaults = completeMaterial(instance, {});
-  const size = meshes
-    .flatMap((mesh) => mesh.primitives)
+  const size = checkItems(meshes, 'meshes', ['name', 'primitives'])
+    .flatMap((mesh) => checkItems(mesh.primitives, 'primitives', [...NAMES, 'mode', 'material']))
     .reduce((sum, primitive) => sum + sizeOf(primitive), 0);
   // The model borrows the copies in wasm memory, which saves making them twice.
   return instance.lend(size, (block) => {

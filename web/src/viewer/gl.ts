@@ -24,9 +24,23 @@ const OBJECT_AT = [
  * genSamplers deleteSamplers genTextures deleteTextures genVertexArrays deleteVertexArrays */
 const IN_BULK = /^(gen|delete)(\w+)s$/;
 
-const FLOAT = 0x1406;
-const UNSIGNED_INT = 0x1405;
+/** WebGL wants the array that matches a pixel type: UNSIGNED_INT, FLOAT, HALF_FLOAT, else bytes. */
+const ARRAYS: Record<number, Pixels | undefined> = {
+  0x1405: Uint32Array,
+  0x1406: Float32Array,
+  0x140b: Uint16Array,
+};
+/** Of RED, RED_INTEGER, RG, RG_INTEGER and RGB; the other formats have four. */
+const CHANNELS: Record<number, number | undefined> = {
+  0x1903: 1,
+  0x8d94: 1,
+  0x8227: 2,
+  0x8228: 2,
+  0x1907: 3,
+};
+const FIRST_VERTEX_CONVENTION = 0x8e4d;
 
+type Pixels = new (buffer: ArrayBuffer, offset: number, length: number) => ArrayBufferView;
 type Method = (...parameters: unknown[]) => unknown;
 
 export interface GlImports {
@@ -65,27 +79,21 @@ export function glImports(
     instance.bytes[at + written] = 0;
     return at;
   };
-  /** WebGL wants the array that matches a pixel type. */
-  const texels = (type: number, at: Address): ArrayBufferView =>
-    new (type === FLOAT ? Float32Array : type === UNSIGNED_INT ? Uint32Array : Uint8Array)(
+  // A browser may write to all of a view that it is given, so each has its exact size.
+  const span = (at: Address, size: number): Uint8Array => instance.bytes.subarray(at, at + size);
+  /** Rows are tightly packed. */
+  const texels = (count: number, format: number, type: number, at: Address): Uint8Array =>
+    new (ARRAYS[type] ?? Uint8Array)(
       instance.bytes.buffer,
       at,
-    );
-  const upload =
-    (method: string): Imports[string] =>
-    (...parameters) => {
-      const [type, at] = parameters.slice(-2);
-      methods[method](...parameters.slice(0, -1), at ? texels(type, at) : null);
-    };
+      count * (CHANNELS[format] ?? 4),
+    ) as Uint8Array;
 
   const special: Imports = {
     attachShader: (program, shader) => gl.attachShader(get(program), get(shader)),
     bufferData: (target, size, at, usage) =>
-      at && size
-        ? gl.bufferData(target, instance.bytes, usage, at, size)
-        : gl.bufferData(target, size, usage),
-    bufferSubData: (target, offset, size, at) =>
-      size && gl.bufferSubData(target, offset, instance.bytes, at, size),
+      at ? gl.bufferData(target, span(at, size), usage) : gl.bufferData(target, size, usage),
+    bufferSubData: (target, offset, size, at) => gl.bufferSubData(target, offset, span(at, size)),
     clearBufferfv: (buffer, index, at) =>
       gl.clearBufferfv(buffer, index, new Float32Array(instance.bytes.buffer, at, 4)),
     clearBufferuiv: (buffer, index, at) =>
@@ -97,7 +105,7 @@ export function glImports(
     deleteSync: (name) => gl.deleteSync(drop(name)),
     fenceSync: (condition, flags) => keep(gl.fenceSync(condition, flags)),
     getBufferSubData: (target, offset, size, at) =>
-      gl.getBufferSubData(target, offset, instance.bytes, at, size),
+      gl.getBufferSubData(target, offset, span(at, size)),
     getFramebufferAttachmentParameteriv: (target, attachment, name, at) =>
       setInteger(at, gl.getFramebufferAttachmentParameter(target, attachment, name)),
     getIntegeri_v: (name, index, at) => setInteger(at, gl.getIndexedParameter(name, index)),
@@ -118,15 +126,38 @@ export function glImports(
     readPixels(x, y, width, height, format, type, at) {
       if (gl.getParameter(gl.PIXEL_PACK_BUFFER_BINDING))
         gl.readPixels(x, y, width, height, format, type, at);
-      else gl.readPixels(x, y, width, height, format, type, texels(type, at));
+      else
+        gl.readPixels(x, y, width, height, format, type, texels(width * height, format, type, at));
     },
     shaderSource(shader, count, chunks) {
       let source = '';
       for (let i = 0; i < count; i++) source += instance.text(u32.read(instance, chunks + 4 * i));
       gl.shaderSource(get(shader), source);
     },
-    texImage2D: upload('texImage2D'),
-    texSubImage2D: upload('texSubImage2D'),
+    texImage2D: (target, level, storage, width, height, border, format, type, at) =>
+      gl.texImage2D(
+        target,
+        level,
+        storage,
+        width,
+        height,
+        border,
+        format,
+        type,
+        at ? texels(width * height, format, type, at) : null,
+      ),
+    texSubImage2D: (target, level, x, y, width, height, format, type, at) =>
+      gl.texSubImage2D(
+        target,
+        level,
+        x,
+        y,
+        width,
+        height,
+        format,
+        type,
+        texels(width * height, format, type, at),
+      ),
   };
 
   const general = (name: string): Imports[string] => {
@@ -152,6 +183,11 @@ export function glImports(
     objects.clear();
     gl.getExtension('EXT_color_buffer_float');
     gl.getExtension('EXT_color_buffer_half_float');
+    // Metal and Direct3D take flat varyings from the first vertex, and emulate the last slowly.
+    // The shaders give all vertices of a primitive the same ones.
+    (
+      gl.getExtension('WEBGL_provoking_vertex') as Record<string, Method> | null
+    )?.provokingVertexWEBGL(FIRST_VERTEX_CONVENTION);
   };
   reset();
   return { imports, reset };

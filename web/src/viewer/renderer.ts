@@ -1,7 +1,9 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+import { checkOptions, given } from '../core/checks.js';
 import { collect } from '../core/codec.js';
 import { GlpickError, refuse } from '../core/error.js';
 import { Instance } from '../core/instance.js';
-import type { Address, Vec2 } from '../core/values.js';
+import type { Address, Vec2, Vec2Like } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
 import { orMiss, type Hit } from '../hits.js';
@@ -9,7 +11,7 @@ import { compile } from '../load/assets.js';
 import { browser } from '../load/browser.js';
 import type { Host } from '../load/host.js';
 import { pixelCount } from '../map.js';
-import { Picker, type PickerOptions } from '../picker.js';
+import { Picker, PICKER_OPTIONS, type PickerOptions } from '../picker.js';
 import { glImports } from './gl.js';
 import { toHighlight, type Item } from './highlight.js';
 import { decodeTextures } from './textures.js';
@@ -22,10 +24,14 @@ export interface GpuPickOptions extends c.PickOptions {
   pass?: v.IdPass;
 }
 
-const gpuOptions = (options: GpuPickOptions): v.GpuPickOptions => ({
-  pass: options.pass,
-  pick: options,
-});
+function gpuOptions(options: GpuPickOptions): v.GpuPickOptions {
+  given(options, 'options');
+  const { pass, ...pick } = options;
+  return { pass, pick };
+}
+
+/** Pixels on a side. A device may allow more, but its memory would not hold the targets. */
+const MOST_PIXELS = 8192;
 
 /** Draws a picker's scene into a canvas, and picks through the GPU's id buffer. It handles no
  * input: `<glpick-viewer>` adds that. */
@@ -39,6 +45,7 @@ export class Renderer {
 
   readonly #gl: WebGL2RenderingContext;
   readonly #instance: Instance;
+  readonly #mostPixels: number;
   readonly #listeners = new AbortController();
 
   /** @internal */
@@ -46,6 +53,11 @@ export class Renderer {
     const instance = (this.#instance = picker.instance);
     this.picker = picker;
     this.#gl = gl;
+    const limits = [gl.MAX_RENDERBUFFER_SIZE, gl.MAX_TEXTURE_SIZE];
+    this.#mostPixels = Math.min(
+      ...limits.map((name) => (gl.getParameter(name) as number) || Infinity),
+      MOST_PIXELS,
+    );
     const options = {
       uploadImage: v.webRendererUploadImage(instance),
       warn: v.webRendererWarn(instance),
@@ -72,6 +84,25 @@ export class Renderer {
     return this.#ask(v.rendererGetStats);
   }
 
+  /** Gives the canvas `ratio` pixels for each unit of this size, or as many as the device's drawing
+   * buffer really has, and returns that ratio. The canvas then has the size for a camera. */
+  resize(width: number, height: number, ratio = 1): number {
+    const gl = this.#gl;
+    const { canvas } = gl;
+    ratio = Math.min(ratio, this.#mostPixels / Math.max(width, height));
+    for (;;) {
+      canvas.width = Math.max(Math.round(width * ratio), 1);
+      canvas.height = Math.max(Math.round(height * ratio), 1);
+      const share = Math.min(
+        gl.drawingBufferWidth / canvas.width,
+        gl.drawingBufferHeight / canvas.height,
+      );
+      // A lost context has no buffer.
+      if (!share || share >= 1) return ratio;
+      ratio *= share;
+    }
+  }
+
   /** The camera gives the size, which should be the canvas's. */
   draw(camera: c.Camera, options?: DrawOptions): void {
     if (!this.contextLost) this.#ask(v.rendererDraw, camera, options);
@@ -85,14 +116,14 @@ export class Renderer {
   }
 
   /** Waits for the GPU. The identity comes from the id buffer, and the rest is exact. */
-  pick(camera: c.Camera, pixel: Vec2, options: GpuPickOptions = {}): Hit | null {
+  pick(camera: c.Camera, pixel: Vec2Like, options: GpuPickOptions = {}): Hit | null {
     return orMiss(this.#askGpu(v.rendererPick, camera, pixel, gpuOptions(options)));
   }
 
   /** Never stalls a frame. The answer belongs to the pose and camera at the time of asking. */
   async pickAsync(
     camera: c.Camera,
-    pixel: Vec2,
+    pixel: Vec2Like,
     options: GpuPickOptions = {},
   ): Promise<Hit | null> {
     const ticket = this.#askGpu(v.rendererPickBegin, camera, pixel, gpuOptions(options));
@@ -147,6 +178,10 @@ export class Renderer {
     this.#gl.getExtension('WEBGL_lose_context')?.loseContext();
   }
 
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
   #ask<A extends unknown[], R>(call: RendererCall<A, R>, ...inputs: A): R {
     return call(this.#instance, this.handle, ...inputs);
   }
@@ -168,6 +203,7 @@ export async function createRenderer(
   canvas: Canvas,
   options: PickerOptions = {},
 ): Promise<Renderer> {
+  checkOptions(options, 'options', PICKER_OPTIONS);
   const url = options.wasm
     ? browser.locate(String(options.wasm))
     : new URL('./viewer.wasm', import.meta.url);

@@ -20,9 +20,6 @@ export interface StageParts {
   fail(error: unknown): void;
 }
 
-/** Pixels on a side that every WebGL2 device can draw. Past them the picture is stretched. */
-const MOST_PIXELS = 8192;
-
 export class Stage extends View {
   readonly canvas: HTMLCanvasElement;
   readonly #parts: StageParts;
@@ -34,6 +31,7 @@ export class Stage extends View {
   });
   #size: Vec2;
   #ratio = 0;
+  #fitted = '';
   #frame = 0;
   #blank = true;
   #running = false;
@@ -53,7 +51,7 @@ export class Stage extends View {
     });
     this.picker.onEdit = () => this.wake();
     renderer.onRestore = () => {
-      this.#blank = true;
+      this.#fitted = '';
       this.wake();
     };
     const sizes = new ResizeObserver(([{ contentRect }]) => {
@@ -165,15 +163,12 @@ export class Stage extends View {
   }
 
   #fit(): boolean {
-    const { canvas } = this;
-    const ratio = Math.min(devicePixelRatio, MOST_PIXELS / Math.max(...this.#size));
-    const [width, height] = this.#size.map((side) => Math.max(Math.round(side * ratio), 1));
-    if (width === canvas.width && height === canvas.height && ratio === this.#ratio) return false;
-    canvas.width = width;
-    canvas.height = height;
-    this.#ratio = ratio;
+    const wanted = [this.#size, devicePixelRatio].join();
+    if (wanted === this.#fitted) return false;
+    this.#fitted = wanted;
+    this.#ratio = this.renderer.resize(...this.#size, devicePixelRatio);
     this.#blank = true;
-    this.call(v.viewResize, width, height, ratio);
+    this.call(v.viewResize, this.canvas.width, this.canvas.height, this.#ratio);
     this.#repeatPointer();
     return true;
   }

@@ -63,7 +63,7 @@ export class View {
       const settings = instance.temporary(size);
       const current = this.call(v.viewGetState) + ViewStateAt.settings;
       instance.bytes.copyWithin(settings, current, current + size);
-      v.gp_view_settings.write(instance, settings, changes);
+      v.writeViewSettings(instance, settings, changes, 'settings');
       this.call(v.viewSetSettings, settings);
     });
   }

@@ -169,7 +169,7 @@ test('arrays make a model, with ids, lines and points', async () => {
 test('wrong arguments are errors, and the picker goes on', () => {
   for (const call of [
     () => picker.pick(camera, [NaN, 0]),
-    () => picker.pick(camera, { x: 1, y: 2 }),
+    () => picker.pick(camera, { x: 1 }),
     () => picker.pick(null, [1, 2]),
     () => picker.pick({}, [1, 2]),
     () => picker.pick(camera, [1, 2], { purpose: 'poke' }),
