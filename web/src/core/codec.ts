@@ -72,30 +72,44 @@ export const getVec3: Reader<Vec3> = ({ data }, at) => [
 export const getVec4: Reader<Vec4> = (instance, at) => getRun(instance, at, 4, 8, getF64) as never;
 export const getMat4: Reader<Numbers> = (instance, at) => getRun(instance, at, 16, 8, getF64);
 
-/** From an array, or from the `x`, `y`, `z` and `w`, or the `elements`, of an object. */
-function putNumbers({ data }: Instance, at: Address, value: unknown, name: string, count: number) {
-  if (value == null) return;
-  let numbers = value as ArrayLike<unknown>;
+/** An array as it is, or the `x`, `y`, `z` and `w`, or the `elements`, of an object. */
+function numbersOf(value: unknown, name: string, count: number): Numbers {
+  let numbers = value as Numbers;
   if (typeof numbers.length !== 'number') {
     const { x, y, z, w, elements } = value as Members;
-    numbers = (elements as Numbers) ?? [x, y, z, w].slice(0, count);
+    numbers = (elements ?? [x, y, z, w].slice(0, count)) as Numbers;
   }
   let sound = numbers.length === count;
-  for (let i = 0; sound && i < count; i++) {
-    const number = numbers[i];
-    if ((sound = typeof number === 'number')) data.setFloat64(at + 8 * i, number as number, true);
-  }
-  if (!sound) wrong(name, `${count} numbers`, value);
+  for (let i = 0; sound && i < count; i++) sound = typeof numbers[i] === 'number';
+  return sound ? numbers : wrong(name, `${count} numbers`, value);
 }
 
-export const putVec2: Writer = (instance, at, value, name) =>
-  putNumbers(instance, at, value, name, 2);
-export const putVec3: Writer = (instance, at, value, name) =>
-  putNumbers(instance, at, value, name, 3);
-export const putVec4: Writer = (instance, at, value, name) =>
-  putNumbers(instance, at, value, name, 4);
-export const putMat4: Writer = (instance, at, value, name) =>
-  putNumbers(instance, at, value, name, 16);
+const putNumbers =
+  (count: number): Writer =>
+  ({ data }, at, value, name) => {
+    if (value == null) return;
+    const numbers = numbersOf(value, name, count);
+    for (let i = 0; i < count; i++) data.setFloat64(at + 8 * i, numbers[i], true);
+  };
+
+export const putVec4 = putNumbers(4);
+export const putMat4 = putNumbers(16);
+
+// Every pick writes these two, so they are unrolled.
+export const putVec2: Writer = ({ data }, at, value, name) => {
+  if (value == null) return;
+  const numbers = Array.isArray(value) && value.length === 2 ? value : numbersOf(value, name, 2);
+  data.setFloat64(at, asNumber(numbers[0], name), true);
+  data.setFloat64(at + 8, asNumber(numbers[1], name), true);
+};
+
+export const putVec3: Writer = ({ data }, at, value, name) => {
+  if (value == null) return;
+  const numbers = Array.isArray(value) && value.length === 3 ? value : numbersOf(value, name, 3);
+  data.setFloat64(at, asNumber(numbers[0], name), true);
+  data.setFloat64(at + 8, asNumber(numbers[1], name), true);
+  data.setFloat64(at + 16, asNumber(numbers[2], name), true);
+};
 
 export interface Enumeration<T> extends Codec<T> {
   lift: (raw: number) => T;
