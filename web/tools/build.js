@@ -95,6 +95,7 @@ function generate() {
 
 /** @type {import('esbuild').BuildOptions} */
 const BUNDLE = {
+  absWorkingDir: inWeb(''),
   bundle: true,
   format: 'esm',
   target: 'es2022',
