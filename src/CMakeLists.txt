@@ -24,6 +24,7 @@ foreach(folder base geometry bvh model gltf io scene accel hit query raster tool
   add_subdirectory(${folder})
 endforeach()
 if(GLPICK_RENDER)
+  add_subdirectory(gl)
   add_subdirectory(render)
   add_subdirectory(view)
 endif()

@@ -1,6 +1,7 @@
 #include "raster/sampling.h"
 
 #include "base/error.h"
+#include "hit/draw_size.h"
 
 gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp_camera *camera,
                              gp_pick_options options, double point_size, double line_width,
@@ -14,8 +15,8 @@ gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp
         return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the viewport is over %d pixels on a side",
                         GPI_VIEWPORT_LIMIT);
     if (sampling->filter.radius >= 0 && gpi_accel_has_points_or_lines(picker->accel)) {
-        sampling->radii[0] = (point_size > 0 ? point_size : 3) / 2;
-        sampling->radii[1] = (line_width > 0 ? line_width : 1) / 2;
+        sampling->radii[0] = gpi_point_radius(point_size);
+        sampling->radii[1] = gpi_line_radius(line_width);
     }
     return gpi_part_ids_init(&sampling->part_ids, &picker->memory, picker->scene)
                ? GP_OK

@@ -1,4 +1,7 @@
 glpick_add_sources()
+foreach(folder resources draw passes id)
+  add_subdirectory(${folder})
+endforeach()
 
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.glsl)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded/shaders.inc)

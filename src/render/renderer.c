@@ -1,14 +1,11 @@
-/* A renderer's life, and the frame round each of its calls. */
+/* The frame round each of a renderer's calls. */
 #include "render/renderer.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 
 static gp_status prepare(gp_renderer *renderer)
 {
-    gpi_gl *gl = &renderer->gl;
+    gpi_gl *gl = &renderer->device.gl;
     if (!renderer->vertex_array.name) {
-        gpi_object_create(gl, &renderer->vertex_array, GPI_VERTEX_ARRAY);
+        gpi_gl_object_create(gl, &renderer->vertex_array, GPI_VERTEX_ARRAY);
         GL(BindVertexArray)(renderer->vertex_array.name);
         GL(EnableVertexAttribArray)(0);
         GL(VertexAttribDivisor)(0, 1);
@@ -31,21 +28,21 @@ static void follow_removals(gp_renderer *renderer)
 {
     if (renderer->list_revision == renderer->scene->list_revision) return;
     renderer->list_revision = renderer->scene->list_revision;
-    if (!gpi_assets_sweep(renderer, false)) return;
-    gpi_list_free(&renderer->gl, &renderer->picture);
-    gpi_list_free(&renderer->gl, &renderer->scratch);
-    gpi_queue_free(&renderer->gl, &renderer->queue);
+    if (!gpi_gpu_models_sweep(&renderer->device, renderer->scene, false)) return;
+    gpi_draw_list_free(&renderer->device.gl, &renderer->picture);
+    gpi_draw_list_free(&renderer->device.gl, &renderer->scratch);
+    gpi_queue_free(&renderer->device.gl, &renderer->queue);
     gpi_accel_sync(renderer->accel, NULL);
 }
 
 gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error)
 {
-    gpi_gl *gl = &renderer->gl;
+    gpi_gl *gl = &renderer->device.gl;
     gl->error = error;
     gl->starved = false;
-    if (gl->lost) GPI_TRY(gpi_gl_open(gl, &renderer->options));
+    if (gl->lost) GPI_TRY(gpi_gl_open(gl, &renderer->device.options));
     gl->lost = false;
-    if (!renderer->options.owns_context) gpi_gl_save(gl, &renderer->host);
+    if (!renderer->device.options.owns_context) gpi_gl_save(gl, &renderer->host);
     if (!gl->is_taken_over) gpi_gl_take_over(gl);
     gpi_gl_reset(gl);
     follow_removals(renderer);
@@ -54,123 +51,48 @@ gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error)
 
 gp_status gpi_renderer_leave(gp_renderer *renderer, gp_status status)
 {
-    gpi_gl *gl = &renderer->gl;
+    gpi_gl *gl = &renderer->device.gl;
     if (gl->lost) return status;
-    if (!renderer->options.owns_context) gpi_gl_restore(gl, &renderer->host);
+    if (!renderer->device.options.owns_context) gpi_gl_restore(gl, &renderer->host);
     else GL(BindFramebuffer)(GL_FRAMEBUFFER, 0);
     if (status == GP_OK && gl->starved) status = gpi_fail_memory(gl->error);
     if (gl->starved) renderer->has_picture = false;
-    gl->is_taken_over = renderer->options.owns_context && status == GP_OK;
+    gl->is_taken_over = renderer->device.options.owns_context && status == GP_OK;
     return status;
-}
-
-static void release(gp_renderer *renderer)
-{
-    gpi_gl *gl = &renderer->gl;
-    gpi_target *targets[] = {&renderer->scene_target, &renderer->resolved,  &renderer->mask,
-                             &renderer->pixels,       &renderer->pixel_ids, &renderer->view_ids};
-    for (size_t i = 0; i < GPI_COUNT_OF(targets); i++) gpi_target_delete(gl, targets[i]);
-    gpi_tickets_free(renderer);
-    gpi_assets_sweep(renderer, true);
-    gpi_table_free(&renderer->assets);
-    gpi_programs_delete(gl, &renderer->programs);
-    gpi_list_free(gl, &renderer->picture);
-    gpi_list_free(gl, &renderer->scratch);
-    gpi_queue_free(gl, &renderer->queue);
-    gpi_environment_release(gl, &renderer->environment);
-    gpi_object_delete(gl, &renderer->vertex_array);
-    gpi_object_delete(gl, &renderer->uniform_buffer);
-    gpi_gl_close(gl);
-    gl->is_taken_over = false;
-    renderer->has_picture = false;
-}
-
-gp_renderer *gp_renderer_create(gp_scene *scene, const gp_renderer_options *options,
-                                gp_error *error)
-{
-    if (!scene) {
-        GPI_FAIL_ARGUMENT(error, "no scene was given");
-        return NULL;
-    }
-    gp_renderer *renderer = gpi_alloc_detached(scene->memory.allocator, 1, sizeof *renderer);
-    if (!renderer) {
-        gpi_fail_memory(error);
-        return NULL;
-    }
-    memset(renderer, 0, sizeof *renderer);
-    renderer->memory.allocator = scene->memory.allocator;
-    renderer->scene = scene;
-    if (options) renderer->options = *options;
-    renderer->gl.memory = &renderer->memory;
-    renderer->gl.error = error;
-    gp_renderer_set_highlight_style(renderer, GP_HIGHLIGHT_SELECTION, NULL, NULL);
-    gp_renderer_set_highlight_style(renderer, GP_HIGHLIGHT_HOVER, NULL, NULL);
-    renderer->accel = gpi_accel_create(scene, &renderer->memory, GP_TIER_CLUSTERS, gpi_best_isa());
-    if (!renderer->accel) gpi_fail_memory(error);
-    else if (gpi_gl_open(&renderer->gl, &renderer->options) == GP_OK) return renderer;
-    gp_renderer_destroy(renderer);
-    return NULL;
-}
-
-void gp_renderer_destroy(gp_renderer *renderer)
-{
-    if (!renderer) return;
-    release(renderer);
-    gpi_accel_destroy(renderer->accel);
-    gpi_free(renderer->environment.panorama.texels);
-    gpi_free(renderer->highlights[0].items);
-    gpi_free(renderer->highlights[1].items);
-    gpi_free(renderer);
-}
-
-void gp_renderer_context_lost(gp_renderer *renderer)
-{
-    if (!renderer) return;
-    renderer->gl.lost = true;
-    release(renderer);
 }
 
 gp_renderer_stats gp_renderer_get_stats(const gp_renderer *renderer)
 {
-    const gpi_gl *gl = &renderer->gl;
+    const gpi_gl *gl = &renderer->device.gl;
     return (gp_renderer_stats){.draw_calls = gl->draw_calls,
                                .elements = gl->elements,
                                .gpu_memory = gl->used,
                                .device = gl->device};
 }
 
-void gpi_renderer_warn(gp_renderer *renderer, const char *list, int32_t index, const char *format,
-                       ...)
+gp_status gpi_renderer_start_view(gpi_pass_view *view, const gp_renderer *renderer,
+                                  const gp_camera *camera, const gp_pick_options *options,
+                                  gp_error *error)
 {
-    if (!renderer->options.warn) return;
-    char where[32] = "", message[256];
-    if (index != GP_NONE) (void)snprintf(where, sizeof where, "/%s/%d", list, index);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    renderer->options.warn(renderer->options.user,
-                           &(gp_warning){.where = where, .message = message});
+    *view = (gpi_pass_view){0};
+    if (!renderer) return GPI_FAIL_ARGUMENT(error, "no renderer was given");
+    GPI_TRY(gpi_view_space_from_camera(camera, &view->filter.view, error));
+    GPI_TRY(gpi_hit_filter_init(&view->filter, renderer->scene, options, error));
+    view->max = view->wanted_max = (gp_vec2){camera->width, camera->height};
+    view->width = (uint32_t)gpi_clamp(camera->width + 0.5, 1, INT32_MAX);
+    view->height = (uint32_t)gpi_clamp(camera->height + 0.5, 1, INT32_MAX);
+    view->point_radius = view->line_radius = gpi_max(view->filter.radius, 0);
+    return GP_OK;
 }
 
-void gpi_send_uniforms(gp_renderer *renderer)
+gp_status gp_renderer_set_environment(gp_renderer *renderer, const void *hdr, size_t size,
+                                      gp_error *error)
 {
-    gpi_gl *gl = &renderer->gl;
-    GL(BufferSubData)(GL_UNIFORM_BUFFER, 0, sizeof renderer->uniforms, &renderer->uniforms);
-}
-
-gp_status gpi_use_pass(gp_renderer *renderer, gpi_pass pass, uint32_t features)
-{
-    gpi_program_key key = {.features = features, .pass = (uint8_t)pass};
-    gpi_send_uniforms(renderer);
-    return gpi_program_use(&renderer->gl, &renderer->programs, &key, NULL, GP_NONE);
-}
-
-gp_status gpi_cover_viewport(gp_renderer *renderer, gpi_pass pass, uint32_t features)
-{
-    gpi_gl *gl = &renderer->gl;
-    GPI_TRY(gpi_use_pass(renderer, pass, features));
-    GL(DrawArrays)(GL_TRIANGLES, 0, 3);
-    gl->draw_calls++;
+    if (!renderer) return GPI_FAIL_ARGUMENT(error, "no renderer was given");
+    gpi_panorama panorama = {0};
+    if (hdr) GPI_TRY(gpi_panorama_read(&renderer->memory, hdr, size, &panorama, error));
+    gpi_free(renderer->environment.panorama.texels);
+    renderer->environment.panorama = panorama;
+    renderer->environment.is_fresh = false;
     return GP_OK;
 }

@@ -1,5 +1,5 @@
 /* Drawing: the scene, the two highlight layers, and the tools' lines and dots. */
-#include "render/highlight.h"
+#include "render/passes/highlight.h"
 #include "view/section.h"
 #include "view/sync.h"
 

@@ -18,11 +18,11 @@ void read_anisotropy() {
 float anisotropic_lobe(vec3 light) {
     if (anisotropy == 0.0) return specular_lobe(surface.normal, light, surface.roughness);
     float alpha = surface.roughness * surface.roughness;
-    vec3 stretch = vec3(mix(alpha, 1.0, anisotropy * anisotropy), alpha, 1.0);
+    vec3 range = vec3(mix(alpha, 1.0, anisotropy * anisotropy), alpha, 1.0);
     vec3 l = light * grain, v = vec3((surface.view * grain).xy, surface.NoV);
-    vec3 h = unit(l + v) / stretch;
-    float shadowing = max(l.z, 0.0) * length(v * stretch) + v.z * length(l * stretch);
-    return 0.5 / max(PI * stretch.x * stretch.y * dot(h, h) * dot(h, h) * shadowing, 1e-12);
+    vec3 h = unit(l + v) / range;
+    float shadowing = max(l.z, 0.0) * length(v * range) + v.z * length(l * range);
+    return 0.5 / max(PI * range.x * range.y * dot(h, h) * dot(h, h) * shadowing, 1e-12);
 }
 
 // The environment is read once, about a normal that is bent toward the viewer along the grain.

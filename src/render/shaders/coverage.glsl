@@ -1,6 +1,13 @@
 // Which fragments exist: sides, sections and alpha. The picture, the ids and the highlight mask
 // all ask here, so that a click goes through the holes that are seen.
 
+// Firefox loses an output that is declared after gl_FragDepth is named.
+#ifdef IDS
+out uvec4 o_id;
+#else
+out vec4 o_color;
+#endif
+
 vec4 factors(uint row) {
     return table(v_ids.x + row);
 }

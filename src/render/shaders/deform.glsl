@@ -1,16 +1,16 @@
-// Fetches a vertex from the heap, and morphs, skins and places it. Every pass goes through here.
-uniform usampler2D u_heap;
+// Fetches a vertex from the pool, and morphs, skins and places it. Every pass goes through here.
+uniform usampler2D u_pool;
 
-uint entry; // in the table
+uint item; // in the table
 uint stride;
 uvec4 offsets; // of a vertex's colour, tangent, influences and targets
 
-uvec4 heap_words(uint at) {
-    return texelFetch(u_heap, texel_at(at), 0);
+uvec4 pool_words(uint at) {
+    return texelFetch(u_pool, texel_at(at), 0);
 }
 
-vec4 heap(uint at) {
-    return uintBitsToFloat(heap_words(at));
+vec4 pool(uint at) {
+    return uintBitsToFloat(pool_words(at));
 }
 
 struct Vertex {
@@ -31,12 +31,12 @@ mat3x4 table_map(uint at) {
 }
 
 Vertex deform(uint at) {
-    uvec4 first = heap_words(at);
+    uvec4 first = pool_words(at);
     Vertex v = Vertex(uintBitsToFloat(first.xyz), unpack_normal(first.w), vec4(0.0), 1.0);
 #ifdef TANGENTS
-    v.tangent = heap(at + offsets.y);
+    v.tangent = pool(at + offsets.y);
 #endif
-    uvec2 pose = table_words(entry + 5u).xy; // where its joints and weights are
+    uvec2 pose = table_words(item + 5u).xy; // where its joints and weights are
 
 #ifdef MORPH
     uvec2 targets = table_words(pose.y).xy; // those with a weight, and all
@@ -45,12 +45,12 @@ Vertex deform(uint at) {
         uvec4 target = table_words(pose.y + i);
         uint delta = at + offsets.w + target.x * size;
         float weight = uintBitsToFloat(target.y);
-        v.position += weight * heap(delta).xyz;
+        v.position += weight * pool(delta).xyz;
 #ifdef NORMALS
-        if (size > 1u) v.normal += weight * heap(delta + 1u).xyz;
+        if (size > 1u) v.normal += weight * pool(delta + 1u).xyz;
 #endif
 #ifdef TANGENTS
-        if (size > 2u) v.tangent.xyz += weight * heap(delta + 2u).xyz;
+        if (size > 2u) v.tangent.xyz += weight * pool(delta + 2u).xyz;
 #endif
     }
 #endif
@@ -59,15 +59,15 @@ Vertex deform(uint at) {
     mat3x4 map = mat3x4(0.0);
     float total = 0.0;
     for (uint set = at + offsets.z; set < at + offsets.w; set += 2u) {
-        uvec4 joints = pose.x + 3u * heap_words(set);
-        vec4 weights = heap(set + 1u);
+        uvec4 joints = pose.x + 3u * pool_words(set);
+        vec4 weights = pool(set + 1u);
         map += weights.x * table_map(joints.x) + weights.y * table_map(joints.y) +
                weights.z * table_map(joints.z) + weights.w * table_map(joints.w);
         total += dot(weights, vec4(1.0));
     }
     map /= total;
 #else
-    mat3x4 map = table_map(entry);
+    mat3x4 map = table_map(item);
 #endif
     v.position = vec4(v.position, 1.0) * map - u_eye;
 

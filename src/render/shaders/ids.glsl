@@ -1,6 +1,4 @@
 // The id buffer (gpi_id): part, element, depth along the view axis, and placement.
-out uvec4 o_id;
-
 void main() {
     float depth = depth_of(v_position);
 #ifdef CAP

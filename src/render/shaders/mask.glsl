@@ -1,6 +1,4 @@
 // Marks what is seen of the highlighted parts. The colour mask chooses the layer's channel.
-out vec4 o_color;
-
 void main() {
 #ifdef CAP
     float entry;

@@ -1,6 +1,5 @@
 // The picture: reads the material, layers it under the environment and the lights, and writes
 // linear, premultiplied colour.
-out vec4 o_color;
 
 void read_extensions() {
 #ifdef SPECULAR_GLOSSINESS

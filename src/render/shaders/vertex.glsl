@@ -1,5 +1,5 @@
-// The one vertex shader for parts. An instance is a run of elements of one piece of the heap.
-layout(location = 0) in uvec4 a_run; // entry and flags, piece, first element, element count
+// The one vertex shader for parts. An instance is a run of elements of one piece of the pool.
+layout(location = 0) in uvec4 a_run; // item and flags, piece, first element, element count
 
 invariant gl_Position;
 
@@ -18,15 +18,15 @@ void cut(vec2 ends) {
 uint vertex_of(uint corner) {
     uint vertex = corner;
     if (header.y != 0u && (a_run.x & INDEXED) == 0u)
-        vertex = heap_words(a_run.y + 2u + corner / 4u)[corner % 4u];
+        vertex = pool_words(a_run.y + 2u + corner / 4u)[corner % 4u];
     return header.x + vertex * stride;
 }
 
 vec4 attribute_at(uint offset) {
 #ifdef LINES
-    return mix(heap(vertex_at + offset), heap(other_at + offset), kept.x);
+    return mix(pool(vertex_at + offset), pool(other_at + offset), kept.x);
 #else
-    return heap(vertex_at + offset);
+    return pool(vertex_at + offset);
 #endif
 }
 
@@ -66,9 +66,9 @@ void main() {
     uint number = uint(gl_VertexID);
     uint element = a_run.z + number / VERTICES;
     bool shown = number / VERTICES < a_run.w || (a_run.x & INDEXED) != 0u;
-    entry = a_run.x >> 4;
-    header = heap_words(a_run.y);
-    offsets = heap_words(a_run.y + 1u);
+    item = a_run.x >> 4;
+    header = pool_words(a_run.y);
+    offsets = pool_words(a_run.y + 1u);
     stride = header.z;
     if (!shown) element = a_run.z;
     // Along and across, for the six corners of a quad.
@@ -119,11 +119,11 @@ void main() {
 #endif
     if (!shown) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
 
-    uvec4 look = table_words(entry + 4u);
+    uvec4 look = table_words(item + 4u);
     v_position = v.position;
-    v_base_color = table(entry + 3u);
+    v_base_color = table(item + 3u);
     v_look = vec3(uintBitsToFloat(look.zw), v.scale);
-    v_ids = uvec4(look.xy, header.w + element, table_words(entry + 5u).z);
+    v_ids = uvec4(look.xy, header.w + element, table_words(item + 5u).z);
     v_flags = a_run.x & 15u;
 #ifdef COLORS
     v_color = attribute_at(offsets.x);

@@ -49,7 +49,7 @@ test('every shader feature links in WebGL2: alone, all at once and in mixtures',
   const sources = await page.evaluate(drawEverything);
   t.diagnostic(`${sources.length / 2} programs`);
 
-  const header = readFileSync(inWeb('../src/render/program.h'), 'utf8');
+  const header = readFileSync(inWeb('../src/render/resources/program_key.h'), 'utf8');
   const features = [...header.matchAll(/\bX\((\w+)\)/g)].map((match) => match[1]);
   const unseen = features.filter(
     (name) => !sources.some((text) => text.includes(`#define ${name}\n`)),

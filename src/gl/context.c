@@ -1,0 +1,77 @@
+#include "gl/context.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LEAST_TEXTURE_SIZE = 64, WIDEST_ROW = 4096 };
+
+static gp_status load_functions(gpi_gl *gl, const gp_renderer_options *options)
+{
+#ifdef __EMSCRIPTEN__
+    (void)gl;
+    (void)options;
+#else
+    if (!options->get_proc_address)
+        return GPI_FAIL_ARGUMENT(gl->error, "a renderer needs get_proc_address");
+#define ENTRY(name) {"gl" #name, offsetof(gpi_gl, name)},
+    static const struct {
+        const char *name;
+        size_t member;
+    } functions[] = {GPI_GL_FUNCTIONS(ENTRY)};
+    for (size_t i = 0; i < GPI_COUNT_OF(functions); i++) {
+        gp_gl_function *function = options->get_proc_address(functions[i].name);
+        if (!function)
+            return gpi_fail(gl->error, GP_ERROR_DEVICE, NULL,
+                            "the context has no %s: OpenGL ES 3.0 or OpenGL 3.3 is needed",
+                            functions[i].name);
+        memcpy((char *)gl + functions[i].member, (const void *)&function, sizeof function);
+    }
+    gl->PolygonMode = (void (*)(GLenum, GLenum))options->get_proc_address("glPolygonMode");
+#endif
+    return GP_OK;
+}
+
+static uint32_t get_limit(gpi_gl *gl, GLenum name, uint32_t cap)
+{
+    GLint value = 0;
+    GL(GetIntegerv)(name, &value);
+    return cap && cap < (uint32_t)value ? cap : (uint32_t)value;
+}
+
+gp_status gpi_gl_open(gpi_gl *gl, const gp_renderer_options *options)
+{
+    const gp_device_limits *limits = &options->limits;
+    GPI_TRY(load_functions(gl, options));
+    const char *version = (const char *)GL(GetString)(GL_VERSION);
+    if (!version) return gpi_fail(gl->error, GP_ERROR_DEVICE, NULL, "no GL context is current");
+#ifndef __EMSCRIPTEN__
+    gl->desktop = !strstr(version, "OpenGL ES");
+    if (get_limit(gl, GL_MAJOR_VERSION, 0) * 10 + get_limit(gl, GL_MINOR_VERSION, 0) <
+        (gl->desktop ? 33U : 30U))
+        return gpi_fail(gl->error, GP_ERROR_DEVICE, NULL,
+                        "the context is %s: OpenGL ES 3.0 or OpenGL 3.3 is needed", version);
+#endif
+    (void)snprintf(gl->device, sizeof gl->device, "%s, %s", GL(GetString)(GL_RENDERER), version);
+    gl->texture_size = get_limit(gl, GL_MAX_TEXTURE_SIZE, limits->texture_size);
+    gl->target_size =
+        get_limit(gl, GL_MAX_RENDERBUFFER_SIZE, get_limit(gl, GL_MAX_TEXTURE_SIZE, 0));
+    gl->texture_units = get_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, limits->texture_units);
+    gl->samples = get_limit(gl, GL_MAX_SAMPLES, 0);
+    gl->budget = limits->memory ? limits->memory : UINT64_MAX;
+    /* One vertex attribute and one small uniform block fit any cap but an absurd one. */
+    if (gl->texture_size < LEAST_TEXTURE_SIZE || gl->texture_units <= GPI_UNIT_MATERIAL ||
+        (limits->uniform_block_size && limits->uniform_block_size < 512))
+        return gpi_fail(gl->error, GP_ERROR_DEVICE, NULL,
+                        "the device needs textures of %d texels a side, %d texture units and "
+                        "uniform blocks of 512 bytes",
+                        LEAST_TEXTURE_SIZE, GPI_UNIT_MATERIAL + 1);
+    if (gl->texture_units > GPI_UNIT_COUNT) gl->texture_units = GPI_UNIT_COUNT;
+    for (gl->row = WIDEST_ROW; gl->row > gl->texture_size;) gl->row /= 2;
+    return GP_OK;
+}
+
+void gpi_gl_switch(gpi_gl *gl, GLenum capability, bool on)
+{
+    if (on) GL(Enable)(capability);
+    else GL(Disable)(capability);
+}

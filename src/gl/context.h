@@ -1,0 +1,84 @@
+/* The part of GL that GLES 3.0, WebGL2 and OpenGL 3.3 core share. */
+#ifndef GPI_GL_CONTEXT_H
+#define GPI_GL_CONTEXT_H
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/table.h"
+
+#include <glpick/render.h>
+
+#include <GLES3/gl3.h>
+
+/* clang-format off */
+#define GPI_GL_FUNCTIONS(X) \
+    X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindBufferRange) \
+    X(BindFramebuffer) X(BindRenderbuffer) X(BindSampler) X(BindTexture) X(BindVertexArray) \
+    X(BlendEquationSeparate) X(BlendFuncSeparate) X(BlitFramebuffer) X(BufferData) \
+    X(BufferSubData) X(CheckFramebufferStatus) X(ClearBufferfi) X(ClearBufferfv) \
+    X(ClearBufferuiv) X(ColorMask) X(CompileShader) X(CreateProgram) \
+    X(CreateShader) X(CullFace) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteProgram) \
+    X(DeleteRenderbuffers) X(DeleteSamplers) X(DeleteShader) X(DeleteSync) X(DeleteTextures) \
+    X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) \
+    X(DrawArraysInstanced) X(DrawElementsInstanced) X(Enable) X(EnableVertexAttribArray) \
+    X(FenceSync) X(Flush) X(FramebufferRenderbuffer) X(FramebufferTexture2D) X(FrontFace) \
+    X(GenBuffers) X(GenerateMipmap) X(GenFramebuffers) X(GenRenderbuffers) X(GenSamplers) \
+    X(GenTextures) X(GenVertexArrays) X(GetError) X(GetFramebufferAttachmentParameteriv) \
+    X(GetIntegeri_v) X(GetIntegerv) X(GetProgramInfoLog) X(GetProgramiv) X(GetShaderInfoLog) \
+    X(GetShaderiv) X(GetString) X(GetSynciv) X(GetUniformLocation) X(LinkProgram) X(MapBufferRange) \
+    X(PixelStorei) X(ReadPixels) X(RenderbufferStorageMultisample) X(SamplerParameteri) \
+    X(Scissor) X(ShaderSource) X(StencilFuncSeparate) X(StencilMaskSeparate) \
+    X(StencilOpSeparate) X(TexImage2D) X(TexSubImage2D) X(Uniform1i) X(UnmapBuffer) \
+    X(UseProgram) X(VertexAttribDivisor) X(VertexAttribIPointer) X(Viewport)
+/* clang-format on */
+
+/* GL(Viewport)(0, 0, 1, 1), where `gl` is in scope. Only the header's types are used natively. */
+#ifdef __EMSCRIPTEN__
+#define GL(name) ((void)gl, gl##name)
+#else
+#define GL(name) gl->name
+#endif
+
+enum { GPI_GL_FRAMEBUFFER_SRGB = 0x8DB9 }; /* OpenGL only */
+
+enum {
+    GPI_UNIT_POOL,
+    GPI_UNIT_TABLE,
+    GPI_UNIT_ENVIRONMENT,
+    GPI_UNIT_RESPONSE,
+    GPI_UNIT_SCENE,
+    GPI_UNIT_MATERIAL, /* and those after it */
+    GPI_UNIT_COUNT = GPI_UNIT_MATERIAL + GP_TEXTURE_SLOT_COUNT + 1
+};
+
+typedef struct gpi_gl {
+#ifndef __EMSCRIPTEN__
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define GPI_GL_MEMBER(name) __typeof__(gl##name) *name;
+    GPI_GL_FUNCTIONS(GPI_GL_MEMBER)
+    void (*PolygonMode)(GLenum face, GLenum mode); /* OpenGL only */
+#endif
+    bool desktop;
+    bool lost;             /* objects are forgotten instead of deleted */
+    bool is_taken_over;    /* what gpi_gl_take_over set still holds */
+    bool starved;          /* a sampler could not be made in this call */
+    uint32_t texture_size; /* for images and geometry, under the caller's cap */
+    uint32_t target_size;  /* for targets and tables */
+    uint32_t row;          /* the width of data textures: a power of two */
+    uint32_t texture_units, samples;
+    uint64_t used, budget;
+    uint64_t draw_calls, elements;
+    char device[128];
+    gpi_memory *memory;
+    gp_error *error;    /* that of the call in progress */
+    gpi_table samplers; /* by their parameters */
+    /* What has been bound since gpi_gl_take_over, to spare the browser repeats. */
+    GLuint program, unit, bound_textures[GPI_UNIT_COUNT], bound_samplers[GPI_UNIT_COUNT];
+} gpi_gl;
+
+/* Finds the functions and the limits of the current context. */
+gp_status gpi_gl_open(gpi_gl *gl, const gp_renderer_options *options);
+
+void gpi_gl_switch(gpi_gl *gl, GLenum capability, bool on);
+
+#endif

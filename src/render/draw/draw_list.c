@@ -1,0 +1,294 @@
+#include "render/draw/draw_list.h"
+
+#include "accel/topology.h"
+#include "hit/cap.h"
+#include "render/draw/index_map.h"
+#include "render/resources/material.h"
+
+#define GHOST_OPACITY 0.15
+
+/* An item in the table: three rows of its matrix, then as vertex.glsl reads them. */
+enum { COLOR = 3, LOOK, POSE, ITEM_SIZE };
+
+/* Makes room at the table's end, and beyond it for the rest of a row. */
+static gp_status extend(gpi_gl *gl, gpi_draw_list *list, uint32_t count, uint32_t *at)
+{
+    uint64_t end = (uint64_t)list->texel_count + count;
+    if (end > (uint64_t)gl->row * gl->target_size || end > UINT32_MAX >> GPI_RUN_FLAG_BITS)
+        return gpi_fail(gl->error, GP_ERROR_LIMIT, NULL,
+                        "the scene has more parts and joints than this device's textures hold");
+    if (!GPI_RESERVE(gl->memory, list->texels, (size_t)end + gl->row))
+        return gpi_fail_memory(gl->error);
+    *at = list->texel_count;
+    list->texel_count = (uint32_t)end;
+    return GP_OK;
+}
+
+static gpi_texel texel_of(gp_vec3 vector, double last)
+{
+    return (gpi_texel){{(float)vector.x, (float)vector.y, (float)vector.z, (float)last}};
+}
+
+static void put_map(gpi_texel *rows, const gpi_affine *map)
+{
+    for (int i = 0; i < 3; i++) rows[i] = texel_of(map->rows[i].normal, map->rows[i].offset);
+}
+
+static gp_status add_light(gpi_gl *gl, gpi_draw_list *list, const gp_light *light,
+                           const gpi_affine *world)
+{
+    uint32_t at = 0;
+    GPI_TRY(extend(gl, list, 3, &at));
+    double outer = cos(light->outer_cone_angle), cone_scale = 0, cone_offset = 1;
+    if (light->type == GP_LIGHT_SPOT) {
+        cone_scale = 1 / gpi_max(cos(light->inner_cone_angle) - outer, 0.001);
+        cone_offset = -outer * cone_scale;
+    }
+    gp_vec3 color = {light->color[0], light->color[1], light->color[2]};
+    double falloff = light->range > 0 ? 1 / light->range : 0;
+    list->texels[at] = texel_of(gpi_sub(gpi_affine_origin(world), list->origin),
+                                light->type == GP_LIGHT_DIRECTIONAL ? -1 : falloff);
+    list->texels[at + 1] =
+        texel_of(gpi_normalize(gpi_affine_vector(world, (gp_vec3){0, 0, -1})), cone_scale);
+    list->texels[at + 2] = texel_of(gpi_scale(color, light->intensity), cone_offset);
+    list->light_count++;
+    return GP_OK;
+}
+
+static gp_status add_lights(gpi_gl *gl, gpi_draw_list *list, gpi_placement *placement,
+                            const gp_scene *scene)
+{
+    const gp_model *model = placement->model;
+    if (!model->counts[GP_KIND_LIGHT]) return GP_OK;
+    for (int32_t node = 0; node < (int32_t)model->counts[GP_KIND_NODE]; node++)
+        if (model->nodes[node].light != GP_NONE && gp_scene_has_node(scene, placement->id, node) &&
+            gpi_node_flags(placement, node) & GP_NODE_VISIBLE)
+            GPI_TRY(add_light(gl, list, gpi_placement_light(placement, model->nodes[node].light),
+                              gpi_node_world(placement, node)));
+    return GP_OK;
+}
+
+gp_status gpi_draw_list_start(gpi_device *device, const gp_scene *scene, gpi_draw_list *list,
+                              gpi_pass pass, const gpi_hit_filter *filter, gp_vec3 origin)
+{
+    list->pass = list->batches.pass = pass;
+    list->filter = filter;
+    list->origin = origin;
+    list->batches.features = list->light_count = 0;
+    list->has_solids = false;
+    list->item_count = list->batches.count = list->range_count = list->texel_count = 0;
+    gpi_index_map_clear(&list->known);
+    gpi_index_map_clear(&list->batches.known);
+    for (uint32_t i = 0; pass == GPI_PASS_SHADE && i < scene->slot_count; i++)
+        if (scene->placements[i])
+            GPI_TRY(add_lights(&device->gl, list, scene->placements[i], scene));
+    list->batches.has_lights = list->light_count;
+    return GP_OK;
+}
+
+static gp_status add_material(gpi_gl *gl, gpi_draw_list *list, const gp_material *material,
+                              uint32_t *at)
+{
+    if (gpi_index_map_get(&list->known, (uintptr_t)material, at)) return GP_OK;
+    GPI_TRY(extend(gl, list, gpi_material_size(material), at));
+    gpi_material_write(material, (float(*)[4])(list->texels + *at));
+    return gpi_index_map_set(gl, &list->known, (uintptr_t)material, *at);
+}
+
+/* `map` is the pose's `to_world`, to the list's origin. */
+static gp_status add_joints(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_part *posed,
+                            const gpi_affine *map, uint32_t *at)
+{
+    const gp_model *model = posed->placement->model;
+    const gpi_part *part = posed->part;
+    uint64_t key = (uintptr_t)posed->pose.joints;
+    if (part->instance != GP_NONE) key = gpi_hash(gpi_hash(key) + part->object);
+    if (gpi_index_map_get(&list->known, key, at)) return GP_OK;
+    uint32_t count = model->skins[model->nodes[part->node].skin].joint_count;
+    GPI_TRY(extend(gl, list, 3 * count, at));
+    for (uint32_t i = 0; i < count; i++) {
+        gpi_affine joint = gpi_affine_relative(&posed->pose.joints[i], posed->pose.origin);
+        joint = gpi_affine_multiply(map, &joint);
+        put_map(list->texels + *at + 3 * i, &joint);
+    }
+    return gpi_index_map_set(gl, &list->known, key, *at);
+}
+
+/* Only the targets that have weight are listed. */
+static gp_status add_weights(gpi_gl *gl, gpi_draw_list *list, const gpi_pose *pose, uint32_t *at)
+{
+    uint32_t count = pose->geometry->morph_count, used = 0;
+    uint64_t key = gpi_hash(gpi_hash((uintptr_t)pose->weights) + count);
+    if (gpi_index_map_get(&list->known, key, at)) return GP_OK;
+    GPI_TRY(extend(gl, list, 1 + count, at));
+    for (uint32_t i = 0; pose->weights && i < count; i++) {
+        if (pose->weights[i] == 0) continue;
+        gpi_texel *target = &list->texels[*at + ++used];
+        target->words[0] = i;
+        target->numbers[1] = (float)pose->weights[i];
+    }
+    list->texels[*at] = (gpi_texel){.words = {used, count}};
+    list->texel_count -= count - used;
+    return gpi_index_map_set(gl, &list->known, key, *at);
+}
+
+/* The picture's counterpart of gpi_part_filter_init. A highlight leaves out the holes that a pick
+ * does.
+ */
+static gpi_layer_order treat_for_picture(const gpi_draw_list *list, const gpi_posed_part *posed,
+                                         gpi_part_filter *part_filter)
+{
+    gpi_resolved_material *resolved = &part_filter->resolved;
+    gpi_resolve_material(posed->placement, posed->part, resolved);
+    const gp_material *material = resolved->material;
+    bool blends = material->alpha_mode == GP_ALPHA_BLEND;
+    part_filter->double_sided = material->double_sided;
+    part_filter->tests_alpha =
+        material->alpha_mode == GP_ALPHA_MASK || (blends && list->pass == GPI_PASS_MASK);
+    part_filter->least_alpha = blends ? list->filter->blend_threshold : material->alpha_cutoff;
+    if (resolved->presence == GP_PRESENCE_GHOST) resolved->opacity *= GHOST_OPACITY;
+    if ((resolved->flags & list->filter->flags) != list->filter->flags ||
+        resolved->presence == GP_PRESENCE_HIDDEN || resolved->opacity <= 0)
+        return GPI_UNSEEN;
+    if (list->pass == GPI_PASS_MASK) return GPI_OPAQUE;
+    if (blends || resolved->opacity < 1) return GPI_BLENDED;
+    return gpi_material_features(material) & GPI_WITH_TRANSMISSION ? GPI_GLASS : GPI_OPAQUE;
+}
+
+static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_part *posed,
+                            const gpi_part_filter *part_filter, gpi_draw_item *item)
+{
+    const gpi_pose *pose = &posed->pose;
+    const gpi_resolved_material *resolved = &part_filter->resolved;
+    gpi_affine map = gpi_affine_relative(&pose->to_world, list->origin);
+    gp_box box = gpi_affine_box(&map, gpi_pose_bounds(pose));
+    item->center = gpi_box_center(box);
+    item->half = gpi_box_half(box);
+
+    uint32_t material = 0, joints = 0, weights = 0;
+    GPI_TRY(add_material(gl, list, resolved->material, &material));
+    if (pose->joints) GPI_TRY(add_joints(gl, list, posed, &map, &joints));
+    if (pose->geometry->morph_count) GPI_TRY(add_weights(gl, list, pose, &weights));
+    GPI_TRY(extend(gl, list, ITEM_SIZE, &item->at));
+    gpi_texel *texels = list->texels + item->at;
+    gp_vec3 center = item->gpu_model->pool.meshes[item->part->geometry].center;
+    for (int i = 0; i < 3; i++) map.rows[i].offset = gpi_plane_at(map.rows[i], center);
+    put_map(texels, &map);
+    const double *color = resolved->color ? resolved->color : resolved->material->base_color;
+    texels[COLOR] =
+        texel_of((gp_vec3){color[0], color[1], color[2]}, resolved->material->base_color[3]);
+    texels[LOOK].words[0] = material;
+    texels[LOOK].words[1] = (uint32_t)(item->part - item->placement->parts) + 1;
+    texels[LOOK].numbers[2] = (float)resolved->opacity;
+    texels[LOOK].numbers[3] = (float)part_filter->least_alpha;
+    texels[POSE] = (gpi_texel){.words = {joints, weights, (uint32_t)item->placement->id}};
+    return GP_OK;
+}
+
+static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item,
+                            const gpi_pose *pose, const gpi_part_filter *part_filter)
+{
+    return item->gpu_model->pool.meshes[item->part->geometry].features |
+           (pose->joints ? GPI_WITH_SKIN : 0) | (pose->geometry->morph_count ? GPI_WITH_MORPH : 0) |
+           (list->filter->plane_count ? GPI_WITH_SECTION : 0) |
+           (part_filter->tests_alpha ? GPI_WITH_CUTOUT : 0) |
+           (item->order == GPI_BLENDED ? GPI_WITH_SIDES : 0);
+}
+
+gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
+                            const gpi_part *part)
+{
+    gpi_gl *gl = &device->gl;
+    const gpi_hit_filter *filter = list->filter;
+    gpi_posed_part posed = {.placement = placement, .part = part};
+    gpi_surface surface;
+    gpi_part_filter *part_filter = &surface.part_filter;
+    gpi_draw_item item = {.placement = placement, .part = part};
+    gpi_part_pose(placement, part, &posed.pose);
+    const gpi_geometry *geometry = posed.pose.geometry;
+    if (geometry->corners < 3 && filter->radius < 0) return GP_OK;
+
+    bool is_ids = list->pass == GPI_PASS_IDS;
+    if ((is_ids || filter->cap) && !gpi_surface_init(&surface, filter, &posed))
+        item.order = GPI_UNSEEN;
+    if (!is_ids) item.order = treat_for_picture(list, &posed, part_filter);
+    if (filter->cap && geometry->corners == 3 && gpi_cap_may_fill(&surface))
+        item.solid = gpi_part_solid(placement, part);
+    if (item.order == GPI_UNSEEN && item.solid != GPI_SOLID_JOINED) return GP_OK;
+    item.fills = item.order != GPI_UNSEEN && part_filter->resolved.presence != GP_PRESENCE_GHOST;
+    item.mirrored = posed.pose.mirrored;
+    item.double_sided = part_filter->double_sided || geometry->corners < 3;
+    if (item.order == GPI_UNSEEN) part_filter->tests_alpha = false, part_filter->least_alpha = 0;
+
+    GPI_TRY(gpi_gpu_model_get(device, placement->model, &item.gpu_model));
+    GPI_TRY(gpi_draw_batch_find(device, &list->batches, item.gpu_model, geometry,
+                                &part_filter->resolved,
+                                features_of(list, &item, &posed.pose, part_filter), &item.batch));
+    GPI_TRY(write_item(gl, list, &posed, part_filter, &item));
+    if (!GPI_RESERVE(gl->memory, list->items, list->item_count + 1))
+        return gpi_fail_memory(gl->error);
+    item.ranges.first = list->range_count;
+    list->has_solids |= item.solid != GPI_SOLID_NONE;
+    list->items[list->item_count++] = item;
+    return GP_OK;
+}
+
+gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi_draw_list *list)
+{
+    for (uint32_t slot = 0; slot < scene->slot_count; slot++) {
+        gpi_placement *placement = scene->placements[slot];
+        for (uint32_t i = 0; placement && i < placement->part_count; i++)
+            GPI_TRY(gpi_draw_list_add(device, list, placement, &placement->parts[i]));
+    }
+    for (int counting = 0; counting < 2; counting++)
+        for (uint32_t i = 0; i < list->item_count; i++) {
+            gpi_gpu_mesh *mesh =
+                &list->items[i].gpu_model->pool.meshes[list->items[i].part->geometry];
+            mesh->users = counting ? mesh->users + 1 : 0;
+        }
+    return GP_OK;
+}
+
+gp_status gpi_draw_list_add_elements(gpi_gl *gl, gpi_draw_list *list, const uint32_t *elements,
+                                     size_t count)
+{
+    gpi_range *own = &list->items[list->item_count - 1].ranges;
+    if (!GPI_RESERVE(gl->memory, list->ranges, list->range_count + count))
+        return gpi_fail_memory(gl->error);
+    for (size_t i = 0; i < count; i++) {
+        gpi_range *last = own->count ? &list->ranges[list->range_count - 1] : NULL;
+        if (last && last->first + last->count == elements[i]) {
+            last->count++;
+        } else {
+            list->ranges[list->range_count++] = (gpi_range){elements[i], 1};
+            own->count++;
+        }
+    }
+    return GP_OK;
+}
+
+gp_status gpi_draw_list_upload(gpi_gl *gl, gpi_draw_list *list)
+{
+    uint32_t rows = (list->texel_count + gl->row - 1) / gl->row, spare = rows + rows / 4;
+    if (!rows) return GP_OK;
+    if (list->table.size < (uint64_t)rows * gl->row * sizeof(gpi_texel))
+        GPI_TRY(gpi_texture_create(gl, &list->table, GPI_FORMAT_WORDS, gl->row,
+                                   spare < gl->target_size ? spare : rows, NULL));
+    gpi_edit_texture(gl, list->table.name);
+    GL(TexSubImage2D)
+    (GL_TEXTURE_2D, 0, 0, 0, (GLsizei)(rows > 1 ? gl->row : list->texel_count), (GLsizei)rows,
+     GL_RGBA_INTEGER, GL_UNSIGNED_INT, list->texels);
+    return GP_OK;
+}
+
+void gpi_draw_list_free(gpi_gl *gl, gpi_draw_list *list)
+{
+    gpi_gl_object_delete(gl, &list->table);
+    gpi_table_free(&list->known);
+    gpi_free(list->items);
+    gpi_table_free(&list->batches.known);
+    gpi_free(list->batches.items);
+    gpi_free(list->ranges);
+    gpi_free(list->texels);
+    *list = (gpi_draw_list){0};
+}

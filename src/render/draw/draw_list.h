@@ -1,0 +1,74 @@
+/* A draw list: the parts that a pass may draw, and the table that the shaders read them from. */
+#ifndef GPI_RENDER_DRAW_DRAW_LIST_H
+#define GPI_RENDER_DRAW_DRAW_LIST_H
+
+#include "hit/intersect.h"
+#include "render/draw/batch.h"
+
+/* What a run holds beside its item's place in the table, as in varyings.glsl. */
+typedef enum gpi_run_flags {
+    GPI_RUN_INDEXED = 1,
+    GPI_RUN_MIRRORED = 2,
+    GPI_RUN_NO_FRONT = 4, /* these two need GPI_WITH_SIDES */
+    GPI_RUN_NO_BACK = 8,
+    GPI_RUN_FLAG_BITS = 4
+} gpi_run_flags;
+
+/* In the order that they are drawn. */
+typedef enum gpi_layer_order {
+    GPI_OPAQUE,
+    GPI_GLASS,
+    GPI_BLENDED,
+    GPI_UNSEEN /* only closes a solid that it shares with other parts */
+} gpi_layer_order;
+
+typedef struct gpi_range {
+    uint32_t first, count;
+} gpi_range;
+
+typedef struct gpi_draw_item {
+    gpi_placement *placement;
+    const gpi_part *part;
+    gpi_gpu_model *gpu_model;
+    gp_vec3 center, half; /* its box, from the list's origin */
+    uint32_t at;          /* in the table */
+    uint32_t batch;
+    gpi_range ranges; /* of the list's; none means every element */
+    float depth;
+    uint8_t order; /* a gpi_layer_order */
+    uint8_t solid; /* a gpi_solid, where the section may give it a cap */
+    bool fills;    /* that cap may show its look */
+    bool mirrored, double_sided, in_view, capped;
+} gpi_draw_item;
+
+typedef struct gpi_draw_list {
+    gpi_pass pass;
+    const gpi_hit_filter *filter; /* while it is being filled */
+    gp_vec3 origin;
+    bool has_solids;
+    gpi_draw_item *items;
+    gpi_draw_batches batches;
+    gpi_range *ranges;
+    gpi_texel *texels; /* the lights come first */
+    uint32_t item_count, range_count, texel_count, light_count;
+    gpi_table known; /* where it already has a material, joints or weights */
+    gpi_gl_object table;
+} gpi_draw_list;
+
+/* Empties it, and keeps its memory. */
+gp_status gpi_draw_list_start(gpi_device *device, const gp_scene *scene, gpi_draw_list *list,
+                              gpi_pass pass, const gpi_hit_filter *filter, gp_vec3 origin);
+
+/* Adds nothing for a part that the pass does not draw. */
+gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
+                            const gpi_part *part);
+gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi_draw_list *list);
+
+/* Narrows the last item to some of its elements. Calls add up. */
+gp_status gpi_draw_list_add_elements(gpi_gl *gl, gpi_draw_list *list, const uint32_t *elements,
+                                     size_t count);
+
+gp_status gpi_draw_list_upload(gpi_gl *gl, gpi_draw_list *list);
+void gpi_draw_list_free(gpi_gl *gl, gpi_draw_list *list);
+
+#endif

@@ -1,0 +1,162 @@
+#include "render/resources/gpu_model.h"
+
+#include "scene/scene.h"
+
+static void destroy_model(gpi_gl *gl, gpi_gpu_model *gpu_model)
+{
+    for (uint32_t i = 0; i < gpu_model->pool.piece_count; i++)
+        gpi_gl_object_delete(gl, &gpu_model->pool.pieces[i].indices);
+    for (uint32_t i = 0; i < gpu_model->pool.page_count; i++)
+        gpi_gl_object_delete(gl, &gpu_model->pool.pages[i]);
+    for (uint32_t i = 0; gpu_model->images && i < 3 * gpu_model->model->counts[GP_KIND_IMAGE]; i++)
+        gpi_gl_object_delete(gl, &gpu_model->images[i / 3].textures[i % 3]);
+    gpi_free(gpu_model->pool.meshes);
+    gpi_free(gpu_model->pool.pieces);
+    gpi_free(gpu_model->pool.pages);
+    gpi_free(gpu_model->images);
+    gpi_free(gpu_model->warned);
+    gp_model_release(gpu_model->model);
+    gpi_free(gpu_model);
+}
+
+gp_status gpi_gpu_model_get(gpi_device *device, gp_model *model, gpi_gpu_model **gpu_model)
+{
+    gpi_gl *gl = &device->gl;
+    *gpu_model = gpi_table_get(&device->gpu_models, (uintptr_t)model);
+    if (*gpu_model) return GP_OK;
+    gpi_gpu_model *made = GPI_NEW_ZEROED(gl->memory, gpi_gpu_model, 1);
+    if (!made) return gpi_fail_memory(gl->error);
+    made->model = gp_model_retain(model);
+    made->pool.meshes = GPI_NEW_ZEROED(gl->memory, gpi_gpu_mesh, model->geometry_count);
+    made->images = GPI_NEW_ZEROED(gl->memory, gpi_gpu_image, model->counts[GP_KIND_IMAGE]);
+    made->warned = GPI_NEW_ZEROED(gl->memory, bool, model->counts[GP_KIND_MATERIAL] + 1);
+    gp_status status = made->pool.meshes && made->images && made->warned
+                           ? gpi_vertex_pool_upload(gl, &made->pool, model)
+                           : gpi_fail_memory(gl->error);
+    if (status == GP_OK && !gpi_table_set(gl->memory, &device->gpu_models, (uintptr_t)model, made))
+        status = gpi_fail_memory(gl->error);
+    if (status == GP_OK) *gpu_model = made;
+    else destroy_model(gl, made);
+    return status;
+}
+
+bool gpi_gpu_models_sweep(gpi_device *device, const gp_scene *scene, bool all)
+{
+    gpi_table *table = &device->gpu_models;
+    size_t before = table->count;
+    for (uint32_t i = 0; !all && i < scene->slot_count; i++) {
+        const gpi_placement *placement = scene->placements[i];
+        gpi_gpu_model *gpu_model =
+            placement ? gpi_table_get(table, (uintptr_t)placement->model) : NULL;
+        if (gpu_model) gpu_model->placed = true;
+    }
+    /* A removal may move another item into the freed slot. */
+    for (size_t i = 0; i < table->capacity; i++) {
+        gpi_gpu_model *gpu_model = NULL;
+        while ((gpu_model = table->slots[i].value) && !gpu_model->placed) {
+            gpi_table_remove(table, table->slots[i].key);
+            destroy_model(&device->gl, gpu_model);
+        }
+    }
+    for (size_t i = 0; i < table->capacity; i++)
+        if (table->slots[i].value) ((gpi_gpu_model *)table->slots[i].value)->placed = false;
+    return table->count != before;
+}
+
+/* Averages boxes of texels. sRGB colours are averaged as squares, which is nearly linear light. */
+static void shrink(const gpi_alpha_plane *from, uint8_t *to, uint32_t width, uint32_t height,
+                   gpi_image_use use)
+{
+    uint32_t channels = use == GPI_IMAGE_ALPHA ? 1 : 4;
+    for (size_t i = 0; i < (size_t)width * height * channels; i++) {
+        uint64_t channel = i % channels, x = i / channels % width, y = i / channels / width;
+        uint64_t left = x * from->width / width, right = (x + 1) * from->width / width;
+        uint64_t top = y * from->height / height, bottom = (y + 1) * from->height / height;
+        bool squared = use == GPI_IMAGE_SRGB && channel < 3;
+        double sum = 0;
+        for (y = top; y < bottom; y++)
+            for (x = left; x < right; x++) {
+                double value = from->texels[(y * from->width + x) * channels + channel];
+                sum += squared ? value * value : value;
+            }
+        sum /= (double)((right - left) * (bottom - top));
+        to[i] = (uint8_t)((squared ? sqrt(sum) : sum) + 0.5);
+    }
+}
+
+static const gpi_format image_formats[] = {GPI_FORMAT_BYTES, GPI_FORMAT_SRGB, GPI_FORMAT_BYTE};
+
+static uint32_t fit(const gpi_gl *gl, uint32_t side)
+{
+    return side < gl->texture_size ? side : gl->texture_size;
+}
+
+static gp_status upload_texels(gpi_gl *gl, gpi_alpha_plane image, gpi_image_use use)
+{
+    uint32_t width = fit(gl, image.width), height = fit(gl, image.height);
+    uint8_t *smaller = NULL;
+    if (width != image.width || height != image.height) {
+        smaller = gpi_alloc(gl->memory, (size_t)width * height, 4);
+        if (!smaller) return gpi_fail_memory(gl->error);
+        shrink(&image, smaller, width, height, use);
+    }
+    gpi_texture_level(gl, image_formats[use], 0, width, height, smaller ? smaller : image.texels);
+    gpi_free(smaller);
+    return GP_OK;
+}
+
+/* Fills level 0 of the bound texture, and gives the image's size as it was. */
+static gp_status fill_texture(gpi_device *device, const gp_model *model, int32_t index,
+                              gpi_image_use use, gpi_alpha_plane *image, gp_error *reason)
+{
+    gpi_gl *gl = &device->gl;
+    const gp_renderer_options *options = &device->options;
+    if (use == GPI_IMAGE_ALPHA) return upload_texels(gl, *image, use);
+    *image = (gpi_alpha_plane){NULL, model->images[index].width, model->images[index].height};
+    if (options->upload_image &&
+        options->upload_image(options->user, model, index, gpi_format_name(image_formats[use]),
+                              gl->texture_size))
+        return GP_OK;
+    gp_pixels pixels = {0};
+    GPI_TRY(gp_model_decode_image(model, index, &pixels, reason));
+    *image = (gpi_alpha_plane){pixels.rgba.data, pixels.width, pixels.height};
+    gp_status status = upload_texels(gl, *image, use);
+    gp_pixels_free(&pixels);
+    return status;
+}
+
+gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_t image,
+                            gpi_image_use use, const gpi_alpha_plane *alpha, GLuint *texture)
+{
+    gpi_gl *gl = &device->gl;
+    gpi_gpu_image *held = &gpu_model->images[image];
+    gpi_gl_object *object = &held->textures[use];
+    *texture = object->name;
+    if (*texture || (held->unusable && use != GPI_IMAGE_ALPHA)) return GP_OK;
+
+    gpi_alpha_plane source = use == GPI_IMAGE_ALPHA ? *alpha : (gpi_alpha_plane){0};
+    gp_error reason = {0};
+    gpi_gl_object_create(gl, object, GPI_TEXTURE);
+    gp_status status = fill_texture(device, gpu_model->model, image, use, &source, &reason);
+    if (status != GP_OK) {
+        gpi_gl_object_delete(gl, object);
+        if (status == GP_ERROR_MEMORY) return gpi_fail_memory(gl->error);
+        held->unusable = true;
+        /* The loader has warned of those that are missing or of an unknown kind. */
+        if (gpu_model->model->images[image].data && status != GP_ERROR_UNSUPPORTED)
+            gpi_device_warn(device, "images", image, "the image is left out: %s", reason.message);
+        return GP_OK;
+    }
+    uint32_t width = fit(gl, source.width), height = fit(gl, source.height);
+    uint64_t texels = (uint64_t)width * height;
+    if (use != GPI_IMAGE_ALPHA) GL(GenerateMipmap)(GL_TEXTURE_2D);
+    GPI_TRY(gpi_gl_object_charge(gl, object, use == GPI_IMAGE_ALPHA ? texels : texels * 16 / 3));
+    if ((width != source.width || height != source.height) && !held->warned) {
+        held->warned = true;
+        gpi_device_warn(device, "images", image,
+                        "the image of %u x %u is scaled down to this device's %u texels a side",
+                        source.width, source.height, gl->texture_size);
+    }
+    *texture = object->name;
+    return GP_OK;
+}
