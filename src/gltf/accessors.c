@@ -1,5 +1,6 @@
-/* Accessors: their layout, their cost, and their bytes. */
-#include "gltf/loader.h"
+#include "gltf/accessors.h"
+
+#include "gltf/fields.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,9 @@
-/* Animations: what each channel drives, by path or by KHR_animation_pointer. */
-#include "gltf/loader.h"
+#include "gltf/animations.h"
+
+#include "gltf/cameras.h"
+#include "gltf/fields.h"
+#include "gltf/materials.h"
+#include "json/pointer.h"
 
 /* Aims a channel at a node's property. `name` may end in the number of a single weight. */
 static void aim_at_node(const gp_model *model, const char *name, gp_channel *channel,
@@ -137,11 +141,11 @@ bool gpi_read_animation(gp_loader *loader, const gpi_json *json, uint32_t index)
     builder->model->animations[index] =
         (gp_animation){.name = read.name, .channels = channels, .channel_count = count};
     for (uint32_t i = 0; i < sampler_count; i++)
-        if (!gpi_read_fields(loader, gpi_prim_ref(loader, read.samplers, i), sampler_fields,
+        if (!gpi_read_fields(loader, gpi_item(loader, read.samplers, i), sampler_fields,
                              &samplers[i]))
             return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!read_channel(loader, gpi_prim_ref(loader, read.channels, i), samplers, sampler_count,
+        if (!read_channel(loader, gpi_item(loader, read.channels, i), samplers, sampler_count,
                           &channels[i], &tracks[i]))
             return false;
     return true;

@@ -1,5 +1,11 @@
-/* Buffers and their views. */
-#include "gltf/loader.h"
+#include "gltf/buffers.h"
+
+#include "gltf/container.h"
+#include "gltf/data_uri.h"
+#include "gltf/fields.h"
+#include "gltf/meshopt.h"
+#include "gltf/needs.h"
+#include "gltf/views.h"
 
 bool gpi_set_buffer(gp_loader *loader, uint32_t index, const void *data, size_t size)
 {
@@ -27,7 +33,7 @@ static const gpi_field buffer_fields[] = {GPI_REQUIRED("byteLength", U64, size, 
 
 static bool is_fallback(const gp_loader *loader, uint32_t buffer)
 {
-    const gpi_json *json = gpi_prim_ref(loader, loader->lists[GP_KIND_BUFFER], buffer);
+    const gpi_json *json = gpi_item(loader, loader->lists[GP_KIND_BUFFER], buffer);
     const gpi_json *flag = gpi_member(loader, gpi_meshopt_extension(loader, json), "fallback");
     return flag && flag->type == GPI_JSON_BOOL && flag->size;
 }
@@ -44,7 +50,8 @@ bool gpi_read_buffer(gp_loader *loader, const gpi_json *json, uint32_t index)
     }
     if (!gpi_is_data_uri(buffer->uri)) return true;
     buffer->uri = NULL;
-    if (!gpi_decode_data_uri(loader, gpi_member(loader, json, "uri"), &bytes.data, &bytes.size))
+    if (!gpi_decode_data_uri(&loader->builder, gpi_member(loader, json, "uri"), &bytes.data,
+                             &bytes.size))
         return GPI_MALFORMED(&loader->builder, "/uri", "the data URI is not valid base64");
     return gpi_set_buffer(loader, index, bytes.data, bytes.size);
 }
@@ -79,34 +86,12 @@ bool gpi_ask_fallback_buffers(gp_loader *loader)
     return asked;
 }
 
-#define OWNER gp_buffer_view
-const gpi_field gpi_view_fields[] = {GPI_REQUIRED("buffer", INDEX, buffer, GP_KIND_BUFFER),
-                                     GPI_REQUIRED("byteLength", U64, size, 0),
-                                     GPI_FIELD("byteOffset", U64, offset, 0),
-                                     GPI_FIELD("byteStride", U32, stride, 0),
-                                     GPI_FIELD("name", TEXT, name, 0),
-                                     {0}};
-
 bool gpi_read_view(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     const gpi_json *meshopt = gpi_meshopt_extension(loader, json);
     return gpi_read_fields(loader, json, gpi_view_fields,
                            &loader->builder.model->buffer_views[index]) &&
            (!meshopt || gpi_read_meshopt(loader, meshopt, index));
-}
-
-bool gpi_bind_view(gpi_model_builder *builder, gp_buffer_view *view)
-{
-    const gp_buffer *buffer = &builder->model->buffers[view->buffer];
-    if (!buffer->data)
-        return GPI_MALFORMED(builder, "/buffer",
-                             "buffer %d has no URI, and no binary chunk holds it", view->buffer);
-    if (view->offset + view->size > buffer->size)
-        return GPI_MALFORMED(builder, "", "the view ends at byte %llu, past the %llu of buffer %d",
-                             (unsigned long long)(view->offset + view->size),
-                             (unsigned long long)buffer->size, view->buffer);
-    view->data = (const uint8_t *)buffer->data + view->offset;
-    return true;
 }
 
 bool gpi_bind_views(gp_loader *loader)

@@ -1,6 +1,7 @@
-/* From a file's bytes to its JSON document and binary chunk. */
-#include "gltf/loader.h"
-#include "gltf/parse.h"
+#include "gltf/container.h"
+
+#include "gltf/text.h"
+#include "json/parse.h"
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
 

@@ -1,4 +1,4 @@
-#include "gltf/loader.h"
+#include "gltf/data_uri.h"
 
 enum { SKIPPED = 64, INVALID = 128 };
 
@@ -55,14 +55,15 @@ static size_t decode_base64(const char *text, const char *end, uint8_t *bytes)
     return (size_t)(to - bytes);
 }
 
-bool gpi_decode_data_uri(gp_loader *loader, const gpi_json *uri, const void **data, size_t *size)
+bool gpi_decode_data_uri(gpi_model_builder *builder, const gpi_json *uri, const void **data,
+                         size_t *size)
 {
-    const char *text = gpi_json_string(loader->document, uri), *end = text + uri->size;
+    const char *text = gpi_json_string(&builder->model->document, uri), *end = text + uri->size;
     const char *comma = strchr(text, ',');
     if (!comma) return false;
     bool base64 = comma - text >= 7 && memcmp(comma - 7, ";base64", 7) == 0;
     size_t length = (size_t)(end - comma);
-    uint8_t *bytes = gpi_builder_alloc(&loader->builder, base64 ? length / 4 * 3 + 3 : length, 1);
+    uint8_t *bytes = gpi_builder_alloc(builder, base64 ? length / 4 * 3 + 3 : length, 1);
     if (!bytes) return false;
     *data = bytes;
     *size = base64 ? decode_base64(comma + 1, end, bytes) : 0;

@@ -1,5 +1,7 @@
-/* KHR_draco_mesh_compression, up to the host's decoder. */
-#include "gltf/loader.h"
+#include "gltf/draco.h"
+
+#include "gltf/fields.h"
+#include "gltf/needs.h"
 
 typedef struct draco_json {
     int32_t view;

@@ -1,5 +1,4 @@
-/* Reads JSON values into C ones, by tables. */
-#include "gltf/loader.h"
+#include "gltf/fields.h"
 
 static bool read_whole(gp_loader *loader, const gpi_json *value, double most, uint64_t *whole)
 {
@@ -40,7 +39,7 @@ bool gpi_read_indices(gp_loader *loader, const gpi_json *array, gp_kind kind,
     int32_t *list = GPI_BUILDER_NEW(&loader->builder, int32_t, *count);
     *indices = list;
     for (uint32_t i = 0; list && i < *count; i++)
-        if (!gpi_read_index(loader, gpi_prim_ref(loader, array, i), kind, &list[i])) return false;
+        if (!gpi_read_index(loader, gpi_item(loader, array, i), kind, &list[i])) return false;
     return list;
 }
 
@@ -65,7 +64,7 @@ bool gpi_read_doubles(gp_loader *loader, const gpi_json *array, uint32_t count, 
     if (array->size > count)
         gpi_warn(gpi_at(&loader->builder, array), "", "only the first %u numbers are used", count);
     for (uint32_t i = 0; i < count; i++)
-        if (!read_double(loader, gpi_prim_ref(loader, array, i), &values[i])) return false;
+        if (!read_double(loader, gpi_item(loader, array, i), &values[i])) return false;
     return true;
 }
 

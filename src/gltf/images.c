@@ -1,7 +1,11 @@
-/* Samplers, textures and images, and the pixels that a pick needs. */
-#include "gltf/loader.h"
+#include "gltf/images.h"
 
 #include "geometry/texels.h"
+#include "gltf/container.h"
+#include "gltf/data_uri.h"
+#include "gltf/fields.h"
+#include "gltf/needs.h"
+#include "gltf/sniff.h"
 
 #define OWNER gp_sampler
 static const gpi_field sampler_fields[] = {
@@ -93,7 +97,7 @@ bool gpi_read_image(gp_loader *loader, const gpi_json *json, uint32_t index)
     } else if (gpi_is_data_uri(image->uri)) {
         gp_bytes bytes = {0};
         image->uri = NULL;
-        if (gpi_decode_data_uri(loader, gpi_member(loader, json, "uri"), &bytes.data,
+        if (gpi_decode_data_uri(&loader->builder, gpi_member(loader, json, "uri"), &bytes.data,
                                 &bytes.size)) {
             image->data = bytes.data;
             image->size = bytes.size;

@@ -2,6 +2,17 @@
 #include "gltf/loader.h"
 
 #include "base/error.h"
+#include "gltf/accessors.h"
+#include "gltf/buffers.h"
+#include "gltf/container.h"
+#include "gltf/document.h"
+#include "gltf/draco.h"
+#include "gltf/feature_ids.h"
+#include "gltf/images.h"
+#include "gltf/meshopt.h"
+#include "gltf/state.h"
+#include "model/primitives.h"
+#include "model/tracks.h"
 
 /* Each step may add needs, which are answered before the steps of the next stage run. */
 static const struct {
@@ -47,6 +58,22 @@ gp_loader *gp_loader_create(gp_bytes bytes, const gp_load_options *options, gp_e
     return gpi_loader_create(bytes, options, (gp_image_decoder){0}, error);
 }
 
+const gp_model *gpi_loader_model(const gp_loader *loader)
+{
+    return loader->builder.model;
+}
+
+static gpi_model_builder *at_source(gp_loader *loader, const gp_need *need)
+{
+    return gpi_at_item(&loader->builder, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
+                       (uint32_t)need->index);
+}
+
+void gpi_loader_warn_of_uri(gp_loader *loader, const gp_need *need, const char *repair)
+{
+    gpi_warn(at_source(loader, need), "/uri", "%s was found, though %s", need->uri, repair);
+}
+
 /* The needs are charged to the model, so they go before it is handed over. */
 static gp_model *end_draft(gp_loader *loader, bool keep, gp_error *error)
 {
@@ -64,33 +91,6 @@ void gp_loader_destroy(gp_loader *loader)
 {
     if (loader) end_draft(loader, false, NULL);
     gpi_free(loader);
-}
-
-gp_need *gpi_add_need(gp_loader *loader, gp_need_kind kind, uint32_t index)
-{
-    gpi_memory *memory = &loader->builder.model->memory;
-    size_t count = loader->need_count;
-    if (!GPI_RESERVE(memory, loader->needs, count + 1) ||
-        !GPI_RESERVE(memory, loader->need_states, count + 1)) {
-        gpi_builder_fail_memory(&loader->builder);
-        return NULL;
-    }
-    loader->need_count++;
-    loader->need_states[count] = (gpi_need_state){0};
-    loader->needs[count] = (gp_need){
-        .kind = kind, .index = (int32_t)index, .size_limit = gpi_builder_room(&loader->builder)};
-    return &loader->needs[count];
-}
-
-gp_need *gpi_add_decoding(gp_loader *loader, gp_need_kind kind, uint32_t index, const void *input,
-                          uint64_t size)
-{
-    gp_need *need =
-        gpi_builder_charge_work(&loader->builder, size) ? gpi_add_need(loader, kind, index) : NULL;
-    if (!need) return NULL;
-    need->input = input;
-    need->input_size = (size_t)size;
-    return need;
 }
 
 /* Runs steps until there are needs, or no steps. */
@@ -132,9 +132,7 @@ static gp_status take_need(gp_loader *loader, const gp_need *need, uint32_t kind
     if (need->kind == GP_NEED_DRACO) gpi_at(&loader->builder, (*draco)->extension);
     else if (need->kind == GP_NEED_MESHOPT)
         gpi_at(&loader->builder, loader->meshopts[need->index]->extension);
-    else
-        gpi_at_item(&loader->builder, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
-                    (uint32_t)need->index);
+    else at_source(loader, need);
     return GP_OK;
 }
 

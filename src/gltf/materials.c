@@ -1,5 +1,6 @@
-/* Materials and their extensions. The same tables resolve KHR_animation_pointer. */
-#include "gltf/loader.h"
+#include "gltf/materials.h"
+
+#include "model/tracks.h"
 
 #define OWNER gp_texture_use
 const gpi_field gpi_texture_use_fields[] = {

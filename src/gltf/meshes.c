@@ -1,7 +1,7 @@
-/* Meshes, with their variants and feature ids. */
-#include "gltf/loader.h"
+#include "gltf/meshes.h"
 
-#include <stdio.h>
+#include "gltf/draco.h"
+#include "gltf/fields.h"
 
 static bool read_attributes(gp_loader *loader, const gpi_json *object,
                             const gp_attribute **attributes, uint32_t *count)
@@ -12,7 +12,7 @@ static bool read_attributes(gp_loader *loader, const gpi_json *object,
     gp_attribute *list = GPI_BUILDER_NEW(&loader->builder, gp_attribute, gpi_json_count(object));
     *attributes = list;
     for (uint32_t i = 0; list && i < gpi_json_count(object); i++) {
-        const gpi_json *member = gpi_prim_ref(loader, object, i);
+        const gpi_json *member = gpi_item(loader, object, i);
         if (member->type == GPI_JSON_NULL) continue;
         gp_attribute *attribute = &list[(*count)++];
         attribute->name = loader->document->text + member->key;
@@ -29,7 +29,7 @@ static bool read_targets(gp_loader *loader, const gpi_json *list, gp_primitive *
         GPI_BUILDER_NEW(&loader->builder, gp_morph_target, primitive->target_count);
     primitive->targets = targets;
     for (uint32_t i = 0; targets && i < primitive->target_count; i++)
-        if (!read_attributes(loader, gpi_prim_ref(loader, list, i), &targets[i].attributes,
+        if (!read_attributes(loader, gpi_item(loader, list, i), &targets[i].attributes,
                              &targets[i].attribute_count))
             return false;
     return targets;
@@ -57,11 +57,11 @@ static bool read_mappings(gp_loader *loader, const gpi_json *mappings, gp_primit
     primitive->variant_materials = materials;
     for (uint32_t i = 0; i < gpi_json_count(mappings); i++) {
         mapping_json mapping = {0};
-        if (!gpi_read_fields(loader, gpi_prim_ref(loader, mappings, i), mapping_fields, &mapping))
+        if (!gpi_read_fields(loader, gpi_item(loader, mappings, i), mapping_fields, &mapping))
             return false;
         for (uint32_t j = 0; j < gpi_json_count(mapping.variants); j++) {
             int32_t variant = 0;
-            if (!gpi_read_index(loader, gpi_prim_ref(loader, mapping.variants, j), GP_KIND_VARIANT,
+            if (!gpi_read_index(loader, gpi_item(loader, mapping.variants, j), GP_KIND_VARIANT,
                                 &variant))
                 return false;
             materials[variant] = mapping.material;
@@ -109,8 +109,7 @@ static bool afford_variants(gp_loader *loader)
     const gpi_json *meshes = loader->lists[GP_KIND_MESH];
     uint64_t primitives = 0, variants = loader->builder.model->counts[GP_KIND_VARIANT];
     for (uint32_t i = 0; variants && i < gpi_json_count(meshes); i++)
-        primitives +=
-            gpi_json_count(gpi_member(loader, gpi_prim_ref(loader, meshes, i), "primitives"));
+        primitives += gpi_json_count(gpi_member(loader, gpi_item(loader, meshes, i), "primitives"));
     return gpi_builder_check_budget(&loader->builder, primitives * variants * sizeof(int32_t));
 }
 
@@ -139,7 +138,7 @@ bool gpi_read_mesh(gp_loader *loader, const gpi_json *json, uint32_t index)
     mesh->primitives = primitives;
     if (!primitives) return false;
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        if (!read_primitive(loader, gpi_prim_ref(loader, read.primitives, i), &primitives[i]))
+        if (!read_primitive(loader, gpi_item(loader, read.primitives, i), &primitives[i]))
             return false;
         if (primitives[i].target_count > mesh->weight_count)
             mesh->weight_count = primitives[i].target_count;
@@ -160,78 +159,4 @@ bool gpi_read_variant(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     static const gpi_field fields[] = {{.name = "name", .type = GPI_FIELD_TEXT}, {0}};
     return gpi_read_fields(loader, json, fields, (void *)&loader->builder.model->variants[index]);
-}
-
-typedef struct feature_json {
-    uint64_t attribute, null_id;
-    const gpi_json *texture;
-} feature_json;
-
-#define OWNER feature_json
-static const gpi_field feature_fields[] = {GPI_FIELD("attribute", U64, attribute, 0),
-                                           GPI_FIELD("nullFeatureId", U64, null_id, 0),
-                                           GPI_FIELD("texture", OBJECT, texture, 0),
-                                           {0}};
-
-static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_features *features)
-{
-    const gp_model *model = loader->builder.model;
-    if (!gpi_read_fields(loader, json, gpi_texture_use_fields, &features->texture)) return false;
-    features->texture.has_texture = true;
-    const gpi_json *channels = gpi_member(loader, json, "channels");
-    features->channel_count = 1;
-    for (uint8_t i = 0; i < gpi_json_count(channels) && i < 4; i++) {
-        double channel = gpi_json_number(loader->document, gpi_prim_ref(loader, channels, i));
-        if (!(channel >= 0 && channel < 4))
-            return GPI_MALFORMED(gpi_at(&loader->builder, channels), "",
-                                 "a channel must be 0, 1, 2 or 3");
-        features->channels[i] = (uint8_t)channel;
-        features->channel_count = i + 1;
-    }
-    const gp_texture *texture = gp_model_texture(model, features->texture.texture);
-    if (!texture || texture->image == GP_NONE) return true;
-    gpi_image_source *image = &loader->images[model->image_twins[texture->image]];
-    if (!image->ids) image->ids = GPI_BUILDER_NEW(&loader->builder, gp_pixels, 1);
-    features->pixels = image->ids;
-    return image->ids;
-}
-
-static bool read_feature_set(gp_loader *loader, const gpi_json *json, gpi_geometry *geometry)
-{
-    feature_json read = {.attribute = UINT64_MAX, .null_id = UINT64_MAX};
-    gpi_features *features = GPI_BUILDER_NEW(&loader->builder, gpi_features, 1);
-    if (!features || !gpi_read_fields(loader, json, feature_fields, &read)) return false;
-    *features = (gpi_features){.texture = GPI_NO_TEXTURE, .null_id = read.null_id};
-    if (read.attribute != UINT64_MAX) {
-        char name[40];
-        snprintf(name, sizeof name, "_FEATURE_ID_%llu", (unsigned long long)read.attribute);
-        features->attribute = gpi_find_attribute(geometry->primitive, name);
-        if (!features->attribute) {
-            gpi_warn(gpi_at(&loader->builder, json), "/attribute", "the primitive has no %s", name);
-            return true;
-        }
-    } else if (read.texture && !read_feature_texture(loader, read.texture, features)) {
-        return false;
-    }
-    geometry->features = features;
-    return true;
-}
-
-bool gpi_read_features(gp_loader *loader)
-{
-    const gp_model *model = loader->builder.model;
-    gpi_geometry *geometry = model->geometries;
-    for (uint32_t m = 0; m < model->counts[GP_KIND_MESH]; m++) {
-        const gpi_json *mesh = gpi_prim_ref(loader, loader->lists[GP_KIND_MESH], m);
-        const gpi_json *primitives = gpi_member(loader, mesh, "primitives");
-        for (uint32_t p = 0; p < gpi_json_count(primitives); p++, geometry++) {
-            const gpi_json *extension =
-                gpi_extension(loader, gpi_prim_ref(loader, primitives, p), "EXT_mesh_features");
-            const gpi_json *sets = gpi_member(loader, extension, "featureIds");
-            if (gpi_json_count(sets) &&
-                !read_feature_set(loader, gpi_prim_ref(loader, sets, 0), geometry))
-                return false;
-        }
-    }
-    return true;
 }

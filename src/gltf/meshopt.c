@@ -1,5 +1,8 @@
-/* EXT_meshopt_compression and KHR_meshopt_compression, up to the host's decoder. */
-#include "gltf/loader.h"
+#include "gltf/meshopt.h"
+
+#include "gltf/fields.h"
+#include "gltf/needs.h"
+#include "gltf/views.h"
 
 enum { ATTRIBUTES, TRIANGLES, INDICES };
 enum { NONE, OCTAHEDRAL, QUATERNION, EXPONENTIAL, COLOR };

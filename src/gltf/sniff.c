@@ -1,5 +1,4 @@
-/* An image's type and size, from its header and whatever the file claims. */
-#include "gltf/loader.h"
+#include "gltf/sniff.h"
 
 /* Any number of images may name one large view, so a search through a header has an end. */
 enum { MOST_STEPS = 4096 };

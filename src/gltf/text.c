@@ -1,6 +1,7 @@
-/* The pass over JSON text that comes before parsing it. */
-#include "gltf/loader.h"
-#include "gltf/parse.h"
+#include "gltf/text.h"
+
+#include "json/parse.h"
+#include "json/text.h"
 
 typedef int8_t lanes __attribute__((vector_size(GPI_PARSE_PADDING)));
 

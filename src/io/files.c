@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
-#include "gltf/loader.h"
+#include "gltf/data_uri.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "gltf/loader.h"
 #include "io/codecs.h"
 #include "io/files.h"
+#include "model/model.h"
 
 static gp_status decline(gp_loader *loader, const gp_need *need, const gp_error *why,
                          gp_error *error)
@@ -21,10 +22,7 @@ static gp_status answer_file(gp_loader *loader, gpi_folder *folder, const gp_nee
     const char *repair = NULL;
     if (gpi_read_uri(folder, need->uri, &bytes, &repair, &why) != GP_OK)
         return decline(loader, need, &why, error);
-    if (repair)
-        gpi_warn(gpi_at_item(&loader->builder, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
-                             (uint32_t)need->index),
-                 "/uri", "%s was found, though %s", need->uri, repair);
+    if (repair) gpi_loader_warn_of_uri(loader, need, repair);
     return gp_loader_supply(loader, need, bytes, error);
 }
 
@@ -32,7 +30,7 @@ static gp_status answer_pixels(gp_loader *loader, const gp_need *need, gp_error 
 {
     gp_pixels pixels;
     gp_error why;
-    if (gp_model_decode_image(loader->builder.model, need->index, &pixels, &why) != GP_OK)
+    if (gp_model_decode_image(gpi_loader_model(loader), need->index, &pixels, &why) != GP_OK)
         return decline(loader, need, &why, error);
     return gp_loader_supply_pixels(loader, need, pixels, error);
 }

@@ -1,4 +1,4 @@
-#include "model/builder.h"
+#include "model/accessor.h"
 
 #include "base/error.h"
 

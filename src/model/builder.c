@@ -2,13 +2,14 @@
 #include "model/builder.h"
 
 #include "base/error.h"
+#include "json/pointer.h"
+#include "json/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
 enum { ARENA_ALIGNMENT = 8, ARENA_HEADER = 16, ARENA_BLOCK = 16 << 10 };
 enum { WARNINGS_OF_A_KIND = 5, MESSAGE_SIZE = 512, WHERE_SIZE = 256 };
-enum { DEEPEST_JSON = 4096 }; /* reading and writing it recurse */
 
 typedef struct gpi_hold_entry {
     gp_bytes bytes;
@@ -90,22 +91,6 @@ bool gpi_builder_charge_work(gpi_model_builder *builder, uint64_t size)
            gpi_builder_fail(builder, GP_ERROR_LIMIT, "",
                             "the file uses its data so many times that it comes to over twice the "
                             "memory limit");
-}
-
-static void release_block(void *user, const void *block)
-{
-    (void)user;
-    gpi_free(block);
-}
-
-gp_bytes gpi_bytes_of_block(const void *block, size_t size)
-{
-    return (gp_bytes){block, size, release_block, NULL};
-}
-
-void gpi_bytes_release(gp_bytes bytes)
-{
-    if (bytes.release) bytes.release(bytes.user, bytes.data);
 }
 
 const void *gpi_builder_retain_bytes(gpi_model_builder *builder, gp_bytes bytes)
@@ -238,19 +223,6 @@ void gpi_warn(gpi_model_builder *builder, const char *member, const char *format
     if (GPI_RESERVE(&model->memory, model->warnings, model->warning_count + 1))
         model->warnings[model->warning_count++] = warning;
     else gpi_builder_fail_memory(builder);
-}
-
-gp_limits gpi_limits_of(const gp_load_options *options)
-{
-    gp_limits limits = options ? options->limits : (gp_limits){0};
-    uint64_t most_memory = SIZE_MAX > UINT32_MAX ? (uint64_t)1 << 56 : (uint64_t)15 << 28;
-    if (!limits.memory) limits.memory = (uint64_t)(SIZE_MAX > UINT32_MAX ? 8 : 2) << 30;
-    if (limits.memory > most_memory) limits.memory = most_memory;
-    if (!limits.json_depth) limits.json_depth = 256;
-    if (limits.json_depth > DEEPEST_JSON) limits.json_depth = DEEPEST_JSON;
-    if (!limits.image_size) limits.image_size = 16384;
-    if (!limits.objects) limits.objects = 16000000;
-    return limits;
 }
 
 bool gpi_builder_start(gpi_model_builder *builder, const gp_load_options *options)

@@ -51,9 +51,6 @@ typedef struct gpi_model_builder {
     } warned[GPI_WARNING_KINDS];
 } gpi_model_builder;
 
-/* The limits of options that may be NULL, with the defaults filled in. */
-gp_limits gpi_limits_of(const gp_load_options *options);
-
 bool gpi_builder_start(gpi_model_builder *builder, const gp_load_options *options);
 
 /* Frees the builder. Returns its model if `keep` and nothing failed. */
@@ -116,33 +113,5 @@ gpi_memo *gpi_builder_memo(gpi_model_builder *builder, gpi_job job, const gp_acc
 
 /* Counts the bytes that a job is about to read, which bounds the time that any file can take. */
 bool gpi_builder_charge_work(gpi_model_builder *builder, uint64_t size);
-
-/* An accessor as floats: its own bytes where they are that. NULL data on failure. */
-gpi_stream gpi_float_stream(gpi_model_builder *builder, const gp_accessor *accessor);
-
-/* Sets a node's defaults, and its matrix, which must be finite, with the `trs` that it implies. */
-void gpi_node_init(gp_node *node);
-bool gpi_node_set_matrix(gpi_model_builder *builder, gp_node *node, const gp_mat4 *matrix);
-
-/* The steps that complete a model whose indices are in range, in their order. The first two need
- * no vertex data. */
-bool gpi_link_nodes(gpi_model_builder *builder); /* from `children` */
-bool gpi_plan_meshes(gpi_model_builder *builder);
-bool gpi_make_geometries(gpi_model_builder *builder);
-bool gpi_make_tracks(gpi_model_builder *builder); /* from each track's `width` and `field` */
-
-/* Marks the `field` of a track whose values are to be taken from one. */
-#define GPI_FIELD_COMPLEMENT 0x80000000U
-
-/* Checks and repairs a geometry's joints and weights, for skins of at least `joint_count`. */
-bool gpi_make_influences(gpi_model_builder *builder, gpi_geometry *geometry, uint32_t joint_count);
-
-/* Whether an attribute is called `prefix` and a number. */
-bool gpi_attribute_set(const gp_attribute *attribute, const char *prefix, uint32_t *set);
-
-/* An attribute's accessor, if it covers the geometry and is as wide as wanted, else NULL. */
-gp_accessor *gpi_attribute_accessor(gpi_model_builder *builder, const gpi_geometry *geometry,
-                                    const gp_attribute *attribute, uint32_t least_width,
-                                    uint32_t most_width);
 
 #endif

@@ -1,5 +1,7 @@
 /* A model from the caller's arrays. */
 #include "model/builder.h"
+#include "model/hierarchy.h"
+#include "model/primitives.h"
 
 #include <glpick/build.h>
 

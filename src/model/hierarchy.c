@@ -1,5 +1,4 @@
-/* Nodes: their transforms, parents and order. */
-#include "model/builder.h"
+#include "model/hierarchy.h"
 
 #include <stdlib.h>
 
@@ -23,7 +22,8 @@ static gp_quat rotation_of(gp_vec3 x, gp_vec3 y, gp_vec3 z)
     return gpi_quat_normalize(q);
 }
 
-gp_trs gpi_trs_of_matrix(const gp_mat4 *matrix)
+/* Exact unless the matrix shears. A mirror shows as a negative scale in x. */
+static gp_trs trs_of_matrix(const gp_mat4 *matrix)
 {
     const double *m = matrix->m;
     gp_vec3 axes[3] = {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}};
@@ -47,7 +47,7 @@ bool gpi_node_set_matrix(gpi_model_builder *builder, gp_node *node, const gp_mat
     if (!own) return false;
     *own = *matrix;
     node->matrix = own;
-    node->trs = gpi_trs_of_matrix(matrix);
+    node->trs = trs_of_matrix(matrix);
     return true;
 }
 

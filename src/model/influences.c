@@ -1,6 +1,8 @@
-/* Joints and weights: used where they lie when they are sound, else copied and repaired. */
+#include "model/influences.h"
+
 #include "geometry/scan.h"
-#include "model/builder.h"
+#include "model/accessor.h"
+#include "model/attributes.h"
 
 typedef struct influence_set {
     const gp_accessor *joints, *weights;

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 #include "geometry/geometry.h"
-#include "model/json.h"
 #include "model/sparse.h"
+#include "json/document.h"
 
 #include <glpick/load.h>
 
@@ -96,8 +96,8 @@ gp_status gpi_check_pixels(const gp_model *model, const gp_pixels *pixels, gp_er
 
 #define GPI_NO_TEXTURE ((gp_texture_use){.texture = GP_NONE, .scale = {1, 1}, .strength = 1})
 
-/* Exact unless the matrix shears. A mirror shows as a negative scale in x. */
-gp_trs gpi_trs_of_matrix(const gp_mat4 *matrix);
+/* The limits of options that may be NULL, with the defaults filled in. */
+gp_limits gpi_limits_of(const gp_load_options *options);
 
 /* Hands a block of base/memory.h over as bytes. */
 gp_bytes gpi_bytes_of_block(const void *block, size_t size);

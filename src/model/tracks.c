@@ -1,5 +1,4 @@
-/* Decodes animation channels. Keys are used where they lie when they are sound, packed floats. */
-#include "model/builder.h"
+#include "model/tracks.h"
 
 static float *copy_floats(gpi_model_builder *builder, const gp_accessor *accessor)
 {

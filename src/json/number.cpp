@@ -1,4 +1,4 @@
-#include "model/json.h"
+#include "json/number.h"
 
 #include <fast_float/fast_float.h>
 

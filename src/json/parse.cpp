@@ -1,4 +1,4 @@
-#include "gltf/parse.h"
+#include "json/parse.h"
 
 // Parsing in place allocates nothing, so the C++ runtime need not be linked.
 #define RAPIDJSON_NEW(object) nullptr

@@ -1,8 +1,8 @@
 /* JSON text to a document. */
-#ifndef GPI_GLTF_PARSE_H
-#define GPI_GLTF_PARSE_H
+#ifndef GPI_JSON_PARSE_H
+#define GPI_JSON_PARSE_H
 
-#include "model/json.h"
+#include "json/document.h"
 
 #ifdef __cplusplus
 extern "C" {

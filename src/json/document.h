@@ -1,6 +1,6 @@
 /* A parsed JSON document. A container's values lie side by side, so an item is found at once. */
-#ifndef GPI_MODEL_JSON_H
-#define GPI_MODEL_JSON_H
+#ifndef GPI_JSON_DOCUMENT_H
+#define GPI_JSON_DOCUMENT_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -52,19 +52,6 @@ static inline const gpi_json *gpi_json_item(const gpi_document *document, const 
 {
     return &document->values[container->at + index];
 }
-
-/* Writes as much of a value's JSON pointer as fits. */
-void gpi_json_locate(const gpi_document *document, const gpi_json *value, char *pointer,
-                     size_t capacity);
-
-/* Reads the digits at `*text` and steps past them. False for none, or for a leading zero. */
-bool gpi_parse_index(const char **text, uint32_t *index);
-
-/* The bytes of the character that terminated text starts with, or 0 where it is not UTF-8. */
-size_t gpi_character_size(const char *text);
-
-/* Correctly rounded, whatever the locale. NaN for text that is not a number. */
-double gpi_parse_double(const char *text, size_t size);
 
 #ifdef __cplusplus
 }

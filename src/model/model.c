@@ -1,7 +1,8 @@
-/* Reading a finished model. */
 #include "model/model.h"
 
 #include "base/error.h"
+
+enum { DEEPEST_JSON = 4096 }; /* reading and writing it recurse */
 
 #define LIST(field)                                                                                \
     {                                                                                              \
@@ -186,6 +187,35 @@ gp_status gp_model_decode_image(const gp_model *model, int32_t image, gp_pixels 
     if (status == GP_OK) *pixels = decoded;
     else gp_pixels_free(&decoded);
     return status;
+}
+
+static void release_block(void *user, const void *block)
+{
+    (void)user;
+    gpi_free(block);
+}
+
+gp_bytes gpi_bytes_of_block(const void *block, size_t size)
+{
+    return (gp_bytes){block, size, release_block, NULL};
+}
+
+void gpi_bytes_release(gp_bytes bytes)
+{
+    if (bytes.release) bytes.release(bytes.user, bytes.data);
+}
+
+gp_limits gpi_limits_of(const gp_load_options *options)
+{
+    gp_limits limits = options ? options->limits : (gp_limits){0};
+    uint64_t most_memory = SIZE_MAX > UINT32_MAX ? (uint64_t)1 << 56 : (uint64_t)15 << 28;
+    if (!limits.memory) limits.memory = (uint64_t)(SIZE_MAX > UINT32_MAX ? 8 : 2) << 30;
+    if (limits.memory > most_memory) limits.memory = most_memory;
+    if (!limits.json_depth) limits.json_depth = 256;
+    if (limits.json_depth > DEEPEST_JSON) limits.json_depth = DEEPEST_JSON;
+    if (!limits.image_size) limits.image_size = 16384;
+    if (!limits.objects) limits.objects = 16000000;
+    return limits;
 }
 
 void gp_pixels_free(gp_pixels *pixels)

@@ -1,0 +1,12 @@
+/* Accessors: their layout, their cost, and their bytes. */
+#ifndef GPI_GLTF_ACCESSORS_H
+#define GPI_GLTF_ACCESSORS_H
+
+#include "gltf/state.h"
+
+gpi_item_reader gpi_read_accessor;
+
+bool gpi_plan_accessors(gp_loader *loader);
+bool gpi_bind_accessors(gp_loader *loader);
+
+#endif

@@ -1,0 +1,46 @@
+#include "gltf/extensions.h"
+
+#include "gltf/fields.h"
+
+static bool is_supported(const char *name)
+{
+    static const char known[] =
+        "KHR_animation_pointer\0KHR_draco_mesh_compression\0KHR_lights_punctual\0"
+        "KHR_materials_emissive_strength\0KHR_materials_unlit\0KHR_materials_variants\0"
+        "KHR_materials_pbrSpecularGlossiness\0KHR_materials_ior\0KHR_materials_specular\0"
+        "KHR_materials_clearcoat\0KHR_materials_sheen\0KHR_materials_transmission\0"
+        "KHR_materials_volume\0KHR_materials_iridescence\0KHR_materials_anisotropy\0"
+        "KHR_mesh_quantization\0KHR_meshopt_compression\0KHR_node_hoverability\0"
+        "KHR_node_selectability\0KHR_node_visibility\0KHR_texture_basisu\0KHR_texture_transform\0"
+        "KHR_xmp_json_ld\0EXT_mesh_features\0EXT_mesh_gpu_instancing\0EXT_meshopt_compression\0"
+        "EXT_texture_avif\0EXT_texture_webp\0";
+    for (const char *word = known; *word; word += strlen(word) + 1)
+        if (strcmp(word, name) == 0) return true;
+    return false;
+}
+
+static bool only_changes_the_look(const char *name)
+{
+    const char *subject = strchr(name, '_');
+    return subject && (gpi_skip(&subject, "_material") || gpi_skip(&subject, "_light") ||
+                       gpi_skip(&subject, "_texture_") || gpi_skip(&subject, "_technique"));
+}
+
+bool gpi_check_extensions(gp_loader *loader)
+{
+    const gpi_json *required = gpi_member(loader, loader->document->root, "extensionsRequired");
+    for (uint32_t i = 0; i < gpi_json_count(required); i++) {
+        const gpi_json *item = gpi_item(loader, required, i);
+        const char *name = gpi_json_string(loader->document, item);
+        gpi_model_builder *builder = gpi_at(&loader->builder, item);
+        if (!name) return GPI_MALFORMED(builder, "", "this must be an extension's name");
+        if (is_supported(name)) continue;
+        if (!only_changes_the_look(name))
+            return gpi_builder_fail(builder, GP_ERROR_UNSUPPORTED, "",
+                                    "the file requires the extension %s, which is not supported",
+                                    name);
+        gpi_warn(builder, "", "the extension %s is not supported, so the model may look wrong",
+                 name);
+    }
+    return true;
+}

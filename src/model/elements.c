@@ -1,0 +1,127 @@
+#include "model/elements.h"
+
+#include "geometry/scan.h"
+
+static bool needs_unrolling(gp_mode mode)
+{
+    return mode != GP_MODE_POINTS && mode != GP_MODE_LINES && mode != GP_MODE_TRIANGLES;
+}
+
+static uint32_t corners_of(gp_mode mode)
+{
+    return mode >= GP_MODE_TRIANGLES ? 3 : mode >= GP_MODE_LINES ? 2 : 1;
+}
+
+static uint32_t count_elements(gp_mode mode, uint32_t listed)
+{
+    uint32_t corners = corners_of(mode);
+    if (!needs_unrolling(mode)) return listed / corners;
+    if (listed < corners) return 0;
+    return mode == GP_MODE_LINE_LOOP ? listed : listed - corners + 1;
+}
+
+/* The place in the file's list of one corner of an element. */
+static uint32_t listed_place(gp_mode mode, uint32_t listed, uint32_t element, uint32_t corner)
+{
+    switch (mode) {
+    case GP_MODE_LINE_STRIP:
+    case GP_MODE_LINE_LOOP: return element + corner == listed ? 0 : element + corner;
+    case GP_MODE_TRIANGLE_STRIP: return element + (corner && element % 2 ? 3 - corner : corner);
+    case GP_MODE_TRIANGLE_FAN: return corner == 2 ? 0 : element + corner + 1;
+    default: return element * corners_of(mode) + corner;
+    }
+}
+
+/* The accessor whose elements are the file's list of vertices. */
+static const gp_accessor *list_of(const gp_model *model, const gp_primitive *primitive)
+{
+    int32_t indices = primitive->indices;
+    return gp_model_accessor_layout(
+        model, indices != GP_NONE ? indices : gp_primitive_attribute(primitive, "POSITION"));
+}
+
+static bool unroll(gpi_model_builder *builder, gpi_geometry *geometry, const gp_accessor *list)
+{
+    gp_mode mode = geometry->primitive->mode;
+    bool indexed = geometry->primitive->indices != GP_NONE;
+    uint32_t size = indexed ? gpi_component_size(list->component) : 0;
+    geometry->index_size = size == 4 || (!indexed && list->count > UINT16_MAX) ? 4 : 2;
+    gpi_memo *memo = gpi_builder_memo(builder, GPI_JOB_ELEMENTS, list, mode, indexed);
+    if (!memo) return false;
+    if (!memo->done) {
+        uint8_t *to = gpi_builder_alloc(
+            builder, (uint64_t)geometry->element_count * geometry->corners, geometry->index_size);
+        if (!to) return false;
+        memo->data = to;
+        memo->done = true;
+        for (uint32_t element = 0; element < geometry->element_count; element++) {
+            for (uint32_t i = 0; i < geometry->corners; i++, to += geometry->index_size) {
+                uint32_t vertex = listed_place(mode, list->count, element, i);
+                if (indexed) {
+                    const uint8_t *at = (const uint8_t *)list->data + (size_t)vertex * list->stride;
+                    vertex = size == 1 ? *at : gpi_index_at(at, size, 0);
+                }
+                memcpy(to, &vertex, geometry->index_size); /* little-endian, as glTF is */
+            }
+        }
+    }
+    geometry->indices = memo->data;
+    return true;
+}
+
+static bool find_vertex_range(gpi_model_builder *builder, gpi_geometry *geometry,
+                              const gp_accessor *indices, uint32_t vertex_count)
+{
+    gpi_memo *memo =
+        gpi_builder_memo(builder, GPI_JOB_RANGE, indices, geometry->primitive->mode, 0);
+    if (!memo) return false;
+    if (!memo->done)
+        gpi_best_scans()->range(geometry->indices, geometry->index_size,
+                                (size_t)geometry->element_count * geometry->corners, &memo->low,
+                                &memo->high);
+    memo->done = true;
+    if (memo->high >= vertex_count)
+        return GPI_MALFORMED(builder, "/indices", "index %u is past the primitive's %u vertices",
+                             memo->high, vertex_count);
+    geometry->first_vertex = memo->low;
+    geometry->vertex_end = memo->high + 1;
+    return true;
+}
+
+bool gpi_make_elements(gpi_model_builder *builder, gpi_geometry *geometry,
+                       const gp_accessor *positions)
+{
+    const gp_primitive *primitive = geometry->primitive;
+    geometry->corners = corners_of(primitive->mode);
+    if (!positions) return true;
+    uint32_t vertex_count = positions->count;
+    const gp_accessor *list = list_of(builder->model, primitive);
+    bool indexed = primitive->indices != GP_NONE, unrolled = needs_unrolling(primitive->mode);
+    uint32_t size = gpi_component_size(list->component);
+    if (indexed && (list->width != 1 || list->component == GP_COMPONENT_FLOAT))
+        return GPI_MALFORMED(builder, "/indices", "indices must be scalar integers");
+    if (!unrolled && list->count % geometry->corners)
+        gpi_warn(builder, "", "the primitive ends in an incomplete element, which is left out");
+    geometry->element_count = count_elements(primitive->mode, list->count);
+    if (!geometry->element_count) return true;
+    if (unrolled || (indexed && (size == 1 || list->stride != size))) {
+        if (!unroll(builder, geometry, list)) return false;
+    } else if (indexed) {
+        geometry->indices = list->data;
+        geometry->index_size = size;
+    }
+    if (indexed) return find_vertex_range(builder, geometry, list, vertex_count);
+    geometry->vertex_end = unrolled ? vertex_count : geometry->element_count * geometry->corners;
+    return true;
+}
+
+bool gpi_plan_elements(gpi_model_builder *builder, const gp_primitive *primitive)
+{
+    const gp_accessor *list = list_of(builder->model, primitive);
+    if (!list || !needs_unrolling(primitive->mode)) return true;
+    gpi_memo *memo =
+        gpi_builder_memo(builder, GPI_JOB_PLAN, list, (uintptr_t)list, primitive->mode);
+    if (!memo || memo->done) return memo;
+    memo->done = true;
+    return gpi_plan(builder, (uint64_t)list->count * corners_of(primitive->mode) * 4);
+}
