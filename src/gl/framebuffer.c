@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static gp_status attach(gpi_gl *gl, gpi_gl_object *image, GLenum point, gpi_format format,
+static gp_status attach(gpi_gl *gl, gpi_gl_object *image, GLenum point, gpi_gl_format format,
                         const struct gpi_framebuffer_shape *shape)
 {
     if (!shape->samples) {
@@ -13,12 +13,12 @@ static gp_status attach(gpi_gl *gl, gpi_gl_object *image, GLenum point, gpi_form
     gpi_gl_object_create(gl, image, GPI_RENDERBUFFER);
     GL(BindRenderbuffer)(GL_RENDERBUFFER, image->name);
     GL(RenderbufferStorageMultisample)
-    (GL_RENDERBUFFER, shape->samples > 1 ? (GLsizei)shape->samples : 0, gpi_format_name(format),
+    (GL_RENDERBUFFER, shape->samples > 1 ? (GLsizei)shape->samples : 0, gpi_gl_format_name(format),
      (GLsizei)shape->width, (GLsizei)shape->height);
     GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, image->name);
     return gpi_gl_object_charge(gl, image,
                                 (uint64_t)shape->width * shape->height * shape->samples *
-                                    gpi_format_size(format));
+                                    gpi_gl_format_size(format));
 }
 
 static gp_status create_target(gpi_gl *gl, gpi_framebuffer *target,
@@ -62,7 +62,7 @@ gp_status gpi_framebuffer_use(gpi_gl *gl, gpi_framebuffer *target,
     return GP_OK;
 }
 
-gp_status gpi_framebuffer_use_over(gpi_gl *gl, gpi_framebuffer *target, gpi_format color,
+gp_status gpi_framebuffer_use_over(gpi_gl *gl, gpi_framebuffer *target, gpi_gl_format color,
                                    const gpi_framebuffer *other)
 {
     struct gpi_framebuffer_shape shape = other->shape;

@@ -9,7 +9,7 @@ typedef struct gpi_framebuffer {
     gpi_gl_object framebuffer, color, depth;
     struct gpi_framebuffer_shape {
         uint32_t width, height;
-        gpi_format color, depth;
+        gpi_gl_format color, depth;
         uint32_t samples; /* 0 for textures; from 1 on, renderbuffers */
     } shape;
     bool has_mipmaps;
@@ -21,7 +21,7 @@ gp_status gpi_framebuffer_use(gpi_gl *gl, gpi_framebuffer *target,
                               struct gpi_framebuffer_shape shape);
 /* The same for one with colour of its own, over the depth and stencil of a multisampled other.
  * Delete it whenever that one is made anew. */
-gp_status gpi_framebuffer_use_over(gpi_gl *gl, gpi_framebuffer *target, gpi_format color,
+gp_status gpi_framebuffer_use_over(gpi_gl *gl, gpi_framebuffer *target, gpi_gl_format color,
                                    const gpi_framebuffer *other);
 void gpi_framebuffer_delete(gpi_gl *gl, gpi_framebuffer *target);
 

@@ -75,17 +75,17 @@ static const struct {
                                 GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 8},
 };
 
-GLenum gpi_format_name(gpi_format format)
+GLenum gpi_gl_format_name(gpi_gl_format format)
 {
     return formats[format].name;
 }
 
-uint32_t gpi_format_size(gpi_format format)
+uint32_t gpi_gl_format_size(gpi_gl_format format)
 {
     return formats[format].bytes;
 }
 
-uint64_t gpi_texture_level(gpi_gl *gl, gpi_format format, int level, uint32_t width,
+uint64_t gpi_texture_level(gpi_gl *gl, gpi_gl_format format, int level, uint32_t width,
                            uint32_t height, const void *texels)
 {
     uint64_t size = (uint64_t)width * height * formats[format].bytes;
@@ -95,8 +95,8 @@ uint64_t gpi_texture_level(gpi_gl *gl, gpi_format format, int level, uint32_t wi
     return size;
 }
 
-gp_status gpi_texture_create(gpi_gl *gl, gpi_gl_object *texture, gpi_format format, uint32_t width,
-                             uint32_t height, const void *texels)
+gp_status gpi_texture_create(gpi_gl *gl, gpi_gl_object *texture, gpi_gl_format format,
+                             uint32_t width, uint32_t height, const void *texels)
 {
     gpi_gl_object_create(gl, texture, GPI_TEXTURE);
     return gpi_gl_object_charge(gl, texture,

@@ -27,7 +27,7 @@ void gpi_gl_object_delete(gpi_gl *gl, gpi_gl_object *object);
 /* Follows the calls that gave an object `size` bytes. Deletes it if they were not to be had. */
 gp_status gpi_gl_object_charge(gpi_gl *gl, gpi_gl_object *object, uint64_t size);
 
-typedef enum gpi_format {
+typedef enum gpi_gl_format {
     GPI_FORMAT_WORDS, /* four 32-bit integers */
     GPI_FORMAT_HALF,  /* four half floats, uploaded as floats */
     GPI_FORMAT_SRGB,
@@ -36,16 +36,16 @@ typedef enum gpi_format {
     GPI_FORMAT_DEPTH,
     GPI_FORMAT_FLOAT_DEPTH,
     GPI_NO_DEPTH = GPI_FORMAT_WORDS
-} gpi_format;
+} gpi_gl_format;
 
-GLenum gpi_format_name(gpi_format format);
-uint32_t gpi_format_size(gpi_format format);
+GLenum gpi_gl_format_name(gpi_gl_format format);
+uint32_t gpi_gl_format_size(gpi_gl_format format);
 
 /* Fills a level of the bound texture, and returns its bytes. `texels` may be NULL. */
-uint64_t gpi_texture_level(gpi_gl *gl, gpi_format format, int level, uint32_t width,
+uint64_t gpi_texture_level(gpi_gl *gl, gpi_gl_format format, int level, uint32_t width,
                            uint32_t height, const void *texels);
-gp_status gpi_texture_create(gpi_gl *gl, gpi_gl_object *texture, gpi_format format, uint32_t width,
-                             uint32_t height, const void *texels);
+gp_status gpi_texture_create(gpi_gl *gl, gpi_gl_object *texture, gpi_gl_format format,
+                             uint32_t width, uint32_t height, const void *texels);
 
 /* Leaves it bound. `data` may be NULL. */
 gp_status gpi_buffer_create(gpi_gl *gl, gpi_gl_object *buffer, GLenum target, size_t size,

@@ -41,7 +41,7 @@ static gp_status aim_at_scene(gp_renderer *renderer, const gpi_pass_view *view)
 
 /* Copies a multisampled target into textures, and binds the scene's again. */
 static gp_status resolve(gp_renderer *renderer, const gpi_framebuffer *source,
-                         gpi_framebuffer *target, gpi_format depth, GLbitfield what)
+                         gpi_framebuffer *target, gpi_gl_format depth, GLbitfield what)
 {
     gpi_gl *gl = &renderer->device.gl;
     struct gpi_framebuffer_shape shape = source->shape;
@@ -58,7 +58,7 @@ static gp_status resolve(gp_renderer *renderer, const gpi_framebuffer *source,
     return gpi_framebuffer_use(gl, &renderer->scene_target, renderer->scene_target.shape);
 }
 
-static gp_status make_backdrop(gp_renderer *renderer, gpi_format depth)
+static gp_status make_backdrop(gp_renderer *renderer, gpi_gl_format depth)
 {
     gpi_gl *gl = &renderer->device.gl;
     gpi_framebuffer *backdrop = &renderer->resolved;
@@ -83,7 +83,7 @@ static void use_drawn_bit(gpi_gl *gl, bool marks)
     GL(StencilOpSeparate)(GL_FRONT_AND_BACK, GL_KEEP, GL_KEEP, marks ? GL_REPLACE : GL_KEEP);
 }
 
-static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_format depth)
+static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_gl_format depth)
 {
     gpi_gl *gl = &renderer->device.gl;
     gpi_draw_list *list = &renderer->picture;
@@ -139,12 +139,13 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     bool reuses = options->reuse_shading && !view->compose && renderer->environment.is_fresh;
     GPI_TRY(gpi_environment_use(&renderer->device, &renderer->environment));
     GPI_TRY(aim_at_scene(renderer, view));
-    GPI_TRY(
-        gpi_framebuffer_use(gl, &renderer->scene_target,
-                            (struct gpi_framebuffer_shape){view->width, view->height,
-                                                           renderer->environment.atlas.shape.color,
-                                                           GPI_FORMAT_DEPTH, samples}));
-    gpi_format depth = view->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
+    struct gpi_framebuffer_shape shape = {view->width, view->height,
+                                          renderer->environment.atlas.shape.color, GPI_FORMAT_DEPTH,
+                                          samples};
+    if (memcmp(&shape, &renderer->scene_target.shape, sizeof shape) != 0)
+        gpi_framebuffer_delete(gl, &renderer->mask_target);
+    GPI_TRY(gpi_framebuffer_use(gl, &renderer->scene_target, shape));
+    gpi_gl_format depth = view->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
     gpi_shading shading = {.samples = (uint8_t)(samples << 2 * renderer->supersampled),
                            .point_radius = (float)view->point_radius,
                            .line_radius = (float)view->line_radius};

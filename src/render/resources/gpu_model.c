@@ -84,7 +84,7 @@ static void shrink(const gpi_alpha_plane *from, uint8_t *to, uint32_t width, uin
     }
 }
 
-static const gpi_format image_formats[] = {GPI_FORMAT_BYTES, GPI_FORMAT_SRGB, GPI_FORMAT_BYTE};
+static const gpi_gl_format image_formats[] = {GPI_FORMAT_BYTES, GPI_FORMAT_SRGB, GPI_FORMAT_BYTE};
 
 static uint32_t fit(const gpi_gl *gl, uint32_t side)
 {
@@ -114,7 +114,7 @@ static gp_status fill_texture(gpi_device *device, const gp_model *model, int32_t
     if (use == GPI_IMAGE_ALPHA) return upload_texels(gl, *image, use);
     *image = (gpi_alpha_plane){NULL, model->images[index].width, model->images[index].height};
     if (options->upload_image &&
-        options->upload_image(options->user, model, index, gpi_format_name(image_formats[use]),
+        options->upload_image(options->user, model, index, gpi_gl_format_name(image_formats[use]),
                               gl->texture_size))
         return GP_OK;
     gp_pixels pixels = {0};
