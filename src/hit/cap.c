@@ -2,30 +2,6 @@
 
 #include "accel/topology.h"
 #include "hit/polygon_clip.h"
-#include "hit/tie.h"
-
-/* How many solids of several primitives may hold one point in their boxes. */
-enum { MOST_JOINED = 32 };
-
-typedef struct solid_count {
-    gpi_placement *placement;
-    uint32_t object;
-    int winding;           /* the ways out, less the ways in */
-    gpi_intersection exit; /* the nearest way out that can be hit */
-} solid_count;
-
-typedef struct search {
-    gpi_visitor visitor;
-    const gpi_hit_filter *filter;
-    const gpi_sheared_ray *ray;
-    gp_vec3 entry; /* in view space */
-    gpi_surface surface;
-    bool can_hit, by_parity;
-    solid_count *current;
-    solid_count alone, joined[MOST_JOINED];
-    uint32_t joined_count;
-    gpi_intersection innermost;
-} search;
 
 /* The plane through which a ray enters what is kept, or NULL when it starts there or misses it. */
 static const gp_plane *find_entry(const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
@@ -51,157 +27,10 @@ static const gp_plane *find_entry(const gpi_hit_filter *filter, const gpi_sheare
 double gpi_cap_depth(const gpi_hit_filter *filter, const gpi_sheared_ray *ray)
 {
     double depth = 0;
-    return find_entry(filter, ray, &depth) ? depth : INFINITY;
-}
-
-/* The solid that a ray leaves first is the innermost. */
-static void keep_nearer(gpi_intersection *kept, const gpi_intersection *other)
-{
-    if (!other->placement) return;
-    if (!kept->placement || gpi_tie_limit(other->sort_depth) < kept->sort_depth ||
-        (other->sort_depth <= gpi_tie_limit(kept->sort_depth) &&
-         gpi_intersection_is_later(other, kept)))
-        *kept = *other;
-}
-
-static void close_count(search *work, solid_count *counted)
-{
-    if (counted->winding > 0) keep_nearer(&work->innermost, &counted->exit);
-    counted->winding = 0;
-    counted->exit.placement = NULL;
-}
-
-/* A box in view space around the whole solid that a part belongs to. False when there is none. */
-static bool bound_solid(const gpi_surface *surface, gpi_solid solid, gp_box *box)
-{
-    const gpi_posed_part *posed = surface->posed;
-    *box = gpi_pose_bounds(&posed->pose);
-    if (solid == GPI_SOLID_JOINED) {
-        if (gpi_part_deforms(posed->placement, posed->part)) return false;
-        const gp_model *model = posed->placement->model;
-        int32_t mesh = posed->part->mesh;
-        const gpi_geometry *geometries = model->geometries + model->first_geometry[mesh];
-        for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++)
-            *box = gpi_box_union(*box, geometries[i].bounds);
-    }
-    *box = gpi_affine_box(&surface->to_view, *box);
-    return true;
-}
-
-/* Cheap, and never false for a solid that holds the entry. */
-static bool may_hold_entry(const search *work, gpi_solid solid)
-{
-    gp_box box;
-    return !bound_solid(&work->surface, solid, &box) || box.min.z <= gpi_tie_limit(work->entry.z);
-}
-
-bool gpi_cap_may_fill(const gpi_surface *surface)
-{
-    gpi_solid solid = gpi_part_solid(surface->posed->placement, surface->posed->part);
-    if (solid == GPI_SOLID_NONE) return false;
-    gp_box box;
-    if (!bound_solid(surface, solid, &box)) return true;
-    for (uint32_t i = 0; i < surface->filter->plane_count; i++)
-        if (gpi_box_side(box, surface->filter->planes[i]) == 0) return true;
-    return false;
-}
-
-static solid_count *joined_count_of(search *work, const gpi_posed_part *posed)
-{
-    solid_count *found = work->joined, *end = found + work->joined_count;
-    while (found < end &&
-           (found->placement != posed->placement || found->object != posed->part->object))
-        found++;
-    if (found < end) return found;
-    if (work->joined_count == MOST_JOINED) return NULL;
-    work->joined_count++;
-    *found = (solid_count){.placement = posed->placement, .object = posed->part->object};
-    return found;
-}
-
-static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
-{
-    search *work = (search *)visitor;
-    close_count(work, &work->alone);
-    gpi_solid solid = gpi_part_solid(posed->placement, posed->part);
-    if (solid == GPI_SOLID_NONE) return false;
-    /* A part that lets the ray through still closes the solid that it shares with others. */
-    work->can_hit = gpi_surface_init(&work->surface, work->filter, posed);
-    if ((!work->can_hit && solid == GPI_SOLID_ALONE) || !may_hold_entry(work, solid)) return false;
-    work->by_parity = gpi_solid_is_by_parity(posed->placement, posed->part);
-    work->current = solid == GPI_SOLID_ALONE ? &work->alone : joined_count_of(work, posed);
-    return work->current;
-}
-
-/* A ray through an edge or a vertex must count once. It counts where it would if it were moved a
- * little in x, and far less in y. */
-static bool owns_crossing(const gpi_sheared_ray *ray, const gp_vec3 corners[3])
-{
-    double weights[3];
-    gpi_edge_weights(ray, corners, weights);
-    bool negative = weights[0] + weights[1] + weights[2] < 0;
-    for (int i = 0; i < 3; i++) {
-        if (weights[i] != 0) continue;
-        gp_vec3 from = corners[(i + 1) % 3], to = corners[(i + 2) % 3];
-        from = gpi_sub(from, gpi_sheared_ray_point(ray, from.z));
-        to = gpi_sub(to, gpi_sheared_ray_point(ray, to.z));
-        if ((to.y != from.y ? to.y < from.y : to.x > from.x) == negative) return false;
-    }
-    return true;
-}
-
-bool gpi_cap_crosses(const gpi_surface *surface, const gpi_sheared_ray *ray, double depth,
-                     uint32_t element, const gp_vec3 corners[3], gpi_intersection *crossing)
-{
-    /* A face that lies in the plane counts as passed. */
-    return gpi_intersect_triangle(surface, ray, element, corners, crossing) &&
-           crossing->sort_depth > gpi_tie_limit(depth) && owns_crossing(ray, corners);
-}
-
-static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
-{
-    search *work = (search *)visitor;
-    for (uint32_t i = 0; i < count; i++) {
-        gp_vec3 corners[3];
-        gpi_intersection crossing;
-        gpi_surface_corners(&work->surface, elements[i], corners);
-        if (!gpi_cap_crosses(&work->surface, work->ray, work->entry.z, elements[i], corners,
-                             &crossing))
-            continue;
-        solid_count *counted = work->current;
-        if (work->by_parity) counted->winding ^= 1;
-        else counted->winding += crossing.back_face ? 1 : -1;
-        if ((crossing.back_face || work->by_parity) && work->can_hit)
-            keep_nearer(&counted->exit, &crossing);
-    }
-    return true;
-}
-
-bool gpi_cap_find(gpi_accel *accel, const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
-                  gpi_intersection *intersection)
-{
-    double depth = 0;
-    const gp_plane *plane = find_entry(filter, ray, &depth);
-    if (!plane) return false;
-    search work;
-    work.entry = gpi_sheared_ray_point(ray, depth);
-    if (!(gpi_view_space_distance(&filter->view, work.entry) <= filter->max_distance)) return false;
-    work.visitor = (gpi_visitor){
-        .enter = enter, .visit = visit, .farthest = INFINITY, .shapes = GPI_TRIANGLES};
-    work.filter = filter;
-    work.ray = ray;
-    work.alone.winding = 0;
-    work.joined_count = 0;
-    work.innermost.placement = NULL;
-    gpi_ray_query query = gpi_ray_query_from(&filter->view, ray);
-    query.nearest = depth;
-    gpi_accel_raycast(accel, &query, &work.visitor);
-    close_count(&work, &work.alone);
-    for (uint32_t i = 0; i < work.joined_count; i++) close_count(&work, &work.joined[i]);
-    if (!work.innermost.placement) return false;
-    *intersection = work.innermost;
-    gpi_cap_place(filter, ray, intersection);
-    return true;
+    if (!find_entry(filter, ray, &depth)) return INFINITY;
+    if (filter->max_distance == INFINITY) return depth;
+    double distance = gpi_view_space_distance(&filter->view, gpi_sheared_ray_point(ray, depth));
+    return distance <= filter->max_distance ? depth : INFINITY;
 }
 
 void gpi_cap_place(const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
@@ -216,8 +45,222 @@ void gpi_cap_place(const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
         .kind = GP_HIT_CAP,
         .element = intersection->element,
         .sort_depth = depth,
+        .interval = {depth, depth},
         .point = gpi_sheared_ray_point(ray, depth),
         .blocks = intersection->blocks,
         .normal = gpi_sub((gp_vec3){0, 0, 0}, gpi_view_space_vector(&filter->view, plane->normal)),
     };
+}
+
+bool gpi_solid_bounds(const gpi_posed_part *posed, gp_box *box)
+{
+    *box = gpi_pose_bounds(&posed->pose);
+    if (gpi_part_solid(posed->placement, posed->part) != GPI_SOLID_JOINED) return true;
+    const gp_model *model = posed->placement->model;
+    int32_t mesh = posed->part->mesh;
+    const gpi_geometry *geometries = model->geometries + model->first_geometry[mesh];
+    for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++) {
+        if (geometries[i].morph_count || geometries[i].influence_count) return false;
+        *box = gpi_box_union(*box, geometries[i].bounds);
+    }
+    return true;
+}
+
+gpi_solid_id gpi_solid_id_of(const gpi_posed_part *posed)
+{
+    bool is_joined = gpi_part_solid(posed->placement, posed->part) == GPI_SOLID_JOINED;
+    return (gpi_solid_id){(uint64_t)posed->placement->id << 32 | posed->part->object,
+                          is_joined ? 0 : (uintptr_t)posed->part};
+}
+
+bool gpi_cap_may_fill(const gpi_surface *surface)
+{
+    if (gpi_part_solid(surface->posed->placement, surface->posed->part) == GPI_SOLID_NONE)
+        return false;
+    gp_box box;
+    if (!gpi_solid_bounds(surface->posed, &box)) return true;
+    box = gpi_affine_box(&surface->to_view, box);
+    for (uint32_t i = 0; i < surface->filter->plane_count; i++)
+        if (gpi_box_side(box, surface->filter->planes[i]) == 0) return true;
+    return false;
+}
+
+/* A ray through an edge or a vertex must count once. It counts where it would if it were moved a
+ * little in x, and far less in y. */
+static bool owns_crossing(const gpi_sheared_ray *ray, const gp_vec3 corners[3],
+                          const double weights[3], bool negative)
+{
+    for (int i = 0; i < 3; i++) {
+        if (weights[i] != 0) continue;
+        gp_vec3 from = corners[(i + 1) % 3], to = corners[(i + 2) % 3];
+        from = gpi_sub(from, gpi_sheared_ray_point(ray, from.z));
+        to = gpi_sub(to, gpi_sheared_ray_point(ray, to.z));
+        if ((to.y != from.y ? to.y < from.y : to.x > from.x) == negative) return false;
+    }
+    return true;
+}
+
+bool gpi_cap_crosses(const gpi_surface *surface, const gpi_sheared_ray *ray, double depth,
+                     const gpi_view_triangle *triangle, gpi_crossing *crossing)
+{
+    double weights[3], factor, crossed;
+    if (!gpi_crossing_depth(ray, triangle->corners, weights, &factor, &crossed)) return false;
+    crossing->interval =
+        gpi_tie_interval(&surface->filter->view, crossed, triangle->rounding * fabs(factor));
+    crossing->back_face = (factor < 0) != surface->reversed;
+    /* A face that lies in the plane counts as passed. */
+    return crossing->interval.front > depth &&
+           owns_crossing(ray, triangle->corners, weights, factor < 0);
+}
+
+/* How many solids of several parts one traversal counts. Any more wait for the next. */
+enum { JOINED_AT_ONCE = 32 };
+
+typedef struct solid_count {
+    uint64_t object;
+    int32_t winding;
+    gpi_nearest exit; /* among the ways out that can be hit */
+} solid_count;
+
+typedef struct search {
+    gpi_visitor visitor;
+    const gpi_hit_filter *filter;
+    const gpi_sheared_ray *ray;
+    double entry;
+    gpi_surface surface;
+    gpi_rounding rounding;
+    bool can_hit, by_parity;
+    solid_count *current;
+    solid_count alone, joined[JOINED_AT_ONCE];
+    uint32_t joined_count;
+    uint64_t first_object, end_object; /* of the joined solids that this traversal counts */
+    gpi_nearest innermost;             /* the solid that the ray leaves first */
+    bool in_doubt;
+} search;
+
+static void open_count(const search *work, solid_count *counted, uint64_t object)
+{
+    counted->object = object;
+    counted->winding = 0;
+    gpi_nearest_start(&counted->exit, work->innermost.tie.least.back);
+}
+
+static void close_count(search *work, solid_count *counted)
+{
+    gpi_nearest *exit = &counted->exit;
+    gpi_tie *tie = &work->innermost.tie;
+    if (counted->winding <= 0 || !exit->winner.placement) return;
+    counted->winding = 0;
+    exit->winner.interval.back = exit->tie.least.back;
+    gpi_nearest_offer(&work->innermost, &exit->winner);
+    bool others_show =
+        exit->tie.winner_front > tie->least.back && exit->tie.least.front <= tie->least.back;
+    work->in_doubt |= exit->tie.in_doubt || tie->in_doubt || others_show;
+    tie->least.front = gpi_min(exit->tie.least.front, tie->least.front);
+}
+
+/* NULL for a solid that another traversal counts. */
+static solid_count *find_joined(search *work, uint64_t object)
+{
+    if (object < work->first_object || object >= work->end_object) return NULL;
+    solid_count *slot = work->joined, *end = slot + work->joined_count;
+    for (solid_count *counted = work->joined; counted < end; counted++) {
+        if (counted->object == object) return counted;
+        if (counted->object > slot->object) slot = counted;
+    }
+    if (work->joined_count < JOINED_AT_ONCE) {
+        slot = &work->joined[work->joined_count++];
+    } else {
+        work->end_object = object > slot->object ? object : slot->object;
+        if (work->end_object == object) return NULL;
+    }
+    open_count(work, slot, object);
+    return slot;
+}
+
+/* Cheap, and never false for a solid that holds the entry. */
+static bool may_hold_entry(const search *work)
+{
+    gp_box box;
+    return !gpi_solid_bounds(work->surface.posed, &box) ||
+           gpi_affine_box(&work->surface.to_view, box).min.z <=
+               gpi_tie_limit(&work->filter->view, work->entry);
+}
+
+static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
+{
+    search *work = (search *)visitor;
+    close_count(work, &work->alone);
+    gpi_solid solid = gpi_part_solid(posed->placement, posed->part);
+    bool alone = solid == GPI_SOLID_ALONE;
+    if (solid == GPI_SOLID_NONE || (alone && work->first_object > 0)) return false;
+    /* A part that lets the ray through still closes the solid that it shares with others. */
+    work->can_hit = gpi_surface_init(&work->surface, work->filter, posed);
+    if ((!work->can_hit && alone) || !may_hold_entry(work)) return false;
+    work->by_parity = gpi_solid_is_by_parity(posed->placement, posed->part);
+    gpi_rounding_init(&work->rounding, &posed->pose, work->filter->view.origin);
+    if (alone) open_count(work, &work->alone, 0);
+    work->current = alone ? &work->alone : find_joined(work, gpi_solid_id_of(posed).object);
+    return work->current;
+}
+
+static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
+{
+    search *work = (search *)visitor;
+    const gpi_surface *surface = &work->surface;
+    for (uint32_t i = 0; i < count; i++) {
+        gp_vec3 local[3];
+        gpi_view_triangle triangle;
+        gpi_crossing crossing;
+        gpi_surface_vertices(surface, elements[i], local);
+        gpi_view_triangle_init(&triangle, surface, &work->rounding, elements[i], local);
+        if (!gpi_cap_crosses(surface, work->ray, work->entry, &triangle, &crossing)) continue;
+        solid_count *counted = work->current;
+        counted->winding = gpi_winding_after(counted->winding, work->by_parity, crossing.back_face);
+        if (!work->can_hit || !(crossing.back_face || work->by_parity)) continue;
+        gpi_nearest_offer(&counted->exit,
+                          &(gpi_intersection){.placement = surface->posed->placement,
+                                              .part = surface->posed->part,
+                                              .element = elements[i],
+                                              .interval = crossing.interval,
+                                              .blocks = surface->part_filter.blocks});
+    }
+    return true;
+}
+
+static void count_solids(gpi_accel *accel, search *work)
+{
+    gpi_ray_query query = gpi_ray_query_from(&work->filter->view, work->ray);
+    query.nearest = work->entry;
+    work->visitor = (gpi_visitor){
+        .enter = enter, .visit = visit, .farthest = INFINITY, .shapes = GPI_TRIANGLES};
+    open_count(work, &work->alone, 0);
+    for (work->first_object = 0; work->first_object < UINT64_MAX;
+         work->first_object = work->end_object) {
+        work->end_object = UINT64_MAX;
+        work->joined_count = 0;
+        gpi_accel_raycast(accel, &query, &work->visitor);
+        close_count(work, &work->alone);
+        for (uint32_t i = 0; i < work->joined_count; i++) close_count(work, &work->joined[i]);
+    }
+}
+
+bool gpi_cap_find(gpi_accel *accel, const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
+                  gpi_intersection *intersection)
+{
+    search work;
+    work.entry = gpi_cap_depth(filter, ray);
+    if (work.entry == INFINITY) return false;
+    work.filter = filter;
+    work.ray = ray;
+    work.innermost.tie.least.back = INFINITY;
+    for (int pass = 0; pass == 0 || (pass == 1 && work.in_doubt); pass++) {
+        gpi_nearest_start(&work.innermost, work.innermost.tie.least.back);
+        work.in_doubt = false;
+        count_solids(accel, &work);
+    }
+    if (!work.innermost.winner.placement) return false;
+    *intersection = work.innermost.winner;
+    gpi_cap_place(filter, ray, intersection);
+    return true;
 }

@@ -19,11 +19,41 @@ void gpi_cap_place(const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
  * back face of a part that is. */
 bool gpi_cap_may_fill(const gpi_surface *surface);
 
-/* The depth at which a ray enters what the section keeps, or INFINITY when no plane is there. */
+/* The depth at which a ray enters what the section keeps, or INFINITY when no plane is there or in
+ * reach. */
 double gpi_cap_depth(const gpi_hit_filter *filter, const gpi_sheared_ray *ray);
+
+/* A box, before `to_world`, around the whole solid that a part belongs to. False when there is
+ * none. */
+bool gpi_solid_bounds(const gpi_posed_part *posed, gp_box *box);
+
+/* The same for all the parts of one solid. */
+typedef struct gpi_solid_id {
+    uint64_t object;
+    uintptr_t part; /* 0 when several are joined */
+} gpi_solid_id;
+
+gpi_solid_id gpi_solid_id_of(const gpi_posed_part *posed);
+
+static inline int gpi_solid_id_compare(gpi_solid_id a, gpi_solid_id b)
+{
+    if (a.object != b.object) return a.object < b.object ? -1 : 1;
+    return (a.part > b.part) - (a.part < b.part);
+}
+
+typedef struct gpi_crossing {
+    gpi_interval interval;
+    bool back_face;
+} gpi_crossing;
 
 /* Whether a triangle counts as a way into or out of its solid, for a ray that starts at `depth`. */
 bool gpi_cap_crosses(const gpi_surface *surface, const gpi_sheared_ray *ray, double depth,
-                     uint32_t element, const gp_vec3 corners[3], gpi_intersection *crossing);
+                     const gpi_view_triangle *triangle, gpi_crossing *crossing);
+
+/* A ray starts inside a solid when this is positive after all its crossings. */
+static inline int32_t gpi_winding_after(int32_t winding, bool by_parity, bool back_face)
+{
+    return by_parity ? winding ^ 1 : winding + (back_face ? 1 : -1);
+}
 
 #endif

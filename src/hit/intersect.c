@@ -14,6 +14,32 @@ bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
     return gpi_part_filter_init(filter, posed->placement, posed->part, &surface->part_filter);
 }
 
+void gpi_surface_vertices(const gpi_surface *surface, uint32_t element, gp_vec3 local[3])
+{
+    const gpi_pose *pose = &surface->posed->pose;
+    uint32_t vertices[3];
+    gpi_geometry_element(pose->geometry, element, vertices);
+    for (uint32_t i = 0; i < 3; i++)
+        local[i] = i < pose->geometry->corners ? gpi_pose_vertex(pose, vertices[i]) : local[i - 1];
+}
+
+void gpi_surface_widen(const gpi_surface *surface, const gp_vec3 *local,
+                       gpi_intersection *intersection)
+{
+    const gpi_view_space *view = &surface->filter->view;
+    gp_vec3 fetched[3];
+    if (!local) {
+        gpi_surface_vertices(surface, intersection->element, fetched);
+        local = fetched;
+    }
+    gpi_rounding rounding;
+    gpi_rounding_init(&rounding, &surface->posed->pose, view->origin);
+    double tolerance = intersection->kind == GP_HIT_TRIANGLE
+                           ? gpi_triangle_rounding(&rounding, local) * intersection->factor
+                           : gpi_length(gpi_element_rounding(&rounding, local));
+    intersection->interval = gpi_tie_interval(view, intersection->sort_depth, tolerance);
+}
+
 void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 corners[3])
 {
     const gpi_pose *pose = &surface->posed->pose;
@@ -34,6 +60,7 @@ static void set_identity(const gpi_surface *surface, gp_hit_kind kind, uint32_t 
     intersection->element = element;
     intersection->blocks = surface->part_filter.blocks;
     intersection->back_face = false;
+    intersection->factor = 0;
     intersection->normal = (gp_vec3){0, 0, 0};
 }
 
@@ -46,6 +73,7 @@ bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *r
     set_identity(surface, GP_HIT_TRIANGLE, element, intersection);
     for (int i = 0; i < 3; i++) intersection->weights[i] = fabs(weights[i] * factor);
     intersection->sort_depth = depth;
+    intersection->factor = fabs(factor);
     intersection->point = gpi_sheared_ray_point(ray, depth);
     intersection->back_face = (factor < 0) != surface->reversed;
     return true;

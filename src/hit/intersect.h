@@ -3,7 +3,7 @@
 #define GPI_HIT_INTERSECT_H
 
 #include "hit/filter.h"
-#include "hit/intersection.h"
+#include "hit/tie.h"
 
 /* A part, ready to be tested. */
 typedef struct gpi_surface {
@@ -22,7 +22,10 @@ typedef struct gpi_surface {
 bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
                       const gpi_posed_part *posed);
 
-/* An element's three vertices in view space. */
+/* An element's three vertices, before `to_world`. */
+void gpi_surface_vertices(const gpi_surface *surface, uint32_t element, gp_vec3 local[3]);
+
+/* The same in view space. */
 void gpi_surface_corners(const gpi_surface *surface, uint32_t element, gp_vec3 corners[3]);
 
 /* The weights of a triangle's corners on a ray, not yet divided by their sum. Two triangles get
@@ -72,6 +75,28 @@ GPI_INLINE bool gpi_crossing_depth(const gpi_sheared_ray *ray, const gp_vec3 cor
 bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *ray,
                             uint32_t element, const gp_vec3 corners[3],
                             gpi_intersection *intersection);
+
+/* Sets the interval by which an intersection ties with others. `local` is its vertices, or NULL. */
+void gpi_surface_widen(const gpi_surface *surface, const gp_vec3 *local,
+                       gpi_intersection *intersection);
+
+/* A triangle that is ready for any number of rays. */
+typedef struct gpi_view_triangle {
+    uint32_t element;
+    gp_vec3 corners[3];
+    double rounding; /* from gpi_triangle_rounding */
+} gpi_view_triangle;
+
+GPI_INLINE void gpi_view_triangle_init(gpi_view_triangle *triangle, const gpi_surface *surface,
+                                       const gpi_rounding *rounding, uint32_t element,
+                                       const gp_vec3 local[3])
+{
+    triangle->element = element;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        triangle->corners[i] = gpi_affine_point(&surface->to_view, local[i]);
+    triangle->rounding = gpi_triangle_rounding(rounding, local);
+}
 
 /* Sides, clipping and alpha. */
 bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *intersection);

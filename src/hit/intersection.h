@@ -4,14 +4,20 @@
 
 #include "accel/accel.h"
 
+typedef struct gpi_interval {
+    double front, back;
+} gpi_interval;
+
 /* Where a ray meets an element. */
 typedef struct gpi_intersection {
     gpi_placement *placement; /* NULL for none */
     const gpi_part *part;
     gp_hit_kind kind;
     uint32_t element;
-    double sort_depth; /* orders intersections: a triangle's depth, or what stands for it */
-    gp_vec3 point;     /* in view space */
+    double sort_depth;     /* orders intersections: a triangle's depth, or what stands for it */
+    gpi_interval interval; /* around the sort depth, once widened: see tie.h */
+    double factor;         /* the magnitude of gpi_crossing_depth's; else 0 */
+    gp_vec3 point;         /* in view space */
     double weights[3];
     bool back_face, blocks;
     gp_vec3 normal; /* a cap's, in world space */

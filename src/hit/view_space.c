@@ -14,6 +14,8 @@ gp_status gpi_view_space_from_camera(const gp_camera *camera, gpi_view_space *vi
     gp_vec3 right = camera->right, up = camera->up, forward = camera->forward;
     double nearest = camera->near_plane;
     double farthest = camera->far_plane == 0 ? INFINITY : camera->far_plane;
+    double height = camera->orthographic ? camera->height / camera->fy : 0;
+    double extent = gpi_clamp(-nearest, height, 256 * height);
     /* Axes that came through floats are squared up, so that the view space's inverse is its
      * transpose.
      */
@@ -27,6 +29,7 @@ gp_status gpi_view_space_from_camera(const gp_camera *camera, gpi_view_space *vi
                              gpi_dot(gpi_cross(right, up), forward) > 0,
                              nearest,
                              farthest,
+                             extent,
                              camera};
     return GP_OK;
 }
@@ -47,7 +50,8 @@ gp_status gpi_view_space_from_ray(gp_ray ray, gpi_view_space *view, gpi_sheared_
     *view = (gpi_view_space){
         ray.origin, {{{z[1], 0}, {z[2], 0}, {gpi_scale(*z, positive ? 1 : -1), 0}}},
         positive,   0,
-        INFINITY,   NULL};
+        INFINITY,   0,
+        NULL};
     *sheared = (gpi_sheared_ray){0, 0, gpi_dot(z[1], ray.direction) / largest,
                                  gpi_dot(z[2], ray.direction) / largest};
     return GP_OK;

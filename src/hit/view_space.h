@@ -11,6 +11,7 @@ typedef struct gpi_view_space {
     gpi_affine axes; /* (point - origin) to the view space; orthonormal */
     bool flipped;    /* right-handed, unlike a usual camera's right, up and forward */
     double nearest, farthest;
+    double extent; /* a scale for orthographic depths, which may pass through zero; else 0 */
     const gp_camera *camera; /* NULL for a world-space ray */
 } gpi_view_space;
 

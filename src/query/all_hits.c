@@ -21,14 +21,14 @@ static void take_all(gpi_cast *cast, const gpi_intersection *intersection)
         work->intersections[work->count++] = *intersection;
     else work->out_of_memory = true;
     if (intersection->blocks)
-        cast->max_sort_depth =
-            gpi_min(cast->max_sort_depth, gpi_tie_limit(intersection->sort_depth));
+        cast->max_sort_depth = gpi_min(
+            cast->max_sort_depth, gpi_tie_limit(&cast->filter->view, intersection->interval.back));
 }
 
 static int nearer_first(const void *left, const void *right)
 {
-    double a = ((const gpi_intersection *)left)->sort_depth,
-           b = ((const gpi_intersection *)right)->sort_depth;
+    double a = ((const gpi_intersection *)left)->interval.front,
+           b = ((const gpi_intersection *)right)->interval.front;
     return (a > b) - (a < b);
 }
 
@@ -45,12 +45,12 @@ static bool is_on_border(const gpi_intersection *intersection)
            (weights[0] == 0 || weights[1] == 0 || weights[2] == 0);
 }
 
-/* Of two intersections that tie: whether they are one point, on an edge or a vertex of one object.
- */
+/* Whether two intersections are one point, on an edge or a vertex of one object. */
 static bool is_same_point(const gpi_intersection *a, const gpi_intersection *b)
 {
     return a->placement == b->placement && a->part->object == b->part->object &&
-           a->kind == b->kind && is_on_border(b) &&
+           a->kind == b->kind && is_on_border(b) && a->interval.front <= b->interval.back &&
+           b->interval.front <= a->interval.back &&
            gpi_largest(gpi_sub(a->point, b->point)) <= 1e-9 * gpi_largest(a->point);
 }
 
@@ -59,12 +59,12 @@ static size_t arrange(gpi_intersection *intersections, size_t count)
 {
     if (count > 1) qsort(intersections, count, sizeof *intersections, nearer_first);
     size_t kept = 0;
+    const gpi_intersection *border = NULL;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count &&
-               intersections[end].sort_depth <= gpi_tie_limit(intersections[first].sort_depth))
-            end++;
+        double back = INFINITY;
+        for (; end < count && intersections[end].interval.front <= back; end++)
+            back = gpi_min(intersections[end].interval.back, back);
         qsort(intersections + first, end - first, sizeof *intersections, later_first);
-        const gpi_intersection *border = NULL;
         for (size_t i = first; i < end; i++) {
             if (intersections[i].blocks) return kept;
             if (border && is_same_point(border, &intersections[i])) continue;

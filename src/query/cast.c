@@ -46,21 +46,35 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *part)
     return gpi_surface_init(&cast->surface, cast->filter, part);
 }
 
-static void test_triangle(gpi_cast *cast, uint32_t element, const gp_vec3 corners[3])
+static void test_triangle(gpi_cast *cast, uint32_t element, const gp_vec3 local[3])
 {
+    gp_vec3 corners[3];
+    for (int i = 0; i < 3; i++) corners[i] = gpi_affine_point(&cast->surface.to_view, local[i]);
     gpi_intersection intersection;
-    if (gpi_intersect_triangle(&cast->surface, &cast->ray, element, corners, &intersection) &&
-        intersection.sort_depth <= cast->max_sort_depth &&
-        gpi_surface_accepts(&cast->surface, &intersection))
-        offer(cast, &intersection);
+    if (!gpi_intersect_triangle(&cast->surface, &cast->ray, element, corners, &intersection) ||
+        intersection.sort_depth > cast->max_sort_depth ||
+        !gpi_surface_accepts(&cast->surface, &intersection))
+        return;
+    gpi_surface_widen(&cast->surface, local, &intersection);
+    offer(cast, &intersection);
+}
+
+static void test_point_or_line(gpi_cast *cast, uint32_t element, const gp_vec3 local[3])
+{
+    gp_vec3 corners[3];
+    for (int i = 0; i < 3; i++) corners[i] = gpi_affine_point(&cast->surface.to_view, local[i]);
+    gpi_intersection intersection;
+    if (!gpi_intersect_point_or_line(&cast->surface, cast->pixel, cast->filter->radius, element,
+                                     corners, &intersection) ||
+        intersection.sort_depth > cast->max_sort_depth)
+        return;
+    gpi_surface_widen(&cast->surface, local, &intersection);
+    offer(cast, &intersection);
 }
 
 static bool visit_posed(gpi_visitor *visitor, uint32_t element, const gp_vec3 posed[3])
 {
-    gpi_cast *cast = (gpi_cast *)visitor;
-    gp_vec3 corners[3];
-    for (int i = 0; i < 3; i++) corners[i] = gpi_affine_point(&cast->surface.to_view, posed[i]);
-    test_triangle(cast, element, corners);
+    test_triangle((gpi_cast *)visitor, element, posed);
     return true;
 }
 
@@ -68,14 +82,10 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
 {
     gpi_cast *cast = (gpi_cast *)visitor;
     for (uint32_t i = 0; i < count; i++) {
-        gp_vec3 corners[3];
-        gpi_intersection intersection;
-        gpi_surface_corners(&cast->surface, elements[i], corners);
-        if (visitor->shapes == GPI_TRIANGLES) test_triangle(cast, elements[i], corners);
-        else if (gpi_intersect_point_or_line(&cast->surface, cast->pixel, cast->filter->radius,
-                                             elements[i], corners, &intersection) &&
-                 intersection.sort_depth <= cast->max_sort_depth)
-            offer(cast, &intersection);
+        gp_vec3 local[3];
+        gpi_surface_vertices(&cast->surface, elements[i], local);
+        if (visitor->shapes == GPI_TRIANGLES) test_triangle(cast, elements[i], local);
+        else test_point_or_line(cast, elements[i], local);
     }
     return true;
 }

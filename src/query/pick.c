@@ -14,18 +14,17 @@ static void take_nearest(gpi_cast *cast, const gpi_intersection *intersection)
 {
     gpi_nearest *nearest = &((nearest_cast *)cast)->nearest;
     gpi_nearest_offer(nearest, intersection);
-    cast->max_sort_depth = gpi_tie_limit(nearest->sort_depth);
+    cast->max_sort_depth = gpi_tie_limit(&cast->filter->view, nearest->tie.least.back);
 }
 
 static void find_nearest(gp_picker *picker, nearest_cast *work)
 {
     work->cast.take = take_nearest;
-    work->cast.max_sort_depth = work->nearest.sort_depth = INFINITY;
+    work->cast.max_sort_depth = work->nearest.tie.least.back = INFINITY;
     do {
-        work->nearest.winner.placement = NULL;
-        work->nearest.in_doubt = false;
+        gpi_nearest_start(&work->nearest, work->nearest.tie.least.back);
         gpi_cast_run(picker, &work->cast);
-    } while (work->nearest.in_doubt);
+    } while (work->nearest.tie.in_doubt);
 }
 
 void gpi_picker_nearest(gp_picker *picker, const gpi_hit_filter *filter, gp_vec2 pixel,

@@ -87,9 +87,7 @@ static void write_span(const map_job *job, const gpi_tile *tile, size_t at, size
     }
     if (layers->element)
         for (size_t i = 0; i < count; i++) layers->element[pixel + i] = (int32_t)tile->keys[at + i];
-    if (layers->depth && gpi_part_geometry(entry->placement, part)->corners < 3)
-        memcpy(layers->depth + pixel, tile->point_depths + at, count * sizeof(float));
-    else if (layers->depth)
+    if (layers->depth)
         for (size_t i = 0; i < count; i++)
             layers->depth[pixel + i] = (float)tile->winner_depths[at + i];
     if (tile->has_intersections) write_details(job, tile->intersections + at, pixel, count);
@@ -147,7 +145,7 @@ static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, 
         if (!job->tiles[workers]) break;
     }
     if (workers > 0) gpi_parallel_for(&picker->pool, draw_tiles, job, workers);
-    for (uint32_t i = 0; i < workers; i++) gpi_free(job->tiles[i]);
+    for (uint32_t i = 0; i < workers; i++) gpi_tile_destroy(job->tiles[i]);
     gpi_free(job->tiles);
     gpi_accel_release(picker->accel, held);
     return workers > 0 ? GP_OK : gpi_fail_memory(error);

@@ -28,6 +28,12 @@ typedef struct gpi_sample_run {
     uint8_t x, y, mask;
 } gpi_sample_run;
 
+/* Functions a x + b y + c that the nearness of a wanted sample does not exceed. */
+typedef struct gpi_ceilings {
+    uint32_t count;
+    float functions[GP_SECTION_PLANES][3];
+} gpi_ceilings;
+
 /* A tile's samples lie at whole coordinates, from (0, 0). Nearness is 1 / depth, or -depth when
  * orthographic: it is linear across a triangle's picture. */
 typedef struct gpi_rasterizer gpi_rasterizer;
@@ -40,6 +46,7 @@ struct gpi_rasterizer {
     int32_t width, height;
     bool orthographic;
     double nearest;
+    gpi_ceilings ceilings;
     gpi_resolve *resolve;
     gpi_triangle_batch batches[GPI_BATCHES_HELD];
     uint32_t batch_count; /* since the part was started */

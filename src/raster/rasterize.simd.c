@@ -14,6 +14,7 @@ static const float lane_numbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
  * edges; the fourth such function, and `peak`, bound the nearness from above. */
 typedef struct footprints {
     fw a[4], b[4], c[4], peak;
+    fw slack; /* how far the fourth function is raised above its estimate */
     iw left, right, top, bottom;
 } footprints;
 
@@ -145,19 +146,43 @@ static bool aim(gpi_rasterizer *raster, const gp_box *bounds)
     return box_may_show(raster, half);
 }
 
-/* Narrows each row of a wide triangle to where its edges let it be. */
+/* An edge function for where a lane's triangle may be under a ceiling. */
+static void edge_under(const float ceiling[3], const footprints *all, int lane, float edge[3])
+{
+    const float own[3] = {all->a[3][lane], all->b[3][lane], all->c[3][lane]};
+    const float greatest[3] = {GPI_TILE_STRIDE, GPI_TILE_HEIGHT, 1};
+    float terms = 0;
+    for (int i = 0; i < 3; i++) {
+        edge[i] = ceiling[i] - own[i];
+        terms += (fabsf(ceiling[i]) + fabsf(own[i])) * greatest[i];
+    }
+    edge[2] += 3 * all->slack[lane] + terms * (16 * ROUNDING);
+    /* With any slope at all, a row that is wholly above the ceiling comes out empty. */
+    if (edge[0] == 0) edge[0] = FLT_MIN;
+}
+
+GPI_INLINE void cut_rows(float a, float b, float c, fw y, fw *low, fw *high)
+{
+    fw crossing = fw_madd(y, fw_splat(b), fw_splat(c)) / -a;
+    if (a > 0) *low = fw_max(crossing, *low);
+    if (a < 0) *high = fw_min(crossing, *high);
+}
+
+/* Narrows each row of a wide triangle to where its edges and the ceilings let it be. */
 static void find_spans(const gpi_rasterizer *raster, const footprints *all, int lane,
                        int32_t *firsts, int32_t *lasts)
 {
+    float cuts[GP_SECTION_PLANES][3];
+    uint32_t cut_count = raster->ceilings.count;
+    for (uint32_t i = 0; i < cut_count; i++)
+        edge_under(raster->ceilings.functions[i], all, lane, cuts[i]);
     for (int32_t top = all->top[lane]; top <= all->bottom[lane]; top += GPI_WIDTH) {
         fw y = fw_load(lane_numbers) + (float)top;
         fw low = fw_splat((float)all->left[lane]), high = fw_splat((float)all->right[lane]);
-        for (int i = 0; i < 3; i++) {
-            float a = all->a[i][lane];
-            fw crossing = fw_madd(y, fw_splat(all->b[i][lane]), fw_splat(all->c[i][lane])) / -a;
-            if (a > 0) low = fw_max(crossing, low);
-            if (a < 0) high = fw_min(crossing, high);
-        }
+        for (int i = 0; i < 3; i++)
+            cut_rows(all->a[i][lane], all->b[i][lane], all->c[i][lane], y, &low, &high);
+        for (uint32_t i = 0; i < cut_count; i++)
+            cut_rows(cuts[i][0], cuts[i][1], cuts[i][2], y, &low, &high);
         iw first, last;
         sample_range(low, high, raster->width, &first, &last);
         memcpy(firsts + top, &first, sizeof first);
@@ -208,7 +233,9 @@ static gpi_sample_run *scan_wide(const gpi_rasterizer *raster, const footprints 
     fw a[4], starts[4], values[4], peak = fw_splat(all->peak[lane]);
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) a[i] = fw_splat(all->a[i][lane]);
+    bool is_cut = raster->ceilings.count > 0;
     for (int32_t y = top; y <= bottom; y++) {
+        if (is_cut && firsts[y] > lasts[y]) continue;
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
             starts[i] =
@@ -267,6 +294,7 @@ static bool set_up_precisely(const gpi_rasterizer *raster, uint32_t element, foo
     all->top[lane] = range[2][0];
     all->bottom[lane] = range[3][0];
     all->peak[lane] = FLT_MAX;
+    all->slack[lane] = INFINITY;
 
     gp_vec3 edges[3], nearness = {0, 0, 0};
     for (int i = 0; i < 3; i++) edges[i] = gpi_cross(corners[(i + 1) % 3], corners[(i + 2) % 3]);
@@ -347,6 +375,7 @@ GPI_INLINE uint32_t set_up(const gpi_rasterizer *raster, const places *at, footp
     all->b[3] = fw_madd(all->b[1], rise1, all->b[2] * rise2);
     all->c[3] = nearness[0] + slack - fw_madd(all->a[3], x[0], all->b[3] * y[0]);
     all->peak = peak + error;
+    all->slack = slack;
     return lanes & ~iw_bits(misses_its_few_samples(all));
 }
 

@@ -66,7 +66,7 @@ static bool draw_blockers(gpi_region *region, gpi_tile *tile)
     double *row = region->blockers + ((size_t)tile->first.y - all.y) * all.width +
                   ((size_t)tile->first.x - all.x);
     for (int32_t y = 0; y < tile->raster.height; y++, row += all.width)
-        memcpy(row, tile->sort_depths + gpi_tile_at(0, y), tile->raster.width * sizeof *row);
+        memcpy(row, tile->backs + gpi_tile_at(0, y), tile->raster.width * sizeof *row);
     return true;
 }
 
@@ -113,7 +113,7 @@ static void draw_bounds(gpi_region *region, bool (*draw)(gpi_region *, gpi_tile 
         }
     }
     if (!has_samples) draw_outline(region, tile);
-    gpi_free(tile);
+    gpi_tile_destroy(tile);
 }
 
 void gpi_region_find_visible(gpi_region *region)
@@ -202,14 +202,14 @@ bool gpi_region_holds_surface(const gpi_region *region)
     return true;
 }
 
-static bool is_blocked(const gpi_region *region, gp_vec2 pixel,
-                       const gpi_intersection *intersection)
+static bool is_blocked(const gpi_region *region, gp_vec2 pixel, gpi_intersection *intersection)
 {
     if (!region->blockers) return false;
     pixel_range all = pixels_of(region->min, region->max);
     size_t x = (size_t)gpi_clamp(pixel.x - all.x, 0, all.width - 1);
     size_t y = (size_t)gpi_clamp(pixel.y - all.y, 0, all.height - 1);
-    return intersection->sort_depth > gpi_tie_limit(region->blockers[y * all.width + x]);
+    gpi_surface_widen(&region->surface, NULL, intersection);
+    return intersection->interval.front > region->blockers[y * all.width + x];
 }
 
 /* Holes, blockers and max_distance have no polygon. An element is past them when it is so at the

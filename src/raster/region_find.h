@@ -22,7 +22,7 @@ typedef struct gpi_region {
     gp_plane planes[GPI_CLIP_PLANES];
     uint32_t plane_count;
     bool met_blocker;
-    double *blockers; /* the sort depth of the nearest at each pixel of the bounds; NULL for none */
+    double *blockers; /* the least back at each pixel of the bounds; NULL for none */
 } gpi_region;
 
 /* Each adds what touches the outline, perhaps repeatedly: what is seen at its samples, or all. */

@@ -1,4 +1,4 @@
-/* The arithmetic is that of gpi_crossing_depth and
+/* The arithmetic is that of gpi_crossing_depth, gpi_tie_interval and
  * gpi_hit_filter_keeps, step for step, so a map has the bits of a pick. Whatever is not a clear win
  * or a clear loss goes to the filter itself. */
 #include "raster/resolve.h"
@@ -35,9 +35,9 @@ GPI_INLINE void store_where(iw mask, void *to, fw value)
     fw_store(to, choose(mask, value, fw_load(to)));
 }
 
-GPI_INLINE dw tie_limit(dw sort_depth)
+GPI_INLINE dw dw_abs(dw value)
 {
-    return sort_depth + (dw)((lw)sort_depth & INT64_MAX) * GPI_TIE_SHARE;
+    return (dw)((lw)value & INT64_MAX);
 }
 
 /* Nearness never falls, so the lanes that did not win may ask for the lowest. */
@@ -57,8 +57,9 @@ GPI_INLINE void write_depths(float *depth_buffer, iw won, dw limit, bool orthogr
 /* `wanted` has a bit for each sample from `x` on. Returns the first bit of each lane that lies on
  * an edge. */
 GPI_INLINE uint32_t resolve_lanes(gpi_tile *tile, bool orthographic, uint32_t x, uint32_t y,
-                                  uint32_t wanted, uint32_t element, const gp_vec3 corners[3])
+                                  uint32_t wanted, const gpi_view_triangle *triangle)
 {
+    const gp_vec3 *corners = triangle->corners;
     static const int32_t lane_bits[8] = {1, 1, 2, 2, 4, 4, 8, 8};
     const gpi_hit_filter *filter = &tile->sampling->filter;
     dw across = dw_load(tile->columns + x), us[3];
@@ -70,7 +71,8 @@ GPI_INLINE uint32_t resolve_lanes(gpi_tile *tile, bool orthographic, uint32_t x,
     }
     dw a = us[1] * vs[2] - vs[1] * us[2], b = us[2] * vs[0] - vs[2] * us[0];
     dw c = us[0] * vs[1] - vs[0] * us[1];
-    dw depth = (a * corners[0].z + b * corners[1].z + c * corners[2].z) * (1 / (a + b + c));
+    dw factor = 1 / (a + b + c);
+    dw depth = (a * corners[0].z + b * corners[1].z + c * corners[2].z) * factor;
 
     iw positive = (iw)(a > 0) & (iw)(b > 0) & (iw)(c > 0);
     iw negative = (iw)(a < 0) & (iw)(b < 0) & (iw)(c < 0);
@@ -90,20 +92,31 @@ GPI_INLINE uint32_t resolve_lanes(gpi_tile *tile, bool orthographic, uint32_t x,
     }
 
     uint32_t at = gpi_tile_at(x, y);
-    dw before = dw_load(tile->sort_depths + at), limit = tie_limit(depth);
+    dw tolerance = triangle->rounding * dw_abs(factor);
+    dw most = (dw_abs(depth) + filter->view.extent) * GPI_TIE_SHARE;
+    dw front = depth - (dw)choose((iw)(tolerance < most), (fw)tolerance, (fw)most),
+       back = depth + tolerance;
+    dw before = dw_load(tile->fronts + at);
     iw accepted =
         open & faces & (iw)(depth >= filter->view.nearest) & (iw)(depth <= filter->view.farthest);
-    iw won = accepted & (iw)(limit < before);
-    store_where(won, tile->sort_depths + at, (fw)depth);
+    iw won = accepted & (iw)(back < before);
+    store_where(won, tile->fronts + at, (fw)front);
+    store_where(won, tile->backs + at, (fw)back);
+    store_where(won, tile->winner_fronts + at, (fw)front);
     store_where(won, tile->winner_depths + at, (fw)depth);
-    store_where(won, tile->keys + at, (fw)((lw){0} + (int64_t)(tile->part_key | element)));
+    store_where(won, tile->keys + at,
+                (fw)((lw){0} + (int64_t)(tile->part_key | triangle->element)));
+    dw limit = back + (dw_abs(back) + filter->view.extent) * (1.001 * GPI_TIE_SHARE);
     write_depths(&tile->raster.depth_buffer[y][x], won, limit, orthographic);
     tile->hit_count += (uint32_t)__builtin_popcount(iw_bits(won & (iw)(before == INFINITY))) / 2;
     tile->change_count += LANES;
-    uint32_t ties = iw_bits(accepted & ~won & (iw)(depth <= tie_limit(before))) & FIRST_BITS;
-    for (; __builtin_expect(ties != 0, 0); ties &= ties - 1)
-        gpi_tile_offer(tile, x + (uint32_t)__builtin_ctz(ties) / 2, y, element,
-                       depth[__builtin_ctz(ties) / 2]);
+    uint32_t ties =
+        iw_bits(accepted & ~won & (iw)(front <= dw_load(tile->backs + at))) & FIRST_BITS;
+    for (; __builtin_expect(ties != 0, 0); ties &= ties - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(ties) / 2;
+        gpi_tile_offer(tile, x + lane, y, triangle->element, depth[lane],
+                       (gpi_interval){front[lane], back[lane]});
+    }
     return iw_bits(open & ~(positive | negative)) & FIRST_BITS;
 }
 
@@ -111,17 +124,17 @@ GPI_INLINE void resolve_runs(gpi_tile *tile, bool orthographic, const gpi_triang
                              uint32_t run_count)
 {
     for (const gpi_sample_run *run = tile->raster.runs, *end = run + run_count; run < end;) {
-        uint32_t triangle = run->triangle, element = batch->elements[triangle];
-        gp_vec3 corners[3];
-        gpi_tile_corners(tile, batch, triangle, corners);
-        for (; run < end && run->triangle == triangle; run++) {
+        uint32_t number = run->triangle;
+        gpi_view_triangle triangle;
+        gpi_batch_triangle(&tile->surface, &tile->rounding, batch, number, &triangle);
+        for (; run < end && run->triangle == number; run++) {
             for (uint32_t mask = run->mask; mask;) {
                 uint32_t skipped = (uint32_t)__builtin_ctz(mask), x = run->x + skipped;
                 uint32_t left =
-                    resolve_lanes(tile, orthographic, x, run->y, mask >> skipped, element, corners);
+                    resolve_lanes(tile, orthographic, x, run->y, mask >> skipped, &triangle);
                 for (; __builtin_expect(left != 0, 0); left &= left - 1)
-                    gpi_tile_test(tile, x + (uint32_t)__builtin_ctz(left) / 2, run->y, batch,
-                                  triangle);
+                    gpi_tile_test(&tile->raster, x + (uint32_t)__builtin_ctz(left) / 2, run->y,
+                                  &triangle);
                 mask &= ~0U << (skipped + LANES);
             }
         }

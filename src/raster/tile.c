@@ -1,9 +1,8 @@
 #include "raster/tile.h"
 
-#include "accel/topology.h"
-#include "hit/cap.h"
 #include "hit/polygon_clip.h"
 #include "raster/resolve.h"
+#include "raster/tile_caps.h"
 
 #define TILE_OF(pointer, member) ((gpi_tile *)((char *)(pointer)-offsetof(gpi_tile, member)))
 
@@ -14,8 +13,8 @@ static double farthest_wanted(const gpi_tile *tile)
     if (tile->hit_count < tile->open_count) return farthest;
     double nearness = tile->kernels->least_nearness(&tile->raster);
     if (!tile->raster.orthographic && nearness < FLT_MIN) return farthest;
-    return gpi_min(gpi_tie_limit(tile->raster.orthographic ? -nearness + FLT_MIN : 1 / nearness),
-                   farthest);
+    double depth = tile->raster.orthographic ? -nearness + FLT_MIN : 1 / nearness;
+    return gpi_min(depth + fabs(depth) * (2 * FLT_EPSILON), farthest);
 }
 
 /* Draws what is left of the part before, and makes this one the part at hand. */
@@ -44,18 +43,6 @@ static bool is_cut_away(const gpi_surface *surface)
     return false;
 }
 
-static bool aim(gpi_tile *tile, bool both_sides)
-{
-    const gpi_surface *surface = &tile->surface;
-    gpi_rasterizer *raster = &tile->raster;
-    raster->pose = &surface->posed->pose;
-    raster->to_tile = gpi_affine_multiply(&tile->from_view, &surface->to_view);
-    /* A tile's y runs down, which turns the view space's sense of rotation around. */
-    raster->side = both_sides ? 0.0F : surface->reversed ? 1.0F : -1.0F;
-    gp_box bounds = gpi_pose_bounds(raster->pose);
-    return tile->kernels->aim(raster, &bounds);
-}
-
 static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     gpi_tile *tile = TILE_OF(visitor, visitor);
@@ -63,7 +50,10 @@ static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
     bool is_plain = !tile->has_intersections && !tile->surface.part_filter.tests_alpha &&
                     tile->sampling->filter.max_distance == INFINITY;
     tile->raster.resolve = is_plain ? tile->resolve_opaque : gpi_resolve_fully;
-    return aim(tile, tile->surface.part_filter.double_sided);
+    gpi_faces faces = tile->surface.part_filter.double_sided ? GPI_BOTH_FACES : GPI_FRONT_FACES;
+    if (!gpi_tile_aim(tile, &tile->raster, &tile->surface, faces)) return false;
+    gpi_rounding_init(&tile->rounding, &posed->pose, tile->sampling->filter.view.origin);
+    return true;
 }
 
 static bool visit_triangles(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
@@ -110,6 +100,9 @@ static void draw_point_or_line(gpi_tile *tile, uint32_t element, double radius,
     double reach = radius + 1e-3, run = to.x - from.x, rise = to.y - from.y;
     from = (gp_vec2){from.x - tile->first.x, from.y - tile->first.y};
     double depth = gpi_min(corners[0].z, corners[1].z);
+    gp_vec3 local[3];
+    gpi_surface_vertices(surface, element, local);
+    double tolerance = gpi_length(gpi_element_rounding(&tile->rounding, local));
     int32_t rows[2], columns[2];
     sample_range(from.y + gpi_min(0, rise) - reach, from.y + gpi_max(0, rise) + reach,
                  tile->raster.height, rows);
@@ -122,16 +115,28 @@ static void draw_point_or_line(gpi_tile *tile, uint32_t element, double radius,
         sample_range(from.x + gpi_min(start, end) - reach, from.x + gpi_max(start, end) + reach,
                      tile->raster.width, columns);
         for (int32_t x = columns[0]; x <= columns[1]; x++) {
-            double max_sort_depth = gpi_tie_limit(tile->sort_depths[gpi_tile_at(x, y)]);
+            double max_sort_depth =
+                gpi_tie_limit(&surface->filter->view, tile->backs[gpi_tile_at(x, y)]);
             gpi_intersection intersection;
             if (tile->raster.depth_buffer[y][x] < INFINITY &&
                 depth <= gpi_deepest_point_or_line(camera, radius, max_sort_depth) &&
                 gpi_intersect_point_or_line(surface, sample_pixel(tile, x, y), radius, element,
                                             corners, &intersection) &&
-                intersection.sort_depth <= max_sort_depth)
+                intersection.sort_depth <= max_sort_depth) {
+                intersection.interval =
+                    gpi_tie_interval(&surface->filter->view, intersection.sort_depth, tolerance);
                 gpi_tile_take(tile, x, y, tile->part_key, &intersection);
+            }
         }
     }
+}
+
+static bool enter_points_or_lines(gpi_visitor *visitor, const gpi_posed_part *posed)
+{
+    gpi_tile *tile = TILE_OF(visitor, visitor);
+    if (!enter(visitor, posed)) return false;
+    gpi_rounding_init(&tile->rounding, &posed->pose, tile->sampling->filter.view.origin);
+    return true;
 }
 
 static bool visit_points_or_lines(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)
@@ -145,94 +150,34 @@ static bool visit_points_or_lines(gpi_visitor *visitor, const uint32_t *elements
     return true;
 }
 
-static void draw_triangles(gpi_tile *tile,
-                           bool (*enter_part)(gpi_visitor *, const gpi_posed_part *),
-                           double farthest)
-{
-    tile->visitor = (gpi_visitor){.enter = enter_part,
-                                  .visit = visit_triangles,
-                                  .farthest = farthest,
-                                  .whole_clusters = true};
-    gpi_sampling_overlap(tile->sampling, tile->first, last_pixel(tile), GPI_TRIANGLES,
-                         &tile->visitor);
-    tile->kernels->finish(&tile->raster);
-}
-
-static bool enter_cut_solid(gpi_visitor *visitor, const gpi_posed_part *posed)
-{
-    gpi_tile *tile = TILE_OF(visitor, visitor);
-    /* A part that lets the ray through still closes the solid that it shares with others. */
-    take_part(tile, posed);
-    if (!gpi_cap_may_fill(&tile->surface)) return false;
-    bool is_joined = gpi_part_solid(posed->placement, posed->part) == GPI_SOLID_JOINED;
-    uint64_t object = (uint64_t)posed->placement->id << 32 | posed->part->object;
-    tile->solid_hash = gpi_hash(is_joined ? ~object : tile->part_key + 1);
-    tile->by_parity = gpi_solid_is_by_parity(posed->placement, posed->part);
-    return aim(tile, true);
-}
-
-static void count_crossing(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element,
-                           const gp_vec3 corners[3])
-{
-    gpi_sheared_ray ray = gpi_tile_ray(tile, x, y);
-    gpi_intersection crossing;
-    double start = gpi_cap_depth(&tile->sampling->filter, &ray);
-    if (!gpi_cap_crosses(&tile->surface, &ray, start, element, corners, &crossing)) return;
-    uint64_t hash = tile->solid_hash;
-    if (tile->by_parity) tile->parities[gpi_tile_at(x, y)] ^= hash;
-    else tile->windings[gpi_tile_at(x, y)] += crossing.back_face ? hash : -hash;
-}
-
-static void count_crossings(gpi_rasterizer *raster, const gpi_triangle_batch *batch,
-                            uint32_t run_count)
-{
-    gpi_for_each_sample(raster, batch, run_count, count_crossing);
-}
-
-static void offer_caps(gpi_tile *tile)
-{
-    const gpi_sampling *sampling = tile->sampling;
-    for (int32_t y = 0; y < tile->raster.height; y++) {
-        for (int32_t x = 0; x < tile->raster.width; x++) {
-            uint32_t at = gpi_tile_at(x, y);
-            if (!(tile->windings[at] | tile->parities[at]) ||
-                tile->raster.depth_buffer[y][x] == INFINITY)
-                continue;
-            gpi_sheared_ray ray = gpi_tile_ray(tile, x, y);
-            gpi_intersection cap;
-            if (!gpi_cap_find(sampling->picker->accel, &sampling->filter, &ray, &cap) ||
-                (sampling->only_blockers && !cap.blocks))
-                continue;
-            tile->has_blockers |= cap.blocks;
-            gpi_tile_take(tile, x, y,
-                          gpi_part_ids_key(&sampling->part_ids, cap.placement, cap.part), &cap);
-        }
-    }
-}
-
 static void draw_all(gpi_tile *tile)
 {
     const gpi_sampling *sampling = tile->sampling;
-    if (sampling->filter.cap) offer_caps(tile);
-    draw_triangles(tile, enter_triangles, farthest_wanted(tile));
+    if (tile->caps) gpi_tile_caps_offer(tile->caps);
+    tile->visitor = (gpi_visitor){.enter = enter_triangles,
+                                  .visit = visit_triangles,
+                                  .farthest = farthest_wanted(tile),
+                                  .whole_clusters = true};
+    gpi_tile_overlap(tile, GPI_TRIANGLES, &tile->visitor);
+    tile->kernels->finish(&tile->raster);
     double radius = gpi_max(sampling->radii[0], sampling->radii[1]);
     if (radius < 0) return;
     double deepest =
         gpi_deepest_point_or_line(sampling->filter.view.camera, radius, farthest_wanted(tile));
-    tile->visitor = (gpi_visitor){.enter = enter,
+    tile->visitor = (gpi_visitor){.enter = enter_points_or_lines,
                                   .visit = visit_points_or_lines,
                                   .farthest = gpi_min(deepest, sampling->filter.view.farthest),
                                   .whole_clusters = true};
-    gpi_sampling_overlap(sampling, tile->first, last_pixel(tile), GPI_POINTS_AND_LINES,
-                         &tile->visitor);
+    gpi_tile_overlap(tile, GPI_POINTS_AND_LINES, &tile->visitor);
 }
 
-/* Now that the nearest sort depth is known, the samples in doubt are offered everything again. */
+/* Now that the least back is known, the samples in doubt are offered everything again. */
 static void settle_doubts(gpi_tile *tile)
 {
     for (int32_t y = 0; y < tile->raster.height; y++) {
         for (int32_t x = 0; x < tile->raster.width; x++) {
-            if (tile->in_doubt[gpi_tile_at(x, y)]) tile->keys[gpi_tile_at(x, y)] = GPI_NO_KEY;
+            if (tile->in_doubt[gpi_tile_at(x, y)])
+                tile->winner_fronts[gpi_tile_at(x, y)] = INFINITY;
             else tile->raster.depth_buffer[y][x] = INFINITY;
         }
     }
@@ -259,12 +204,7 @@ static void drop_blockers(gpi_tile *tile)
 void gpi_tile_draw(gpi_tile *tile)
 {
     if (tile->open_count == 0) return;
-    if (tile->sampling->filter.cap) {
-        memset(tile->windings, 0, gpi_tile_at(0, tile->raster.height) * sizeof *tile->windings);
-        memset(tile->parities, 0, gpi_tile_at(0, tile->raster.height) * sizeof *tile->parities);
-        tile->raster.resolve = count_crossings;
-        draw_triangles(tile, enter_cut_solid, INFINITY);
-    }
+    if (tile->caps) gpi_tile_caps_find(tile->caps);
     draw_all(tile);
     if (tile->has_doubts) settle_doubts(tile);
     if (tile->has_blockers) drop_blockers(tile);
@@ -275,9 +215,34 @@ static void clear_results(gpi_tile *tile, int32_t rows)
     uint32_t count = gpi_tile_at(0, rows);
     memset(tile->keys, 0xff, count * sizeof *tile->keys);
     memset(tile->in_doubt, false, count);
-    for (uint32_t at = 0; at < count; at++) tile->sort_depths[at] = INFINITY;
+    for (uint32_t at = 0; at < count; at++) tile->fronts[at] = tile->backs[at] = INFINITY;
     tile->hit_count = tile->change_count = 0;
     tile->has_blockers = tile->has_doubts = false;
+}
+
+/* A section plane that cuts away the eye's side bounds the nearness of what is kept. */
+static void set_ceilings(gpi_tile *tile)
+{
+    const gpi_hit_filter *filter = &tile->sampling->filter;
+    gpi_ceilings *ceilings = &tile->raster.ceilings;
+    ceilings->count = 0;
+    for (const gp_plane *plane = filter->planes; plane < filter->planes + filter->plane_count;
+         plane++) {
+        if (!(tile->raster.orthographic ? plane->normal.z > 0 : plane->offset < 0)) continue;
+        gpi_sheared_ray rays[3];
+        gpi_tile_basis_rays(tile, rays);
+        double values[3];
+        for (int i = 0; i < 3; i++) {
+            double start = gpi_plane_at(*plane, gpi_sheared_ray_point(&rays[i], 0));
+            double slope = gpi_dot(plane->normal, (gp_vec3){rays[i].dx, rays[i].dy, 1});
+            values[i] = tile->raster.orthographic ? start / slope : slope / -start;
+        }
+        gp_vec3 function = gpi_tile_function(values);
+        if (!(fabs(function.x) + fabs(function.y) + fabs(function.z) < 1e30)) continue;
+        memcpy(ceilings->functions[ceilings->count++],
+               (float[]){(float)function.x, (float)function.y, (float)function.z},
+               sizeof *ceilings->functions);
+    }
 }
 
 void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t rows)
@@ -288,6 +253,7 @@ void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t ro
     int32_t width = raster->width = columns < GPI_TILE_WIDTH ? (int32_t)columns : GPI_TILE_WIDTH;
     int32_t height = raster->height = rows < GPI_TILE_HEIGHT ? (int32_t)rows : GPI_TILE_HEIGHT;
     tile->first = first;
+    set_ceilings(tile);
     tile->open_count = (uint32_t)(width * height);
 
     /* The left and the top of a window are the functions that give a point's place in it. */
@@ -325,5 +291,14 @@ gpi_tile *gpi_tile_create(const gpi_sampling *sampling, bool has_intersections)
     tile->raster.batch_count = 0;
     tile->raster.orthographic = sampling->filter.view.camera->orthographic;
     tile->raster.nearest = sampling->filter.view.nearest;
-    return tile;
+    tile->caps = sampling->filter.cap ? gpi_tile_caps_create(tile) : NULL;
+    if (tile->caps || !sampling->filter.cap) return tile;
+    gpi_free(tile);
+    return NULL;
+}
+
+void gpi_tile_destroy(gpi_tile *tile)
+{
+    gpi_tile_caps_destroy(tile->caps);
+    gpi_free(tile);
 }

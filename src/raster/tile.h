@@ -4,8 +4,9 @@
 
 #include "raster/tile_buffer.h"
 
-/* Pass it to gpi_free. NULL when out of memory. */
+/*  NULL when out of memory. */
 gpi_tile *gpi_tile_create(const gpi_sampling *sampling, bool has_intersections);
+void gpi_tile_destroy(gpi_tile *tile);
 
 /* Moves the tile, and empties it. It takes as many of the columns and rows as it can hold. */
 void gpi_tile_begin(gpi_tile *tile, gp_vec2 first, uint32_t columns, uint32_t rows);

@@ -1,82 +1,102 @@
 #include "raster/tile_buffer.h"
 
-static float nearness_at(const gpi_tile *tile, double depth)
+void gpi_tile_basis_rays(const gpi_tile *tile, gpi_sheared_ray rays[3])
 {
-    if (tile->raster.orthographic) return (float)gpi_clamp(-depth, -FLT_MAX, FLT_MAX);
-    return (float)(1 / gpi_max(depth, GPI_LEAST_DEPTH));
+    const gp_camera *camera = tile->sampling->filter.view.camera;
+    gp_vec2 first = tile->first;
+    rays[0] = gpi_pixel_ray(camera, first);
+    rays[1] = gpi_pixel_ray(camera, (gp_vec2){first.x + GPI_TILE_WIDTH, first.y});
+    rays[2] = gpi_pixel_ray(camera, (gp_vec2){first.x, first.y + GPI_TILE_HEIGHT});
 }
 
-static void set_winner(gpi_tile *tile, uint32_t at, uint64_t key, const gpi_intersection *winner)
+void gpi_tile_overlap(const gpi_tile *tile, gpi_element_mask shapes, gpi_visitor *visitor)
 {
-    tile->keys[at] = key;
-    tile->winner_depths[at] = winner->sort_depth;
-    if (winner->kind < GP_HIT_TRIANGLE) tile->point_depths[at] = (float)winner->point.z;
-    if (tile->has_intersections) tile->intersections[at] = *winner;
+    gp_vec2 last = {tile->first.x + (tile->raster.width - 1),
+                    tile->first.y + (tile->raster.height - 1)};
+    gpi_sampling_overlap(tile->sampling, tile->first, last, shapes, visitor);
 }
 
-static void break_tie(gpi_tile *tile, uint32_t at, uint64_t key,
-                      const gpi_intersection *intersection)
+bool gpi_tile_aim(const gpi_tile *tile, gpi_rasterizer *raster, const gpi_surface *surface,
+                  gpi_faces faces)
 {
-    gpi_nearest nearest = {
-        .winner = {.element = (uint32_t)tile->keys[at], .sort_depth = tile->winner_depths[at]},
-        .sort_depth = tile->sort_depths[at]};
-    if (tile->keys[at] != GPI_NO_KEY) {
-        const gpi_part_ids_entry *entry;
-        nearest.winner.part = gpi_part_ids_part(&tile->sampling->part_ids, tile->keys[at], &entry);
-        nearest.winner.placement = entry->placement;
+    raster->pose = &surface->posed->pose;
+    raster->to_tile = gpi_affine_multiply(&tile->from_view, &surface->to_view);
+    /* A tile's y runs down, which turns the view space's sense of rotation around. */
+    raster->side = (float)(surface->reversed ? faces : -faces);
+    gp_box bounds = gpi_pose_bounds(raster->pose);
+    return tile->kernels->aim(raster, &bounds);
+}
+
+/* Keys are in the order that breaks ties. */
+static bool is_later_than_winner(const gpi_tile *tile, uint32_t at, uint64_t key)
+{
+    return key > tile->keys[at];
+}
+
+/* True when the offered one is now the winner. */
+static bool break_tie(gpi_tile *tile, uint32_t at, uint64_t key, gpi_interval interval)
+{
+    gpi_tie tie = {{tile->fronts[at], tile->backs[at]}, tile->winner_fronts[at], false};
+    bool wins = gpi_tie_offer(&tie, interval, is_later_than_winner(tile, at, key));
+    tile->fronts[at] = tie.least.front;
+    tile->backs[at] = tie.least.back;
+    if (tie.in_doubt) tile->has_doubts = tile->in_doubt[at] = true;
+    return wins;
+}
+
+/* The same, for any sample. */
+GPI_INLINE bool offer(gpi_tile *tile, uint32_t x, uint32_t y, uint64_t key, double depth,
+                      gpi_interval interval)
+{
+    uint32_t at = gpi_tile_at(x, y);
+    if (interval.front > tile->backs[at]) return false;
+    if (interval.back < tile->fronts[at] || tile->fronts[at] == INFINITY) {
+        tile->hit_count += tile->fronts[at] == INFINITY;
+        tile->change_count++;
+        tile->fronts[at] = interval.front;
+        tile->backs[at] = interval.back;
+        tile->raster.depth_buffer[y][x] = gpi_tile_nearness(tile, interval.back);
+    } else if (!break_tie(tile, at, key, interval)) {
+        return false;
     }
-    gpi_nearest_offer(&nearest, intersection);
-    tile->sort_depths[at] = nearest.sort_depth;
-    if (nearest.winner.kind != GP_HIT_NONE) set_winner(tile, at, key, intersection);
-    if (nearest.in_doubt) tile->has_doubts = tile->in_doubt[at] = true;
+    tile->keys[at] = key;
+    tile->winner_fronts[at] = interval.front;
+    tile->winner_depths[at] = depth;
+    return true;
 }
 
 void gpi_tile_take(gpi_tile *tile, uint32_t x, uint32_t y, uint64_t part_key,
                    const gpi_intersection *intersection)
 {
-    uint32_t at = gpi_tile_at(x, y);
-    double limit = gpi_tie_limit(intersection->sort_depth);
-    if (!(limit < tile->sort_depths[at])) {
-        break_tie(tile, at, part_key | intersection->element, intersection);
-        return;
-    }
-    tile->raster.depth_buffer[y][x] = nearness_at(tile, limit);
-    tile->hit_count += tile->sort_depths[at] == INFINITY;
-    tile->change_count++;
-    tile->sort_depths[at] = intersection->sort_depth;
-    set_winner(tile, at, part_key | intersection->element, intersection);
+    if (offer(tile, x, y, part_key | intersection->element, intersection->point.z,
+              intersection->interval) &&
+        tile->has_intersections)
+        tile->intersections[gpi_tile_at(x, y)] = *intersection;
 }
 
-static inline void test(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element,
-                        const gp_vec3 corners[3])
+void gpi_tile_offer(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element, double depth,
+                    gpi_interval interval)
 {
+    offer(tile, x, y, tile->part_key | element, depth, interval);
+}
+
+void gpi_tile_test(gpi_rasterizer *raster, uint32_t x, uint32_t y,
+                   const gpi_view_triangle *triangle)
+{
+    gpi_tile *tile = (gpi_tile *)raster;
     gpi_sheared_ray ray = gpi_tile_ray(tile, x, y);
-    gpi_intersection intersection;
-    if (gpi_intersect_triangle(&tile->surface, &ray, element, corners, &intersection) &&
-        intersection.sort_depth <= gpi_tie_limit(tile->sort_depths[gpi_tile_at(x, y)]) &&
-        gpi_surface_accepts(&tile->surface, &intersection))
-        gpi_tile_take(tile, x, y, tile->part_key, &intersection);
-}
-
-void gpi_tile_test(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_triangle_batch *batch,
-                   uint32_t triangle)
-{
-    gp_vec3 corners[3];
-    gpi_tile_corners(tile, batch, triangle, corners);
-    test(tile, x, y, batch->elements[triangle], corners);
-}
-
-void gpi_tile_offer(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element, double depth)
-{
-    gpi_tile_take(tile, x, y, tile->part_key,
-                  &(gpi_intersection){.placement = tile->posed.placement,
-                                      .part = tile->posed.part,
-                                      .kind = GP_HIT_TRIANGLE,
-                                      .element = element,
-                                      .sort_depth = depth});
+    gpi_intersection found;
+    if (!gpi_intersect_triangle(&tile->surface, &ray, triangle->element, triangle->corners, &found))
+        return;
+    found.interval = gpi_tie_interval(&tile->sampling->filter.view, found.sort_depth,
+                                      triangle->rounding * found.factor);
+    if (found.interval.front <= tile->backs[gpi_tile_at(x, y)] &&
+        gpi_surface_accepts(&tile->surface, &found))
+        gpi_tile_take(tile, x, y, tile->part_key, &found);
 }
 
 void gpi_resolve_fully(gpi_rasterizer *raster, const gpi_triangle_batch *batch, uint32_t run_count)
 {
-    gpi_for_each_sample(raster, batch, run_count, test);
+    gpi_tile *tile = (gpi_tile *)raster;
+    gpi_for_each_sample(raster, &tile->surface, &tile->rounding, batch, run_count, gpi_tile_test);
 }

@@ -15,6 +15,8 @@
 
 enum { GPI_TILE_CELLS = GPI_TILE_STRIDE * GPI_TILE_HEIGHT };
 
+typedef struct gpi_tile_caps gpi_tile_caps;
+
 typedef struct gpi_tile {
     gpi_rasterizer raster; /* first, for gpi_resolve_opaque */
     gpi_visitor visitor;
@@ -28,22 +30,20 @@ typedef struct gpi_tile {
 
     gpi_posed_part posed; /* the part at hand, whose last triangles outlive the accel's copy */
     gpi_surface surface;
-    uint64_t part_key, solid_hash;
-    bool by_parity;
+    gpi_rounding rounding;
+    uint64_t part_key;
+    gpi_tile_caps *caps; /* NULL unless the filter has caps */
 
     uint32_t open_count, change_count;
     bool has_blockers, has_doubts;
     bool in_doubt[GPI_TILE_CELLS];
-    /* Set only under a filter with caps. Each way out of a solid adds the solid's hash and each way
-     * in takes it off, so both are zero where a ray starts in none. */
-    uint64_t windings[GPI_TILE_CELLS], parities[GPI_TILE_CELLS];
 
-    /* The results, at gpi_tile_at: a gpi_nearest in brief. Where the key is GPI_NO_KEY, nothing was
-     * picked and only the sort depth is set: INFINITY, unless something blocks. */
+    /* The results, at gpi_tile_at: a gpi_tie and its winner. Where the key is GPI_NO_KEY, nothing
+     * was picked, and `backs` is INFINITY unless something blocks. */
     uint32_t hit_count;
     uint64_t keys[GPI_TILE_CELLS];
-    double sort_depths[GPI_TILE_CELLS], winner_depths[GPI_TILE_CELLS];
-    float point_depths[GPI_TILE_CELLS]; /* a triangle's depth is its sort depth */
+    double fronts[GPI_TILE_CELLS], backs[GPI_TILE_CELLS];
+    double winner_fronts[GPI_TILE_CELLS], winner_depths[GPI_TILE_CELLS];
     bool has_intersections;
     gpi_intersection intersections[];
 } gpi_tile;
@@ -53,25 +53,54 @@ static inline uint32_t gpi_tile_at(uint32_t x, uint32_t y)
     return y * GPI_TILE_STRIDE + x;
 }
 
-/* A triangle of the part at hand, in view space. */
-GPI_INLINE void gpi_tile_corners(const gpi_tile *tile, const gpi_triangle_batch *batch,
-                                 uint32_t triangle, gp_vec3 corners[3])
+GPI_INLINE void gpi_batch_triangle(const gpi_surface *surface, const gpi_rounding *rounding,
+                                   const gpi_triangle_batch *batch, uint32_t number,
+                                   gpi_view_triangle *triangle)
 {
+    gp_vec3 local[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         float vertex[3];
-        memcpy(vertex, batch->vertices[i][triangle], sizeof vertex);
-        corners[i] =
-            gpi_affine_point(&tile->surface.to_view, (gp_vec3){vertex[0], vertex[1], vertex[2]});
+        memcpy(vertex, batch->vertices[i][number], sizeof vertex);
+        local[i] = (gp_vec3){vertex[0], vertex[1], vertex[2]};
     }
+    gpi_view_triangle_init(triangle, surface, rounding, batch->elements[number], local);
 }
 
-/* Puts one sample of such a triangle to the filter. */
-void gpi_tile_test(gpi_tile *tile, uint32_t x, uint32_t y, const gpi_triangle_batch *batch,
-                   uint32_t triangle);
+/* The depth buffer's value that lets through all that can reach forward to `back`. */
+static inline float gpi_tile_nearness(const gpi_tile *tile, double back)
+{
+    double depth = gpi_tie_limit(&tile->sampling->filter.view, back);
+    if (tile->raster.orthographic) return (float)gpi_clamp(-depth, -FLT_MAX, FLT_MAX);
+    return (float)(1 / gpi_max(depth, GPI_LEAST_DEPTH));
+}
+
+/* The rays at the tile's origin, a tile's width to the right, and a tile's height down. */
+void gpi_tile_basis_rays(const gpi_tile *tile, gpi_sheared_ray rays[3]);
+
+/* The linear function of a sample's (x, y, 1) that has these values at those rays. */
+static inline gp_vec3 gpi_tile_function(const double values[3])
+{
+    return (gp_vec3){(values[1] - values[0]) / GPI_TILE_WIDTH,
+                     (values[2] - values[0]) / GPI_TILE_HEIGHT, values[0]};
+}
+
+/* Visits the parts that may reach into the tile. */
+void gpi_tile_overlap(const gpi_tile *tile, gpi_element_mask shapes, gpi_visitor *visitor);
+
+typedef enum gpi_faces { GPI_BACK_FACES = -1, GPI_BOTH_FACES, GPI_FRONT_FACES } gpi_faces;
+
+/* Starts a part on a rasterizer of the tile's samples. False when all of it is hidden. */
+bool gpi_tile_aim(const gpi_tile *tile, gpi_rasterizer *raster, const gpi_surface *surface,
+                  gpi_faces faces);
+
+/* Puts one sample of a triangle of the part at hand to the filter. */
+void gpi_tile_test(gpi_rasterizer *raster, uint32_t x, uint32_t y,
+                   const gpi_view_triangle *triangle);
 
 /* The same, where the filter is known to accept it at this depth and no intersections are kept. */
-void gpi_tile_offer(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element, double depth);
+void gpi_tile_offer(gpi_tile *tile, uint32_t x, uint32_t y, uint32_t element, double depth,
+                    gpi_interval interval);
 
 /* Takes an intersection that the filter accepts. */
 void gpi_tile_take(gpi_tile *tile, uint32_t x, uint32_t y, uint64_t part_key,
@@ -87,19 +116,19 @@ GPI_INLINE gpi_sheared_ray gpi_tile_ray(const gpi_tile *tile, uint32_t x, uint32
                                      : (gpi_sheared_ray){0, 0, across, upward};
 }
 
-GPI_INLINE void
-gpi_for_each_sample(gpi_rasterizer *raster, const gpi_triangle_batch *batch, uint32_t run_count,
-                    void (*take)(gpi_tile *, uint32_t, uint32_t, uint32_t, const gp_vec3 *))
+GPI_INLINE void gpi_for_each_sample(gpi_rasterizer *raster, const gpi_surface *surface,
+                                    const gpi_rounding *rounding, const gpi_triangle_batch *batch,
+                                    uint32_t run_count,
+                                    void (*take)(gpi_rasterizer *, uint32_t, uint32_t,
+                                                 const gpi_view_triangle *))
 {
-    gpi_tile *tile = (gpi_tile *)raster;
     for (const gpi_sample_run *run = raster->runs, *end = run + run_count; run < end;) {
-        uint32_t triangle = run->triangle;
-        gp_vec3 corners[3];
-        gpi_tile_corners(tile, batch, triangle, corners);
-        for (; run < end && run->triangle == triangle; run++)
+        uint32_t number = run->triangle;
+        gpi_view_triangle triangle;
+        gpi_batch_triangle(surface, rounding, batch, number, &triangle);
+        for (; run < end && run->triangle == number; run++)
             for (uint32_t mask = run->mask; mask; mask &= mask - 1)
-                take(tile, run->x + (uint32_t)__builtin_ctz(mask), run->y,
-                     batch->elements[triangle], corners);
+                take(raster, run->x + (uint32_t)__builtin_ctz(mask), run->y, &triangle);
     }
 }
 

@@ -12,6 +12,9 @@ gp_status gpi_hit_require(const gp_picker *picker, const gp_hit *hit, gpi_posed_
 /* Whether the viewport and the near and far planes hold a point of a camera's view space. */
 bool gpi_point_is_in_view(const gpi_view_space *view, gp_vec3 point);
 
+/* How far rounding may have moved a point of an element along each world axis. */
+gp_vec3 gpi_point_rounding(const gpi_view_space *view, const gpi_intersection *point);
+
 /* Whether a triangle or a cap that the filter accepts stands before a point that is in view. */
 bool gpi_is_occluded(gp_picker *picker, const gpi_hit_filter *filter,
                      const gpi_intersection *target);

@@ -14,7 +14,7 @@
 /* How many of the nearest candidates one search keeps. While all are hidden, it is run again for
  * more.
  */
-enum { FEWEST_KEPT = 16, MORE_KEPT = 16, MOST_KEPT = 65536 };
+enum { FEWEST_KEPT = 16, MORE_KEPT = 16 };
 
 /* A stretch of an element, by the weights of its ends. */
 typedef struct segment {
@@ -211,10 +211,32 @@ static bool is_feature(snap *work, const candidate *tried)
     return gpi_side_is_crease(&creases, tried->along.side);
 }
 
+static bool are_tied(const snap *work, const candidate *a, const candidate *b)
+{
+    const gpi_view_space *view = &work->filter.view;
+    gp_vec3 apart = gpi_sub(a->intersection.point, b->intersection.point);
+    gp_vec3 error = gpi_add(gpi_point_rounding(view, &a->intersection),
+                            gpi_point_rounding(view, &b->intersection));
+    return gpi_length(apart) <= gpi_length(error);
+}
+
+/* The last in order of the candidates in the place of one that is seen. NULL when some of those may
+ * have been dropped. */
+static const candidate *break_tie(snap *work, const candidate *seen)
+{
+    const candidate *winner = seen, *other = seen + 1, *end = work->candidates + work->count;
+    for (; other < end && other->gap <= seen->gap + 1; other++)
+        if (gpi_intersection_is_later(&other->intersection, &winner->intersection) &&
+            are_tied(work, seen, other) && is_feature(work, other) &&
+            !gpi_is_occluded(work->picker, &work->filter, &other->intersection))
+            winner = other;
+    return other == end && work->dropped && are_tied(work, seen, end - 1) ? NULL : winner;
+}
+
 /* The best of `kind`, or NULL. */
 static const candidate *find_seen(snap *work)
 {
-    for (work->wanted = FEWEST_KEPT; work->wanted <= MOST_KEPT; work->wanted *= MORE_KEPT) {
+    for (work->wanted = FEWEST_KEPT;; work->wanted *= MORE_KEPT) {
         gather(work);
         const gpi_intersection *covered = NULL;
         for (size_t i = 0; i < work->count && !work->out_of_memory; i++) {
@@ -224,8 +246,11 @@ static const candidate *find_seen(snap *work)
                 gpi_largest(gpi_sub(covered->point, tried->intersection.point)) == 0)
                 continue;
             if (!is_feature(work, tried)) continue;
-            if (!gpi_is_occluded(work->picker, &work->filter, &tried->intersection)) return tried;
             covered = &tried->intersection;
+            if (gpi_is_occluded(work->picker, &work->filter, covered)) continue;
+            const candidate *winner = break_tie(work, tried);
+            if (winner) return winner;
+            break;
         }
         if (!work->dropped || work->out_of_memory) break;
     }

@@ -80,15 +80,17 @@ static void check_map(gp_picker *picker, gp_camera camera, gp_hit hits[MAP_WIDTH
 {
     CHECK_OK(gp_camera_resize(&camera, MAP_WIDTH, MAP_HEIGHT, NULL));
     int32_t nodes[MAP_WIDTH * MAP_HEIGHT], elements[MAP_WIDTH * MAP_HEIGHT];
-    CHECK_OK(
-        gp_map(picker, &camera, NULL, &(gp_map_layers){.node = nodes, .element = elements}, NULL));
+    int32_t placements[MAP_WIDTH * MAP_HEIGHT];
+    CHECK_OK(gp_map(picker, &camera, NULL,
+                    &(gp_map_layers){.placement = placements, .node = nodes, .element = elements},
+                    NULL));
     int wrong = 0;
     for (int i = 0; i < MAP_WIDTH * MAP_HEIGHT; i++) {
         int row = i / MAP_WIDTH;
         CHECK_OK(gp_pick(picker, &camera, (gp_vec2){i % MAP_WIDTH + 0.5, row + 0.5}, NULL, &hits[i],
                          NULL));
-        wrong +=
-            nodes[i] != hits[i].node || (hits[i].kind && elements[i] != (int32_t)hits[i].element);
+        wrong += placements[i] != hits[i].placement || nodes[i] != hits[i].node ||
+                 (hits[i].kind && elements[i] != (int32_t)hits[i].element);
     }
     CHECK_EQUAL(wrong, 0);
 }
@@ -188,5 +190,36 @@ TEST(a_map_shows_the_caps_that_picks_find_in_a_box_of_planes)
         fronts += hit.normal.z > 0.99;
     }
     CHECK(tops > 50 && fronts > 50);
+    test_picker_end(picker);
+}
+
+TEST(any_number_of_solids_of_several_parts_may_hold_one_point)
+{
+    enum { BOXES = 100 };
+    static test_solid box;
+    test_add_box(&box, low, high);
+    gp_primitive_arrays halves[] = {test_solid_arrays(&box, 0, 5), test_solid_arrays(&box, 5, 0)};
+    gp_mesh_arrays mesh = {.primitives = halves, .primitive_count = 2};
+    gp_model *model =
+        gp_model_create(&(gp_model_arrays){.meshes = &mesh, .mesh_count = 1}, NULL, NULL);
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    int32_t by_size[BOXES];
+    for (int32_t i = 0; i < BOXES; i++) {
+        int size = (i * 37 + 11) % BOXES;
+        gp_mat4 matrix = test_placed(0, 0, 0, (size + 1) / 64.0);
+        CHECK_OK(gp_scene_add(scene, model, &(gp_placement_options){.transform = &matrix},
+                              &by_size[size], NULL));
+    }
+    gp_model_release(model);
+    gp_picker *picker = gp_picker_create(scene, NULL, NULL);
+    test_cut(picker, floor_plan, true);
+    for (int size = 0; size < BOXES; size++) {
+        gp_hit hit = from_above(picker, (size + 0.5) / 64, 0.001);
+        CHECK(hit.kind == GP_HIT_CAP);
+        /* The ray leaves each box through its bottom, and the smallest first. */
+        CHECK_EQUAL(hit.placement, by_size[size]);
+    }
+    check_map(picker, test_camera_at(1, 4, 2, 0), mapped);
+    check_map(picker, test_camera_at(3, 2, 1, 4), mapped);
     test_picker_end(picker);
 }

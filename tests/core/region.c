@@ -182,7 +182,8 @@ static size_t check_through(gp_scene *scene, const gp_camera *camera, const shap
             gp_hit name = {.placement = id, .node = part->node, .instance = part->instance};
             name.primitive = gpi_part_primitive(placement, part);
             bool counts = pose.geometry->corners == 3 && look.material_index != 2 &&
-                          (look.flags & GP_NODE_VISIBLE) && (look.flags & GP_NODE_SELECTABLE);
+                          (look.flags & GP_NODE_VISIBLE || placement->model->uses_selectability) &&
+                          (look.flags & GP_NODE_SELECTABLE);
             for (; counts && name.element < pose.geometry->element_count; name.element++) {
                 verdict one = judge(scene, camera, outline, &pose, name.element);
                 whole = (verdict){whole.touches || one.touches, whole.sticks_out || one.sticks_out};

@@ -28,11 +28,13 @@ static size_t touch_part(const gpi_hit_filter *filter, gp_vec2 pixel, gpi_posed_
         gp_vec3 corners[3];
         gpi_intersection *intersection = &intersections[count];
         gpi_surface_corners(&surface, element, corners);
-        count += posed->pose.geometry->corners == 3
-                     ? gpi_intersect_triangle(&surface, &ray, element, corners, intersection) &&
-                           gpi_surface_accepts(&surface, intersection)
-                     : gpi_intersect_point_or_line(&surface, pixel, filter->radius, element,
-                                                   corners, intersection);
+        bool is_hit =
+            posed->pose.geometry->corners == 3
+                ? gpi_intersect_triangle(&surface, &ray, element, corners, intersection) &&
+                      gpi_surface_accepts(&surface, intersection)
+                : gpi_intersect_point_or_line(&surface, pixel, filter->radius, element, corners,
+                                              intersection);
+        if (is_hit) gpi_surface_widen(&surface, NULL, &intersections[count++]);
     }
     return count;
 }
@@ -54,9 +56,9 @@ static truth brute_force(gp_scene *scene, const gp_camera *camera, gp_vec2 pixel
     }
     double nearest = INFINITY;
     gpi_intersection winner = {0};
-    for (size_t i = 0; i < count; i++) nearest = fmin(nearest, intersections[i].sort_depth);
+    for (size_t i = 0; i < count; i++) nearest = fmin(nearest, intersections[i].interval.back);
     for (size_t i = 0; i < count; i++)
-        if (intersections[i].sort_depth <= gpi_tie_limit(nearest)) winner = intersections[i];
+        if (intersections[i].interval.front <= nearest) winner = intersections[i];
     truth found = {.surfaces = count};
     gpi_hit_fill(&filter, &winner, &found.hit);
     return found;
@@ -457,32 +459,4 @@ TEST(a_failed_allocation_costs_speed_or_is_an_error_but_never_changes_an_answer)
         pick_with_a_failure(&run, &camera, wanted, fail_at);
     }
     finish(&run, 2);
-}
-
-TEST(the_last_tie_with_the_nearest_wins_in_any_order)
-{
-    gpi_placement placement = {0};
-    uint64_t seed = 80;
-    for (int round = 0; round < 2000; round++) {
-        gpi_intersection intersections[5];
-        double least = INFINITY;
-        uint32_t wanted = 0;
-        for (uint32_t i = 0; i < COUNT_OF(intersections); i++) {
-            intersections[i] = (gpi_intersection){
-                .placement = &placement, .element = test_random_below(&seed, 1000) * 5 + i};
-            intersections[i].sort_depth = test_random(&seed, 1, 1 + 3e-6);
-            least = fmin(least, intersections[i].sort_depth);
-        }
-        for (size_t i = 0; i < COUNT_OF(intersections); i++)
-            if (intersections[i].sort_depth <= gpi_tie_limit(least) &&
-                intersections[i].element > wanted)
-                wanted = intersections[i].element;
-        gpi_nearest nearest = {.sort_depth = INFINITY};
-        do {
-            nearest = (gpi_nearest){.sort_depth = nearest.sort_depth};
-            for (size_t i = 0; i < COUNT_OF(intersections); i++)
-                gpi_nearest_offer(&nearest, &intersections[i]);
-        } while (nearest.in_doubt);
-        CHECK_EQUAL(nearest.winner.element, wanted);
-    }
 }

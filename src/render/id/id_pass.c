@@ -118,7 +118,7 @@ static gp_status draw_clusters(gp_renderer *renderer, const gpi_id_request *requ
     GPI_TRY(gpi_queue_close(gl, &renderer->queue));
     GPI_TRY(gpi_queue_draw(&renderer->device, &renderer->queue, NULL));
     /* Once more with the depth held, so that the last of those that tie with the nearest wins. */
-    renderer->device.uniforms.tie = (float)(gpi_tie_limit(1) - 1);
+    renderer->device.uniforms.tie = 1e-6F;
     gpi_send_uniforms(&renderer->device);
     GL(DepthMask)(GL_FALSE);
     return gpi_queue_draw(&renderer->device, &renderer->queue, NULL);
