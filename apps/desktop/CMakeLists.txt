@@ -1,10 +1,10 @@
 option(GLPICK_DESKTOP "Build the desktop viewer, when GLFW and Dear ImGui are found" ON)
 find_package(PkgConfig QUIET)
 if(GLPICK_DESKTOP AND GLPICK_RENDER AND PkgConfig_FOUND)
-  pkg_check_modules(DESKTOP QUIET IMPORTED_TARGET glfw3>=3.3 glesv2 imgui<1.87)
+  pkg_check_modules(DESKTOP QUIET IMPORTED_TARGET glfw3>=3.3 glesv2 fontconfig imgui<1.87)
 endif()
 if(NOT (GLPICK_DESKTOP AND GLPICK_RENDER AND DESKTOP_FOUND))
-  message(STATUS "Leaving out the desktop viewer, which needs GLFW, GLES and Dear ImGui 1.86")
+  message(STATUS "Leaving out the desktop viewer, which needs GLFW, GLES, Fontconfig and Dear ImGui 1.86")
   return()
 endif()
 

@@ -171,7 +171,7 @@ void viewer_step_time(viewer *app, double seconds)
     if (gp_scene_get_animation(scene, placement, &index, &time, NULL)) return;
     if (index == GP_NONE) index = 0;
     const gp_animation *clip = gp_model_animation(gp_scene_model(scene, placement), index);
-    time = fmin(fmax(time + seconds, clip->start), clip->end);
+    time = fmin(fmax(time + seconds, 0), clip->end);
     gp_scene_set_animation(scene, placement, index, time, NULL);
     if (app->state->settings.playing) viewer_press(app, ' ');
 }

@@ -63,6 +63,9 @@ static void show_camera_menu(viewer *app)
     ui_rule();
     for (int32_t i = 0; gp_model_camera(app->open->stage.models[placement], i); i++) {
         gp_error cause;
+        gp_camera posed;
+        /* One that no node of the scene holds has no place. */
+        if (gp_scene_camera(app->open->stage.scene, placement, i, 1, 1, &posed, NULL)) continue;
         if (ui_menu_item(i, label_of(app, placement, GP_KIND_CAMERA, i, "Camera"), i ? NULL : "K",
                          state->camera_placement == placement && state->file_camera == i))
             viewer_check(app, gp_view_follow_camera(app->view, placement, i, &cause), &cause);
@@ -176,7 +179,7 @@ static void show_playback(viewer *app, gp_placement placement)
     app_text_add(format, "%.2f", 4);
     app_say(format, " / %g s", round(clip->end * 100) / 100);
     ui_beside(6);
-    if (ui_slider("##time", &time, clip->start, clip->end, format->data)) {
+    if (ui_slider("##time", &time, 0, clip->end, format->data)) {
         index = scrubbed;
         changed = true;
         if (app->state->settings.playing) viewer_press(app, ' ');

@@ -3,6 +3,7 @@
 #include "hit.h"
 #include "report.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char desktop_help[] = "Comma, full stop\tStep through the clip\n"
@@ -79,11 +80,17 @@ static void show_progress(viewer *app)
 
 void show_cards(viewer *app)
 {
-    const gp_measurement *measurement = &app->state->measurement;
-    if (measurement->has_label) {
+    const gp_measurement *measurement;
+    for (uint32_t i = 0; (measurement = gp_view_measurement(app->view, i)); i++) {
+        gp_vec2 at = measurement->label;
+        if (!measurement->has_label || at.x < 0 || at.y < 0 || at.x > app->picture.width ||
+            at.y > app->picture.height)
+            continue;
+        char id[24];
+        snprintf(id, sizeof id, "value %u", i);
         app_text *value = viewer_text(app);
         describe_measurement(value, measurement);
-        ui_begin_card("value", app->picture.x + (float)measurement->label.x,
+        ui_begin_card(id, app->picture.x + (float)measurement->label.x,
                       app->picture.y + (float)measurement->label.y, 0.5F, 1.3F, app->picture);
         ui_text(UI_VALUE, value->data);
         ui_end();
@@ -97,7 +104,7 @@ void show_cards(viewer *app)
         ui_end();
     }
     if (app->shows_help) {
-        ui_begin_sheet("help", app->whole, 540, 25);
+        ui_begin_sheet("help", app->whole, 540, 27);
         ui_text(UI_TITLE, "Mouse and keys");
         show_help_lines(app, gp_view_help());
         show_help_lines(app, desktop_help);

@@ -91,6 +91,8 @@ static gp_view_settings given_settings(const document *opened)
     static const double grey[4] = VIEWER_BACKGROUND;
     const app_settings *given = &opened->settings;
     gp_view_settings settings = {.up = given->lens.up, .pick = given->pick, .draw = given->draw};
+    gp_section section = gp_scene_get_section(opened->stage.scene);
+    settings.no_caps = section.plane_count && !section.cap;
     settings.draw.framebuffer = opened->framebuffer;
     settings.styles[GP_HIGHLIGHT_SELECTION] = given->highlight_style;
     settings.styles[GP_HIGHLIGHT_SELECTION].behind = 0.5;

@@ -15,9 +15,7 @@
 /* clang-format on */
 
 typedef struct known_bounds {
-    uint64_t revision; /* the scene's */
-    gp_placement placement;
-    int32_t node;
+    uint64_t revision, selection_revision; /* the scene's and the view's */
     gp_box box;
 } known_bounds;
 

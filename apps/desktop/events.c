@@ -13,9 +13,7 @@ void viewer_take_events(viewer *app)
     const gp_view_state *state = gp_view_get_state(app->view);
     if (state->selection_revision != app->selection_seen)
         tree_select(&app->open->nodes, state, user_selected);
-    if (state->presence_count != app->presence_seen) tree_read_presence(&app->open->nodes);
     app->selection_seen = state->selection_revision;
-    app->presence_seen = state->presence_count;
 }
 
 bool viewer_is_over_picture(const viewer *app)
@@ -33,8 +31,15 @@ void viewer_send_pointer(viewer *app, gp_pointer_action action, gp_button button
     viewer_take_events(app);
 }
 
+bool viewer_holds_shift(const viewer *app)
+{
+    return glfwGetKey(app->window, GLFW_KEY_LEFT_SHIFT) ||
+           glfwGetKey(app->window, GLFW_KEY_RIGHT_SHIFT);
+}
+
 void viewer_resume_hover(viewer *app)
 {
     bool inside = app->captured || viewer_is_over_picture(app);
-    viewer_send_pointer(app, inside ? GP_POINTER_MOVE : GP_POINTER_LEAVE, GP_BUTTON_LEFT, 0);
+    viewer_send_pointer(app, inside ? GP_POINTER_MOVE : GP_POINTER_LEAVE, GP_BUTTON_LEFT,
+                        viewer_holds_shift(app) ? GP_MODIFIER_SHIFT : 0);
 }

@@ -3,8 +3,10 @@
 #include "actions.h"
 #include "events.h"
 #include "panels.h"
+#include "tree_panel.h"
 #include "ui_frame.h"
 
+#include <ctype.h>
 #include <float.h>
 
 static uint32_t modifiers_of(int mods)
@@ -46,6 +48,7 @@ static void on_button(GLFWwindow *window, int button, int action, int mods)
         app->shows_help = false;
         return;
     }
+    if (down) app->tree_has_keys = false;
     if (down && app->notice_is_error) app_text_clear(&app->notice);
     if (down && !app->captured && viewer_is_over_picture(app)) app->captured = button + 1;
     /* The panels see every press, so that one on the picture ends the typing in a field. */
@@ -74,30 +77,41 @@ static void on_wheel(GLFWwindow *window, double x, double y)
     }
 }
 
-static bool is_held(const viewer *app, int left, int right)
+static bool press(viewer *app, uint32_t character)
 {
-    return glfwGetKey(app->window, left) || glfwGetKey(app->window, right);
-}
-
-/* Letters come as characters, so that they are where the keyboard's layout has them. */
-static void on_character(GLFWwindow *window, unsigned character)
-{
-    viewer *app = glfwGetWindowUserPointer(window);
-    bool shift = is_held(app, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
-    if (ui_is_typing()) ui_feed_character(character);
-    else if (character == '?') app->shows_help = !app->shows_help;
+    if (character == '?') app->shows_help = !app->shows_help;
     else if (character == '/') app->wants_search = app->shows_panels = true;
     else if (character == 'p' || character == 'P') viewer_screenshot(app);
     else if (character == ',' || character == '.')
         viewer_step_time(app, character == '.' ? 1 / 30.0 : -1 / 30.0);
-    else gp_view_key(app->view, character, shift ? GP_MODIFIER_SHIFT : 0);
+    else return gp_view_key(app->view, character, viewer_holds_shift(app) ? GP_MODIFIER_SHIFT : 0);
+    return true;
+}
+
+static bool is_latin(uint32_t character)
+{
+    return character < 128 && isalpha((int)character);
+}
+
+/* A Latin letter is where the layout has it. Any other key with no meaning of its own, such as a
+ * Cyrillic letter or AZERTY's row of digits, means what a US keyboard has in its place. */
+static void on_character(GLFWwindow *window, unsigned character)
+{
+    viewer *app = glfwGetWindowUserPointer(window);
+    if (ui_is_typing()) ui_feed_character(character);
+    else if (!press(app, character) && !is_latin(character) && app->last_key > ' ' &&
+             app->last_key < 128)
+        press(app, (uint32_t)app->last_key);
     viewer_take_events(app);
     viewer_run_panels(app);
 }
 
-static void on_shortcut(viewer *app, const char *letter, bool shift)
+static void on_shortcut(viewer *app, int key, const char *name, bool shift)
 {
-    switch (letter ? *letter : 0) {
+    int letter = name && is_latin((uint8_t)*name) ? *name
+                 : is_latin((uint32_t)key)        ? tolower(key)
+                                                  : 0;
+    switch (letter) {
     case 'c':
         if (!ui_is_typing()) (shift ? viewer_copy_view : viewer_copy_selection)(app);
         break;
@@ -114,10 +128,20 @@ static void on_plain_key(viewer *app, int key, uint32_t modifiers)
     static const struct {
         int key;
         gp_key meaning;
-    } keys[] = {{GLFW_KEY_ESCAPE, GP_KEY_ESCAPE}, {GLFW_KEY_ENTER, GP_KEY_ENTER},
-                {GLFW_KEY_LEFT, GP_KEY_LEFT},     {GLFW_KEY_RIGHT, GP_KEY_RIGHT},
-                {GLFW_KEY_UP, GP_KEY_UP},         {GLFW_KEY_DOWN, GP_KEY_DOWN},
-                {GLFW_KEY_HOME, GP_KEY_HOME}};
+    } keys[] = {{GLFW_KEY_ESCAPE, GP_KEY_ESCAPE},   {GLFW_KEY_ENTER, GP_KEY_ENTER},
+                {GLFW_KEY_LEFT, GP_KEY_LEFT},       {GLFW_KEY_RIGHT, GP_KEY_RIGHT},
+                {GLFW_KEY_UP, GP_KEY_UP},           {GLFW_KEY_DOWN, GP_KEY_DOWN},
+                {GLFW_KEY_HOME, GP_KEY_HOME},       {GLFW_KEY_BACKSPACE, GP_KEY_BACKSPACE},
+                {GLFW_KEY_DELETE, GP_KEY_BACKSPACE}};
+    static const int steps[] = {
+        [TREE_OUT] = GLFW_KEY_LEFT,  [TREE_IN] = GLFW_KEY_RIGHT,   [TREE_UP] = GLFW_KEY_UP,
+        [TREE_DOWN] = GLFW_KEY_DOWN, [TREE_FIRST] = GLFW_KEY_HOME, [TREE_LAST] = GLFW_KEY_END};
+    bool in_tree = app->tree_has_keys && app->shows_panels && !ui_is_typing() && !ui_has_popup();
+    for (size_t i = 0; in_tree && i < APP_COUNT(steps); i++) {
+        if (steps[i] != key) continue;
+        tree_panel_step(app, (tree_step)i);
+        return;
+    }
     if (key == GLFW_KEY_F1) app->shows_help = !app->shows_help;
     else if (key == GLFW_KEY_F5) viewer_reload(app);
     else if (ui_is_typing() || ui_has_popup()) return;
@@ -135,8 +159,9 @@ static void on_key(GLFWwindow *window, int key, int scancode, int action, int mo
     viewer *app = glfwGetWindowUserPointer(window);
     bool down = action != GLFW_RELEASE;
     uint32_t modifiers = modifiers_of(mods);
+    if (down) app->last_key = key;
     if (down && modifiers & GP_MODIFIER_CONTROL)
-        on_shortcut(app, glfwGetKeyName(key, scancode), modifiers & GP_MODIFIER_SHIFT);
+        on_shortcut(app, key, glfwGetKeyName(key, scancode), modifiers & GP_MODIFIER_SHIFT);
     else if (down) on_plain_key(app, key, modifiers);
     viewer_take_events(app);
     ui_feed_key(key, down);

@@ -102,20 +102,21 @@ static void show_hit(viewer *app, const gp_hit *hit)
     ui_field("Distance", "%.5g m", hit->distance);
 }
 
-static void show_size(viewer *app, const char *name, gp_placement placement, int32_t node)
+/* The selection's, or else the scene's. Large bounds are too slow to find on every frame. */
+static void show_size(viewer *app)
 {
-    /* A large subtree's bounds are too slow to find on every frame. */
     gp_scene *scene = app->open->stage.scene;
+    const gp_view_state *state = app->state;
     known_bounds *known = &app->open->bounds;
-    if (known->revision != gp_scene_revision(scene) || known->placement != placement ||
-        known->node != node) {
-        if (app->state->settings.playing) {
-            ui_field(name, "pause to see");
+    if (known->revision != gp_scene_revision(scene) ||
+        known->selection_revision != state->selection_revision) {
+        if (state->settings.playing) {
+            ui_field("Size", "pause to see");
             return;
         }
-        *known = (known_bounds){
-            .revision = gp_scene_revision(scene), .placement = placement, .node = node};
-        gp_scene_bounds(scene, placement, node, &known->box, NULL);
+        *known = (known_bounds){gp_scene_revision(scene), state->selection_revision,
+                                gp_view_selection_bounds(app->view)};
+        if (!state->selection_count) gp_scene_bounds(scene, GP_NONE, GP_NONE, &known->box, NULL);
     }
     gp_vec3 min = known->box.min, max = known->box.max;
     gp_vec3 size = {max.x - min.x, max.y - min.y, max.z - min.z};
@@ -123,7 +124,7 @@ static void show_size(viewer *app, const char *name, gp_placement placement, int
     if (!(largest > 0)) return;
     double unit = largest < 1 ? 1000 : 1;
     int decimals = (int)fmax(3 - floor(log10(largest * unit)), 0);
-    ui_field(name, "%.*f × %.*f × %.*f %s", decimals, size.x * unit, decimals, size.y * unit,
+    ui_field("Size", "%.*f × %.*f × %.*f %s", decimals, size.x * unit, decimals, size.y * unit,
              decimals, size.z * unit, largest < 1 ? "mm" : "m");
 }
 
@@ -140,8 +141,6 @@ static void show_node(viewer *app, gp_placement placement, int32_t index, int32_
     if (node->child_count) ui_field("Children", "%u", node->child_count);
     if (node->mesh != GP_NONE) show_named(app, "Mesh", model, GP_KIND_MESH, node->mesh);
     if (node->skin != GP_NONE) show_named(app, "Skin", model, GP_KIND_SKIN, node->skin);
-    if (instance == GP_NONE)
-        show_size(app, node->child_count ? "Tree size" : "Size", placement, index);
 
     const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
     int32_t material = hit->material;
@@ -173,7 +172,7 @@ static void show_selection(viewer *app)
     const gp_view_state *state = app->state;
     size_t count = state->selection_count, elements = 0;
     char title[48];
-    snprintf(title, sizeof title, "%zu selected", count);
+    snprintf(title, sizeof title, "%zu parts", count);
     ui_heading(count > 1 ? title : label_of(app, &state->selection->target));
     uint32_t pressed = 0;
     for (size_t i = 0; i < APP_COUNT(actions); i++) {
@@ -184,6 +183,7 @@ static void show_selection(viewer *app)
         viewer_copy_selection(app);
     for (size_t i = 0; i < count; i++) elements += state->selection[i].element_count;
     if (elements) ui_field("Selected", "%zu element%s", elements, elements > 1 ? "s" : "");
+    show_size(app);
 
     const gp_target *first = &state->selection->target;
     if (state->click.kind) {
@@ -228,7 +228,7 @@ static void show_model(viewer *app)
     for (size_t i = APP_COUNT(elements); i--;)
         if (app->open->element_counts[i])
             ui_field(elements[i], "%" PRIu64, app->open->element_counts[i]);
-    show_size(app, "Size", GP_NONE, GP_NONE);
+    show_size(app);
     if (!app->open->warnings.size) return;
     ui_heading("Warnings");
     ui_text(UI_DIM, app->open->warnings.data);
@@ -245,6 +245,23 @@ static void show_measurement(viewer *app)
                             ? "Click three points, the corner second. They snap to corners, "
                               "midpoints and edges."
                             : "Click two points. They snap to corners, midpoints and edges.");
+    gp_view_settings settings = app->state->settings;
+    for (uint32_t axis = 0; tool == GP_TOOL_DISTANCE && axis < 4; axis++) {
+        static const char *const axes[] = {"Free", "Along X", "Y##lock", "Z##lock"};
+        if (axis) ui_beside(2);
+        if (!ui_button(axes[axis], settings.measure_axis == axis, "Z, or hold Shift")) continue;
+        settings.measure_axis = (gp_axis)axis;
+        viewer_change(app, &settings);
+    }
+    for (uint32_t i = 0; i + (measurement->count > 0) < app->state->measurement_count; i++) {
+        char name[24];
+        snprintf(name, sizeof name, "×##%u", i);
+        app_text *earlier = viewer_text(app);
+        describe_measurement(earlier, gp_view_measurement(app->view, i));
+        if (ui_button(name, false, "Remove it")) gp_view_remove_measurement(app->view, i);
+        ui_beside(8);
+        ui_text(UI_PLAIN, earlier->data);
+    }
     if (!measurement->count) return;
     app_text *value = viewer_text(app);
     describe_measurement(value, measurement);
@@ -256,7 +273,8 @@ static void show_measurement(viewer *app)
                               fabs(points[1].z - points[0].z)});
     static const char *const names[] = {"First", "Second", "Third"};
     for (uint32_t i = 0; i < measurement->count; i++) show_vector(names[i], points[i]);
-    if (ui_button("Clear", false, "Esc")) gp_view_clear_measurement(app->view);
+    if (ui_button("Clear all", false, "Backspace removes the last"))
+        gp_view_clear_measurement(app->view);
 }
 
 static void show_section(viewer *app, bool is_cut)
@@ -285,6 +303,13 @@ static void show_section(viewer *app, bool is_cut)
             normal = (gp_vec3){-normal.x, -normal.y, -normal.z};
             position = 1 - position;
             changed = true;
+        }
+        gp_view_settings settings = app->state->settings;
+        bool caps = !settings.no_caps;
+        ui_beside(10);
+        if (ui_check("Caps", &caps)) {
+            settings.no_caps = !caps;
+            viewer_change(app, &settings);
         }
         double percent = 100 * position;
         if (ui_slider("##position", &percent, 0, 100, "%.1f%% cut away")) {
@@ -315,7 +340,7 @@ static void show_tools(viewer *app)
     gp_vec3 normal = state->section_normal;
     bool is_cut = normal.x != 0 || normal.y != 0 || normal.z != 0;
     if (is_cut || settings.tool == GP_TOOL_SECTION) show_section(app, is_cut);
-    if (state->measurement.count || settings.tool == GP_TOOL_DISTANCE ||
+    if (state->measurement_count || settings.tool == GP_TOOL_DISTANCE ||
         settings.tool == GP_TOOL_ANGLE)
         show_measurement(app);
 }

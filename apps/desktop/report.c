@@ -43,42 +43,45 @@ void describe_selection(app_json *json, const viewer *app)
     json_end_array(json);
 }
 
-/* One option for a target that has a presence of its own. */
-static void describe_presence(app_text *text, const viewer *app, gp_target target, bool isolated)
+/* Options for a target whose parts are all alike. False when they differ. An isolation names what
+ * it keeps, and anything else what it changes. */
+static bool describe_presence(app_text *text, const viewer *app, gp_target target, bool isolated)
 {
     static const char *const options[] = {NULL, "only", "hide", "ghost", "pass", "block"};
-    const app_stage *stage = &app->open->stage;
-    const gp_model *model = stage->models[target.placement];
-    const gp_node *node = gp_model_node(model, target.node);
-    gp_override value = {0};
-    gp_scene_get_override(stage->scene, &target, &value, NULL);
-    if (!value.presence || (value.presence == GP_PRESENCE_SHOWN && !isolated)) return;
-    /* The command line names a node without its children by naming its primitives. */
-    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
-    bool by_primitive = mesh && target.without_subtree && node->child_count;
-    for (uint32_t i = 0; i < (by_primitive ? mesh->primitive_count : 1); i++) {
-        app_say(text, " --%s ", options[value.presence]);
-        if (stage->count > 1) app_say(text, "%d:", target.placement);
-        app_say(text, "%d", target.node);
-        if (target.has_instance) app_say(text, "#%d", target.instance);
-        if (by_primitive || target.has_primitive)
-            app_say(text, "@%d", by_primitive ? (int32_t)i : target.primitive);
-    }
+    uint32_t presences = gp_view_get_presences(app->view, &target);
+    if (presences & (presences - 1)) return false;
+    if (!presences) return true;
+    gp_presence presence = (gp_presence)__builtin_ctz(presences);
+    if (presence == (isolated ? GP_PRESENCE_HIDDEN : GP_PRESENCE_SHOWN)) return true;
+    app_say(text, " --%s ", options[presence]);
+    if (app->open->stage.count > 1) app_say(text, "%d:", target.placement);
+    app_say(text, "%d", target.node);
+    if (target.has_instance) app_say(text, "#%d", target.instance);
+    if (target.has_primitive) app_say(text, "@%d", target.primitive);
+    return true;
 }
 
-static void describe_parts(app_text *text, const viewer *app, const tree_entry *entry)
+/* True when its options cover the entry's whole subtree. */
+static bool describe_parts(app_text *text, const viewer *app, const tree_entry *entry,
+                           bool isolated)
 {
-    const app_stage *stage = &app->open->stage;
-    gp_target target = {.placement = entry->placement};
-    gp_override whole = {0};
-    gp_scene_get_override(stage->scene, &target, &whole, NULL);
-    bool isolated = whole.presence > GP_PRESENCE_SHOWN;
-    target.has_node = true;
-    target.node = entry->node;
-    describe_presence(text, app, target, isolated);
-    target.without_subtree = true;
-    do describe_presence(text, app, target, isolated);
-    while (tree_next_part(&app->open->nodes, &target));
+    if (entry->node == GP_NONE) return false;
+    gp_target target = {.placement = entry->placement, .has_node = true, .node = entry->node};
+    if (describe_presence(text, app, target, isolated)) return true;
+    const gp_model *model = app->open->stage.models[entry->placement];
+    const gp_node *node = gp_model_node(model, entry->node);
+    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
+    target.has_instance = node->instance_count > 0;
+    for (uint32_t i = 0; mesh && (!i || i < node->instance_count); i++) {
+        target.instance = (int32_t)i;
+        target.has_primitive = false;
+        if (target.has_instance && describe_presence(text, app, target, isolated)) continue;
+        target.has_primitive = true;
+        for (target.primitive = 0; target.primitive < (int32_t)mesh->primitive_count;
+             target.primitive++)
+            describe_presence(text, app, target, isolated);
+    }
+    return false;
 }
 
 /* The numbers are exact, so that the other commands see the same pixels. */
@@ -140,9 +143,15 @@ void describe_view(app_text *text, const viewer *app)
         add_option(text, "clip",
                    (double[]){plane->normal.x, plane->normal.y, plane->normal.z, plane->offset}, 4);
     if (section.plane_count && section.cap) app_say(text, " --cap");
-    for (uint32_t i = 0; i < opened->nodes.count; i++)
-        if (opened->nodes.entries[i].node != GP_NONE)
-            describe_parts(text, app, &opened->nodes.entries[i]);
+    uint32_t presences = 0;
+    for (size_t i = 0; i < opened->stage.count; i++)
+        presences |= gp_view_get_presences(app->view, &(gp_target){.placement = (gp_placement)i});
+    bool isolated =
+        app->state->isolation == GP_PRESENCE_HIDDEN && presences & 1U << GP_PRESENCE_SHOWN;
+    for (uint32_t i = 0; i < opened->nodes.count;) {
+        const tree_entry *entry = &opened->nodes.entries[i];
+        i = describe_parts(text, app, entry, isolated) ? entry->end : i + 1;
+    }
 }
 
 void describe_measurement(app_text *text, const gp_measurement *measurement)
@@ -153,7 +162,7 @@ void describe_measurement(app_text *text, const gp_measurement *measurement)
         snprintf(value, sizeof value, "%.2f°", measurement->angle * 180 / M_PI);
     else if (length >= 1) snprintf(value, sizeof value, "%.3f m", length);
     else snprintf(value, sizeof value, "%.4g mm", length * 1000);
-    app_say(text, "%s", value);
+    app_say(text, "%s%s", (const char *[]){"", "X ", "Y ", "Z "}[measurement->axis], value);
 }
 
 static void describe_event(app_json *json, const viewer *app, gp_view_event event)

@@ -88,7 +88,6 @@ void tree_create(tree *nodes, const app_stage *stage)
         if (entry->end > parent->end) parent->end = entry->end;
     }
     open_first_levels(nodes);
-    tree_read_presence(nodes);
     tree_list(nodes);
 }
 
@@ -100,14 +99,14 @@ void tree_destroy(tree *nodes)
     free(nodes->rows);
 }
 
-gp_target tree_target(const tree *nodes, uint32_t entry)
+gp_target tree_target(const tree *nodes, uint32_t entry, bool subtree)
 {
     const tree_entry *found = &nodes->entries[entry];
-    /* For a leaf this is the target that a click on the model makes. */
+    const gp_node *node = gp_model_node(nodes->stage->models[found->placement], found->node);
     return (gp_target){.placement = found->placement,
-                       .has_node = found->node != GP_NONE,
+                       .has_node = node != NULL,
                        .node = found->node,
-                       .without_subtree = found->node != GP_NONE && found->end == entry + 1};
+                       .without_subtree = node && node->mesh != GP_NONE && !subtree};
 }
 
 static void match(tree *nodes)
@@ -125,7 +124,7 @@ static void match(tree *nodes)
         entry->matches =
             (name && strcasestr(name, nodes->search)) || (is_number && number == entry->node);
         nodes->match_count += entry->matches;
-        entry->leads_to_match |= entry->matches;
+        entry->leads_to_match |= entry->matches || entry->selected;
         nodes->entries[entry->parent].leads_to_match |= entry->leads_to_match;
     }
 }
@@ -169,51 +168,12 @@ void tree_select(tree *nodes, const gp_view_state *state, bool reveal)
         if (nodes->rows[row] == shown) nodes->reveal = row;
 }
 
-bool tree_next_part(const tree *nodes, gp_target *target)
+uint32_t tree_presences(tree *nodes, gp_view *view, uint32_t entry)
 {
-    const gp_model *model = nodes->stage->models[target->placement];
-    const gp_node *node = gp_model_node(model, target->node);
-    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
-    if (!mesh) return false;
-    target->without_subtree = false;
-    target->primitive = target->has_primitive ? target->primitive + 1 : 0;
-    target->has_primitive = target->primitive < (int32_t)mesh->primitive_count;
-    if (target->has_primitive) return true;
-    target->instance = target->has_instance ? target->instance + 1 : 0;
-    target->has_instance = target->instance < (int32_t)node->instance_count;
-    return target->has_instance;
-}
-
-gp_presence tree_presence(const tree *nodes, gp_target target, gp_presence otherwise)
-{
-    gp_override value = {0};
-    gp_scene_get_override(nodes->stage->scene, &target, &value, NULL);
-    return value.presence ? value.presence : otherwise;
-}
-
-/* Isolating a face or an instance hides its node, and shows that one primitive or instance. */
-static bool shows_a_part(const tree *nodes, gp_target target)
-{
-    while (tree_next_part(nodes, &target))
-        if (tree_presence(nodes, target, GP_PRESENCE_HIDDEN) == GP_PRESENCE_SHOWN) return true;
-    return false;
-}
-
-void tree_read_presence(tree *nodes)
-{
-    for (uint32_t i = 0; i < nodes->count; i++) {
-        tree_entry *entry = &nodes->entries[i];
-        gp_target target = {.placement = entry->placement};
-        gp_presence above = entry->depth ? nodes->entries[entry->parent].inherited
-                                         : tree_presence(nodes, target, GP_PRESENCE_SHOWN);
-        entry->presence = entry->inherited = above;
-        if (entry->node == GP_NONE) continue;
-        target.has_node = true;
-        target.node = entry->node;
-        entry->inherited = tree_presence(nodes, target, above);
-        target.without_subtree = true;
-        entry->presence = tree_presence(nodes, target, entry->inherited);
-        if (entry->presence != GP_PRESENCE_SHOWN && shows_a_part(nodes, target))
-            entry->presence = GP_PRESENCE_SHOWN;
-    }
+    tree_entry *found = &nodes->entries[entry];
+    uint64_t stamp = gp_view_get_state(view)->presence_revision + 1;
+    gp_target target = tree_target(nodes, entry, false);
+    if (found->presences_stamp != stamp) found->presences = gp_view_get_presences(view, &target);
+    found->presences_stamp = stamp;
+    return found->presences;
 }

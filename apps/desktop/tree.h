@@ -10,8 +10,8 @@ typedef struct tree_entry {
     uint32_t parent,
         end; /* entries: its parent, or itself at the top; and the one past its subtree */
     uint32_t depth;
-    gp_presence presence;  /* of its own mesh, or of a group */
-    gp_presence inherited; /* what it hands down */
+    uint32_t presences;       /* see tree_presences */
+    uint64_t presences_stamp; /* one more than the view's revision when those were read */
     bool open, selected, matches, leads_to_match;
 } tree_entry;
 
@@ -32,21 +32,17 @@ void tree_destroy(tree *nodes);
 /* Appends a node's name, else its mesh's, else its number; or for GP_NONE, the file's name. */
 void tree_label(app_text *text, const app_stage *stage, gp_placement placement, int32_t node);
 
-gp_target tree_target(const tree *nodes, uint32_t entry);
+/* A row stands for what a click on the model gives: its node's own mesh. One with none, or with
+ * `subtree` any, stands for all below it. */
+gp_target tree_target(const tree *nodes, uint32_t entry, bool subtree);
 
-/* Steps from a node's target through those of its primitives, its instances and theirs. */
-bool tree_next_part(const tree *nodes, gp_target *target);
-
-/* Lists what is open; or with a search, what matches and its ancestors. */
+/* Lists what is open; or with a search, what matches or is selected, and their ancestors. */
 void tree_list(tree *nodes);
 
 /* Marks the selection, and with `reveal` opens the way to one of it. */
 void tree_select(tree *nodes, const gp_view_state *state, bool reveal);
 
-/* The presence that the scene holds for just this target, if any. */
-gp_presence tree_presence(const tree *nodes, gp_target target, gp_presence otherwise);
-
-/* Reads what is hidden and ghosted from the scene. */
-void tree_read_presence(tree *nodes);
+/* As gp_view_get_presences gives them, for a row. */
+uint32_t tree_presences(tree *nodes, gp_view *view, uint32_t entry);
 
 #endif

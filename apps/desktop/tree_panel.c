@@ -14,7 +14,8 @@ static void select_rows(viewer *app, uint32_t first, uint32_t last, bool matches
     size_t count = 0;
     for (uint32_t row = first; row <= last; row++)
         if (!matches_only || nodes->entries[nodes->rows[row]].matches)
-            items[count++].target = tree_target(nodes, nodes->rows[row]);
+            items[count++].target =
+                tree_target(nodes, nodes->rows[row], app->modifiers & GP_MODIFIER_ALT);
     gp_error cause;
     viewer_check(app, gp_view_select(app->view, items, count, mode, &cause), &cause);
     free(items);
@@ -31,37 +32,27 @@ static void click_row(viewer *app, uint32_t row)
         select_rows(app, from < row ? from : row, from < row ? row : from, *nodes->search,
                     GP_SELECT_ADD);
     } else {
-        select_rows(app, row, row, false, app->modifiers ? GP_SELECT_TOGGLE : GP_SELECT_REPLACE);
+        bool toggles = app->modifiers & (GP_MODIFIER_SHIFT | GP_MODIFIER_CONTROL);
+        select_rows(app, row, row, false, toggles ? GP_SELECT_TOGGLE : GP_SELECT_REPLACE);
     }
     app->last_row = row;
 }
 
+enum { UNSEEN = 1U << GP_PRESENCE_HIDDEN | 1U << GP_PRESENCE_GHOST };
+
 static void toggle_eye(viewer *app, uint32_t entry)
 {
-    const tree *nodes = &app->open->nodes;
-    bool hidden = nodes->entries[entry].presence == GP_PRESENCE_HIDDEN;
-    /* A click on the model sets the presence of a node without its children, or of one of its
-     * parts, and that would outrank the row's. */
-    gp_target row = tree_target(nodes, entry), part = row;
-    size_t count = 2;
-    part.without_subtree = row.has_node;
-    for (gp_target next = part; row.has_node && tree_next_part(nodes, &next);) count++;
-    gp_target *targets = app_zeroed(count, sizeof *targets);
-    targets[0] = row;
-    targets[1] = part;
-    count = 2;
-    while (row.has_node && tree_next_part(nodes, &part))
-        if (tree_presence(nodes, part, 0)) targets[count++] = part;
+    tree *nodes = &app->open->nodes;
+    bool hidden = tree_presences(nodes, app->view, entry) == 1U << GP_PRESENCE_HIDDEN;
+    gp_target target = tree_target(nodes, entry, app->modifiers & GP_MODIFIER_ALT);
     gp_error cause;
     gp_presence presence = hidden ? GP_PRESENCE_SHOWN : GP_PRESENCE_HIDDEN;
-    viewer_check(app, gp_view_set_presence(app->view, targets, count, presence, false, &cause),
-                 &cause);
-    free(targets);
+    viewer_check(app, gp_view_set_presence(app->view, &target, 1, presence, false, &cause), &cause);
 }
 
 static ui_row_action show_row(viewer *app, size_t row)
 {
-    const tree *nodes = &app->open->nodes;
+    tree *nodes = &app->open->nodes;
     const gp_hit *hover = &app->state->hover;
     const tree_entry *entry = &nodes->entries[nodes->rows[row]];
     bool visible = true;
@@ -69,18 +60,19 @@ static ui_row_action show_row(viewer *app, size_t row)
                       GP_NODE_VISIBLE, &visible, NULL);
     app_text *label = viewer_text(app);
     tree_label(label, nodes->stage, entry->placement, entry->node);
-    bool hidden = entry->presence == GP_PRESENCE_HIDDEN;
+    uint32_t presences = tree_presences(nodes, app->view, nodes->rows[row]);
     return ui_list_row(
         row, &(ui_row){.text = label->data,
                        .depth = entry->depth,
                        .has_children = entry->end > nodes->rows[row] + 1,
                        .open = entry->open || *nodes->search,
                        .selected = entry->selected,
+                       .focused = app->tree_has_keys && row == app->last_row,
                        .hovered = hover->kind && hover->placement == entry->placement &&
                                   hover->node == entry->node,
-                       .dim = !visible || hidden || entry->presence == GP_PRESENCE_GHOST ||
+                       .dim = !visible || (presences && !(presences & ~(uint32_t)UNSEEN)) ||
                               (*nodes->search && !entry->matches),
-                       .hidden = hidden});
+                       .hidden = presences == 1U << GP_PRESENCE_HIDDEN});
 }
 
 static void act(viewer *app, ui_row_action action, uint32_t row)
@@ -88,19 +80,42 @@ static void act(viewer *app, ui_row_action action, uint32_t row)
     tree *nodes = &app->open->nodes;
     uint32_t entry = action ? nodes->rows[row] : 0;
     if (app->points_out != (action != UI_ROW_NONE) || entry != app->pointed_entry) {
-        gp_target target = action ? tree_target(nodes, entry) : (gp_target){0};
+        gp_target target = action ? tree_target(nodes, entry, false) : (gp_target){0};
         gp_view_point_out(app->view, action ? &target : NULL, NULL);
         app->points_out = action != UI_ROW_NONE;
         app->pointed_entry = entry;
         app->owes_frame = true;
     }
+    app->tree_has_keys |= action > UI_ROW_POINTED;
     if (action == UI_ROW_CLICKED) click_row(app, row);
     if (action == UI_ROW_DOUBLE_CLICKED) gp_view_frame(app->view, false);
     if (action == UI_ROW_EYE) toggle_eye(app, entry);
     if (action == UI_ROW_FOLDED) {
+        app->last_row = row;
         nodes->entries[entry].open = !nodes->entries[entry].open;
         tree_list(nodes);
     }
+}
+
+void tree_panel_step(viewer *app, tree_step step)
+{
+    tree *nodes = &app->open->nodes;
+    if (!nodes->row_count) return;
+    uint32_t last = nodes->row_count - 1, row = app->last_row < last ? app->last_row : last;
+    uint32_t index = nodes->rows[row];
+    tree_entry *entry = &nodes->entries[index];
+    bool folds = entry->end > index + 1 && !*nodes->search;
+    if (folds && step == (entry->open ? TREE_OUT : TREE_IN)) {
+        act(app, UI_ROW_FOLDED, row);
+        return;
+    }
+    if (step == TREE_UP && row) row--;
+    if ((step == TREE_DOWN || (step == TREE_IN && folds)) && row < last) row++;
+    if (step == TREE_FIRST || step == TREE_LAST) row = step == TREE_LAST ? last : 0;
+    while (step == TREE_OUT && nodes->rows[row] != entry->parent) row--;
+    app->modifiers = 0;
+    select_rows(app, row, row, false, GP_SELECT_REPLACE);
+    nodes->reveal = app->last_row = row;
 }
 
 void show_tree(viewer *app)

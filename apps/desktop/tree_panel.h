@@ -6,4 +6,8 @@
 
 void show_tree(viewer *app);
 
+/* What the arrows, Home and End do after a click in the tree. */
+typedef enum tree_step { TREE_OUT, TREE_IN, TREE_UP, TREE_DOWN, TREE_FIRST, TREE_LAST } tree_step;
+void tree_panel_step(viewer *app, tree_step step);
+
 #endif

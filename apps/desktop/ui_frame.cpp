@@ -1,13 +1,11 @@
 #include "ui_frame.h"
 
+#include "ui_fonts.h"
 #include "ui_widgets.h"
 
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 #include <imgui_internal.h>
-
-#include <initializer_list>
-#include <unistd.h>
 
 static_assert(sizeof(ImDrawVert) == sizeof(ui_vertex) && sizeof(ImDrawIdx) == sizeof(uint16_t));
 
@@ -18,32 +16,9 @@ struct {
     GLFWwindow *window;
     GLFWcursor *resize_cursor;
     ui_painter painter;
-    uint32_t font_texture;
     float scale;
     double now;
 } ui;
-
-void load_fonts(float scale)
-{
-    // Latin, Greek, Cyrillic, punctuation, arrows and symbols.
-    static const ImWchar ranges[] = {0x20, 0x52F, 0x1E00, 0x1EFF, 0x2010, 0x27BF, 0};
-    ImFontAtlas &atlas = *ImGui::GetIO().Fonts;
-    atlas.Clear();
-    for (const char *path : {DESKTOP_FONT, DESKTOP_BOLD_FONT}) {
-        ImFontConfig config;
-        config.SizePixels = ImFloor(15 * scale);
-        config.OversampleH = 2;
-        if (access(path, R_OK) == 0)
-            atlas.AddFontFromFileTTF(path, config.SizePixels, &config, ranges);
-        else atlas.AddFontDefault(&config);
-    }
-    unsigned char *pixels;
-    int width, height;
-    atlas.GetTexDataAsRGBA32(&pixels, &width, &height);
-    ui_fill_texture(&ui.font_texture, width, height, pixels);
-    atlas.SetTexID((ImTextureID)(uintptr_t)ui.font_texture);
-    atlas.ClearTexData();
-}
 
 } // namespace
 
@@ -79,6 +54,7 @@ void ui_create(GLFWwindow *window)
 void ui_destroy(void)
 {
     ImGui::DestroyContext();
+    ui_free_fonts();
 }
 
 void ui_feed_pointer(float x, float y)
@@ -119,10 +95,8 @@ bool ui_has_popup(void)
 void ui_begin_frame(int width, int height, float scale, double now)
 {
     ImGuiIO &io = ImGui::GetIO();
-    if (scale != ui.scale) {
-        load_fonts(scale);
-        ui_apply_theme(scale);
-    }
+    ui_load_fonts(scale);
+    if (scale != ui.scale) ui_apply_theme(scale);
     io.DisplaySize = {(float)width, (float)height};
     io.DeltaTime = (float)ImClamp(now - ui.now, 1e-6, 1.0);
     ui.scale = scale;

@@ -1,4 +1,4 @@
-/* ImGui's side of a frame: input and fonts in, triangles out. */
+/* ImGui's side of a frame: input in, triangles out. */
 #ifndef DESKTOP_UI_FRAME_H
 #define DESKTOP_UI_FRAME_H
 

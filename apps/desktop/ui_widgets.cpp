@@ -2,6 +2,8 @@
 // something.
 #include "ui_widgets.h"
 
+#include "ui_fonts.h"
+
 #include <imgui.h>
 #include <imgui_internal.h>
 
@@ -39,6 +41,7 @@ void show_tip(const char *tip)
 // Cut short with an ellipsis where it would pass `right`.
 void put_text(ImVec2 at, float right, ImU32 color, const char *text)
 {
+    ui_need_glyphs(text);
     const char *end = text + strlen(text);
     ImVec2 size = ImGui::CalcTextSize(text, end);
     ImGui::PushStyleColor(ImGuiCol_Text, color);
@@ -174,6 +177,7 @@ void ui_text(ui_tone tone, const char *text)
     static const ImU32 colors[] = {text_color, dim_color, text_color, rgb(0xffd84a), rgb(0xff8a80)};
     ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[tone == UI_TITLE || tone == UI_VALUE]);
     ImGui::PushStyleColor(ImGuiCol_Text, colors[tone]);
+    ui_need_glyphs(text);
     ImGui::TextUnformatted(text);
     ImGui::PopStyleColor();
     ImGui::PopFont();
@@ -286,6 +290,7 @@ bool ui_search(char *text, size_t size, bool focus, bool *entered)
     if (focus) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
     bool changed = ImGui::InputTextWithHint("##search", "Search nodes", text, size);
+    ui_need_glyphs(text);
     *entered = ImGui::IsItemDeactivated() && ImGui::IsKeyPressedMap(ImGuiKey_Enter);
     if (!ImGui::IsItemDeactivated() || !ImGui::IsKeyPressedMap(ImGuiKey_Escape)) return changed;
     *text = 0;
@@ -365,6 +370,7 @@ ui_row_action ui_list_row(size_t index, const ui_row *row)
     if (row->selected || row->hovered || pointed)
         ImGui::GetWindowDrawList()->AddRectFilled(
             from, to, row->selected ? rgb(0xffa233, 45) : rgb(0x3b78e7, 60), points(4));
+    if (row->focused) ImGui::GetWindowDrawList()->AddRect(from, to, selected_color, points(4));
     if (row->has_children) put_text({arrow + points(4), y}, to.x, dim_color, row->open ? "▾" : "▸");
     put_name({name, y}, pointed || row->hidden ? eye : to.x,
              row->selected ? selected_color

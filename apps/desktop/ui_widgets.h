@@ -63,7 +63,7 @@ void ui_end_list(size_t count);
 typedef struct ui_row {
     const char *text;
     uint32_t depth;
-    bool has_children, open, selected, hovered, dim, hidden;
+    bool has_children, open, selected, focused, hovered, dim, hidden;
 } ui_row;
 
 typedef enum ui_row_action {

@@ -28,9 +28,9 @@ typedef struct viewer {
     uint32_t modifiers; /* held at the last press of a button */
     int captured;       /* one more than the button that went down over the picture, or 0 */
     bool ui_holds;      /* the same for the panels */
-    bool shows_panels, shows_help, wants_search, points_out;
+    bool shows_panels, shows_help, wants_search, points_out, tree_has_keys;
+    int last_key; /* GLFW's, which names its place on a US keyboard */
     uint64_t selection_seen;
-    size_t presence_seen;
     uint32_t pointed_entry, last_row;
 
     app_text notice;

@@ -24,6 +24,38 @@ typedef enum gp_presence {
     GP_PRESENCE_BLOCKING /* drawn as it is; stops the ray and is not picked */
 } gp_presence;
 
+/* The fields of a gp_material. */
+typedef enum gp_material_field {
+    GP_FIELD_TEXTURES = 1, /* the slots that have a texture */
+    GP_FIELD_ALPHA_MODE = 1 << 1,
+    GP_FIELD_DOUBLE_SIDED = 1 << 2,
+    GP_FIELD_UNLIT = 1 << 3,
+    GP_FIELD_SPECULAR_GLOSSINESS = 1 << 4,
+    GP_FIELD_ALPHA_CUTOFF = 1 << 5,
+    GP_FIELD_BASE_COLOR = 1 << 6,
+    GP_FIELD_METALLIC = 1 << 7,
+    GP_FIELD_ROUGHNESS = 1 << 8,
+    GP_FIELD_EMISSIVE = 1 << 9,
+    GP_FIELD_EMISSIVE_STRENGTH = 1 << 10,
+    GP_FIELD_IOR = 1 << 11,
+    GP_FIELD_SPECULAR = 1 << 12,
+    GP_FIELD_SPECULAR_COLOR = 1 << 13,
+    GP_FIELD_CLEARCOAT = 1 << 14,
+    GP_FIELD_CLEARCOAT_ROUGHNESS = 1 << 15,
+    GP_FIELD_SHEEN_COLOR = 1 << 16,
+    GP_FIELD_SHEEN_ROUGHNESS = 1 << 17,
+    GP_FIELD_TRANSMISSION = 1 << 18,
+    GP_FIELD_THICKNESS = 1 << 19,
+    GP_FIELD_ATTENUATION_DISTANCE = 1 << 20,
+    GP_FIELD_ATTENUATION_COLOR = 1 << 21,
+    GP_FIELD_IRIDESCENCE = 1 << 22,
+    GP_FIELD_IRIDESCENCE_IOR = 1 << 23,
+    GP_FIELD_IRIDESCENCE_THICKNESS_MIN = 1 << 24,
+    GP_FIELD_IRIDESCENCE_THICKNESS_MAX = 1 << 25,
+    GP_FIELD_ANISOTROPY_STRENGTH = 1 << 26,
+    GP_FIELD_ANISOTROPY_ROTATION = 1 << 27
+} gp_material_field;
+
 /* Each field is taken from the narrowest target that sets it: primitive, instance, node, nearest
  * ancestor, material, placement. */
 typedef struct gp_override {
@@ -33,10 +65,13 @@ typedef struct gp_override {
     /* Multiplies the alpha that is left after the material's own mode; below 1 it blends. */
     double opacity;
     const gp_material *material; /* copied; its textures are those of the placement's model */
-    uint64_t reserved[8];
+    uint64_t
+        material_fields; /* a sum of gp_material_field values: only these change. 0 means all */
+    uint64_t reserved[7];
 } gp_override;
 
-/* Replaces the target's override. NULL clears it. */
+/* Replaces the target's override. NULL clears it. To change one field and keep the others, start
+ * from gp_scene_get_override. What a gp_view hides is no override, and stays hidden. */
 GP_API gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target,
                                        const gp_override *value, gp_error *error);
 

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "scene/animation.h"
+#include "scene/material_fields.h"
 #include "scene/override.h"
+#include "scene/visibility.h"
 
 uint32_t gpi_node_own_flags(const gpi_placement *placement, int32_t node)
 {
@@ -31,6 +33,7 @@ static void cover(gpi_layer *layer, const gpi_layer *over)
     if (over->presence) layer->presence = over->presence;
     if (over->color) layer->color = over->color;
     if (over->opacity) layer->opacity = over->opacity;
+    if (over->patch || over->material) layer->patch = over->patch;
     if (!over->material) return;
     layer->material = over->material;
     layer->alpha = over->alpha;
@@ -90,14 +93,6 @@ const gp_light *gpi_placement_light(gpi_placement *placement, int32_t light)
     return gpi_clip_animate(placement, GP_KIND_LIGHT, light, rest, sizeof *rest);
 }
 
-int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part)
-{
-    if (placement->variant == GP_NONE) return part->material;
-    const int32_t *variants = gpi_part_geometry(placement, part)->primitive->variant_materials;
-    int32_t chosen = variants ? variants[placement->variant] : GP_NONE;
-    return chosen == GP_NONE ? part->material : chosen;
-}
-
 static void cover_with_node(const gpi_placement *placement, const gpi_part *part, gpi_layer *layer)
 {
     const gp_model *model = placement->model;
@@ -112,10 +107,58 @@ static void cover_with_node(const gpi_placement *placement, const gpi_part *part
         cover(layer, layer_at(placement, gpi_part_key(model, node, part->instance, primitive)));
 }
 
+typedef struct merge {
+    gp_material *result;
+    uint64_t missing; /* fields */
+} merge;
+
+/* Takes the fields that no narrower layer has named. */
+static void take_fields(merge *state, const gpi_layer *layer)
+{
+    if (!layer || !state->missing || !(layer->patch || layer->material)) return;
+    uint64_t fields = layer->patch ? layer->patch->fields : UINT64_MAX;
+    gpi_material_copy_fields(state->result, layer->patch ? layer->patch->values : layer->material,
+                             fields & state->missing);
+    state->missing = layer->patch ? (state->missing & ~fields) | GP_FIELD_TEXTURES : 0;
+}
+
+/* The parts that share a narrowest patch and a material share every wider layer, and so the result.
+ */
+static void apply_patch(const gpi_placement *placement, const gpi_part *part,
+                        const gpi_patch *patch, gpi_resolved_material *look)
+{
+    gpi_patched *found = gpi_table_get(&patch->results, gpi_material_key(look->material_index));
+    if (!found) return;
+    if (found->stamp != placement->look_revision) {
+        *found = (gpi_patched){placement->look_revision, .material.name = look->material->name};
+        merge state = {&found->material, UINT64_MAX};
+        const gp_model *model = placement->model;
+        int32_t node = part->node, primitive = gpi_part_primitive(placement, part);
+        const gpi_layer *of_primitive =
+            layer_at(placement, gpi_part_key(model, node, GP_NONE, primitive));
+        take_fields(&state,
+                    layer_at(placement, gpi_part_key(model, node, part->instance, primitive)));
+        take_fields(&state, of_primitive);
+        /* But for this one, which differs among the instances of a primitive. */
+        if (!of_primitive || of_primitive->patch != patch)
+            take_fields(&state,
+                        layer_at(placement, gpi_part_key(model, node, part->instance, GP_NONE)));
+        take_fields(&state, layer_at(placement, gpi_node_key(node, true)));
+        for (; node != GP_NONE; node = placement->nodes[node].parent)
+            take_fields(&state, layer_at(placement, gpi_node_key(node, false)));
+        take_fields(&state, layer_at(placement, gpi_material_key(look->material_index)));
+        take_fields(&state, layer_at(placement, GPI_KEY_PLACEMENT));
+        take_fields(&state, &(gpi_layer){.material = look->material});
+        found->alpha = gpi_known_alpha(placement, &found->material);
+    }
+    look->material = &found->material;
+    look->alpha = found->alpha;
+}
+
 __attribute__((noinline)) static void
 apply_overrides(const gpi_placement *placement, const gpi_part *part, gpi_resolved_material *look)
 {
-    gpi_layer layer = {GP_PRESENCE_SHOWN, NULL, &look->opacity, look->material, look->alpha};
+    gpi_layer layer = {GP_PRESENCE_SHOWN, NULL, &look->opacity, look->material, look->alpha, NULL};
     const gpi_layer *by_material = layer_at(placement, gpi_material_key(look->material_index));
     cover(&layer, layer_at(placement, GPI_KEY_PLACEMENT));
     cover(&layer, by_material);
@@ -127,6 +170,7 @@ apply_overrides(const gpi_placement *placement, const gpi_part *part, gpi_resolv
     look->opacity = *layer.opacity;
     look->material = layer.material;
     look->alpha = layer.alpha;
+    if (layer.patch) apply_patch(placement, part, layer.patch, look);
 }
 
 void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
@@ -145,6 +189,8 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
         .alpha = image != GP_NONE && model->alphas[image].texels ? &model->alphas[image] : NULL,
     };
     if (placement->overrides.count) apply_overrides(placement, part, look);
+    if (placement->visibility)
+        look->presence = gpi_visibility_apply(placement, part, look->presence);
 }
 
 gp_status gp_scene_set_variant(gp_scene *scene, gp_placement placement, int32_t variant,
@@ -164,48 +210,4 @@ int32_t gp_scene_get_variant(const gp_scene *scene, gp_placement placement)
 {
     const gpi_placement *dressed = gpi_scene_find(scene, placement);
     return dressed ? dressed->variant : GP_NONE;
-}
-
-static gp_status check_node_target(const gp_model *model, const gp_target *target, gp_error *error)
-{
-    GPI_TRY(gpi_require_index(target->node, model->counts[GP_KIND_NODE], "node", error));
-    const gp_node *node = &model->nodes[target->node];
-    bool has_mesh = node->mesh != GP_NONE;
-    uint32_t primitives = has_mesh ? model->meshes[node->mesh].primitive_count : 0;
-    uint32_t instances = has_mesh ? node->instance_count : 0;
-    if (target->has_instance)
-        GPI_TRY(gpi_require_index(target->instance, instances, "instance", error));
-    if (target->has_primitive)
-        GPI_TRY(gpi_require_index(target->primitive, primitives, "primitive", error));
-    if (target->has_instance && ((uint64_t)instances + 1) * ((uint64_t)primitives + 1) > UINT32_MAX)
-        return gpi_fail(error, GP_ERROR_LIMIT, NULL, "node %d has too many parts", target->node);
-    return GP_OK;
-}
-
-gp_status gpi_target_require(const gp_scene *scene, const gp_target *target,
-                             gpi_placement **placement, gp_error *error)
-{
-    GPI_TRY(gpi_scene_require(scene, target ? target->placement : GP_NONE, placement, error));
-    const gp_model *model = (*placement)->model;
-    if (target->has_material && target->has_node)
-        return GPI_FAIL_ARGUMENT(error, "a target names a material or a node, not both");
-    if (target->has_node) return check_node_target(model, target, error);
-    if (target->has_instance || target->has_primitive)
-        return GPI_FAIL_ARGUMENT(error, "a target's instance or primitive needs a node");
-    if (!target->has_material || target->material == GP_NONE) return GP_OK;
-    return gpi_require_index(target->material, model->counts[GP_KIND_MATERIAL], "material", error);
-}
-
-bool gpi_target_holds(gpi_placement *placement, const gp_target *target, const gpi_part *part)
-{
-    if (target->placement != placement->id) return false;
-    if (target->has_material) return gpi_part_material(placement, part) == target->material;
-    if (!target->has_node) return true;
-    if (target->has_instance || target->has_primitive || target->without_subtree)
-        return part->node == target->node &&
-               (!target->has_instance || part->instance == target->instance) &&
-               (!target->has_primitive || gpi_part_primitive(placement, part) == target->primitive);
-    const gp_model *model = placement->model;
-    uint32_t at = model->position[part->node];
-    return at >= model->position[target->node] && at < model->subtree_end[target->node];
 }

@@ -3,7 +3,7 @@
 #ifndef GPI_SCENE_MATERIAL_STATE_H
 #define GPI_SCENE_MATERIAL_STATE_H
 
-#include "scene/scene.h"
+#include "scene/target.h"
 
 /* Beside the gp_node_flag values: the caller has not made the node invisible, though the file may
  * have. */
@@ -23,9 +23,6 @@ typedef struct gpi_resolved_material {
 void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
                           gpi_resolved_material *look);
 
-/* The look's `material_index` alone. */
-int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part);
-
 /* gp_node_flag values, its ancestors' counted. */
 uint32_t gpi_node_flags(gpi_placement *placement, int32_t node);
 
@@ -37,11 +34,5 @@ const gp_material *gpi_placement_material(gpi_placement *placement, int32_t mate
 
 /* One of the file's lights, under the clip. */
 const gp_light *gpi_placement_light(gpi_placement *placement, int32_t light);
-
-/* Checks that a target names something, and finds its placement. */
-gp_status gpi_target_require(const gp_scene *scene, const gp_target *target,
-                             gpi_placement **placement, gp_error *error);
-
-bool gpi_target_holds(gpi_placement *placement, const gp_target *target, const gpi_part *part);
 
 #endif

@@ -1,14 +1,25 @@
-/* Setting and clearing overrides and the section. look.c applies them. */
+/* Setting and clearing overrides and the section. material_state.c applies them. */
 #include "scene/override.h"
 
 #include "base/error.h"
-#include "scene/material_state.h"
+#include "scene/material_fields.h"
+#include "scene/target.h"
 
 /* With a material, that and its name follow in the same block. */
 typedef struct record {
     gpi_layer layer;
     double color[3], opacity;
+    gpi_patch patch;
 } record;
+
+static void free_record(record *old)
+{
+    if (!old) return;
+    gpi_table *results = &old->patch.results;
+    for (size_t i = 0; i < results->capacity; i++) gpi_free(results->slots[i].value);
+    gpi_table_free(results);
+    gpi_free(old);
+}
 
 static uint64_t key_of(const gp_model *model, const gp_target *target)
 {
@@ -93,27 +104,59 @@ static gp_status decode_alpha(gpi_memory *memory, const gp_model *model, int32_t
     return *plane ? GP_OK : gpi_fail_memory(error);
 }
 
-static gp_status find_alpha(gpi_memory *memory, const gpi_placement *placement,
-                            const gp_material *material, const gpi_alpha_plane **alpha,
-                            gp_error *error)
+const gpi_alpha_plane *gpi_known_alpha(const gpi_placement *placement, const gp_material *material)
 {
     const gp_model *model = placement->model;
     int32_t image = gpi_alpha_image(model, material);
-    if (image == GP_NONE) return GP_OK;
-    if (alpha_is_known(model, image)) {
-        *alpha = model->alphas[image].texels ? &model->alphas[image] : NULL;
+    if (image == GP_NONE) return NULL;
+    if (model->alphas[image].texels) return &model->alphas[image];
+    return gpi_table_get(&placement->shared->alphas, (uint64_t)image);
+}
+
+static gp_status require_alpha(gpi_memory *memory, const gpi_placement *placement,
+                               const gp_material *material, gp_error *error)
+{
+    const gp_model *model = placement->model;
+    int32_t image = gpi_alpha_image(model, material);
+    if (image == GP_NONE || gpi_known_alpha(placement, material) || alpha_is_known(model, image))
         return GP_OK;
+    gpi_alpha_plane *plane = NULL;
+    GPI_TRY(decode_alpha(memory, model, image, &plane, error));
+    if (gpi_table_set(memory, &placement->shared->alphas, (uint64_t)image, plane)) return GP_OK;
+    gpi_free(plane);
+    return gpi_fail_memory(error);
+}
+
+static gp_status add_result(gpi_memory *memory, const gpi_placement *placement, gpi_patch *patch,
+                            int32_t index, gp_error *error)
+{
+    const gp_model *model = placement->model;
+    if (gpi_table_get(&patch->results, gpi_material_key(index))) return GP_OK;
+    gpi_patched *result = GPI_NEW_ZEROED(memory, gpi_patched, 1);
+    if (!result || !gpi_table_set(memory, &patch->results, gpi_material_key(index), result)) {
+        gpi_free(result);
+        return gpi_fail_memory(error);
     }
-    gpi_table *planes = &placement->shared->alphas;
-    gpi_alpha_plane *plane = gpi_table_get(planes, (uint64_t)image);
-    if (!plane) {
-        GPI_TRY(decode_alpha(memory, model, image, &plane, error));
-        if (!gpi_table_set(memory, planes, (uint64_t)image, plane)) {
-            gpi_free(plane);
-            return gpi_fail_memory(error);
-        }
+    gpi_material_copy_fields(&result->material, patch->values, patch->fields);
+    gpi_material_copy_fields(&result->material,
+                             index == GP_NONE ? &model->default_material : &model->materials[index],
+                             ~patch->fields | GP_FIELD_TEXTURES);
+    return require_alpha(memory, placement, &result->material, error);
+}
+
+/* Makes room for every material that the target can have, so that a pick never allocates. */
+static gp_status add_results(gpi_memory *memory, gpi_placement *placement, const gp_target *target,
+                             gpi_patch *patch, gp_error *error)
+{
+    placement->has_patches = true;
+    if (target->has_material) return add_result(memory, placement, patch, target->material, error);
+    gpi_target_parts parts = gpi_target_parts_of(placement, target);
+    for (const gpi_part *part; (part = gpi_target_next(&parts));) {
+        const int32_t *variants = gpi_part_geometry(placement, part)->primitive->variant_materials;
+        GPI_TRY(add_result(memory, placement, patch, part->material, error));
+        for (uint32_t i = 0; variants && i < placement->model->counts[GP_KIND_VARIANT]; i++)
+            GPI_TRY(add_result(memory, placement, patch, variants[i], error));
     }
-    *alpha = plane;
     return GP_OK;
 }
 
@@ -133,31 +176,43 @@ static record *copy_override(gpi_memory *memory, const gp_override *value)
     if (material) {
         gp_material *own = memcpy(copy + 1, material, sizeof *material);
         if (name_size) own->name = memcpy(own + 1, material->name, name_size);
-        copy->layer.material = own;
+        copy->patch = (gpi_patch){.values = own, .fields = value->material_fields};
+        if (value->material_fields) copy->layer.patch = &copy->patch;
+        else copy->layer.material = own;
     }
     return copy;
+}
+
+static gp_status fill_and_store(gpi_memory *memory, gpi_placement *placement,
+                                const gp_target *target, record *copy, gp_error *error)
+{
+    const gp_model *model = placement->model;
+    if (copy->layer.patch) GPI_TRY(add_results(memory, placement, target, &copy->patch, error));
+    if (copy->layer.material) {
+        GPI_TRY(require_alpha(memory, placement, copy->layer.material, error));
+        copy->layer.alpha = gpi_known_alpha(placement, copy->layer.material);
+    }
+    bool first_node = target->has_node && !placement->inherited;
+    gpi_layer *inherited =
+        first_node ? GPI_NEW(memory, gpi_layer, model->counts[GP_KIND_NODE]) : NULL;
+    if ((first_node && !inherited) ||
+        !gpi_table_set(memory, &placement->overrides, key_of(model, target), copy)) {
+        gpi_free(inherited);
+        return gpi_fail_memory(error);
+    }
+    if (first_node) placement->inherited = inherited;
+    return GP_OK;
 }
 
 static gp_status store(gpi_memory *memory, gpi_placement *placement, const gp_target *target,
                        const gp_override *value, gp_error *error)
 {
-    const gp_model *model = placement->model;
-    GPI_TRY(check_override(model, value, error));
-    const gpi_alpha_plane *alpha = NULL;
-    if (value->material) GPI_TRY(find_alpha(memory, placement, value->material, &alpha, error));
-    bool first_node = target->has_node && !placement->inherited;
-    gpi_layer *inherited =
-        first_node ? GPI_NEW(memory, gpi_layer, model->counts[GP_KIND_NODE]) : NULL;
+    GPI_TRY(check_override(placement->model, value, error));
     record *copy = copy_override(memory, value);
-    if (!copy || (first_node && !inherited) ||
-        !gpi_table_set(memory, &placement->overrides, key_of(model, target), copy)) {
-        gpi_free(copy);
-        gpi_free(inherited);
-        return gpi_fail_memory(error);
-    }
-    copy->layer.alpha = alpha;
-    if (first_node) placement->inherited = inherited;
-    return GP_OK;
+    if (!copy) return gpi_fail_memory(error);
+    gp_status status = fill_and_store(memory, placement, target, copy, error);
+    if (status != GP_OK) free_record(copy);
+    return status;
 }
 
 gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target, const gp_override *value,
@@ -170,7 +225,7 @@ gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target, const 
     if (value) GPI_TRY(store(&scene->memory, placement, target, value, error));
     else if (old) gpi_table_remove(&placement->overrides, key);
     else return GP_OK;
-    gpi_free(old);
+    free_record(old);
     placement->look_revision = gpi_scene_revise(scene, placement->id);
     return GP_OK;
 }
@@ -188,17 +243,19 @@ gp_status gp_scene_get_override(const gp_scene *scene, const gp_target *target, 
     value->has_opacity = found->layer.opacity;
     memcpy(value->color, found->color, sizeof value->color);
     value->opacity = found->opacity;
-    value->material = found->layer.material;
+    value->material = found->patch.values;
+    value->material_fields = found->patch.fields;
     return GP_OK;
 }
 
 void gpi_overrides_free(gpi_placement *placement)
 {
     for (size_t i = 0; i < placement->overrides.capacity; i++)
-        gpi_free(placement->overrides.slots[i].value);
+        free_record(placement->overrides.slots[i].value);
     gpi_table_free(&placement->overrides);
     gpi_free(placement->inherited);
     placement->inherited = NULL;
+    placement->has_patches = false;
 }
 
 static void clear(gp_scene *scene, gpi_placement *placement)

@@ -4,12 +4,27 @@
 
 #include "scene/scene.h"
 
+/* What an override of some fields makes of one of the file's materials. */
+typedef struct gpi_patched {
+    uint64_t stamp; /* the look revision at which it was filled */
+    const gpi_alpha_plane *alpha;
+    gp_material material;
+} gpi_patched;
+
+/* An override of some of a material's fields. */
+typedef struct gpi_patch {
+    const gp_material *values;
+    uint64_t fields;
+    gpi_table results; /* gpi_patched by gpi_material_key, made when it is set and filled lazily */
+} gpi_patch;
+
 /* The fields that one or several overrides set; zero for those that they leave alone. */
 typedef struct gpi_layer {
     gp_presence presence;
     const double *color, *opacity;
     const gp_material *material;
     const gpi_alpha_plane *alpha; /* the material's */
+    const gpi_patch *patch;       /* the narrowest, unless `material` is narrower */
 } gpi_layer;
 
 /* The keys of a placement's `overrides`, whose values start with a gpi_layer. */
@@ -40,6 +55,9 @@ static inline int32_t gpi_alpha_image(const gp_model *model, const gp_material *
     if (material->alpha_mode == GP_ALPHA_OPAQUE || !use->has_texture) return GP_NONE;
     return model->textures[use->texture].image;
 }
+
+/* A material's alpha plane, if the load or an override has decoded it. */
+const gpi_alpha_plane *gpi_known_alpha(const gpi_placement *placement, const gp_material *material);
 
 void gpi_overrides_free(gpi_placement *placement);
 

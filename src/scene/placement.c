@@ -162,6 +162,7 @@ gp_status gpi_placement_create(gpi_memory *memory, gp_model *model, int32_t file
 void gpi_placement_destroy(gpi_placement *placement)
 {
     gpi_overrides_free(placement);
+    gpi_free(placement->visibility);
     gpi_free(placement->animated);
     gpi_free(placement->locals);
     gpi_free(placement);

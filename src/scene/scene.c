@@ -236,6 +236,8 @@ static void settle(gpi_placement *placement)
         gpi_node_flags(placement, i);
         if (placement->nodes[i].deformation) gpi_node_deformation(placement, i);
     }
+    for (uint32_t i = 0; placement->has_patches && i < placement->part_count; i++)
+        gpi_resolve_material(placement, &placement->parts[i], &(gpi_resolved_material){0});
     if (!placement->animated) return;
     for (int32_t i = 0; i < (int32_t)counts[GP_KIND_MATERIAL]; i++)
         gpi_placement_material(placement, i);

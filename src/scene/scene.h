@@ -94,6 +94,8 @@ typedef struct gpi_placement {
     bool is_identity;
     gpi_table overrides;
     struct gpi_layer *inherited; /* by node; NULL until a node is overridden */
+    bool has_patches;            /* some override names only some fields of a material */
+    uint8_t *visibility;         /* by part, see visibility.h; NULL until a view hides something */
     gpi_affine transform;
     gpi_palette *palettes; /* by skin */
     double *deformations;

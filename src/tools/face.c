@@ -1,9 +1,8 @@
-/* Faces and pieces: sets of one primitive's triangles. */
+#include "tools/face.h"
+
 #include "accel/topology.h"
 #include "base/error.h"
 #include "tools/occlusion.h"
-
-#include <glpick/face.h>
 
 typedef struct triangle_set {
     gpi_posed_part posed;
@@ -112,7 +111,7 @@ static gp_status finish(const gp_picker *picker, triangle_set *found, bool compl
 }
 
 /* By the rest shape in the mesh's own space, so that no pose changes a face. */
-static bool flood(gpi_memory *memory, triangle_set *found, uint32_t start, double angle)
+static bool flood(gpi_memory *memory, triangle_set *found, double angle)
 {
     const gpi_geometry *geometry = found->posed.pose.geometry;
     gpi_pose rest = {
@@ -121,8 +120,8 @@ static bool flood(gpi_memory *memory, triangle_set *found, uint32_t start, doubl
     const uint32_t *around = found->topology->around;
     uint32_t *queue = GPI_NEW(memory, uint32_t, geometry->element_count);
     if (!queue) return false;
-    queue[0] = start;
-    add(found, start);
+    for (uint32_t i = 0, element = 0; i < found->count; i++, element++)
+        queue[i] = element = next_member(found, element);
     for (size_t i = 0; i < found->count; i++) {
         for (uint32_t side = 3 * queue[i]; side < 3 * queue[i] + 3; side++) {
             for (uint32_t other = around[side]; other != side && other != GPI_NO_SIDE;
@@ -148,36 +147,105 @@ static bool feature_of(const triangle_set *found, uint32_t element, uint32_t *id
                                 element, center, id);
 }
 
+/* Adds the triangles that share a piece or a feature id with a member. Members with no id flood. */
+static bool grow(gpi_memory *memory, triangle_set *found, const gp_face_options *options)
+{
+    const gpi_geometry *geometry = found->posed.pose.geometry;
+    const gpi_topology *topology = found->topology;
+    bool by_key = !options || (geometry->has_features && !options->ignore_ids), fits = true;
+    gpi_table keys = {0};
+    for (int pass = 0; pass < 2 && fits; pass++) {
+        for (uint32_t i = 0; by_key && i < geometry->element_count && fits; i++) {
+            uint32_t key = 0;
+            if (pass ? !keys.count || holds(found, i) : !holds(found, i)) continue;
+            if (!options) key = topology->piece[gpi_side_start(topology, geometry, 3 * i)];
+            else if (!feature_of(found, i, &key)) continue;
+            if (pass) {
+                if (gpi_table_get(&keys, key)) add(found, i);
+                continue;
+            }
+            fits = gpi_table_set(memory, &keys, key, found);
+            found->members[i / 64] ^= (uint64_t)1 << i % 64;
+            found->count--;
+        }
+        if (!pass && fits && found->count)
+            fits = flood(memory, found, options && options->angle ? options->angle : GPI_PI / 6);
+    }
+    gpi_table_free(&keys);
+    return fits;
+}
+
+static gp_status check_options(const gp_face_options *options, gp_error *error)
+{
+    if (!options || (options->angle >= 0 && options->angle <= GPI_PI)) return GP_OK;
+    return GPI_FAIL_ARGUMENT(error, "a face's angle must be from 0 to pi radians (180 degrees)");
+}
+
+static gp_status find(gp_picker *picker, const gp_hit *hit, const gp_face_options *options,
+                      gp_face *face, gp_error *error)
+{
+    triangle_set found;
+    GPI_TRY(begin(picker, hit, face, &found, error));
+    add(&found, hit->element);
+    return finish(picker, &found, grow(&picker->memory, &found, options), face, error);
+}
+
 gp_status gp_face_find(gp_picker *picker, const gp_hit *hit, const gp_face_options *options,
                        gp_face *face, gp_error *error)
 {
-    double angle = options && options->angle != 0 ? options->angle : GPI_PI / 6;
-    if (!(angle > 0 && angle <= GPI_PI))
-        return GPI_FAIL_ARGUMENT(error,
-                                 "a face's angle must be from 0 to pi radians (180 degrees)");
+    GPI_TRY(check_options(options, error));
     if (hit && hit->kind == GP_HIT_CAP)
         return GPI_FAIL_ARGUMENT(error, "a section's cap is no face of the model");
-    triangle_set found;
-    GPI_TRY(begin(picker, hit, face, &found, error));
-    uint32_t wanted = 0, id = 0;
-    if ((options && options->ignore_ids) || !feature_of(&found, hit->element, &wanted))
-        return finish(picker, &found, flood(&picker->memory, &found, hit->element, angle), face,
-                      error);
-    for (uint32_t i = 0; i < found.posed.pose.geometry->element_count; i++)
-        if (feature_of(&found, i, &id) && id == wanted) add(&found, i);
-    return finish(picker, &found, true, face, error);
+    return find(picker, hit, options ? options : &(gp_face_options){0}, face, error);
 }
 
 gp_status gp_piece_find(gp_picker *picker, const gp_hit *hit, gp_face *piece, gp_error *error)
 {
-    triangle_set found;
-    GPI_TRY(begin(picker, hit, piece, &found, error));
-    const gpi_geometry *geometry = found.posed.pose.geometry;
-    const gpi_topology *topology = found.topology;
-    uint32_t wanted = topology->piece[gpi_side_start(topology, geometry, 3 * hit->element)];
-    for (uint32_t i = 0; i < geometry->element_count; i++)
-        if (topology->piece[gpi_side_start(topology, geometry, 3 * i)] == wanted) add(&found, i);
-    return finish(picker, &found, true, piece, error);
+    return find(picker, hit, NULL, piece, error);
+}
+
+/* The faces of an item's elements, or of all the others. The caller frees the members. */
+static gp_status faces_of(gp_picker *picker, const gp_selected *item, bool others,
+                          const gp_face_options *options, triangle_set *found, gp_error *error)
+{
+    gp_hit hit = {.kind = GP_HIT_TRIANGLE,
+                  .placement = item->placement,
+                  .node = item->node,
+                  .instance = item->instance,
+                  .primitive = item->primitive};
+    GPI_TRY(gpi_hit_require(picker, &hit, &found->posed, error));
+    const gpi_geometry *geometry = found->posed.pose.geometry;
+    if (geometry->corners == 3) GPI_TRY(begin(picker, &hit, &(gp_face){0}, found, error));
+    else
+        found->members =
+            GPI_NEW_ZEROED(&picker->memory, uint64_t, geometry->element_count / 64 + 1);
+    if (!found->members) return gpi_fail_memory(error);
+    for (uint32_t i = 0, next = 0; i < geometry->element_count; i++) {
+        bool listed = next < item->element_count && item->elements[next] == i;
+        next += listed;
+        if (listed != others) add(found, i);
+    }
+    bool fits = geometry->corners != 3 || grow(&picker->memory, found, options);
+    return fits ? GP_OK : gpi_fail_memory(error);
+}
+
+gp_status gpi_grow_to_faces(gp_picker *picker, gp_selected *item, const gp_selected *within,
+                            const gp_face_options *options, gp_error *error)
+{
+    GPI_TRY(check_options(options, error));
+    triangle_set touched = {0}, beyond = {0};
+    gp_status status = faces_of(picker, item, false, options, &touched, error);
+    if (status == GP_OK && within) status = faces_of(picker, within, true, options, &beyond, error);
+    uint32_t *elements = status ? NULL : GPI_NEW(&picker->memory, uint32_t, touched.count);
+    item->elements = elements;
+    item->element_count = 0;
+    for (uint32_t i = 0, element = 0; elements && i < touched.count; i++, element++) {
+        element = next_member(&touched, element);
+        if (!beyond.members || !holds(&beyond, element)) elements[item->element_count++] = element;
+    }
+    gpi_free(touched.members);
+    gpi_free(beyond.members);
+    return status || elements ? status : gpi_fail_memory(error);
 }
 
 void gp_face_free(gp_face *face)

@@ -1,5 +1,8 @@
 #include "view/click.h"
 
+#include "hit/hit.h"
+#include "tools/occlusion.h"
+
 void gpi_view_user_select(gp_view *view, const gp_highlight *items, size_t count,
                           gp_select_mode mode)
 {
@@ -34,12 +37,13 @@ void gpi_view_click(gp_view *view, gp_vec2 pixel, uint32_t modifiers)
     gpi_hover_target *found = &view->clicked;
     gp_hit front = gpi_view_pick(view, pixel, GP_PURPOSE_SELECT), hit = front;
     bool selects = !state->settings.no_selection;
-    bool toggles = modifiers & (GP_MODIFIER_SHIFT | GP_MODIFIER_CONTROL);
+    bool toggles =
+        state->settings.select_adds || modifiers & (GP_MODIFIER_SHIFT | GP_MODIFIER_CONTROL);
     uint32_t depth = 0;
     if (selects) {
         gpi_view_find_target(view, &front, found);
         if (view->can_step && !toggles && gpi_hover_target_holds(found, &view->click_front) &&
-            gpi_pixel_distance(pixel, view->click_pixel) <= gpi_view_pixels(view, 0, 4)) {
+            gpi_pixel_distance(pixel, state->click_pixel) <= gpi_view_pixels(view, 0, 4)) {
             if (step_behind(view, pixel, state->depth + 1, &hit)) depth = state->depth + 1;
             else gpi_view_find_target(view, &front, found);
         }
@@ -50,54 +54,32 @@ void gpi_view_click(gp_view *view, gp_vec2 pixel, uint32_t modifiers)
     state->depth = depth;
     state->modifiers = modifiers;
     view->can_step = selects && !toggles && front.kind;
-    view->click_pixel = pixel;
+    state->click_pixel = pixel;
     view->click_front = front;
     gpi_view_raise(view, GP_EVENT_CLICK);
 }
 
-static void select_found(gp_view *view, const gp_selection *found, bool elements)
+void gpi_view_refresh_click(gp_view *view)
 {
-    gp_highlight *items = GPI_NEW(&view->memory, gp_highlight, found->count);
-    if (!items) {
-        gpi_fail_memory(&view->error);
+    gp_hit *hit = &view->state.click;
+    gpi_posed_part posed;
+    if (!hit->kind || gpi_hit_require(view->picker, hit, &posed, NULL)) {
+        *hit = gpi_view_miss;
         return;
     }
-    for (size_t i = 0; i < found->count; i++) {
-        const gp_selected *one = &found->items[i];
-        items[i] = (gp_highlight){.target = {.placement = one->placement,
-                                             .has_node = true,
-                                             .node = one->node,
-                                             .has_instance = one->instance != GP_NONE,
-                                             .instance = one->instance,
-                                             .has_primitive = elements,
-                                             .primitive = one->primitive,
-                                             .without_subtree = true},
-                                  .elements = one->elements,
-                                  .element_count = one->element_count};
-    }
-    bool adds = view->press_modifiers & GP_MODIFIER_SHIFT;
-    gpi_view_user_select(view, items, found->count, adds ? GP_SELECT_ADD : GP_SELECT_REPLACE);
-    gpi_free(items);
-}
-
-void gpi_view_select_path(gp_view *view)
-{
-    const gp_view_settings *settings = &view->state.settings;
+    gp_hit before = *hit;
+    gpi_intersection spot = {.placement = posed.placement,
+                             .part = posed.part,
+                             .kind = hit->kind,
+                             .element = hit->element,
+                             .back_face = hit->back_face,
+                             .normal = hit->normal};
+    memcpy(spot.weights, hit->barycentric, sizeof spot.weights);
+    gpi_hit_fill(&(gpi_hit_filter){.options = &(gp_pick_options){0}}, &spot, hit);
+    if (hit->kind == GP_HIT_CAP) hit->position = before.position;
+    hit->distance = before.distance;
+    if (gpi_largest(gpi_sub(hit->position, before.position)) == 0) return;
     const gp_camera *camera = &view->state.camera;
-    gp_region_options options = {.through = settings->select_through,
-                                 .inside = settings->select_inside,
-                                 .elements = settings->grain != GP_GRAIN_OBJECT,
-                                 .point_size = gpi_view_pixels(view, settings->draw.point_size, 3),
-                                 .line_width = gpi_view_pixels(view, settings->draw.line_width, 1),
-                                 .pick = gpi_view_pick_options(view, GP_PURPOSE_SELECT)};
-    gp_selection found = {0};
-    gp_status status = GP_OK;
-    if (view->drag == GPI_DRAG_BOX)
-        status = gp_select_rect(view->picker, camera, view->path[0], view->path[1], &options,
-                                &found, &view->error);
-    else if (view->path_count >= 3)
-        status = gp_select_lasso(view->picker, camera, view->path, view->path_count, &options,
-                                 &found, &view->error);
-    if (status == GP_OK) select_found(view, &found, options.elements);
-    gp_selection_free(&found);
+    gp_vec3 offset = gpi_sub(hit->position, camera->eye);
+    hit->distance = camera->orthographic ? gpi_dot(offset, camera->forward) : gpi_length(offset);
 }

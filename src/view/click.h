@@ -1,4 +1,4 @@
-/* Selecting with the pointer: clicks, stepping behind, boxes and lassos. */
+/* Selecting with the pointer: clicks, and stepping behind. */
 #ifndef GPI_VIEW_CLICK_H
 #define GPI_VIEW_CLICK_H
 
@@ -7,6 +7,8 @@
 void gpi_view_user_select(gp_view *view, const gp_highlight *items, size_t count,
                           gp_select_mode mode);
 void gpi_view_click(gp_view *view, gp_vec2 pixel, uint32_t modifiers);
-void gpi_view_select_path(gp_view *view);
+
+/* Gives the last click the position and the material that its spot has now. */
+void gpi_view_refresh_click(gp_view *view);
 
 #endif

@@ -44,6 +44,19 @@ static gp_vec3 path_point(const gp_view *view, size_t i)
     return (gp_vec3){path[i].x, path[i].y, 0};
 }
 
+static void draw_measurement(pen *with, const gp_measurement *measurement)
+{
+    const gp_vec3 *points = measurement->points;
+    if (measurement->axis && measurement->count > 1) {
+        line(with, points[1], measurement->unlocked, INK_WHITE, 1);
+        dot(with, measurement->unlocked, INK_WHITE, 5);
+    }
+    for (uint32_t i = 0; i < measurement->count; i++) {
+        if (i) line(with, points[i - 1], points[i], INK_YELLOW, 2);
+        dot(with, points[i], INK_YELLOW, 7);
+    }
+}
+
 static void draw_tools(pen *with)
 {
     const gp_view *view = with->view;
@@ -59,11 +72,8 @@ static void draw_tools(pen *with)
     const gp_snapped *snapped = &state->snapped;
     if (snapped->kind & (GP_SNAP_EDGE | GP_SNAP_MIDPOINT))
         line(with, snapped->edge[0], snapped->edge[1], INK_BLUE, 2);
-    const gp_vec3 *points = state->measurement.points;
-    for (uint32_t i = 0; i < state->measurement.count; i++) {
-        if (i) line(with, points[i - 1], points[i], INK_YELLOW, 2);
-        dot(with, points[i], INK_YELLOW, 7);
-    }
+    for (uint32_t i = 0; i < state->measurement_count; i++)
+        draw_measurement(with, &view->measurements[i].shown);
     if (snapped->kind == GP_SNAP_SURFACE) dot(with, snapped->hit.position, INK_WHITE, 5);
     else if (snapped->kind)
         dot(with, snapped->hit.position, snapped->kind == GP_SNAP_EDGE ? INK_BLUE : INK_GREEN, 10);

@@ -1,8 +1,9 @@
 #include "view/input.h"
 
-#include "view/camera.h"
 #include "view/click.h"
 #include "view/measurement.h"
+#include "view/orbit.h"
+#include "view/region.h"
 #include "view/section.h"
 #include "view/sync.h"
 
@@ -136,6 +137,7 @@ void gp_view_pointer(gp_view *view, gp_pointer_action action, int32_t id, gp_but
     if (placed && !isfinite(x + y)) return;
     gpi_view_sync(view);
     if (placed) view->state.pointer = pixel;
+    view->held_modifiers = modifiers;
     view->pointer_inside = placed && !touch;
     view->stale |= GPI_STALE_HOVER;
 

@@ -1,8 +1,9 @@
 /* The keys that both viewers share. */
 #include "scene/scene.h"
-#include "view/camera.h"
 #include "view/click.h"
 #include "view/input.h"
+#include "view/measurement.h"
+#include "view/orbit.h"
 #include "view/section.h"
 #include "view/sync.h"
 
@@ -19,13 +20,15 @@ const char *gp_view_help(void)
            "V, B, L\tSelect, box, lasso\n"
            "T\tBox and lasso reach through\n"
            "M, N\tMeasure a distance, an angle\n"
+           "Z, Shift\tMeasure along X, Y or Z; along the nearest axis\n"
+           "Backspace\tRemove the last measurement\n"
            "X\tSection tool: click a surface, drag to slide\n"
            "C, [ ]\tSection across X, Y, Z or off; slide it\n"
            "H, G, I\tHide, ghost, isolate; Shift+G ghosts the rest\n"
            "U\tShow all\n"
            "Space\tPlay or pause\n"
            "D\tThe id buffer: objects, triangles, off\n"
-           "Esc\tClear the measurement, the selection, the tool\n";
+           "Esc\tDrop an unfinished measurement, the selection, the tool\n";
 }
 
 /* The place of a key in a list of them, or GP_NONE. */
@@ -88,6 +91,7 @@ static bool settings_key(gp_view *view, uint32_t key)
     if (tool != GP_NONE) settings.tool = (gp_tool)tool;
     else if (grain != GP_NONE) settings.grain = (gp_grain)grain;
     else if (key == 't') settings.select_through = !settings.select_through;
+    else if (key == 'z') settings.measure_axis = (gp_axis)((settings.measure_axis + 1) % 4);
     else if (key == ' ') settings.playing = !settings.playing;
     else if (key == 'd') settings.draw.show = (gp_show)((settings.draw.show + 1) % 3);
     else return false;
@@ -102,8 +106,8 @@ static bool presence_key(gp_view *view, uint32_t key, bool shift)
     uint64_t revision = state->selection_revision;
     if (key == 'u' && state->presence_count) gp_view_show_all(view, &view->error);
     else if (place_of("hgi", key) != GP_NONE && state->selection_count)
-        gp_view_set_presence(view, NULL, 0, key == 'g' ? GP_PRESENCE_GHOST : GP_PRESENCE_HIDDEN,
-                             key == 'i' || shift, &view->error);
+        gp_view_set_visibility(view, NULL, 0, key == 'g' ? GP_PRESENCE_GHOST : GP_PRESENCE_HIDDEN,
+                               key == 'i' || shift, &view->error);
     else return false;
     if (revision != state->selection_revision) gpi_view_raise(view, GP_EVENT_SELECT);
     gpi_view_raise(view, GP_EVENT_PRESENCE);
@@ -132,13 +136,14 @@ static bool escape(gp_view *view)
 {
     if (view->drag > GPI_DRAG_IDLE) {
         gpi_view_set_drag(view, GPI_DRAG_IDLE);
-    } else if (view->point_count) {
-        gp_view_clear_measurement(view);
+    } else if (gpi_view_is_measuring(view)) {
+        gpi_view_cancel_measurement(view);
         gpi_view_raise(view, GP_EVENT_MEASURE);
     } else if (view->state.selection_count && !view->state.settings.no_selection) {
         gpi_view_user_select(view, NULL, 0, GP_SELECT_REPLACE);
     } else {
-        return view->state.settings.tool != GP_TOOL_SELECT && settings_key(view, 'v');
+        const gp_view_settings *settings = &view->state.settings;
+        return settings->tool != GP_TOOL_SELECT && !settings->keep_tool && settings_key(view, 'v');
     }
     return true;
 }
@@ -150,7 +155,13 @@ bool gp_view_key(gp_view *view, uint32_t key, uint32_t modifiers)
     bool shift = modifiers & GP_MODIFIER_SHIFT;
     if (key >= 'A' && key <= 'Z') key += 'a' - 'A';
     if (key == GP_KEY_ESCAPE) return escape(view);
+    if (key == GP_KEY_BACKSPACE && view->state.measurement_count) {
+        gp_view_remove_measurement(view, view->state.measurement_count - 1);
+        gpi_view_raise(view, GP_EVENT_MEASURE);
+        return true;
+    }
     if (key == GP_KEY_ENTER) {
+        view->held_modifiers = modifiers;
         gpi_view_tap(view, view->pointer_inside ? view->state.pointer : centre_of(view), modifiers);
         return true;
     }

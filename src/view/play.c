@@ -4,14 +4,15 @@
 
 static double speed_of(const gp_view *view)
 {
-    return view->state.settings.speed != 0 ? view->state.settings.speed : 1;
+    const gp_view_settings *settings = &view->state.settings;
+    return settings->has_speed || settings->speed != 0 ? settings->speed : 1;
 }
 
 /* Gets ready to play: chooses clips if there are none, and rewinds those that have ended. */
 void gpi_view_cue(gp_view *view)
 {
     gp_scene *scene = view->scene;
-    bool any = false, forward = speed_of(view) > 0;
+    bool any = false, forward = speed_of(view) >= 0;
     for (uint32_t i = 0; i < scene->slot_count; i++)
         any |= scene->placements[i] && scene->placements[i]->animation != GP_NONE;
     for (uint32_t i = 0; i < scene->slot_count; i++) {
@@ -20,10 +21,9 @@ void gpi_view_cue(gp_view *view)
         int32_t index = any ? placed->animation : 0;
         const gp_animation *clip = gp_model_animation(placed->model, index);
         if (!clip) continue;
-        bool ended = forward ? placed->time >= clip->end : placed->time <= clip->start;
+        bool ended = forward ? placed->time >= clip->end : placed->time <= 0;
         if (!any || ended)
-            gp_scene_set_animation(scene, placed->id, index, forward ? clip->start : clip->end,
-                                   &view->error);
+            gp_scene_set_animation(scene, placed->id, index, forward ? 0 : clip->end, &view->error);
     }
 }
 
@@ -39,12 +39,13 @@ bool gpi_view_play(gp_view *view, double now)
         const gpi_placement *placed = scene->placements[i];
         const gp_animation *clip =
             placed ? gp_model_animation(placed->model, placed->animation) : NULL;
-        if (!clip || !(clip->end > clip->start)) continue;
-        double length = clip->end - clip->start;
-        double time = gpi_clamp(placed->time - clip->start, 0, length) + step;
+        if (!clip || !(clip->end > 0) || speed_of(view) == 0) continue;
+        /* A clip runs from time 0, whenever its first key is. */
+        double length = clip->end;
+        double time = gpi_clamp(placed->time, 0, length) + step;
         bool over = settings->play_once && (speed_of(view) > 0 ? time >= length : time <= 0);
         if (!settings->play_once) time -= floor(time / length) * length;
-        time = gpi_clamp(clip->start + time, clip->start, clip->end);
+        time = gpi_clamp(time, 0, length);
         if (step != 0)
             gp_scene_set_animation(scene, placed->id, placed->animation, time, &view->error);
         ended |= over;

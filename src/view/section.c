@@ -1,14 +1,14 @@
 #include "view/section.h"
 
 #include "scene/scene.h"
-#include "view/camera.h"
+#include "view/orbit.h"
 
 /* Half the width of the section's bounds along a unit vector, and a little more, so that a plane at
  * either end does not fight with a surface there. */
 static double reach(const gp_view *view, gp_vec3 direction)
 {
     gp_vec3 half = gpi_box_half(view->section_bounds);
-    return gpi_dot(half, gpi_abs(direction)) + gpi_length(half) * 1e-3;
+    return gpi_max(gpi_dot(half, gpi_abs(direction)) + gpi_length(half) * 1e-3, 1e-30);
 }
 
 static gp_vec3 plane_centre(const gp_view *view, gp_vec3 normal, double position)
@@ -20,8 +20,10 @@ static gp_vec3 plane_centre(const gp_view *view, gp_vec3 normal, double position
 static gp_status cut(gp_view *view, gp_vec3 normal, double position, gp_error *error)
 {
     gp_vec3 centre = plane_centre(view, normal, position);
-    gp_section section = {
-        .planes = {{normal, -gpi_dot(normal, centre)}}, .plane_count = 1, .cap = true};
+    gp_section section = gp_scene_get_section(view->scene);
+    section.planes[0] = (gp_plane){normal, -gpi_dot(normal, centre)};
+    section.plane_count = 1;
+    section.cap = !view->state.settings.no_caps;
     GPI_TRY(gp_scene_set_section(view->scene, gpi_largest(normal) > 0 ? &section : NULL, error));
     view->section_plane = view->scene->section.planes[0];
     view->state.section_normal = normal;
@@ -46,20 +48,44 @@ void gpi_view_user_section(gp_view *view, gp_vec3 normal, double position)
         gpi_view_raise(view, GP_EVENT_SECTION);
 }
 
+static double position_of(const gp_view *view, gp_plane plane)
+{
+    return 0.5 - gpi_plane_at(plane, gpi_box_center(view->section_bounds)) /
+                     (2 * reach(view, plane.normal));
+}
+
 void gpi_view_sync_section(gp_view *view)
 {
-    bool placements_changed = gpi_view_catch_up(view, &view->section_seen) == GPI_SCENE_RELISTED;
-    if (!gpi_view_is_cut(view)) return;
     gp_view_state *state = &view->state;
     const gp_section *section = &view->scene->section;
-    const gp_plane *plane = section->planes;
-    if (section->plane_count != 1 || plane->offset != view->section_plane.offset ||
-        gpi_largest(gpi_sub(plane->normal, view->section_plane.normal)) > 0) {
-        state->section_normal = (gp_vec3){0, 0, 0}; /* the caller has taken the section over */
-    } else if (placements_changed) {
-        view->section_bounds = gpi_view_scene_bounds(view);
-        cut(view, state->section_normal, state->section_position, &view->error);
+    gp_plane plane = section->planes[0];
+    bool may_grow = gpi_view_catch_up(view, &view->section_seen) == GPI_SCENE_RELISTED ||
+                    view->section_presence_revision != state->presence_revision;
+    view->section_presence_revision = state->presence_revision;
+    bool was_cut = gpi_view_is_cut(view);
+    if (section->plane_count != 1) {
+        state->section_normal = (gp_vec3){0, 0, 0};
+        return;
     }
+    if (may_grow || !was_cut) {
+        gp_box bounds = gpi_view_scene_bounds(view);
+        view->section_bounds = was_cut ? gpi_box_union(view->section_bounds, bounds) : bounds;
+    } else if (plane.offset == view->section_plane.offset &&
+               gpi_largest(gpi_sub(plane.normal, view->section_plane.normal)) == 0) {
+        return;
+    }
+    view->section_plane = plane;
+    state->section_normal = plane.normal;
+    double position = position_of(view, plane);
+    /* Rounding must not change the number that the caller gave. */
+    if (!(fabs(position - state->section_position) < 1e-12)) state->section_position = position;
+}
+
+void gpi_view_recap_section(gp_view *view)
+{
+    gp_section section = gp_scene_get_section(view->scene);
+    section.cap = !view->state.settings.no_caps;
+    if (section.plane_count) gp_scene_set_section(view->scene, &section, &view->error);
 }
 
 /* Just under the surface, which is then the first thing to go. */
@@ -69,8 +95,8 @@ void gpi_view_section_at(gp_view *view, gp_vec2 pixel)
     if (hit.kind != GP_HIT_TRIANGLE) return;
     view->section_bounds = gpi_view_scene_bounds(view);
     gp_vec3 normal = gpi_scale(hit.normal, -1);
-    double along = gpi_dot(gpi_sub(hit.position, gpi_box_center(view->section_bounds)), normal);
-    gpi_view_user_section(view, normal, along / (2 * reach(view, normal)) + 0.502);
+    gp_plane plane = {normal, -gpi_dot(normal, hit.position)};
+    gpi_view_user_section(view, normal, position_of(view, plane) + 0.002);
 }
 
 void gpi_view_slide_section(gp_view *view, double x, double y)

@@ -8,7 +8,6 @@
 #include "base/memory.h"
 #include "view/hover_target.h"
 
-#include <glpick/anchor.h>
 #include <glpick/view.h>
 
 #include <string.h>
@@ -30,16 +29,28 @@ typedef struct gpi_press {
     gp_vec2 pixel;
 } gpi_press;
 
-typedef struct gpi_measure_point {
-    gp_placement placement;
-    bool anchored; /* a point on a cap is on no surface, and stays where it is */
-    gp_anchor anchor;
-} gpi_measure_point;
+typedef struct gpi_measurement {
+    gp_measurement shown;
+    gp_measure_point points[3];
+    uint32_t point_count;
+} gpi_measurement;
 
-typedef struct gpi_presence_change {
-    gp_target target;
-    gp_presence before, after;
-} gpi_presence_change;
+/* A camera as a turntable has it: see gp_orbit_options. */
+typedef struct gpi_orbit {
+    gp_vec3 target;
+    double azimuth, elevation, distance;
+} gpi_orbit;
+
+/* An eased move of the camera. */
+typedef struct gpi_glide {
+    bool allowed; /* there has been an update since the placements changed */
+    bool pending; /* the state has the new camera, and the next update starts the move */
+    bool moving;
+    double start;
+    gpi_orbit from;
+    gp_camera to;
+    gp_vec3 target;
+} gpi_glide;
 
 /* What is out of date. */
 enum {
@@ -78,9 +89,13 @@ struct gp_view {
     bool at_home;
     gp_box bounds; /* the scene's, when it was last framed or its placements changed */
     gp_vec3 pivot;
+    double lens_fov; /* the lens that going home brings back */
+    bool lens_orthographic;
+    gp_orbit_options limits;
+    gpi_glide glide;
 
     gpi_press presses[2];
-    uint32_t press_count, press_modifiers;
+    uint32_t press_count, press_modifiers, held_modifiers;
     gpi_drag drag;
     gp_vec2 *path; /* a lasso, or two corners of a box */
     size_t path_count;
@@ -92,17 +107,14 @@ struct gp_view {
     gp_highlight pointed;
 
     bool can_step; /* nothing but the pose has changed since the last click */
-    gp_vec2 click_pixel;
     gp_hit click_front;
 
-    gpi_measure_point points[3];
-    uint32_t point_count;
+    gpi_measurement *measurements; /* state.measurement_count of them */
+    bool has_current;              /* the last is state.measurement */
 
     gp_box section_bounds;
     gp_plane section_plane; /* as the scene holds it */
-
-    gpi_presence_change *changes;          /* state.presence_count of them, oldest first */
-    size_t isolation_start, isolation_end; /* those of the last isolation */
+    uint64_t section_presence_revision;
 
     gp_overlay *overlays;
     size_t overlay_count;
@@ -117,6 +129,12 @@ static inline bool gpi_view_measures(const gp_view *view)
 {
     gp_tool tool = view->state.settings.tool;
     return tool == GP_TOOL_DISTANCE || tool == GP_TOOL_ANGLE;
+}
+
+/* Whether a measurement has some of its points. */
+static inline bool gpi_view_is_measuring(const gp_view *view)
+{
+    return view->has_current && !view->state.measurement.complete;
 }
 
 static inline bool gpi_view_is_cut(const gp_view *view)

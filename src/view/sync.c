@@ -1,10 +1,13 @@
 #include "view/sync.h"
 
 #include "view/camera.h"
+#include "view/click.h"
 #include "view/hover.h"
+#include "view/measurement.h"
 #include "view/play.h"
 #include "view/section.h"
 #include "view/selection.h"
+#include "view/visibility.h"
 
 /* Hits point into their models, so none may outlive its placement. */
 static void follow_placements(gp_view *view)
@@ -18,16 +21,11 @@ static void follow_placements(gp_view *view)
         gpi_view_raise(view, GP_EVENT_HOVER);
     }
     state->snapped = (gp_snapped){.hit = gpi_view_miss};
-    if (!gp_scene_model(scene, state->click.placement)) state->click = gpi_view_miss;
     if (view->pointing && !gp_scene_model(scene, view->pointed.target.placement))
         gp_view_point_out(view, NULL, NULL);
-    for (uint32_t i = 0; i < view->point_count; i++)
-        if (!gp_scene_model(scene, view->points[i].placement)) gp_view_clear_measurement(view);
+    gpi_view_prune_measurements(view);
     gpi_view_prune_selection(view);
-    bool any_change_left = false;
-    for (size_t i = 0; i < state->presence_count && !any_change_left; i++)
-        any_change_left = gp_scene_model(scene, view->changes[i].target.placement) != NULL;
-    if (!any_change_left) gp_view_show_all(view, NULL);
+    gpi_view_prune_visibility(view);
     if (state->settings.playing) gpi_view_cue(view);
 }
 
@@ -39,5 +37,6 @@ void gpi_view_sync(gp_view *view)
     if (change == GPI_SCENE_RELISTED) follow_placements(view);
     gpi_view_sync_section(view);
     gpi_view_sync_camera(view);
+    gpi_view_refresh_click(view);
     gpi_view_catch_up(view, &view->seen);
 }

@@ -3,7 +3,9 @@
 #include "view/camera.h"
 #include "view/hover.h"
 #include "view/measurement.h"
+#include "view/orbit.h"
 #include "view/play.h"
+#include "view/section.h"
 #include "view/sync.h"
 
 gp_view *gp_view_create(gp_picker *picker, gp_renderer *renderer, gp_error *error)
@@ -26,7 +28,7 @@ gp_view *gp_view_create(gp_picker *picker, gp_renderer *renderer, gp_error *erro
     view->stale = ~0U;
     gp_view_state *state = &view->state;
     state->pixel_ratio = 1;
-    state->fov = GPI_PI / 4;
+    view->lens_fov = GPI_PI / 4;
     state->camera.width = 800;
     state->camera.height = 600;
     state->hover = state->click = state->snapped.hit = gpi_view_miss;
@@ -42,7 +44,7 @@ void gp_view_destroy(gp_view *view)
     gp_face_free(&view->clicked.face);
     gpi_free(view->state.selection);
     gpi_free(view->path);
-    gpi_free(view->changes);
+    gpi_free(view->measurements);
     gpi_free(view->overlays);
     gpi_free(view);
 }
@@ -78,10 +80,10 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
     gp_view_settings old = view->state.settings, wanted = {0};
     if (settings) wanted = *settings;
     if ((uint32_t)wanted.tool > GP_TOOL_SECTION || (uint32_t)wanted.grain > GP_GRAIN_ELEMENT ||
-        (uint32_t)wanted.method > GP_METHOD_ID_VIEW)
-        return GPI_FAIL_ARGUMENT(error, "there is no such tool, grain or method");
-    if (!isfinite(wanted.speed) || !gpi_is_finite(wanted.up))
-        return GPI_FAIL_ARGUMENT(error, "a view's speed and up axis must be finite");
+        (uint32_t)wanted.method > GP_METHOD_ID_VIEW || (uint32_t)wanted.measure_axis > GP_AXIS_Z)
+        return GPI_FAIL_ARGUMENT(error, "there is no such tool, grain, method or axis");
+    if (!isfinite(wanted.speed + wanted.ease) || !gpi_is_finite(wanted.up))
+        return GPI_FAIL_ARGUMENT(error, "a view's speed, ease and up axis must be finite");
     view->state.settings = wanted;
     view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
     if (wanted.grain != old.grain || wanted.face.angle != old.face.angle ||
@@ -90,8 +92,8 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
         gpi_view_find_target(view, &gp_view_get_state(view)->hover, &view->hovered);
         view->can_step = false;
     }
-    if (wanted.tool != old.tool && !view->state.measurement.complete)
-        gp_view_clear_measurement(view);
+    if (wanted.tool != old.tool) gpi_view_cancel_measurement(view);
+    if (wanted.no_caps != old.no_caps) gpi_view_recap_section(view);
     if (wanted.playing && !old.playing) gpi_view_cue(view);
     if (gpi_largest(gpi_sub(wanted.up, old.up)) > 0) gpi_view_settle_camera(view);
     return GP_OK;
@@ -102,6 +104,7 @@ gp_status gp_view_update(gp_view *view, double now, uint32_t *needs, gp_error *e
     gpi_view_sync(view);
     bool playing = gpi_view_play(view, now);
     gpi_view_sync(view);
+    playing |= gpi_view_glide(view, now);
     bool changed = view->stale & (GPI_STALE_HOVER | GPI_STALE_PICTURE);
     gpi_view_hover(view);
     if (changed) gpi_view_measure(view);

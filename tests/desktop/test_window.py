@@ -131,15 +131,52 @@ class Window(unittest.TestCase):
         self.assertEqual(viewer.wait("screenshot")["text"], "cubes-2.png")
         self.assertEqual(struct.unpack(">II", (self.folder / "cubes-2.png").read_bytes()[16:24]), (400, 300))
 
-    def test_isolating_a_face_is_copied_and_its_row_can_still_be_hidden(self):
+    def test_an_isolation_is_copied_and_rows_show_and_hide_in_it(self):
         viewer = self.start(self.model, *FLAT)
-        viewer.do("key", "2")
         viewer.click(210, 160)
         viewer.do("key", "i", "ctrl+shift+c")
-        self.assertTrue(viewer.wait("copy")["text"].endswith(" --only 0@0"))
+        self.assertTrue(viewer.wait("copy")["text"].endswith(" --only 0"))
+        viewer.click(-22, FIRST_ROW + ROW_HEIGHT)
         viewer.click(-22, FIRST_ROW)
         viewer.do("key", "ctrl+shift+c")
-        self.assertNotIn("--only", viewer.wait("copy")["text"])
+        self.assertTrue(viewer.wait("copy")["text"].endswith(" --only 1"))
+
+    def test_a_row_is_the_part_that_a_click_gives_and_the_arrows_walk_the_tree(self):
+        self.model.write_text(cubes([{"mesh": 0, "children": [1]}, {"mesh": 0, "translation": [-2, 0, 0]}, {"mesh": 0, "translation": [2, 0, 0]}]))
+        viewer = self.start(self.model, *FLAT)
+        viewer.click(210, 160)
+        self.assertEqual(nodes_of(viewer.wait("select")), [0])
+        viewer.click(-150, FIRST_ROW, "ctrl")
+        self.assertEqual(nodes_of(viewer.wait("select")), [])
+        for keys, node in (["Down"], 1), (["Left"], 0), (["Left", "Down"], 2), (["Home"], 0):
+            viewer.do("key", *keys)
+            self.assertEqual(nodes_of(viewer.wait("select")), [node])
+
+    def test_keys_work_on_other_layouts(self):
+        self.addCleanup(self.server.run, "setxkbmap", "us")
+        # The key codes of B and 2 on a US keyboard.
+        for layout, code, member, value in ("ru", 56, "tool", "box"), ("fr", 11, "grain", "face"):
+            self.server.run("setxkbmap", layout)
+            viewer = Viewer(self.server, self.folder, self.model)
+            viewer.wait("load")
+            viewer.do("key", code)
+            self.assertEqual(viewer.wait("settings")[member], value)
+            self.server.run("setxkbmap", "us")
+            self.assertEqual(viewer.close(), 0)
+
+    def test_cjk_names_are_drawn_and_a_missing_texture_is_said(self):
+        model = json.loads(cubes([{"name": name} for name in ("柱", "梁", "柱", "기둥")] + [{"mesh": 0}]))
+        model |= {"images": [{"uri": "gone.png"}], "textures": [{"source": 0}]}
+        model["materials"][0]["emissiveTexture"] = {"index": 0}
+        self.model.write_text(json.dumps(model))
+        viewer = self.start(self.model, *FLAT)
+        self.assertRegex(viewer.wait("warning")["text"], "1 texture is missing.*gone.png")
+        viewer.settle(seconds=0.3)
+        top = viewer.picture[1] + FIRST_ROW - 9
+        rows = [self.server.run("import", "-silent", "-window", viewer.window, "-crop",
+                                f"60x18+15+{top + row * ROW_HEIGHT}", "-depth", 8, "rgb:-") for row in range(3)]
+        self.assertNotEqual(rows[0], rows[1])
+        self.assertEqual(rows[0], rows[2])
 
     def test_dropping_files_good_and_bad(self):
         viewer = self.start()

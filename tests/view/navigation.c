@@ -182,6 +182,53 @@ TEST(a_files_camera_is_followed_until_the_user_moves_or_it_goes)
     rig_destroy(&with);
 }
 
+TEST(home_has_the_standard_lens_after_a_files_camera)
+{
+    rig with = rig_create(NULL, NULL);
+    CHECK_OK(gp_view_follow_camera(with.view, 0, 0, NULL));
+    CHECK(gp_view_key(with.view, GP_KEY_LEFT, 0));
+    gp_view_home(with.view);
+    CHECK_NEAR(with.state->fov, M_PI / 4, 0);
+    check_standard_view(&with, 800, 600);
+    rig_destroy(&with);
+}
+
+TEST(an_eased_move_turns_about_the_target_and_input_ends_it)
+{
+    rig with = rig_create(NULL, NULL);
+    CHANGE(&with, ease, 2);
+    CHECK_OK(gp_view_look_at(with.view, (gp_vec3){24, 0, 0}, (gp_vec3){0, 0, 0}, NULL));
+    CHECK(rig_frame(&with, 5) & GP_VIEW_NEEDS_UPDATE);
+    CHECK_VEC3(with.state->camera.eye, 0, 0, 6, 1e-9);
+    rig_frame(&with, 1);
+    CHECK_VEC3(with.state->camera.eye, sqrt(72), 0, sqrt(72), 1e-9);
+    CHECK_EQUAL(rig_frame(&with, 1), GP_VIEW_NEEDS_DRAW);
+    CHECK_VEC3(with.state->camera.eye, 24, 0, 0, 0);
+
+    gp_view_home(with.view);
+    rig_frame(&with, 0);
+    gp_view_wheel(with.view, 400, 300, 1e-9);
+    rig_frame(&with, 3);
+    CHECK_VEC3(with.state->camera.eye, 24, 0, 0, 1e-6);
+    rig_destroy(&with);
+}
+
+TEST(input_keeps_to_the_limits)
+{
+    rig with = rig_create(NULL, NULL);
+    gp_orbit_options limits = {true, true, true, true, {-M_PI / 2, 0.5}, {0, 1}, {4, 5}, {0}};
+    CHECK_OK(gp_view_set_limits(with.view, &limits, NULL));
+    CHECK_VEC3(with.state->camera.eye, 0, 0, 5, 1e-9);
+    rig_drag(&with, GP_BUTTON_LEFT, (gp_vec2[]){{420, 300}, {1020, 100}}, 2, 0);
+    gp_view_wheel(with.view, 10, 10, 20);
+    rig_drag(&with, GP_BUTTON_RIGHT, (gp_vec2[]){{400, 300}, {500, 100}}, 2, 0);
+    CHECK_VEC3(with.state->camera.eye, -4, 0, 0, 1e-9);
+    CHECK_VEC3(with.state->target, 0, 0, 0, 1e-9);
+    limits.distance[0] = 6;
+    CHECK_EQUAL(gp_view_set_limits(with.view, &limits, NULL), GP_ERROR_ARGUMENT);
+    rig_destroy(&with);
+}
+
 TEST(input_that_is_off_or_not_ours_does_nothing)
 {
     rig with = rig_create(NULL, NULL);

@@ -99,6 +99,80 @@ TEST(boxes_and_lassos_select_add_and_can_be_cancelled)
     rig_destroy(&with);
 }
 
+TEST(a_box_takes_whole_faces_and_pieces)
+{
+    static const struct {
+        gp_grain grain;
+        bool inside;
+        gp_vec2 from, to;
+        size_t elements;
+    } cases[] = {{GP_GRAIN_ELEMENT, false, {440, 300}, {450, 305}, 1},
+                 {GP_GRAIN_FACE, false, {440, 300}, {450, 305}, 2},
+                 {GP_GRAIN_PIECE, false, {440, 300}, {450, 305}, 12},
+                 {GP_GRAIN_FACE, true, {440, 300}, {450, 305}, 0},
+                 {GP_GRAIN_FACE, true, {300, 200}, {500, 400}, 2},
+                 {GP_GRAIN_PIECE, true, {300, 200}, {500, 400}, 12},
+                 {GP_GRAIN_PIECE, true, {300, 200}, {460, 400}, 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("row %zu", i);
+        rig with = rig_create(NULL, NULL);
+        CHANGE(&with, grain, cases[i].grain);
+        CHANGE(&with, select_inside, cases[i].inside);
+        gp_vec2 path[] = {cases[i].from, cases[i].to};
+        rig_drag(&with, GP_BUTTON_LEFT, path, 2, GP_MODIFIER_CONTROL);
+        CHECK_EQUAL(with.state->selection_count, cases[i].elements > 0);
+        if (with.state->selection_count)
+            CHECK_EQUAL(with.state->selection->element_count, cases[i].elements);
+        rig_destroy(&with);
+    }
+}
+
+static void choose(rig *with, gp_target target, gp_select_mode mode)
+{
+    CHECK_OK(gp_view_select(with->view, &(gp_highlight){.target = target}, 1, mode, NULL));
+}
+
+TEST(a_part_is_one_thing_however_it_is_named)
+{
+    const gp_target names[] = {{.has_node = true, .node = FRONT},
+                               {.has_node = true, .node = FRONT, .has_primitive = true},
+                               node_target(FRONT)};
+    rig with = rig_create(NULL, NULL);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        test_case("name %zu", i);
+        rig_click(&with, centre, 0);
+        choose(&with, names[i], GP_SELECT_TOGGLE);
+        CHECK_TEXT(rig_selected(&with), "");
+        rig_click(&with, centre, 0);
+        choose(&with, names[i], GP_SELECT_ADD);
+        CHECK_TEXT(rig_selected(&with), "0");
+        rig_click(&with, centre, GP_MODIFIER_CONTROL);
+        CHECK_TEXT(rig_selected(&with), i ? "" : "1");
+    }
+    choose(&with, (gp_target){0}, GP_SELECT_REPLACE);
+    choose(&with, node_target(BEHIND), GP_SELECT_TOGGLE);
+    CHECK_TEXT(rig_selected(&with), "02");
+    CHANGE(&with, grain, GP_GRAIN_FACE);
+    CHANGE(&with, select_adds, true);
+    rig_click(&with, centre, 0);
+    CHECK_TEXT(rig_selected(&with), "02");
+    CHECK_EQUAL(with.state->selection->element_count, 10);
+    rig_destroy(&with);
+}
+
+TEST(a_click_has_its_own_size_and_follows_the_pose)
+{
+    rig with = rig_create(NULL, NULL);
+    rig_click(&with, centre, 0);
+    CHECK_VEC3(gp_view_selection_bounds(with.view).min, -0.5, -0.5, -0.5, 0);
+    rig_click(&with, rig_pixel(&with, 2, 0.25, 0.5), 0);
+    CHECK_OK(gp_scene_set_animation(with.scene, 0, 0, 1, NULL));
+    const gp_hit *hit = &gp_view_get_state(with.view)->click;
+    CHECK_VEC3(hit->position, 2, 1.25, 0.5, 1e-9);
+    CHECK_NEAR(hit->distance, sqrt(4 + 1.25 * 1.25 + 5.5 * 5.5), 1e-9);
+    rig_destroy(&with);
+}
+
 TEST(the_selection_agrees_with_bit_sets_under_random_changes)
 {
     rig with = rig_create(NULL, NULL);

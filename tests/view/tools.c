@@ -33,8 +33,62 @@ TEST(a_distance_snaps_previews_and_follows_the_pose)
     click_near(&with, 0.5, 0.5, 0.5);
     CHECK_EQUAL(measured->count, 1);
     CHECK(gp_view_key(with.view, GP_KEY_ESCAPE, 0));
-    CHECK_EQUAL(measured->count, 0);
+    CHECK(measured->count == 0 && with.state->measurement_count == 1);
     CHECK_TEXT(rig_selected(&with), "");
+    rig_destroy(&with);
+}
+
+TEST(measurements_add_up_lock_to_an_axis_and_can_be_put_back)
+{
+    rig with = rig_create(NULL, NULL);
+    CHANGE(&with, tool, GP_TOOL_DISTANCE);
+    CHANGE(&with, measure_axis, GP_AXIS_Y);
+    click_near(&with, -0.5, -0.5, 0.5);
+    click_near(&with, 2.5, 0.5, 0.5);
+    CHANGE(&with, measure_axis, GP_AXIS_NONE);
+    click_near(&with, -0.5, -0.5, 0.5);
+    rig_click(&with, rig_pixel(&with, 2.48, 0.48, 0.5), GP_MODIFIER_SHIFT);
+    CHANGE(&with, tool, GP_TOOL_SELECT);
+    CHECK(!gp_view_key(with.view, GP_KEY_ESCAPE, 0));
+    REQUIRE(with.state->measurement_count == 2);
+    CHECK_NEAR(gp_view_measurement(with.view, 0)->distance, 1, 1e-6);
+    CHECK_NEAR(gp_view_measurement(with.view, 1)->distance, 3, 1e-6);
+    CHECK_EQUAL(gp_view_measurement(with.view, 1)->axis, GP_AXIS_X);
+
+    gp_measure_point points[3];
+    for (uint32_t i = 0; i < 3; i++)
+        CHECK_EQUAL(gp_view_get_measure_point(with.view, 0, i, &points[i]), i < 2);
+    CHECK(gp_view_key(with.view, GP_KEY_BACKSPACE, 0));
+    gp_view_remove_measurement(with.view, 0);
+    CHECK(!gp_view_measurement(with.view, 0));
+    CHECK_EQUAL(gp_view_add_measurement(with.view, points, 1, 0, NULL), GP_ERROR_ARGUMENT);
+    CHECK_OK(gp_view_add_measurement(with.view, points, 2, GP_AXIS_Y, NULL));
+    CHECK_OK(gp_scene_set_animation(with.scene, 0, 0, 2, NULL));
+    rig_frame(&with, 0);
+    CHECK_NEAR(gp_view_measurement(with.view, 0)->distance, 3, 1e-6);
+    rig_destroy(&with);
+}
+
+TEST(a_cut_stays_where_it_is_as_the_scene_grows)
+{
+    rig with = rig_create(NULL, NULL);
+    gp_target front = node_target(FRONT);
+    CHECK_OK(gp_view_set_presence(with.view, &front, 1, GP_PRESENCE_HIDDEN, true, NULL));
+    CHECK_OK(gp_view_set_section(with.view, (gp_vec3){1, 0, 0}, 0.7, NULL));
+    double offset = gp_scene_get_section(with.scene).planes[0].offset;
+    CHECK_NEAR(offset, -0.2, 1e-3);
+    CHECK_OK(gp_view_show_all(with.view, NULL));
+    CHECK_NEAR(gp_view_get_state(with.view)->section_position, 0.7 / 3, 1e-3);
+    gp_mat4 far = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 7, 0, 0, 1}};
+    CHECK_OK(gp_scene_add(with.scene, with.model, &(gp_placement_options){.transform = &far}, NULL,
+                          NULL));
+    CHECK_NEAR(gp_view_get_state(with.view)->section_position, 0.07, 1e-3);
+    CHECK(gp_scene_get_section(with.scene).planes[0].offset == offset);
+    CHECK_OK(gp_view_set_section(with.view, with.state->section_normal,
+                                 with.state->section_position, NULL));
+    CHANGE(&with, no_caps, true);
+    CHECK_NEAR(gp_scene_get_section(with.scene).planes[0].offset, offset, 1e-12);
+    CHECK(!gp_scene_get_section(with.scene).cap);
     rig_destroy(&with);
 }
 
@@ -161,7 +215,7 @@ TEST(nothing_outlives_its_placement)
 /* Any input in any order, with placements coming and going. False when an update has failed. */
 static bool fumble(rig *with, uint64_t seed, int steps)
 {
-    static const char keys[] = "vblmnx1234t dhgiuc[]faok+-\r\033";
+    static const char keys[] = "vblmnx1234t dhgiuc[]faokz+-\b\r\033";
     bool fine = true;
     for (int step = 0; step < steps; step++) {
         double x = test_random(&seed, 250, 750), y = test_random(&seed, 200, 400);

@@ -1,0 +1,13 @@
+/* The panels' fonts. Characters that those lack, such as CJK, come from the system's others. */
+#ifndef DESKTOP_UI_FONTS_H
+#define DESKTOP_UI_FONTS_H
+
+/* Takes note of the characters in some text that cannot be drawn yet. */
+void ui_need_glyphs(const char *text);
+
+/* Between frames: builds the atlas again if the scale has changed or characters are wanted. */
+void ui_load_fonts(float scale);
+
+void ui_free_fonts();
+
+#endif
