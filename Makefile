@@ -9,7 +9,7 @@ run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=erro
 
 .NOTPARALLEL:
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
-	test-desktop test-web fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
+	test-desktop test-web test-browsers fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
 	bench-gpu build-web web bench-web bench-frames compare clean
 
 all:
@@ -131,7 +131,8 @@ bench-scaling:
 	$(BUILD)/bench/scaling $(ARGS)
 
 export GLPICK_WEB_BUILD = $(abspath $(BUILD))/web
-npm = JOBS=$(JOBS) npm --prefix web --silent
+npm_program = npm --prefix web --silent
+npm = JOBS=$(JOBS) $(npm_program)
 web_modules = web/node_modules/.package-lock.json
 
 $(web_modules): web/package-lock.json
@@ -148,6 +149,12 @@ web: build-web
 test-web: build-web
 	$(need) gl browser
 	$(npm) test
+
+# Firefox, also while it resists fingerprinting, and WebKit. make test-browsers ENGINES=webkit
+ENGINES ?= firefox,firefox-resisting,webkit
+test-browsers: build-web
+	$(need) gl test browsers
+	GLPICK_ENGINES=$(ENGINES) xvfb-run -a $(npm_program) run test-engines
 
 # make bench-web ARGS="--figure warm --workload dense --quick"; --docs rewrites docs/speed.md.
 bench-web: build-web

@@ -5,6 +5,7 @@ import type { Instance } from './core/instance.js';
 import type { Address, Mat4Like, Numbers } from './core/values.js';
 import * as c from './generated/api.js';
 import { completeMaterial } from './load/arrays.js';
+import type { Texels } from './load/host.js';
 import type { Warning } from './load/job.js';
 import type { Picker } from './picker.js';
 
@@ -68,7 +69,7 @@ const READERS: {
 export interface Asset {
   handle: Address;
   warnings: Warning[];
-  images?: Map<number, ImageBitmap>;
+  images?: Map<number, Texels>;
 }
 
 /** @internal */

@@ -8,7 +8,7 @@ import type { Address, Like, Mat4Like, Vec2Like, Vec3Like } from './core/values.
 import * as c from './generated/api.js';
 import type { Hit, HitData } from './hits.js';
 import { createModel, type ModelArrays } from './load/arrays.js';
-import type { Host } from './load/host.js';
+import { closeTexels, type Host } from './load/host.js';
 import { LOAD_OPTIONS, startJob, type LoadOptions } from './load/job.js';
 import { open, type Source } from './load/source.js';
 import { loadStages } from './load/stages.js';
@@ -299,7 +299,7 @@ export class Picker {
     if (held && !this.instance.closed) c.modelRelease(this.instance, asset.handle);
     this.instance.names.clear();
     if (asset.images && !this.models.some((model) => model.asset === asset))
-      for (const image of asset.images.values()) image.close();
+      asset.images.forEach(closeTexels);
   }
 
   #ask<A extends unknown[], R>(

@@ -25,6 +25,8 @@ const GL_FLAGS = {
   mesa: ['--use-angle=gl-egl', '--ignore-gpu-blocklist', '--enable-gpu'],
 };
 
+const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update'];
+
 /**
  * Headless Chromium with WebGL2.
  * @param {{gl?: keyof typeof GL_FLAGS, args?: string[]}} [options]
@@ -33,6 +35,6 @@ const GL_FLAGS = {
 export function launch({ gl = 'mesa', args = [] } = {}) {
   return chromium.launch({
     executablePath: findChromium(),
-    args: [...GL_FLAGS[gl], '--disable-quic', '--disable-background-networking', ...args],
+    args: [...GL_FLAGS[gl], ...QUIET, ...args],
   });
 }

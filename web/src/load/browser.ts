@@ -1,4 +1,5 @@
 import { GlpickError } from '../core/error.js';
+import { once } from './assets.js';
 import type { Chunks, Host, Transfer } from './host.js';
 
 export async function download(url: URL, { signal, request, report }: Transfer): Promise<Chunks> {
@@ -18,24 +19,11 @@ export async function download(url: URL, { signal, request, report }: Transfer):
   }
 }
 
-/** Leaves every byte as the file has it. */
-export const EXACT: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
+export const pixelDecoder = (): Promise<typeof import('../images/pixels.js')> =>
+  once('the image decoder', () => import('../images/pixels.js'));
 
 export const browser: Host = {
   locate: (address) => new URL(address, globalThis.document?.baseURI ?? location.href),
   read: download,
-  async decodeImage(bytes) {
-    const bitmap = await createImageBitmap(new Blob([bytes]), EXACT);
-    const { width, height } = bitmap;
-    try {
-      const context = new OffscreenCanvas(width, height).getContext('2d', {
-        willReadFrequently: true,
-      });
-      if (!context) throw new GlpickError('memory', 'no canvas can hold the image');
-      context.drawImage(bitmap, 0, 0);
-      return context.getImageData(0, 0, width, height);
-    } finally {
-      bitmap.close();
-    }
-  },
+  decodeImage: async (bytes) => (await pixelDecoder()).decodePixels(bytes),
 };

@@ -11,6 +11,13 @@ export interface Raster {
   data: Uint8Array | Uint8ClampedArray;
 }
 
+/** An image as WebGL takes it. */
+export type Texels = ImageBitmap | ImageData;
+
+export function closeTexels(texels: Texels): void {
+  if ('close' in texels) texels.close();
+}
+
 export interface Transfer {
   signal: AbortSignal;
   /** The folder that the file must really lie in or below. */
@@ -24,8 +31,8 @@ export interface Transfer {
 export interface Host {
   locate(address: string): URL;
   read(url: URL, transfer: Transfer): Promise<Chunks>;
-  /** Only the alpha need be exact where it is below 255. */
+  /** As the native decoders would: not premultiplied, and not turned by Exif. */
   decodeImage(bytes: Uint8Array<ArrayBuffer>): Promise<Raster>;
   /** For a host that draws: decodes every image that a texture shows. */
-  decodeTextures?(job: Job, model: Address): Promise<Map<number, ImageBitmap>>;
+  decodeTextures?(job: Job, model: Address): Promise<Map<number, Texels>>;
 }

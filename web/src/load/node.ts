@@ -2,6 +2,8 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { GlpickError } from '../core/error.js';
+import { isPng } from '../images/bitmap.js';
+import { decodePng } from '../images/png.js';
 import { download } from './browser.js';
 import type { Host } from './host.js';
 
@@ -40,10 +42,11 @@ export const node: Host = {
   },
 
   async decodeImage(bytes) {
+    if (isPng(bytes)) return decodePng(bytes);
     const { default: sharp } = await import('sharp').catch(() => {
       throw new GlpickError(
         'unsupported',
-        'a pick reads this image, and Node decodes images with sharp: npm install sharp',
+        'a pick reads this image, and Node decodes all but PNG with sharp: npm install sharp',
       );
     });
     const { data, info } = await sharp(bytes, { ignoreIcc: true, limitInputPixels: false })

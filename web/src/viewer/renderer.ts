@@ -7,6 +7,7 @@ import type { Address, Vec2, Vec2Like } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
 import { orMiss, type Hit } from '../hits.js';
+import { readsBack } from '../images/readback.js';
 import { compile } from '../load/assets.js';
 import { browser } from '../load/browser.js';
 import type { Host } from '../load/host.js';
@@ -47,6 +48,7 @@ export class Renderer {
   readonly #instance: Instance;
   readonly #mostPixels: number;
   readonly #listeners = new AbortController();
+  #readsBack = false;
 
   /** @internal */
   constructor(picker: Picker, gl: WebGL2RenderingContext, resetImports: () => void) {
@@ -77,6 +79,12 @@ export class Renderer {
   /** While it is, `draw` does nothing and the GPU's picks throw. */
   get contextLost(): boolean {
     return this.#gl.isContextLost();
+  }
+
+  /** False in a browser that resists fingerprinting, and gives scripts noise for pixels. The ray
+   * then answers `pick` and `pickAsync`, and `drawPixels` and `readIds` throw. */
+  get readsBack(): boolean {
+    return this.contextLost || (this.#readsBack ||= readsBack(this.#gl));
   }
 
   /** Of the last draw or pick, and the bytes held on the GPU. */
@@ -117,7 +125,9 @@ export class Renderer {
 
   /** Waits for the GPU. The identity comes from the id buffer, and the rest is exact. */
   pick(camera: c.Camera, pixel: Vec2Like, options: GpuPickOptions = {}): Hit | null {
-    return orMiss(this.#askGpu(v.rendererPick, camera, pixel, gpuOptions(options)));
+    const asked = gpuOptions(options);
+    if (!this.readsBack) return this.picker.pick(camera, pixel, asked.pick);
+    return orMiss(this.#askGpu(v.rendererPick, camera, pixel, asked));
   }
 
   /** Never stalls a frame. The answer belongs to the pose and camera at the time of asking. */
@@ -126,6 +136,7 @@ export class Renderer {
     pixel: Vec2Like,
     options: GpuPickOptions = {},
   ): Promise<Hit | null> {
+    if (!this.readsBack) return this.pick(camera, pixel, options);
     const ticket = this.#askGpu(v.rendererPickBegin, camera, pixel, gpuOptions(options));
     for (;;) {
       await new Promise((resolve) => setTimeout(resolve, 1));
@@ -188,6 +199,7 @@ export class Renderer {
 
   #askGpu<A extends unknown[], R>(call: RendererCall<A, R>, ...inputs: A): R {
     if (this.contextLost) throw new GlpickError('device', 'the WebGL context is lost');
+    if (!this.readsBack) throw new GlpickError('device', 'this browser lets no script read pixels');
     return this.#ask(call, ...inputs);
   }
 }
@@ -217,7 +229,7 @@ export async function createRenderer(
   const maxSize = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
   const host: Host = {
     ...browser,
-    decodeTextures: (job, model) => decodeTextures(job, model, maxSize),
+    decodeTextures: (job, model) => decodeTextures(job, model, gl, maxSize),
   };
   const instance = new Instance(options.maxMemory);
   const { imports, reset } = glImports(instance, gl, module);

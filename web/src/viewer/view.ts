@@ -58,6 +58,9 @@ export class View {
   /** Changes only what is given, at any depth. */
   change(changes: v.ViewSettings): void {
     const instance = this.#instance;
+    // The id buffer would give noise.
+    if (changes.method?.startsWith('id') && !this.renderer.readsBack)
+      changes = { ...changes, method: 'ray' };
     const { size } = v.gp_view_settings;
     instance.scoped(() => {
       const settings = instance.temporary(size);

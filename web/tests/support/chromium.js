@@ -1,27 +1,14 @@
-// One Chromium and one loopback server for a file of tests.
+// One Chromium for a file of tests: on Mesa, unless GLPICK_GL is `swiftshader`.
 import assert from 'node:assert/strict';
 import { after } from 'node:test';
 import sharp from 'sharp';
 import { launch } from '../../tools/browser.js';
-import { serveSite } from '../../tools/site.js';
-import { room } from './models.js';
+import { files, site } from './site.js';
 
-/** Served beside the site, by path: bytes, or a function that answers the request. */
-export const files = new Map([['/room.glb', room().glb()]]);
+export { files, site };
 
-export const site = await serveSite(undefined, {
-  handle({ url }, response) {
-    const file = files.get(url);
-    if (typeof file === 'function') file(response);
-    else if (file)
-      response
-        .writeHead(200, url.endsWith('.html') ? { 'Content-Type': 'text/html' } : {})
-        .end(file);
-    return !!file;
-  },
-});
-const browser = await launch();
-after(() => Promise.all([browser.close(), site.close()]));
+const browser = await launch({ gl: process.env.GLPICK_GL });
+after(() => browser.close());
 
 /** Resolves to the response, half sent, once this path is asked for. */
 export const stall = (path) =>
