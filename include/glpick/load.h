@@ -21,7 +21,7 @@ typedef struct gp_pixels {
     uint64_t reserved[2];
 } gp_pixels;
 
-/* Decodes the images that the library cannot, such as KTX2. It is called during the load for
+/* Decodes the images that the library cannot, such as AVIF. It is called during the load for
  * images that bear on a pick and later, when they are drawn, for the others. */
 typedef struct gp_image_decoder {
     bool (*accepts)(void *user, const char *media_type);

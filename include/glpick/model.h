@@ -190,7 +190,8 @@ typedef struct gp_image {
     const void *data;       /* still encoded; NULL when missing */
     uint64_t size;
     uint32_t width, height; /* 0 when unknown */
-    uint64_t reserved[2];
+    int32_t fallback; /* the image that textures show if this one cannot be decoded, or GP_NONE */
+    uint32_t reserved[3];
 } gp_image;
 
 typedef enum gp_interpolation {

@@ -136,6 +136,19 @@ GPI_INLINE f4 f4_max(f4 a, f4 b)
 #endif
 }
 
+GPI_INLINE f4 f4_sqrt(f4 a)
+{
+#if defined(GPI_SSE2)
+    return _mm_sqrt_ps(a);
+#elif defined(GPI_NEON)
+    return vsqrtq_f32(a);
+#elif defined(GPI_WASM)
+    return (f4)wasm_f32x4_sqrt((v128_t)a);
+#else
+    return (f4){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+#endif
+}
+
 /* a * b + c, fused where the instruction set can: only for kernels that find candidates. */
 GPI_INLINE f4 f4_madd(f4 a, f4 b, f4 c)
 {

@@ -89,6 +89,7 @@ bool gpi_read_image(gp_loader *loader, const gpi_json *json, uint32_t index)
     gpi_model_builder *builder = gpi_at(&loader->builder, json);
     gp_image *image = &builder->model->images[index];
     *image = read.image;
+    image->fallback = GP_NONE;
     loader->images[index] = read.source;
     if (read.source.view != GP_NONE) {
         image->uri = NULL;
@@ -120,7 +121,7 @@ bool gpi_ask_images(gp_loader *loader)
     return true;
 }
 
-static bool identify_image(gp_loader *loader, uint32_t index)
+static bool identify_image(gp_loader *loader, uint32_t index, uint64_t *steps)
 {
     gpi_model_builder *builder = gpi_at_item(&loader->builder, "images", index);
     gp_image *image = &builder->model->images[index];
@@ -130,10 +131,16 @@ static bool identify_image(gp_loader *loader, uint32_t index)
         image->size = builder->model->buffer_views[source->view].size;
     }
     if (!image->data) return true;
-    source->opaque = gpi_sniff_image(image);
+    source->traits = gpi_sniff_image(image, steps);
     const char *kind = gpi_impostor(image->data, (size_t)image->size);
     if (!image->media_type)
         gpi_warn(builder, "", "the image is %s", kind ? kind : "not in a format that glTF allows");
+    else if (!image->width || !image->height)
+        gpi_warn(builder, "", "the image's header gives no size; the model is shown without it");
+    else if (source->traits.animated)
+        gpi_warn(builder, "",
+                 "the WebP image is animated, which glTF does not allow: textures use "
+                 "their fallback image, or its first frame");
     else if (source->claimed_type && strcmp(source->claimed_type, image->media_type) != 0)
         gpi_warn(builder, "/mimeType", "the image is %s, not %s", image->media_type,
                  source->claimed_type);
@@ -150,23 +157,37 @@ static bool can_decode(const gp_model *model, const char *media_type)
             (strcmp(media_type, "image/png") == 0 || strcmp(media_type, "image/jpeg") == 0));
 }
 
-/* `lacking` is the media type that was last warned of. */
+/* `lacking` is the media type that was last warned of. No limit would hold for an image of an
+ * unknown size. */
+static bool is_usable(gp_loader *loader, int32_t index, const char **lacking)
+{
+    const gp_image *image = gp_model_image(loader->builder.model, index);
+    if (!image || !image->width || !image->height) return false;
+    const char *type = image->media_type;
+    if (can_decode(loader->builder.model, type)) return true;
+    if (*lacking != type)
+        gpi_warn(gpi_at_item(&loader->builder, "images", (uint32_t)index), "",
+                 "there is no decoder for %s: textures use their fallback image, or none", type);
+    *lacking = type;
+    return false;
+}
+
+/* Takes the first usable source, and chains the others behind it. Links lead only to a higher
+ * rank, so that no chain is long or runs in a circle. */
 static void choose_image(gp_loader *loader, uint32_t texture, const char **lacking)
 {
     const gp_model *model = loader->builder.model;
-    for (int rank = 0; rank < GPI_TEXTURE_SOURCES; rank++) {
-        int32_t index = loader->textures[texture].images[rank];
-        const char *type = index == GP_NONE ? NULL : model->images[index].media_type;
-        if (!type) continue;
-        if (can_decode(model, type)) {
-            model->textures[texture].image = index;
-            return;
-        }
-        if (*lacking != type)
-            gpi_warn(gpi_at_item(&loader->builder, "images", (uint32_t)index), "",
-                     "there is no decoder for %s%s: textures use their fallback image, or none",
-                     type, strcmp(type, "image/ktx2") == 0 ? " (KTX2, Basis Universal)" : "");
-        *lacking = type;
+    int32_t *chosen = &model->textures[texture].image, last = GP_NONE;
+    for (uint8_t rank = 1; rank <= GPI_TEXTURE_SOURCES; rank++) {
+        int32_t index = loader->textures[texture].images[rank - 1];
+        if (!is_usable(loader, index, lacking)) continue;
+        gpi_image_source *source = &loader->images[index];
+        if (!source->rank) source->rank = rank;
+        if (*chosen == GP_NONE || loader->images[*chosen].traits.animated) *chosen = index;
+        if (last != GP_NONE && model->images[last].fallback == GP_NONE &&
+            loader->images[last].rank < source->rank)
+            model->images[last].fallback = index;
+        last = index;
     }
 }
 
@@ -226,28 +247,54 @@ bool gpi_choose_images(gp_loader *loader)
 {
     const gp_model *model = loader->builder.model;
     const char *lacking = NULL;
+    uint64_t steps = 0;
     for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++)
-        if (!identify_image(loader, i)) return false;
+        if (!identify_image(loader, i, &steps)) return false;
     if (!find_twins(&loader->builder)) return false;
     for (uint32_t i = 0; i < model->counts[GP_KIND_TEXTURE]; i++) choose_image(loader, i, &lacking);
+    return true;
+}
+
+/* Textures whose image turned out to be undecodable move on to the next. */
+static void use_fallbacks(gp_loader *loader)
+{
+    const gp_model *model = loader->builder.model;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_TEXTURE]; i++) {
+        int32_t *index = &model->textures[i].image;
+        while (*index != GP_NONE && model->images[*index].fallback != GP_NONE &&
+               (loader->images[*index].undecodable ||
+                loader->images[model->image_twins[*index]].undecodable)) {
+            gp_pixels *ids = loader->images[*index].ids;
+            *index = model->images[*index].fallback;
+            if (!loader->images[*index].ids) loader->images[*index].ids = ids;
+        }
+    }
+}
+
+static void mark_wanted_alphas(gp_loader *loader)
+{
+    const gp_model *model = loader->builder.model;
     for (uint32_t i = 0; i < model->counts[GP_KIND_MATERIAL]; i++) {
         const gp_material *material = &model->materials[i];
         const gp_texture *texture =
             gp_model_texture(model, material->textures[GP_TEXTURE_BASE_COLOR].texture);
         if (material->alpha_mode != GP_ALPHA_OPAQUE && texture && texture->image != GP_NONE)
             loader->images[model->image_twins[texture->image]].wants_alpha =
-                !loader->images[texture->image].opaque;
+                !loader->images[texture->image].traits.opaque;
     }
-    return true;
 }
 
 bool gpi_ask_pixels(gp_loader *loader)
 {
     const gp_model *model = loader->builder.model;
+    use_fallbacks(loader);
+    mark_wanted_alphas(loader);
     uint64_t decoded = 0;
     for (uint32_t i = 0; i < model->counts[GP_KIND_IMAGE]; i++) {
         const gp_image *image = &model->images[i];
-        if (!loader->images[i].wants_alpha && !loader->images[i].ids) continue;
+        gpi_image_source *source = &loader->images[i];
+        if (source->asked || (!source->wants_alpha && !source->ids)) continue;
+        source->asked = true;
         decoded += (uint64_t)4 * image->width * image->height;
         if (!gpi_builder_check_budget(gpi_at_item(&loader->builder, "images", i), decoded))
             return false;

@@ -19,9 +19,19 @@ static const struct {
     bool (*run)(gp_loader *loader);
     bool ends_stage;
 } steps[] = {
-    {gpi_ask_buffers, false},         {gpi_ask_images, true},  {gpi_ask_meshopt, true},
-    {gpi_ask_fallback_buffers, true}, {gpi_bind_views, false}, {gpi_choose_images, false},
-    {gpi_read_features, false},       {gpi_ask_draco, false},  {gpi_ask_pixels, true},
+    {gpi_ask_buffers, false},
+    {gpi_ask_images, true},
+    {gpi_ask_meshopt, true},
+    {gpi_ask_fallback_buffers, true},
+    {gpi_bind_views, false},
+    {gpi_choose_images, false},
+    {gpi_read_features, false},
+    {gpi_ask_draco, false},
+    {gpi_ask_pixels, true},
+    /* Once more for each of a texture's further sources. */
+    {gpi_ask_pixels, true},
+    {gpi_ask_pixels, true},
+    {gpi_ask_pixels, true},
 };
 
 static gp_status report(const gp_loader *loader, gp_error *error)
@@ -210,6 +220,7 @@ gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status st
         status == GP_ERROR_MEMORY || status == GP_ERROR_LIMIT || status == GP_ERROR_CANCELLED;
     const char *member = need->kind <= GP_NEED_IMAGE ? "/uri" : "";
     if (!reason) reason = "it cannot be read";
+    if (need->kind == GP_NEED_IMAGE_ALPHA) loader->images[need->index].undecodable = true;
     if (image && !fatal) gpi_warn(builder, member, "%s; the model is shown without it", reason);
     else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco))
         gpi_builder_fail(builder, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s",

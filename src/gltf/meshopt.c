@@ -26,7 +26,7 @@ const gpi_json *gpi_meshopt_extension(const gp_loader *loader, const gpi_json *o
     return extension ? extension : gpi_member(loader, extensions, "KHR_meshopt_compression");
 }
 
-/* Decoders assert these rather than check them. */
+/* Decoders rely on these. */
 static bool is_decodable(stream_json stream, uint32_t stride)
 {
     if (stream.mode != ATTRIBUTES)

@@ -2,6 +2,7 @@
 #ifndef GPI_GLTF_STATE_H
 #define GPI_GLTF_STATE_H
 
+#include "gltf/sniff.h"
 #include "model/builder.h"
 
 /* What a model does not keep of its views, accessors and images. */
@@ -27,7 +28,9 @@ typedef struct gpi_texture_source {
 typedef struct gpi_image_source {
     const char *claimed_type;
     int32_t view;
-    bool opaque, wants_alpha;
+    gpi_image_traits traits;
+    uint8_t rank; /* among the sources of the first texture that may use it, from 1 */
+    bool wants_alpha, asked, undecodable;
     gp_pixels *ids; /* where feature ids need all of its channels */
 } gpi_image_source;
 

@@ -24,7 +24,7 @@ endfunction()
 glpick_codec(PNG spng.h spng libspng-dev)
 glpick_codec(JPEG turbojpeg.h turbojpeg libturbojpeg0-dev)
 glpick_codec(WEBP webp/decode.h webp libwebp-dev)
-glpick_codec(MESHOPT meshoptimizer.h meshoptimizer libmeshoptimizer-dev)
+glpick_codec(ZSTD zstd.h zstd libzstd-dev)
 glpick_codec(DRACO draco/compression/decode.h draco libdraco-dev)
 
 # Draco reports a failed allocation by throwing.

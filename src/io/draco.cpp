@@ -1,4 +1,4 @@
-#include "io/codecs.h"
+#include "io/draco.h"
 
 extern "C" {
 #include "base/error.h"

@@ -1,7 +1,8 @@
 /* The one-call loads: a loop over the staged one. */
 #include "base/error.h"
+#include "codec/meshopt.h"
 #include "gltf/loader.h"
-#include "io/codecs.h"
+#include "io/draco.h"
 #include "io/files.h"
 #include "model/model.h"
 
@@ -35,6 +36,18 @@ static gp_status answer_pixels(gp_loader *loader, const gp_need *need, gp_error 
     return gp_loader_supply_pixels(loader, need, pixels, error);
 }
 
+static gp_status decode_meshopt(gp_allocator allocator, const gp_need *need, gpi_decoded *decoded,
+                                gp_error *error)
+{
+    uint8_t *block = gpi_alloc_detached(allocator, need->meshopt.count, need->meshopt.stride);
+    if (!block) return gpi_fail_memory(error);
+    gp_status status = gpi_meshopt_decode(&need->meshopt, need->input, need->input_size,
+                                          gpi_best_isa(), block, error);
+    if (status == GP_OK) *decoded = (gpi_decoded){.block = block, .size = gpi_block_size(block)};
+    else gpi_free(block);
+    return status;
+}
+
 static gp_status answer_stream(gp_loader *loader, gpi_folder *folder, const gp_need *need,
                                gp_error *error)
 {
@@ -43,8 +56,8 @@ static gp_status answer_stream(gp_loader *loader, gpi_folder *folder, const gp_n
     if (folder->room < need->size_limit) within_limit.size_limit = folder->room;
     gpi_decoded decoded = {0};
     gp_error why;
-    if ((draco ? gpi_decode_draco : gpi_decode_meshopt)(folder->memory.allocator, &within_limit,
-                                                        &decoded, &why) != GP_OK)
+    if ((draco ? gpi_decode_draco : decode_meshopt)(folder->memory.allocator, &within_limit,
+                                                    &decoded, &why) != GP_OK)
         return decline(loader, need, &why, error);
     folder->room -= decoded.size < folder->room ? decoded.size : folder->room;
     gp_bytes bytes = gpi_bytes_of_block(decoded.block, decoded.size);

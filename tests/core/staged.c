@@ -112,7 +112,7 @@ TEST(the_host_answers_every_kind_of_need)
 TEST(an_image_that_cannot_be_had_is_one_warning)
 {
     gp_model *model = run(NULL, GP_NONE, NULL);
-    CHECK(model && test_warns(model, "/images/0", "KTX2"));
+    CHECK(model && test_warns(model, "/images/0", "image/ktx2"));
     check_leaf(model, false);
     check_leaf(run(&with_ktx2, GP_NEED_IMAGE, NULL), false);
     check_leaf(run(&with_ktx2, GP_NEED_IMAGE_ALPHA, NULL), false);

@@ -146,38 +146,57 @@ TEST(without_draco_only_a_fallback_loads)
 }
 #endif
 
-#ifdef GPI_HAVE_MESHOPT
-#include <meshoptimizer.h>
-
-TEST(meshopt_streams_whole_and_cut)
+/* Version 1, with every plane stored as it is. */
+static stream encode_attributes(const void *elements)
 {
-    stream plain, filtered, triangles, sequence;
+    enum { STRIDE = 12, TAIL = 24 };
+    const uint8_t *bytes = elements;
+    stream made = {{0xa1, 0xff, 0xff, 0xff}, 4};
+    for (int byte = 0; byte < STRIDE; byte++) {
+        for (int i = 0; i < VERTICES; i++) {
+            int last = i ? bytes[STRIDE * (i - 1) + byte] : 0;
+            int delta = (bytes[STRIDE * i + byte] - last) & 0xff;
+            made.data[made.size++] = (uint8_t)(delta < 128 ? 2 * delta : 2 * (255 - delta) + 1);
+        }
+    }
+    made.size += TAIL;
+    return made;
+}
+
+/* The hill's steps each fit one byte. */
+static stream encode_indices(void)
+{
+    stream made = {{0xd1}, 1};
+    for (int i = 0; i < INDICES; i++) {
+        int delta = (int)indices[i] - (i ? (int)indices[i - 1] : 0);
+        made.data[made.size++] = (uint8_t)(delta >= 0 ? 4 * delta : -4 * delta - 2);
+    }
+    made.size += 4;
+    return made;
+}
+
+TEST(meshopt_views_are_decoded)
+{
     uint32_t exponents[VERTICES][3];
     make_hill();
     for (size_t i = 0; i < (size_t)3 * VERTICES; i++) /* sixteenths: an exponent of -4 */
         exponents[i / 3][i % 3] = 0xfc000000U | (uint32_t)(16 * positions[i / 3][i % 3]);
-    size_t room = sizeof plain.data;
-    plain.size = meshopt_encodeVertexBuffer(plain.data, room, positions, VERTICES, 12);
-    filtered.size = meshopt_encodeVertexBuffer(filtered.data, room, exponents, VERTICES, 12);
-    triangles.size = meshopt_encodeIndexBuffer(triangles.data, room, indices, INDICES);
-    sequence.size = meshopt_encodeIndexSequence(sequence.data, room, indices, INDICES);
-    check_hill(test_accept(meshopt_file(&plain, "NONE", &triangles, "TRIANGLES", false)), 1e-9);
+    stream plain = encode_attributes(positions), filtered = encode_attributes(exponents);
+    stream sequence = encode_indices();
+    check_hill(test_accept(meshopt_file(&plain, "NONE", &sequence, "INDICES", false)), 1e-9);
     check_hill(test_accept(meshopt_file(&filtered, "EXPONENTIAL", &sequence, "INDICES", false)),
                1e-9);
-    check_refused(meshopt_file(&plain, "QUATERNION", &triangles, "TRIANGLES", false),
-                  GP_ERROR_FORMAT, "do not go together");
-    while (plain.size--)
-        check_refused(meshopt_file(&plain, "NONE", &triangles, "TRIANGLES", false), GP_ERROR_FORMAT,
-                      "damaged");
+    check_refused(meshopt_file(&plain, "QUATERNION", &sequence, "INDICES", false), GP_ERROR_FORMAT,
+                  "do not go together");
+    plain.size--;
+    check_refused(meshopt_file(&plain, "NONE", &sequence, "INDICES", false), GP_ERROR_FORMAT,
+                  "damaged");
 }
-#endif
 
-#if !defined(GPI_HAVE_MESHOPT) || MESHOPTIMIZER_VERSION < 1000
-TEST(without_a_meshopt_that_is_new_enough_only_a_fallback_loads)
+TEST(with_a_later_meshopt_version_only_a_fallback_loads)
 {
-    static const stream version_1 = {{0xa1}, 40};
-    check_hill(test_accept(meshopt_file(&version_1, "NONE", &version_1, "INDICES", true)), 1e-9);
-    check_refused(meshopt_file(&version_1, "NONE", &version_1, "INDICES", false),
-                  GP_ERROR_UNSUPPORTED, "needs meshopt");
+    static const stream attributes = {{0xa2}, 40}, sequence = {{0xd2}, 40};
+    check_hill(test_accept(meshopt_file(&attributes, "NONE", &sequence, "INDICES", true)), 1e-9);
+    check_refused(meshopt_file(&attributes, "NONE", &sequence, "INDICES", false),
+                  GP_ERROR_UNSUPPORTED, "version 2");
 }
-#endif

@@ -132,7 +132,12 @@ gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_
     gpi_gpu_image *held = &gpu_model->images[image];
     gpi_gl_object *object = &held->textures[use];
     *texture = object->name;
-    if (*texture || (held->unusable && use != GPI_IMAGE_ALPHA)) return GP_OK;
+    if (*texture) return GP_OK;
+    if (held->unusable && use != GPI_IMAGE_ALPHA) {
+        int32_t fallback = gpu_model->model->images[image].fallback;
+        if (fallback == GP_NONE) return GP_OK;
+        return gpi_gpu_image_get(device, gpu_model, fallback, use, alpha, texture);
+    }
 
     gpi_alpha_plane source = use == GPI_IMAGE_ALPHA ? *alpha : (gpi_alpha_plane){0};
     gp_error reason = {0};
@@ -142,10 +147,13 @@ gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_
         gpi_gl_object_delete(gl, object);
         if (status == GP_ERROR_MEMORY) return gpi_fail_memory(gl->error);
         held->unusable = true;
-        /* The loader has warned of those that are missing or of an unknown kind. */
-        if (gpu_model->model->images[image].data && status != GP_ERROR_UNSUPPORTED)
+        /* A host that supplies all pixels itself knows which it has left out. */
+        const gp_image_decoder *decoder =
+            gpi_model_decoder(gpu_model->model, gpu_model->model->images[image].media_type);
+        if (decoder && decoder->decode)
             gpi_device_warn(device, "images", image, "the image is left out: %s", reason.message);
-        return GP_OK;
+        if (use == GPI_IMAGE_ALPHA) return GP_OK;
+        return gpi_gpu_image_get(device, gpu_model, image, use, alpha, texture); /* its fallback */
     }
     uint32_t width = fit(gl, source.width), height = fit(gl, source.height);
     uint64_t texels = (uint64_t)width * height;

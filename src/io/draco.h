@@ -1,6 +1,6 @@
-/* The mesh codecs. One that is left out of the build answers GP_ERROR_UNSUPPORTED. */
-#ifndef GPI_IO_CODECS_H
-#define GPI_IO_CODECS_H
+/* Draco. A build without it answers GP_ERROR_UNSUPPORTED. */
+#ifndef GPI_IO_DRACO_H
+#define GPI_IO_DRACO_H
 
 #include <glpick/load.h>
 
@@ -15,8 +15,6 @@ typedef struct gpi_decoded {
     uint32_t index_count, vertex_count;
 } gpi_decoded;
 
-gp_status gpi_decode_meshopt(gp_allocator allocator, const gp_need *need, gpi_decoded *decoded,
-                             gp_error *error);
 gp_status gpi_decode_draco(gp_allocator allocator, const gp_need *need, gpi_decoded *decoded,
                            gp_error *error);
 
