@@ -2,7 +2,7 @@
 #ifndef GLPICK_PICK_H
 #define GLPICK_PICK_H
 
-#include "scene.h"
+#include "override.h"
 
 typedef struct gp_picker gp_picker;
 
@@ -21,8 +21,8 @@ typedef struct gp_part {
     uint64_t reserved[1];
 } gp_part;
 
-/* On a miss `kind` is GP_HIT_NONE and every index is GP_NONE. Names live as long as the model, and
- * gp_model_node_path gives the ancestors. */
+/* On a miss `kind` is GP_HIT_NONE and every index is GP_NONE, `element` as an unsigned. Names live
+ * as long as the model, and gp_model_node_path gives the ancestors. */
 typedef struct gp_hit {
     gp_hit_kind kind;
     gp_placement placement;
@@ -117,6 +117,10 @@ GP_API gp_status gp_pick(gp_picker *picker, const gp_camera *camera, gp_vec2 pix
 /* A world-space ray has no pixels, so it hits triangles only. */
 GP_API gp_status gp_pick_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options,
                              gp_hit *hit, gp_error *error);
+
+/* The node or instance that was hit, without its subtree, for overrides and highlights. That of a
+ * miss names no placement, so calls refuse it. */
+GP_API gp_target gp_hit_target(const gp_hit *hit);
 
 /* Start it zeroed. Passing it again reuses its memory. */
 typedef struct gp_hits {

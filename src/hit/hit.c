@@ -84,6 +84,7 @@ static void clear_hit(gp_hit *hit)
     for (size_t at = 0; at < sizeof *hit; at += 8) memset((char *)hit + at, 0, 8);
     hit->placement = hit->node = hit->instance = GP_NONE;
     hit->mesh = hit->primitive = hit->material = GP_NONE;
+    hit->element = (uint32_t)GP_NONE;
 }
 
 void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)
@@ -113,4 +114,16 @@ void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersec
     } else {
         describe_surface_point(intersection, hit);
     }
+}
+
+gp_target gp_hit_target(const gp_hit *hit)
+{
+    if (!hit || hit->kind == GP_HIT_NONE) return (gp_target){.placement = GP_NONE};
+    bool has_instance = hit->instance != GP_NONE;
+    return (gp_target){.placement = hit->placement,
+                       .has_node = true,
+                       .has_instance = has_instance,
+                       .node = hit->node,
+                       .instance = has_instance ? hit->instance : 0,
+                       .without_subtree = true};
 }

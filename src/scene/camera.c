@@ -13,12 +13,6 @@ static bool is_positive(double value)
     return value > 0 && value < INFINITY;
 }
 
-/* To the precision of axes that were worked out in floats. */
-static bool are_orthonormal(gp_vec3 a, gp_vec3 b, gp_vec3 c)
-{
-    return gpi_axes_skew(a, b, c) < 1e-3;
-}
-
 gp_status gpi_camera_check(const gp_camera *camera, gp_error *error)
 {
     const char *fault = NULL;
@@ -29,12 +23,14 @@ gp_status gpi_camera_check(const gp_camera *camera, gp_error *error)
              !isfinite(camera->cx + camera->cy))
         fault = "needs positive fx and fy, and finite cx and cy";
     else if (!gpi_is_finite(camera->eye)) fault = "needs a finite eye";
-    else if (!are_orthonormal(camera->right, camera->up, camera->forward))
+    else if (!(gpi_axes_skew(camera->right, camera->up, camera->forward) < GPI_MOST_SKEW))
         fault = "needs axes that have unit length and are perpendicular";
     else if (!isfinite(camera->near_plane) || (camera->near_plane < 0 && !camera->orthographic))
         fault = "needs a finite near plane, which is negative only when orthographic";
     else if (camera->far_plane != 0 && !(camera->far_plane > camera->near_plane))
         fault = "needs a far plane beyond its near plane";
+    else if (camera->aspect != 0 && !is_positive(camera->aspect))
+        fault = "needs a positive aspect, or 0";
     return fault ? GPI_FAIL_ARGUMENT(error, "the camera %s", fault) : GP_OK;
 }
 
@@ -59,8 +55,7 @@ static gp_vec3 front_for(gp_vec3 up)
     return gpi_normalize(gpi_add_scaled(front, up, -gpi_dot(front, up)));
 }
 
-/* Both have unit length. Looking straight down or up, the front is below or above. */
-static void aim(gp_camera *camera, gp_vec3 forward, gp_vec3 up)
+void gpi_camera_aim(gp_camera *camera, gp_vec3 forward, gp_vec3 up)
 {
     gp_vec3 right = gpi_cross(forward, up);
     if (gpi_length(right) < 1e-12)
@@ -114,7 +109,7 @@ gp_status gp_camera_look_at(gp_vec3 eye, gp_vec3 target, const gp_camera_options
     if (gpi_largest(forward) == 0)
         return GPI_FAIL_ARGUMENT(error, "the eye and the target must be finite, and differ");
     gp_camera made = {.eye = eye};
-    aim(&made, forward, lens.up);
+    gpi_camera_aim(&made, forward, lens.up);
     set_lens(&made, &lens, gpi_dot(offset, forward));
     return deliver(&made, camera, error);
 }
@@ -157,111 +152,11 @@ gp_status gp_camera_frame(gp_box box, gp_vec3 direction, const gp_camera_options
     if (gpi_largest(half) == 0) half = (gp_vec3){0.5, 0.5, 0.5};
     if (gpi_largest(direction) == 0) direction = standard_direction(lens.up);
     gp_camera made = {0};
-    aim(&made, direction_of(direction), lens.up);
+    gpi_camera_aim(&made, direction_of(direction), lens.up);
     double distance = fit(&made, half, &lens);
     made.eye = gpi_add_scaled(gpi_box_center(box), made.forward, -distance);
     set_lens(&made, &lens, distance);
     return deliver(&made, camera, error);
-}
-
-/* `w` is the divisor for each unit of depth. */
-static void read_perspective(gp_camera *camera, const double *p, double w)
-{
-    camera->cx = camera->width / 2 * (1 + p[8] / p[11]);
-    camera->cy = camera->height / 2 * (1 - p[9] / p[11]);
-    /* The depth d lands at a + b / d. A positive b is a reversed depth range. */
-    double a = p[10] / p[11], b = p[14] / w, near_end = b > 0 ? 1 : -1;
-    double far_plane = b / (-near_end - a);
-    camera->near_plane = b / (near_end - a);
-    camera->far_plane = is_positive(far_plane) ? far_plane : 0;
-}
-
-static void read_orthographic(gp_camera *camera, const double *p, double depth_scale)
-{
-    camera->cx = camera->width / 2 * (1 + p[12] / p[15]);
-    camera->cy = camera->height / 2 * (1 - p[13] / p[15]);
-    double slope = fabs(p[10] / p[15]) * depth_scale;
-    camera->near_plane = (-1 - p[14] / p[15]) / slope;
-    camera->far_plane = (1 - p[14] / p[15]) / slope;
-    if (camera->far_plane > 0) return;
-    camera->eye = gpi_add_scaled(camera->eye, camera->forward, camera->near_plane);
-    camera->far_plane -= camera->near_plane;
-    camera->near_plane = 0;
-}
-
-static bool is_projection(const double *p)
-{
-    if (p[1] != 0 || p[2] != 0 || p[3] != 0 || p[4] != 0 || p[6] != 0 || p[7] != 0) return false;
-    if (p[11] == 0) return p[8] == 0 && p[9] == 0 && p[10] != 0 && p[15] != 0;
-    return p[12] == 0 && p[13] == 0 && p[15] == 0;
-}
-
-gp_status gp_camera_from_matrices(const gp_mat4 *view, const gp_mat4 *projection, double width,
-                                  double height, gp_camera *camera, gp_error *error)
-{
-    GPI_TRY(gpi_require_affine(view, "the view matrix", error));
-    if (!projection || !is_projection(projection->m))
-        return GPI_FAIL_ARGUMENT(
-            error,
-            "the projection must be perspective or orthographic, column-major and not skewed");
-    const double *p = projection->m;
-    gpi_affine map = gpi_affine_from_mat4(view), inverse;
-    gp_vec3 x = map.rows[0].normal, y = map.rows[1].normal, z = map.rows[2].normal;
-    if (!gpi_affine_invert(&map, &inverse) ||
-        !are_orthonormal(gpi_normalize(x), gpi_normalize(y), gpi_normalize(z)))
-        return GPI_FAIL_ARGUMENT(error, "the view matrix is sheared or has no inverse");
-
-    gp_camera made = {.eye = gpi_affine_origin(&inverse), .width = width, .height = height};
-    made.orthographic = p[11] == 0;
-    double w = made.orthographic ? p[15] : fabs(p[11]) * gpi_length(z);
-    x = gpi_scale(x, p[0] / w);
-    y = gpi_scale(y, p[5] / w);
-    aim(&made, gpi_normalize(gpi_scale(z, made.orthographic ? p[10] * w : p[11])),
-        gpi_normalize(y));
-    if (gpi_dot(made.right, x) < 0) made.right = gpi_scale(made.right, -1);
-    made.fx = width / 2 * gpi_length(x);
-    made.fy = height / 2 * gpi_length(y);
-    if (made.orthographic) read_orthographic(&made, p, gpi_length(z));
-    else read_perspective(&made, p, w);
-    return deliver(&made, camera, error);
-}
-
-static gp_mat4 projection_of(const gp_camera *camera)
-{
-    gp_mat4 projection = {
-        {[0] = 2 * camera->fx / camera->width, [5] = 2 * camera->fy / camera->height}};
-    double *p = projection.m;
-    double x = 2 * camera->cx / camera->width - 1, y = 1 - 2 * camera->cy / camera->height;
-    double front = camera->near_plane, back = camera->far_plane;
-    if (camera->orthographic) {
-        if (!is_positive(back)) back = gpi_max(front, 0) + 1000 * camera->height / camera->fy;
-        p[10] = -2 / (back - front);
-        p[12] = x;
-        p[13] = y;
-        p[14] = -(back + front) / (back - front);
-        p[15] = 1;
-    } else {
-        double ratio = is_positive(back) ? front / back : 0;
-        p[8] = -x;
-        p[9] = -y;
-        p[10] = -(1 + ratio) / (1 - ratio);
-        p[11] = -1;
-        p[14] = -2 * front / (1 - ratio);
-    }
-    return projection;
-}
-
-gp_status gp_camera_to_matrices(const gp_camera *camera, gp_mat4 *view, gp_mat4 *projection,
-                                gp_error *error)
-{
-    GPI_TRY(gpi_camera_check(camera, error));
-    if (projection && !camera->orthographic && camera->near_plane == 0)
-        return GPI_FAIL_ARGUMENT(error, "a perspective projection needs a near plane");
-    gpi_affine map = {{{camera->right, 0}, {camera->up, 0}, {gpi_scale(camera->forward, -1), 0}}};
-    map = gpi_affine_relative(&map, gpi_affine_vector(&map, camera->eye));
-    if (view) *view = gpi_affine_to_mat4(&map);
-    if (projection) *projection = projection_of(camera);
-    return GP_OK;
 }
 
 gp_status gp_camera_set_pose(gp_camera *camera, const gp_mat4 *pose, gp_error *error)
@@ -272,16 +167,23 @@ gp_status gp_camera_set_pose(gp_camera *camera, const gp_mat4 *pose, gp_error *e
     gp_vec3 up = direction_of((gp_vec3){m[4], m[5], m[6]});
     if (gpi_length(gpi_cross(forward, up)) < 1e-12)
         return GPI_FAIL_ARGUMENT(error, "the camera's pose flattens its Y or Z axis");
-    aim(camera, forward, up);
+    gpi_camera_aim(camera, forward, up);
     camera->eye = (gp_vec3){m[12], m[13], m[14]};
     return GP_OK;
+}
+
+/* The pixels that a camera's own picture is high, in a viewport. */
+static double picture_height(double aspect, double width, double height)
+{
+    return aspect > 0 ? gpi_min(width / aspect, height) : height;
 }
 
 gp_status gp_camera_resize(gp_camera *camera, double width, double height, gp_error *error)
 {
     GPI_TRY(gpi_camera_check(camera, error));
     gp_camera made = *camera;
-    double factor = height / camera->height;
+    double factor = picture_height(camera->aspect, width, height) /
+                    picture_height(camera->aspect, camera->width, camera->height);
     made.width = width;
     made.height = height;
     made.fx *= factor;
@@ -344,5 +246,9 @@ gp_status gp_scene_camera(gp_scene *scene, gp_placement placement, int32_t file_
     gp_mat4 pose = gpi_affine_to_mat4(gpi_node_world(posed, node));
     GPI_TRY(gp_camera_set_pose(&made, &pose, error));
     set_lens(&made, &lens, 0);
+    double aspect = file.orthographic ? fabs(file.xmag / file.ymag) : file.aspect_ratio;
+    made.aspect = is_positive(aspect) ? aspect : 0;
+    made.fy *= picture_height(made.aspect, lens.width, lens.height) / lens.height;
+    made.fx = made.fy;
     return deliver(&made, camera, error);
 }

@@ -5,6 +5,9 @@
 
 #include <glpick/camera.h>
 
+/* What axes that were worked out in floats may have. */
+#define GPI_MOST_SKEW 1e-3
+
 /* How far three axes are from being of unit length and perpendicular. NaN when they hold one. */
 static inline double gpi_axes_skew(gp_vec3 x, gp_vec3 y, gp_vec3 z)
 {
@@ -14,5 +17,9 @@ static inline double gpi_axes_skew(gp_vec3 x, gp_vec3 y, gp_vec3 z)
 
 /* Checks all that gp_camera asks of its fields. `camera` may be NULL, which fails. */
 gp_status gpi_camera_check(const gp_camera *camera, gp_error *error);
+
+/* Sets the axes, from two of unit length. Looking straight down or up, the front is below or above.
+ */
+void gpi_camera_aim(gp_camera *camera, gp_vec3 forward, gp_vec3 up);
 
 #endif

@@ -114,6 +114,7 @@ TEST(a_hit_names_the_files_own_things_and_the_exact_spot)
     CHECK(brief.node == 1 && brief.distance == hit.distance && !brief.name);
     hit = pick_pixel(&used, 100, 100);
     CHECK(hit.kind == GP_HIT_NONE && hit.node == GP_NONE && hit.placement == GP_NONE);
+    CHECK_EQUAL((int32_t)hit.element, GP_NONE);
     close_stage(&used);
 }
 
@@ -227,6 +228,15 @@ TEST(instances_under_a_turned_parent_are_told_apart)
         gp_hit hit = pick_toward(&used, 0.2, 3.0 * (i - 1), 0);
         CHECK(hit.node == 1 && hit.instance == i && !hit.back_face);
         CHECK_VEC3(hit.normal, 0, 0, 1, 1e-15);
+    }
+    /* A hit's target is that one instance, and a miss's is nothing. */
+    for (int round = 0; round < 2; round++) {
+        gp_hit hit = pick_toward(&used, 0.2, 3, 0);
+        gp_target target = gp_hit_target(&hit);
+        CHECK_EQUAL(gp_scene_set_override(used.scene, &target,
+                                          &(gp_override){.presence = GP_PRESENCE_HIDDEN}, NULL),
+                    round ? GP_ERROR_ARGUMENT : GP_OK);
+        CHECK_EQUAL(pick_toward(&used, 0.2, 0, 0).instance, 1);
     }
     close_stage(&used);
 }

@@ -20,14 +20,23 @@ export class Cameras {
     return c.cameraFrame(this.#instance, box, direction, options);
   }
 
-  /** From another renderer's GL view and projection matrices. */
-  fromMatrices(view: Mat4, projection: Mat4, width: number, height: number): c.Camera {
-    return c.cameraFromMatrices(this.#instance, view, projection, width, height);
+  /**
+   * From another renderer's view and projection matrices. They do not show all of their convention,
+   * so state `clipSpace` where you know it: without it the near plane is never behind the eye.
+   */
+  fromMatrices(
+    view: Mat4,
+    projection: Mat4,
+    width: number,
+    height: number,
+    convention?: c.MatrixConvention,
+  ): c.Camera {
+    return c.cameraImportMatrices(this.#instance, view, projection, width, height, convention);
   }
 
-  /** A camera with perspective needs its near plane for this. */
-  toMatrices(camera: c.Camera): { view: Mat4; projection: Mat4 } {
-    const [view, projection] = c.cameraToMatrices(this.#instance, camera);
+  /** OpenGL's by default. A camera with perspective needs its near plane for this. */
+  toMatrices(camera: c.Camera, convention?: c.MatrixConvention): { view: Mat4; projection: Mat4 } {
+    const [view, projection] = c.cameraExportMatrices(this.#instance, camera, convention);
     return { view, projection };
   }
 
@@ -36,7 +45,7 @@ export class Cameras {
     return c.cameraSetPose(this.#instance, camera, pose);
   }
 
-  /** The camera for another viewport, with the same vertical extent. */
+  /** The camera for another viewport, with the same vertical extent unless that crops its `aspect`. */
   withSize(camera: c.Camera, width: number, height: number): c.Camera {
     return c.cameraResize(this.#instance, camera, width, height);
   }
