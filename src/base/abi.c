@@ -49,6 +49,7 @@ KEEPS_SIZE(gp_mat4, 128, 128);
 KEEPS_SIZE(gp_material, 2144, 2144);
 KEEPS_SIZE(gp_measure_point, 136, 136);
 KEEPS_SIZE(gp_measurement, 144, 144);
+KEEPS_SIZE(gp_matrix_convention, 40, 40);
 KEEPS_SIZE(gp_mesh, 48, 40);
 KEEPS_SIZE(gp_mesh_arrays, 56, 48);
 KEEPS_SIZE(gp_meshopt_stream, 32, 24);

@@ -32,22 +32,37 @@ void gpi_window_planes(const gp_camera *camera, gp_vec2 min, gp_vec2 max, double
     }
 }
 
-/* Sutherland and Hodgman's step, given each corner's height over the plane. */
+static gp_vec3 crossing(const gpi_polygon *polygon, const double *heights, uint32_t kept,
+                        uint32_t lost)
+{
+    return gpi_add_scaled(polygon->corners[kept],
+                          gpi_sub(polygon->corners[lost], polygon->corners[kept]),
+                          heights[kept] / (heights[kept] - heights[lost]));
+}
+
+/* Sutherland and Hodgman's step, given each corner's height over the plane. Rounding can make a
+ * sliver cross a plane many times, so only the run of corners around the lowest is cut off. The
+ * rest of those below are within rounding of the plane, and a cut adds at most one corner. */
 static void cut(gpi_polygon *polygon, const double *heights)
 {
     gpi_polygon whole = *polygon;
-    polygon->count = 0;
-    /* Rounding can make a sliver cross a plane many times. */
-    for (uint32_t i = 0; i < whole.count && polygon->count + 2 <= GPI_POLYGON_CAPACITY; i++) {
-        uint32_t next = (i + 1) % whole.count;
-        bool kept = heights[i] >= 0, is_way_back = whole.count == 2 && i == 1;
-        if (kept) polygon->corners[polygon->count++] = whole.corners[i];
-        if (is_way_back || kept == (heights[next] >= 0)) continue;
-        uint32_t from = kept ? i : next, to = kept ? next : i;
-        polygon->corners[polygon->count++] =
-            gpi_add_scaled(whole.corners[from], gpi_sub(whole.corners[to], whole.corners[from]),
-                           heights[from] / (heights[from] - heights[to]));
+    uint32_t count = whole.count, lowest = 0;
+    for (uint32_t i = 1; i < count; i++)
+        if (heights[i] < heights[lowest] || isnan(heights[i])) lowest = i;
+    if (count == 2) {
+        polygon->corners[lowest] = crossing(&whole, heights, 1 - lowest, lowest);
+        return;
     }
+    uint32_t first = lowest, last = lowest;
+    while (!(heights[first] >= 0)) first = (first + 1) % count;
+    while (!(heights[last] >= 0)) last = (last + count - 1) % count;
+    polygon->count = 0;
+    polygon->corners[polygon->count++] =
+        crossing(&whole, heights, first, (first + count - 1) % count);
+    for (uint32_t i = first; i != last; i = (i + 1) % count)
+        polygon->corners[polygon->count++] = whole.corners[i];
+    polygon->corners[polygon->count++] = whole.corners[last];
+    polygon->corners[polygon->count++] = crossing(&whole, heights, last, (last + 1) % count);
 }
 
 bool gpi_polygon_clip(gpi_polygon *polygon, const gp_plane *planes, uint32_t count)

@@ -4,7 +4,11 @@
 
 #include "hit/intersect.h"
 
-enum { GPI_WINDOW_PLANES = 4, GPI_CLIP_PLANES = GP_SECTION_PLANES + 2, GPI_POLYGON_CAPACITY = 24 };
+enum {
+    GPI_WINDOW_PLANES = 4,
+    GPI_CLIP_PLANES = GP_SECTION_PLANES + 2,
+    GPI_POLYGON_CAPACITY = 3 + GPI_WINDOW_PLANES + GPI_CLIP_PLANES /* each plane adds at most one */
+};
 
 /* Convex; a point or a line has one or two corners. */
 typedef struct gpi_polygon {

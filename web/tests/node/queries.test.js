@@ -114,6 +114,29 @@ test('a map holds the pick at each pixel', () => {
   });
 });
 
+test("other engines' matrices", () => {
+  const { cameras } = picker;
+  const point = [1, 0.2, 0.5];
+  for (const orthographic of [false, true]) {
+    const lens = cameras.lookAt([1, 2, 5], [0, 0, 0], { nearPlane: 1, farPlane: 50, orthographic });
+    const pixel = cameras.project(lens, point);
+    for (const convention of [
+      { clipSpace: 'webgpu' },
+      { clipSpace: 'webgpu', reversedDepth: true },
+      { clipSpace: 'direct3d', leftHanded: true },
+      { clipSpace: 'vulkan' },
+    ]) {
+      const { view, projection } = cameras.toMatrices(lens, convention);
+      assert.equal(projection[5] < 0, convention.clipSpace === 'vulkan');
+      const stated = cameras.fromMatrices(view, projection, 800, 600, convention);
+      near([stated.nearPlane, stated.farPlane], [1, 50]);
+      const guessed = cameras.fromMatrices(view, projection, 800, 600);
+      assert.ok(guessed.nearPlane > 0);
+      for (const made of [stated, guessed]) near(picker.pick(made, pixel).position, point);
+    }
+  }
+});
+
 test('cameras', () => {
   const { cameras } = picker;
   const lens = cameras.lookAt([1, 2, 5], [0, 0, 0], { nearPlane: 0.1, farPlane: 50 });
