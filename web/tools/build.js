@@ -12,6 +12,7 @@ import { deserialize, serialize } from 'node:v8';
 import { emitBindings } from './bindings/emit.js';
 import { readHeaders } from './bindings/headers.js';
 import { buildFolder, inWeb } from './site.js';
+import { split, stripNames } from './split.js';
 
 /** The entry points in src/, each also among the `exports` of package.json. Those of one group
  * share chunks. A group of its own keeps an entry from downloading what only others use. */
@@ -24,6 +25,15 @@ const MODULES = { picker: ['index.js'], viewer: ['viewer.js'] };
  * whole, so these keep declarations out of the entry points that do not use them.
  * @type {Record<string, RegExp>} */
 const BINDINGS = { view: /^(render|view)\.h |_renderer_/ };
+
+/** The folders and files of ../src that a viewer fetches only when it first needs them. */
+const LATER = [
+  /^(raster|tools|render\/id)\//,
+  /^accel\/(solid|topology)/,
+  /^hit\/(cap|polygon_clip)/,
+  /^(json\/write|model\/from_arrays|render\/passes\/caps|render\/resources\/panorama)/,
+  /^view\/(keys|region)/,
+];
 
 process.chdir(inWeb(''));
 // Debian's Emscripten finds its own modules there.
@@ -166,6 +176,18 @@ function checkImports(module) {
     );
 }
 
+/** viewer.wasm stays whole, for the `wasm` option. A build that keeps names has all in the core. */
+function splitViewer() {
+  const [whole, core, rest] = ['', '-core', '-rest'].map((part) => `dist/viewer${part}.wasm`);
+  if (flags.quick || flags.names) {
+    fs.copyFileSync(whole, core);
+    fs.writeFileSync(rest, '\0asm\x01\0\0\0');
+  } else {
+    const objects = join(folder, 'glpick/src/CMakeFiles/glpick_objects.dir');
+    split({ named: join(folder, 'viewer.wasm'), whole, core, rest }, objects, LATER);
+  }
+}
+
 /** @type {(outputs: Outputs, routines: string[]) => void} */
 function compile(outputs, routines) {
   for (const [module, entries] of Object.entries(MODULES)) {
@@ -183,7 +205,6 @@ function compile(outputs, routines) {
     '-DGLPICK_CODECS=OFF',
     `-DGLPICK_WASM_MODULES=${Object.keys(MODULES).join(';')}`,
     `-DGLPICK_WASM_QUICK=${flags.quick}`,
-    `-DGLPICK_WASM_NAMES=${flags.names}`,
   ];
   const places = ['-S', 'wasm', '-B', folder];
   unlessDone('cmake', settings, () =>
@@ -193,9 +214,11 @@ function compile(outputs, routines) {
   const jobs = process.env.JOBS ?? String(availableParallelism());
   run('cmake', '--build', folder, '-j', jobs, '--target', ...modules);
   for (const module of modules) {
-    fs.copyFileSync(join(folder, `${module}.wasm`), `dist/${module}.wasm`);
+    const copy = flags.quick || flags.names ? fs.copyFileSync : stripNames;
+    copy(join(folder, `${module}.wasm`), `dist/${module}.wasm`);
     checkImports(module);
   }
+  if (modules.includes('viewer')) splitViewer();
 }
 
 const routines = generate();

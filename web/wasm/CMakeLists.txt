@@ -9,7 +9,7 @@ set(compile_options -Oz -finline-functions -flto)
 set(link_options -Oz -flto)
 if(GLPICK_WASM_QUICK)
   set(compile_options -O1)
-  set(link_options -O0 -sASSERTIONS=0 --profiling-funcs)
+  set(link_options -O0 -sASSERTIONS=0)
 endif()
 add_compile_options(${compile_options} -msimd128 -mnontrapping-fptoint -msign-ext -DNDEBUG)
 add_subdirectory(${root} glpick EXCLUDE_FROM_ALL)
@@ -35,6 +35,5 @@ foreach(module ${GLPICK_WASM_MODULES})
   target_link_options(${module} PRIVATE ${link_options} -msimd128 --no-entry -sSTANDALONE_WASM
     -sWASM_BIGINT -sMALLOC=emmalloc -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=512KB
     -sINITIAL_MEMORY=2MB -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0
-    -sEXPORTED_FUNCTIONS=@${exports} -Wl,--wrap=emscripten_resize_heap
-    $<$<BOOL:${GLPICK_WASM_NAMES}>:--profiling-funcs>)
+    -sEXPORTED_FUNCTIONS=@${exports} -Wl,--wrap=emscripten_resize_heap --profiling-funcs)
 endforeach()

@@ -44,7 +44,11 @@ export class Instance {
     this.limit = Math.min(maxMemory, MOST_MEMORY);
   }
 
-  async start(module: WebAssembly.Module, imports?: Imports): Promise<this> {
+  async start(
+    module: WebAssembly.Module,
+    imports?: Imports,
+    placeholder: Imports = {},
+  ): Promise<this> {
     const env: Imports = {
       ...libc(this),
       ...imports,
@@ -52,7 +56,7 @@ export class Instance {
       release: (block) => this.#release(block),
       filter: (_user, part) => this.#ask(part),
     };
-    const { exports } = await WebAssembly.instantiate(module, { env });
+    const { exports } = await WebAssembly.instantiate(module, { env, placeholder });
     this.#exports = exports as Exports;
     this.#memory = exports.memory as WebAssembly.Memory;
     this.#look(this.#memory.buffer);

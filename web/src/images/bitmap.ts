@@ -21,37 +21,36 @@ export function* pngChunks(bytes: Bytes): Generator<[type: string, chunk: Bytes]
 export const isClearPng = (bytes: Bytes): boolean =>
   isPng(bytes) && (!!(bytes[25] & 4) || [...pngChunks(bytes)].some(([type]) => type === 'tRNS'));
 
-/** A JPEG without its APP1 segments, where Exif lives. */
-function plainJpeg(bytes: Bytes): Bytes[] {
-  const [APP1, START_OF_SCAN] = [0xe1, 0xda];
-  const kept = [];
-  let start = 0;
+/** Turns the APP1 segments, where Exif lives, into comments. */
+function hideJpegExif(bytes: Bytes): void {
+  const [APP1, COMMENT, START_OF_SCAN] = [0xe1, 0xfe, 0xda];
   for (let at = 2; at + 4 <= bytes.length;) {
     const marker = bytes[at + 1];
     if (bytes[at] !== 0xff || marker === 0xff || !marker) at++;
-    else if (marker === START_OF_SCAN) break;
+    else if (marker === START_OF_SCAN) return;
     else {
-      if (marker === APP1) kept.push(bytes.subarray(start, at));
+      if (marker === APP1) bytes[at + 1] = COMMENT;
       at += 2 + (bytes[at + 2] << 8) + bytes[at + 3];
-      if (marker === APP1) start = at;
     }
   }
-  return [...kept, bytes.subarray(start)];
+}
+
+function keepPngPixels(bytes: Bytes): Bytes {
+  let end = 8;
+  for (const [type, chunk] of pngChunks(bytes)) {
+    if (!/IHDR|PLTE|tRNS|IDAT|IEND/.test(type)) continue;
+    bytes.set(chunk, end);
+    end += chunk.length;
+  }
+  return bytes.subarray(0, end);
 }
 
 /** A browser turns an image as its Exif says, and shows the first frame of an animated PNG. glTF
- * means the plain image, and no option asks every browser for that, so the rest is cut out. */
-function plain(bytes: Bytes): Bytes[] {
-  if (isPng(bytes)) {
-    const needed = [...pngChunks(bytes)].filter(([type]) => /IHDR|PLTE|tRNS|IDAT|IEND/.test(type));
-    return [bytes.subarray(0, 8), ...needed.map(([, chunk]) => chunk)];
-  }
-  if (bytes[0] === 0xff) return plainJpeg(bytes);
-  if (tagAt(bytes, 12) !== 'VP8X') return [bytes];
-  const [FLAGS, HAS_EXIF] = [20, 8];
-  const flags = Uint8Array.of(bytes[FLAGS] & ~HAS_EXIF);
-  return [bytes.subarray(0, FLAGS), flags, bytes.subarray(FLAGS + 1)];
+ * means the plain image, and no option asks every browser for that, so `bytes` are edited. */
+export function decodeBitmap(bytes: Bytes): Promise<ImageBitmap> {
+  const [WEBP_FLAGS, HAS_EXIF] = [20, 8];
+  if (isPng(bytes)) bytes = keepPngPixels(bytes);
+  else if (bytes[0] === 0xff) hideJpegExif(bytes);
+  else if (tagAt(bytes, 12) === 'VP8X') bytes[WEBP_FLAGS] &= ~HAS_EXIF;
+  return createImageBitmap(new Blob([bytes]), EXACT);
 }
-
-export const decodeBitmap = (bytes: Bytes): Promise<ImageBitmap> =>
-  createImageBitmap(new Blob(plain(bytes)), EXACT);

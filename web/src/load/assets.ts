@@ -17,10 +17,12 @@ export function once<T>(key: string | URL, make: () => Promise<T>): Promise<T> {
   return result as Promise<T>;
 }
 
+/** Before version 8, Vite's dev server moves a package's scripts and leaves its other files. */
+export const assetAddress = (url: URL): URL =>
+  new URL(url.href.replace('/.vite/deps/', '/glpick/dist/'));
+
 export async function readAsset(host: Host, url: URL): Promise<ArrayBuffer> {
-  // Before version 8, Vite's dev server moves a package's scripts and leaves its other files.
-  const original = new URL(url.href.replace('/.vite/deps/', '/glpick/dist/'));
-  const chunks = await host.read(original, {
+  const chunks = await host.read(assetAddress(url), {
     signal: new AbortController().signal,
     report: () => 0,
   });

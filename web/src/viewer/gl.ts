@@ -176,8 +176,9 @@ export function glImports(
 
   const imports: Imports = {};
   for (const { name } of WebAssembly.Module.imports(module)) {
+    if (!name.startsWith('gl')) continue;
     const method = name[2].toLowerCase() + name.slice(3);
-    if (name.startsWith('gl')) imports[name] = special[method] ?? general(method);
+    imports[name] = special[method] ?? general(method);
   }
   const reset = (): void => {
     objects.clear();

@@ -2,7 +2,7 @@
 import { checkOptions, given } from '../core/checks.js';
 import { collect } from '../core/codec.js';
 import { GlpickError, refuse } from '../core/error.js';
-import { Instance } from '../core/instance.js';
+import { Instance, type Imports } from '../core/instance.js';
 import type { Address, Vec2, Vec2Like } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
@@ -15,6 +15,7 @@ import { pixelCount } from '../map.js';
 import { Picker, PICKER_OPTIONS, type PickerOptions } from '../picker.js';
 import { glImports } from './gl.js';
 import { toHighlight, type Item } from './highlight.js';
+import { fetchRest, placeholders } from './rest.js';
 import { decodeTextures } from './textures.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
@@ -46,15 +47,22 @@ export class Renderer {
 
   readonly #gl: WebGL2RenderingContext;
   readonly #instance: Instance;
+  readonly #isSplit: boolean;
   readonly #mostPixels: number;
   readonly #listeners = new AbortController();
   #readsBack = false;
 
   /** @internal */
-  constructor(picker: Picker, gl: WebGL2RenderingContext, resetImports: () => void) {
+  constructor(
+    picker: Picker,
+    gl: WebGL2RenderingContext,
+    resetImports: () => void,
+    isSplit: boolean,
+  ) {
     const instance = (this.#instance = picker.instance);
     this.picker = picker;
     this.#gl = gl;
+    this.#isSplit = isSplit;
     const limits = [gl.MAX_RENDERBUFFER_SIZE, gl.MAX_TEXTURE_SIZE];
     this.#mostPixels = Math.min(
       ...limits.map((name) => (gl.getParameter(name) as number) || Infinity),
@@ -68,12 +76,21 @@ export class Renderer {
     this.handle = v.rendererCreate(instance, picker.scene, options);
     const { signal } = this.#listeners;
     gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault(), { signal });
+    // Whoever comes near may soon use a tool. A failure is reported if they do.
+    for (const type of ['pointerenter', 'focus'])
+      gl.canvas.addEventListener(type, () => void this.loadTools().catch(() => 0), { signal });
     const restore = (): void => {
       resetImports();
       this.#ask(v.rendererContextLost);
       this.onRestore?.();
     };
     gl.canvas.addEventListener('webglcontextrestored', restore, { signal });
+  }
+
+  /** Fetches the code that showing and picking a model do not need, as a pointer that enters the
+   * canvas does. Without this, a script's first call of a tool holds up the page to fetch it. */
+  async loadTools(): Promise<void> {
+    if (this.#isSplit) await fetchRest();
   }
 
   /** While it is, `draw` does nothing and the GPU's picks throw. */
@@ -218,7 +235,7 @@ export async function createRenderer(
   checkOptions(options, 'options', PICKER_OPTIONS);
   const url = options.wasm
     ? browser.locate(String(options.wasm))
-    : new URL('./viewer.wasm', import.meta.url);
+    : new URL('./viewer-core.wasm', import.meta.url);
   const module = await compile(browser, url);
   // The renderer has its own targets, so the canvas needs neither depth nor samples.
   const gl = (canvas ?? refuse('there is no canvas')).getContext('webgl2', {
@@ -233,7 +250,7 @@ export async function createRenderer(
   };
   const instance = new Instance(options.maxMemory);
   const { imports, reset } = glImports(instance, gl, module);
-  await instance.start(module, {
+  const all: Imports = {
     ...imports,
     uploadImage(_user, model, image, format) {
       const bitmap = picker.models
@@ -246,7 +263,8 @@ export async function createRenderer(
       const { where, message } = c.gp_warning.read(instance, warning);
       console.warn('glpick:', where, message);
     },
-  });
+  };
+  await instance.start(module, all, placeholders(instance, module));
   const picker = new Picker(instance, host, options);
-  return new Renderer(picker, gl, reset);
+  return new Renderer(picker, gl, reset, !options.wasm);
 }

@@ -1,0 +1,76 @@
+/* global viewer -- in the page */
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { inWeb } from '../../tools/site.js';
+import { frames } from '../support/chromium.js';
+import { openViewer } from '../support/viewer.js';
+
+const read = (name) => readFileSync(inWeb(`dist/${name}`));
+const skip = read('viewer-rest.wasm').length < 100 && 'this build is not a release';
+
+/** The package's files that the page has fetched, and by which means. */
+const fetched = (page) =>
+  page.evaluate(() =>
+    Object.fromEntries(
+      performance
+        .getEntriesByType('resource')
+        .filter(({ name }) => name.includes('/glpick/'))
+        .map(({ name, initiatorType }) => [name.split('/').at(-1), initiatorType]),
+    ),
+  );
+
+const snap = (page) => page.evaluate(() => viewer.picker.snap(viewer.camera, [226, 126]).kind);
+
+test('showing, playing and picking a plain model downloads at most 195 KB', { skip }, async (t) => {
+  const { page } = await openViewer(t, { samples: 4, playing: '' });
+  await page.evaluate(() => viewer.select([viewer.pick(250, 150)]));
+  await frames(page);
+  const names = Object.keys(await fetched(page));
+  const size = names.reduce((sum, name) => sum + gzipSync(read(name), { level: 9 }).length, 0);
+  t.diagnostic(`${(size / 1000).toFixed(1)} KB gzipped`);
+  assert.deepEqual(
+    names.filter((name) => name.endsWith('.wasm')),
+    ['viewer-core.wasm'],
+  );
+  assert.ok(size <= 195_000, `${size} bytes`);
+});
+
+test('a script may call a tool at once', { skip }, async (t) => {
+  const { page } = await openViewer(t, {}, { expected: /Synchronous XMLHttpRequest/ });
+  assert.equal(await snap(page), 'vertex');
+  assert.equal((await fetched(page))['viewer-rest.wasm'], 'xmlhttprequest');
+});
+
+test('a pointer that enters fetches the tools without holding up the page', { skip }, async (t) => {
+  const { page, at } = await openViewer(t);
+  const request = page.waitForRequest(/viewer-rest/);
+  await page.mouse.move(...at(1, 0));
+  assert.equal((await request).resourceType(), 'fetch');
+  await page.evaluate(() => viewer.renderer.loadTools());
+  await page.route(/viewer-rest/, (route) => route.abort());
+  assert.equal(await snap(page), 'vertex');
+});
+
+test('tools that cannot be fetched are an error, and are tried again', { skip }, async (t) => {
+  const { page } = await openViewer(t, {}, { expected: /Synchronous XMLHttpRequest|404/ });
+  await page.route(/viewer-rest/, (route) => route.fulfill({ status: 404 }), { times: 1 });
+  await assert.rejects(snap(page), /cannot load .*viewer-rest.wasm: the server answered 404/);
+  assert.equal(await snap(page), 'vertex');
+});
+
+test('the `wasm` option takes the whole module, and then nothing more is fetched', async (t) => {
+  const { page } = await openViewer(t);
+  await page.route(/viewer-rest/, (route) => route.abort());
+  const kind = await page.evaluate(async () => {
+    const { createRenderer } = await import('/glpick/viewer.js');
+    const renderer = await createRenderer(new OffscreenCanvas(1, 1), {
+      wasm: 'glpick/viewer.wasm',
+    });
+    await renderer.loadTools();
+    await renderer.picker.load('room.glb');
+    return renderer.picker.snap(viewer.camera, [226, 126]).kind;
+  });
+  assert.equal(kind, 'vertex');
+});
