@@ -24,7 +24,7 @@ const MODULES = { picker: ['index.js'], viewer: ['viewer.js'] };
 /** The modules of src/generated beside `api`, by what `header name` matches. A chunk takes a module
  * whole, so these keep declarations out of the entry points that do not use them.
  * @type {Record<string, RegExp>} */
-const BINDINGS = { view: /^(render|view)\.h |_renderer_/ };
+const BINDINGS = { view: /^(render|view)\.h |_renderer_/, geometry: /^(geometry|raycast)\.h / };
 
 /** The folders and files of ../src that a viewer fetches only when it first needs them. */
 const LATER = [

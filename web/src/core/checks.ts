@@ -15,8 +15,10 @@ export function wrong(name: string, wanted: string, value: unknown): never {
 export const asNumber = (value: unknown, name: string): number =>
   typeof value === 'number' ? value : wrong(name, 'a number', value);
 
-export const asCount = (value: unknown, name: string): number =>
-  typeof value === 'number' && value === value >>> 0 ? value : wrong(name, 'a count', value);
+export const asCount = (value: unknown, name: string, most = Infinity): number =>
+  typeof value === 'number' && value === value >>> 0 && value <= most
+    ? value
+    : wrong(name, 'a count', value);
 
 /** Null is GP_NONE. */
 export function asIndex(value: unknown, name: string): number {

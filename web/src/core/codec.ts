@@ -25,6 +25,8 @@ export interface Codec<T = unknown> {
 
 export const getF32: Reader<number> = ({ data }, at) => data.getFloat32(at, true);
 export const getF64: Reader<number> = ({ data }, at) => data.getFloat64(at, true);
+export const getU8: Reader<number> = ({ bytes }, at) => bytes[at];
+export const getU16: Reader<number> = ({ data }, at) => data.getUint16(at, true);
 export const getU32: Reader<number> = ({ data }, at) => data.getUint32(at, true);
 export const getI32: Reader<number> = ({ data }, at) => data.getInt32(at, true);
 export const getBool: Reader<boolean> = ({ bytes }, at) => !!bytes[at];
@@ -41,6 +43,10 @@ export const putF32: Writer = ({ data }, at, value, name) =>
   value == null || data.setFloat32(at, asNumber(value, name), true);
 export const putF64: Writer = ({ data }, at, value, name) =>
   value == null || data.setFloat64(at, asNumber(value, name), true);
+export const putU8: Writer = ({ data }, at, value, name) =>
+  value == null || data.setUint8(at, asCount(value, name, 0xff));
+export const putU16: Writer = ({ data }, at, value, name) =>
+  value == null || data.setUint16(at, asCount(value, name, 0xffff), true);
 export const putU32: Writer = ({ data }, at, value, name) =>
   value == null || data.setUint32(at, asCount(value, name), true);
 export const putBool: Writer = ({ data }, at, value, name) =>

@@ -66,6 +66,8 @@ export const BASICS = {
     lift: (raw) => `k.orNull(${raw})`,
   }),
   gp_placement: { ...basic('Index', 4, 'number'), lower: I32.lower, flat: I32.flat },
+  uint8_t: basic('U8', 1, 'number', { lower: by('q.asCount'), flat: 'Uint8Array' }),
+  uint16_t: basic('U16', 2, 'number', { lower: by('q.asCount') }),
   uint32_t: U32,
   size_t: U32,
   uint64_t: basic('U64', 8, 'number', { lower: by('k.asU64'), lift: (raw) => `Number(${raw})` }),
@@ -165,7 +167,7 @@ export function map(api, type, place) {
   if (/^u?int\d+_t$/.test(type)) throw new Error(`${place}: the bindings do not know ${type}`);
   if (!isData(api, type)) return ADDRESS;
   const item = map(api, pointee(type), place);
-  return /^(u?int|float|double)/.test(pointee(type)) ? listOf(item) : pointerTo(item);
+  return /^(u?int|float|double|gp_placement$)/.test(pointee(type)) ? listOf(item) : pointerTo(item);
 }
 
 /** @type {(item: Mapping, value: string, name: string) => string} Wasm passes a struct by address. */
