@@ -7,9 +7,7 @@
 
 /* A query's options, with the defaults filled in. */
 typedef struct gpi_hit_filter {
-    union {
-        gpi_view_space view, frame;
-    };
+    gpi_view_space view;
     const gp_pick_options *options; /* never NULL */
     uint32_t flags;                 /* the gp_node_flag values that a node must have */
     double radius;                  /* negative when points and lines are skipped */
@@ -29,9 +27,7 @@ bool gpi_hit_filter_keeps(const gpi_hit_filter *filter, gp_vec3 point);
 
 /* How a query treats a part. */
 typedef struct gpi_part_filter {
-    union {
-        gpi_resolved_material resolved, look;
-    };
+    gpi_resolved_material resolved;
     bool blocks;
     bool double_sided;
     /* Where `tests_alpha`, a point is hit when gpi_alpha_at is at least `least_alpha`. */

@@ -7,13 +7,9 @@
 
 /* A part, ready to be tested. */
 typedef struct gpi_surface {
-    union {
-        const gpi_hit_filter *filter, *rule;
-    };
+    const gpi_hit_filter *filter;
     const gpi_posed_part *posed;
-    union {
-        gpi_part_filter part_filter, treatment;
-    };
+    gpi_part_filter part_filter;
     gpi_affine to_view; /* for the results of gpi_pose_vertex */
     bool reversed;      /* its front faces have a negative gpi_edge_weights sum */
 } gpi_surface;

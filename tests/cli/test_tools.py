@@ -45,6 +45,16 @@ class Tools(Case):
         self.refuses(1, "anchor 1", "locate", WINDMILL, anchor)
         self.refuses(2, "'nonsense'", "locate", "scene.glb", "nonsense")
 
+    def test_anchors_that_release_1_0_wrote_still_open(self):
+        samples = {
+            "glpick-anchor:1:82189558a9c69f9f:22:-:0:1:0:3fea2db1edf92756:3fbab234e84144c9:3fb3e03ba7f5807d": [0.2890149095, 3.6190868096, 0.6422553545],
+            "glpick-anchor:1:f81dabfa32ab3067:5:-:0:7:0:3fa5599514d84811:3fe5239a43c49337:3fd30d98d5dbd08f": [-0.2853979219, 1.4943797962, 0.4307590960],
+            "glpick-anchor:1:5c22f1a3b7cd2cc1:1:-:0:383:0:3fe6a5aaae5b712c:3fb576295fcf1b31:3fcaae4096aaadb2": [-0.1545933859, 0, 3.9925514351],
+        }
+        (frame,) = self.answers("locate", WINDMILL, *samples)
+        self.assertNear([anchor["position"] for anchor in frame["anchors"]], list(samples.values()))
+        self.assertEqual([anchor["hidden"] for anchor in frame["anchors"]], [False] * 3)
+
     def test_anchor_keeps_its_placement(self):
         second = ["scene.glb", "--place", "0,0,2"]
         anchor = self.hits(*second, CUBE, "--anchor")[0]["anchor"]

@@ -216,3 +216,21 @@ TEST(a_drag_follows_the_pixel_on_a_plane_or_an_axis)
         CHECK(!gp_drag_on_plane(&camera, (gp_vec2){400, 9}, (gp_plane){{1, 0, 0}, 1}, &point));
     }
 }
+
+TEST(of_vertices_that_differ_by_rounding_the_last_is_taken)
+{
+    static test_solid box;
+    test_add_box(&box, (gp_vec3){-1, -1, -1}, (gp_vec3){1, 1, 1});
+    /* More candidates in one place than a first search keeps. The first box is a hair nearer. */
+    gp_mat4 matrices[12];
+    for (size_t i = 0; i < COUNT_OF(matrices); i++)
+        matrices[i] = test_placed(0, 0, 0, 1 - 1e-8 * (double)i);
+    gp_picker *picker = test_picker_of(&box, matrices, COUNT_OF(matrices));
+    gp_camera camera = test_camera_at(3, 4, 5, 0);
+    gp_snapped snapped;
+    CHECK_OK(gp_snap(picker, &camera, test_pixel_of(&camera, (gp_vec3){1, 1, 1}, 2, 1), NULL,
+                     &snapped, NULL));
+    CHECK_EQUAL(snapped.kind, GP_SNAP_VERTEX);
+    CHECK_EQUAL(snapped.hit.node, COUNT_OF(matrices) - 1);
+    test_picker_end(picker);
+}

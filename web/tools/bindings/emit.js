@@ -1,6 +1,6 @@
 // Turns the C API into a TypeScript module: its types, and the code that marshals them.
 import { emitRoutine } from './routines.js';
-import { ADDRESSES, INPUTS, LEFT_OUT, OPEN, SINGULARS } from './rules.js';
+import { ADDRESSES, INPUTS, LEFT_OUT, OPEN, OPTIONAL, SINGULARS } from './rules.js';
 import { arrayOf, BASICS, camel, listOf, map, pointee, typeName } from './types.js';
 
 /**
@@ -61,10 +61,11 @@ function emitField(api, struct, field) {
     read = `k.getBool(i, ${addressOf(flag)}) ? ${read} : null`;
     write += `, k.putFlag(i, ${addressOf(flag)}, v.${key})`;
   }
+  const optional = INPUTS.test(struct.name) || OPTIONAL.test(`${struct.name}.${field.name}`);
   const comment = doc(mapping.type === 'Address' ? '@internal' : field.comment, '  ');
   return {
     key: `'${key}', `,
-    member: `${comment}  ${key}${INPUTS.test(struct.name) ? '?' : ''}: ${mapping.type};\n`,
+    member: `${comment}  ${key}${optional ? '?' : ''}: ${mapping.type};\n`,
     read: `    ${key}: ${read},\n`,
     write: write && `  ${write};\n`,
   };

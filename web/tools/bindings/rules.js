@@ -4,6 +4,8 @@
 /** Structs that the caller fills, so that every field may be left out. */
 export const INPUTS =
   /_options$|_arrays$|_style$|_settings$|_convention$|^gp_(target|override|section|limits|device_limits|bytes|pixels|image_decoder|threads|map_layers|highlight|overlay|input)$/;
+/** Fields of other structs that the caller may leave out. */
+export const OPTIONAL = /^gp_camera\.aspect$/;
 /** Structs that may come with keys of their own, as three.js's Box3 does. */
 export const OPEN = /^gp_(hit|camera|ray|box)$/;
 /** Results whose vectors may be objects when they are passed in. */
