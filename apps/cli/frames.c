@@ -1,16 +1,13 @@
 #include "frames.h"
 
-#include "files.h"
+#include "empty_view.h"
 #include "picture.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-#define MOST_FRAMES 1000000
-#define LARGEST_VIEWS ((size_t)1 << 30)
 
 static double seconds(void)
 {
@@ -19,57 +16,65 @@ static double seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static double or_else(double given, double otherwise)
-{
-    return isnan(given) ? otherwise : given;
-}
-
 static gp_camera camera_of_view(invocation *run, const view *line)
 {
-    const app_settings *settings = &run->settings;
-    gp_camera_options lens = settings->lens;
-    lens.width = or_else(line->width, lens.width);
-    lens.height = or_else(line->height, lens.height);
-    gp_mat4 pose = line->pose;
-    lens.near_plane = or_else(line->near_plane, lens.near_plane);
-    lens.far_plane = or_else(line->far_plane, lens.far_plane);
-    lens.orthographic = line->projection == 1;
-    if (lens.orthographic && isnan(line->fx) && isnan(line->fy))
-        fail(run, APP_UNUSABLE,
-             "%s, line %zu: an orthographic view needs fx or fy, in pixels a metre",
-             settings->views, line->line);
-    uint32_t axes = line->axes < 0 ? settings->axes : (uint32_t)line->axes;
-    for (int i = 4; i < 12 && axes == APP_AXES_OPENCV; i++) pose.m[i] = -pose.m[i];
-
     gp_camera camera;
-    if (gp_camera_look_at((gp_vec3){0, 0, 0}, (gp_vec3){0, 0, -1}, &lens, &camera, &run->cause) ||
-        gp_camera_set_pose(&camera, &pose, &run->cause))
-        fail(run, APP_UNUSABLE, "%s, line %zu: %s", settings->views, line->line,
-             run->cause.message);
-    camera.fx = or_else(line->fx, or_else(line->fy, camera.fx));
-    camera.fy = or_else(line->fy, camera.fx);
-    camera.cx = or_else(line->cx, camera.cx);
-    camera.cy = or_else(line->cy, camera.cy);
+    must(run, view_camera(line, &run->settings, &camera, &run->error));
     return camera;
+}
+
+static void warn_of_keys(invocation *run, const view_list *views)
+{
+    app_text keys = {0};
+    for (size_t i = 0; i < views->ignored_count; i++)
+        app_say(&keys, "%s\"%s\"", i ? ", " : "", views->ignored_keys[i]);
+    if (keys.size)
+        warn(run, "%s: %s %s ignored", run->settings.views, keys.data,
+             views->ignored_count > 1 ? "are" : "is");
+    app_text_free(&keys);
+    if (views->scaled_line)
+        warn(run, "%s, line %zu: the pose's scale is ignored", run->settings.views,
+             views->scaled_line);
+}
+
+/* Of the options that are only defaults for views. */
+static void warn_of_unused_defaults(invocation *run, const view_list *views)
+{
+    static const char *const options[] = {"size", "fov", "time", "near", "far", "axes"};
+    bool used[APP_COUNT(options)] = {0};
+    for (const view *line = views->items; line < views->items + views->count; line++) {
+        bool left_out[] = {isnan(line->width) || isnan(line->height),
+                           isnan(line->fx) && isnan(line->fy),
+                           isnan(line->time),
+                           isnan(line->near_plane),
+                           isnan(line->far_plane),
+                           line->axes < 0};
+        for (size_t i = 0; i < APP_COUNT(options); i++) used[i] |= left_out[i];
+    }
+    for (size_t i = 0; i < APP_COUNT(options); i++)
+        if (!used[i] && app_given(&run->settings, options[i]))
+            warn(run, "--%s has no effect, since every view has its own", options[i]);
 }
 
 static void read_views(invocation *run, frames *list)
 {
-    const app_settings *settings = &run->settings;
-    app_text text = {0};
-    must(run, app_read_file(settings->views, LARGEST_VIEWS, &text, &run->error));
-    must(run, views_parse(settings->views, &text, &list->views, &run->error));
-    app_text_free(&text);
-    if (!list->views.count) fail(run, APP_UNUSABLE, "%s holds no views", settings->views);
-    if (*list->views.ignored_key)
-        warn(run,
-             "%s: \"%s\" is ignored; the keys are pose, fx, fy, cx, cy, width, height, time, near, "
-             "far, axes and projection",
-             settings->views, list->views.ignored_key);
+    must(run, views_read(run->settings.views, &list->views, &run->error));
     for (size_t i = 0; i < list->views.count; i++) {
         gp_camera camera = camera_of_view(run, &list->views.items[i]);
-        if (settings->output) checked_pixels(run, camera.width, camera.height);
+        if (run->settings.output) checked_pixels(run, camera.width, camera.height);
     }
+}
+
+/* Once the files are loaded. */
+static void check_views(invocation *run, const view_list *views)
+{
+    double time = NAN;
+    for (size_t i = 0; i < views->count; i++) time = fmax(time, views->items[i].time);
+    int32_t clip;
+    for (gp_placement i = 0; (size_t)i < run->stage.count; i++)
+        must(run, app_stage_clip(&run->stage, i, time, &clip, &run->error));
+    warn_of_keys(run, views);
+    warn_of_unused_defaults(run, views);
 }
 
 static size_t count_frames(invocation *run, const frames *list)
@@ -129,8 +134,10 @@ static gp_camera fit_turntable(invocation *run)
 void frames_open(invocation *run, frames *list)
 {
     const app_settings *settings = &run->settings;
-    *list = (frames){.numbered =
-                         settings->views || settings->turntable || app_given(settings, "times")};
+    *list =
+        (frames){.numbered = settings->views || settings->turntable || app_given(settings, "times"),
+                 .time = settings->time,
+                 .axes = settings->axes};
     if (settings->views) read_views(run, list);
     list->count = count_frames(run, list);
     if (settings->range[0] >= (double)list->count)
@@ -139,30 +146,45 @@ void frames_open(invocation *run, frames *list)
     list->first = (size_t)settings->range[0];
     list->end = (size_t)fmin(settings->range[1], (double)list->count);
     invocation_open(run);
+    if (settings->views) check_views(run, &list->views);
     if (settings->turntable) list->camera = fit_turntable(run);
     if (list->numbered) list->started = list->reported = seconds();
 }
 
-void frames_close(frames *list)
+void frames_close(const invocation *run, frames *list)
 {
-    free(list->views.items);
+    if (list->empty > 1)
+        warn(run, "%zu of the %zu frames that were made see nothing", list->empty, list->made);
+    views_free(&list->views);
 }
 
-void frames_show(invocation *run, const frames *list, size_t index)
+void frames_show(invocation *run, frames *list, size_t index)
 {
     const app_settings *settings = &run->settings;
     const double *times = settings->times;
     if (settings->views) {
-        invocation_set_time(run, or_else(list->views.items[index].time, settings->time));
-        run->stage.camera = camera_of_view(run, &list->views.items[index]);
+        const view *line = &list->views.items[index];
+        list->time = isnan(line->time) ? settings->time : line->time;
+        list->axes = view_axes(line, settings);
+        run->stage.camera = camera_of_view(run, line);
     } else if (settings->turntable) {
         double turn = (double)index / settings->turntable;
-        if (app_given(settings, "times"))
-            invocation_set_time(run, times[0] + (times[1] - times[0]) * turn);
+        if (app_given(settings, "times")) list->time = times[0] + (times[1] - times[0]) * turn;
         run->stage.camera = turned(run, list->camera, turn);
     } else if (list->numbered) {
-        invocation_set_time(run, times[0] + (double)index / settings->fps);
+        list->time = times[0] + (double)index / settings->fps;
     }
+    invocation_set_time(run, list->time);
+}
+
+void frames_note_empty(invocation *run, frames *list, size_t index, bool certain)
+{
+    if (run->settings.quiet) return;
+    const char *cause = certain && list->empty ? NULL : empty_view_cause(run);
+    if ((!cause && !certain) || list->empty++) return;
+    if (!cause) cause = "what is in view falls between the pixels' centres";
+    if (list->numbered) warn(run, "frame %zu sees nothing: %s", index, cause);
+    else warn(run, "the camera sees nothing: %s", cause);
 }
 
 void frames_advance(const invocation *run, frames *list, bool made)
@@ -186,7 +208,7 @@ void frames_advance(const invocation *run, frames *list, bool made)
     if (!terminal || done == total) fputc('\n', stderr);
 }
 
-void open_one_frame(invocation *run)
+double open_one_frame(invocation *run)
 {
     frames list;
     picture_check(run);
@@ -194,26 +216,6 @@ void open_one_frame(invocation *run)
     if (list.end - list.first != 1)
         fail(run, APP_USAGE, "this command answers in one frame; choose it with --range N");
     frames_show(run, &list, list.first);
-    frames_close(&list);
-}
-
-void json_camera(app_json *json, const char *key, const gp_camera *camera, uint32_t axes)
-{
-    double flip = axes == APP_AXES_OPENCV ? -1 : 1;
-    gp_vec3 x = camera->right, y = camera->up, z = camera->forward, eye = camera->eye;
-    gp_mat4 pose = {{x.x, x.y, x.z, 0, flip * y.x, flip * y.y, flip * y.z, 0, -flip * z.x,
-                     -flip * z.y, -flip * z.z, 0, eye.x, eye.y, eye.z, 1}};
-    json_begin_object(json, key);
-    json_matrix(json, "pose", &pose);
-    json_number(json, "fx", camera->fx);
-    json_number(json, "fy", camera->fy);
-    json_number(json, "cx", camera->cx);
-    json_number(json, "cy", camera->cy);
-    json_number(json, "width", camera->width);
-    json_number(json, "height", camera->height);
-    json_string(json, "axes", axes == APP_AXES_OPENCV ? "opencv" : "gltf");
-    json_string(json, "projection", camera->orthographic ? "orthographic" : "perspective");
-    json_number(json, "near", camera->near_plane);
-    json_number(json, "far", camera->far_plane > 0 ? camera->far_plane : NAN);
-    json_end_object(json);
+    frames_close(run, &list);
+    return list.time;
 }

@@ -1,8 +1,8 @@
 #include "info.h"
 
-#include "frames.h"
 #include "hit.h"
 #include "info_fields.h"
+#include "views.h"
 
 #include <stdlib.h>
 

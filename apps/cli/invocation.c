@@ -3,6 +3,7 @@
 #include "arguments.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,15 +64,27 @@ void check(invocation *run, gp_status status)
     if (status != GP_OK) must(run, app_fail_with(&run->error, NULL, &run->cause));
 }
 
-static void warn_of_idle_time(invocation *run)
+static void warn_of_time(invocation *run)
 {
-    if (run->settings.animation || run->time_warned) return;
-    run->time_warned = true;
-    for (size_t i = 0; i < run->stage.count; i++) {
-        if (!gp_model_count(run->stage.models[i], GP_KIND_ANIMATION)) continue;
-        warn(run, "a time moves nothing without --animation; this is the rest pose");
-        return;
+    const app_stage *stage = &run->stage;
+    bool playing = false;
+    for (gp_placement i = 0; (size_t)i < stage->count && !run->time_warned; i++) {
+        int32_t index = GP_NONE;
+        double time = 0;
+        gp_scene_get_animation(stage->scene, i, &index, &time, NULL);
+        const gp_animation *clip = gp_model_animation(stage->models[i], index);
+        playing |= clip != NULL;
+        /* Keys are floats, and people copy the end as `glpick info` rounds it. */
+        if (!clip || (time >= 0 && time <= clip->end * (1 + 1e-5))) continue;
+        run->time_warned = true;
+        warn(run, "%g s is %s of clip %d%s%s in %s, which runs from 0 to %g s and does not loop%s",
+             time, time < 0 ? "before the start" : "past the end", index, clip->name ? " " : "",
+             clip->name, run->settings.files[i].path, clip->end,
+             time < 0 ? "" : "; times are in seconds, not frames or milliseconds");
     }
+    if (playing || run->time_warned) return;
+    run->time_warned = true;
+    warn(run, "a time has no effect, since there is no clip to play");
 }
 
 void warn_if_outside(invocation *run, gp_vec2 pixel)
@@ -92,7 +105,7 @@ void invocation_open(invocation *run)
     if (!run->settings.quiet) app_stage_warnings(&run->stage, &warnings);
     write_all(STDERR_FILENO, &warnings);
     app_text_free(&warnings);
-    if (run->settings.time != 0) warn_of_idle_time(run);
+    if (!isnan(run->settings.time)) warn_of_time(run);
 }
 
 void invocation_close(invocation *run)
@@ -115,9 +128,8 @@ gp_picker *invocation_picker(invocation *run)
 
 void invocation_set_time(invocation *run, double time)
 {
-    if (time == run->stage.time) return;
-    warn_of_idle_time(run);
     must(run, app_stage_set_time(&run->stage, time, &run->error));
+    if (!isnan(time)) warn_of_time(run);
 }
 
 void flush(invocation *run)

@@ -31,7 +31,7 @@ void invocation_close(invocation *run);
 
 gp_picker *invocation_picker(invocation *run);
 
-/* For a time that comes from input. It warns once if there is no clip to play. */
+/* For a time that comes from input, or NaN for none. It warns once of a time that no clip has. */
 void invocation_set_time(invocation *run, double time);
 
 /* Writes `out`: now, or once enough has gathered. When the reader has gone, exits quietly. */

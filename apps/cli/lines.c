@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -87,11 +88,9 @@ static const char *read_cell(const char *text, char delimiter, cell *found)
     return *end ? end + 1 : NULL;
 }
 
-static bool read_header(line_reader *reader, const char *text)
+static bool read_header_by(line_reader *reader, const char *text, char delimiter)
 {
-    const char *mark = strpbrk(text, ",;\t");
-    char delimiter = (char)(mark ? *mark : ' ');
-    int *columns = memset(reader->columns, -1, sizeof reader->columns), count = 0;
+    int columns[3] = {-1, -1, -1}, count = 0;
     for (cell name; text; count++) {
         text = read_cell(text, delimiter, &name);
         size_t length = (size_t)(name.end - name.start);
@@ -101,18 +100,51 @@ static bool read_header(line_reader *reader, const char *text)
                 columns[i] = count;
     }
     if (columns[0] < 0 || columns[1] < 0) return false;
+    memcpy(reader->columns, columns, sizeof columns);
     reader->delimiter = delimiter;
     reader->column_count = count;
     return true;
 }
 
-/* These return NULL, or what is wrong. */
-static const char *parse_row(const line_reader *reader, const char *text, pixel_line *line)
+static bool read_header(line_reader *reader, const char *text)
 {
-    static const char *const faults[] = {
-        "the x column needs a finite number, with a point for decimals",
-        "the y column needs a finite number, with a point for decimals",
-        "the time column needs a finite number, with a point for decimals, or nothing"};
+    for (const char *mark = ";\t, "; *mark; mark++)
+        if (read_header_by(reader, text, *mark)) return true;
+    return false;
+}
+
+/* Whether a number's one mark could also stand between its thousands, as in 1,234. */
+static bool may_be_grouped(cell value, const char *mark)
+{
+    const char *first = value.start + (*value.start == '-' || *value.start == '+');
+    return *first != '0' && mark > first && mark - first <= 3 && value.end - mark == 4;
+}
+
+/* These return NULL, or what is wrong. Semicolons go with decimal commas, so only there is 1,234
+ * clear. */
+static const char *parse_cell(line_reader *reader, cell value, double *number)
+{
+    char digits[64];
+    size_t length = (size_t)(value.end - value.start);
+    const char *comma = memchr(value.start, ',', length), *point = memchr(value.start, '.', length);
+    bool commas = reader->decimal_commas;
+    if (comma ? reader->delimiter != ';' && !commas && may_be_grouped(value, comma)
+              : point && commas && may_be_grouped(value, point))
+        return "could hold thousands or decimals; write decimals with a point, and no thousands "
+               "mark";
+    if (comma && length <= sizeof digits) {
+        memcpy(digits, value.start, length);
+        digits[comma - value.start] = '.';
+        value = (cell){digits, digits + length};
+        reader->decimal_commas = true;
+    }
+    return app_number_read(value.start, value.end, number) == value.end ? NULL
+                                                                        : "needs a finite number";
+}
+
+static const char *parse_row(line_reader *reader, const char *text, pixel_line *line,
+                             size_t *faulty)
+{
     double numbers[3] = {0};
     bool given[3] = {0};
     for (int column = 0; text; column++) {
@@ -123,11 +155,17 @@ static const char *parse_row(const line_reader *reader, const char *text, pixel_
             return "more cells than the header has; write decimals with a point";
         for (size_t i = 0; i < APP_COUNT(numbers); i++) {
             if (column != reader->columns[i]) continue;
-            if (app_number_read(value.start, value.end, &numbers[i]) != value.end) return faults[i];
+            const char *fault = parse_cell(reader, value, &numbers[i]);
             given[i] = true;
+            if (!fault) continue;
+            *faulty = i;
+            return fault;
         }
     }
-    if (!given[0] || !given[1]) return faults[given[0]];
+    if (!given[0] || !given[1]) {
+        *faulty = given[0];
+        return "needs a finite number";
+    }
     *line = (pixel_line){{numbers[0], numbers[1]}, given[2], numbers[2]};
     return NULL;
 }
@@ -151,31 +189,50 @@ static const char *parse(const char *text, pixel_line *line)
     if (count < 2) return expected;
     /* "400,300 1.5" is a pixel and a time, but "400,5;300" has a decimal comma. */
     if (count == 3 && (kinds[0] == ',') != (kinds[1] == ',') && kinds[1] != ' ')
-        return "a comma between some numbers but not others; write decimals with a point";
+        return "a comma between some numbers but not others; write decimals with a point, or add "
+               "the header x;y";
     *line = (pixel_line){{numbers[0], numbers[1]}, count == 3, numbers[2]};
     return NULL;
 }
 
+/* Says what is wrong with a line, or returns false. */
+static bool find_fault(line_reader *reader, char *text, pixel_line *line, app_text *message)
+{
+    size_t column = SIZE_MAX;
+    const char *fault = reader->delimiter ? parse_row(reader, text, line, &column)
+                                          : parse(text + strspn(text, " \t\"(["), line);
+    if (!fault) return false;
+    if (strlen(text) > 80) memcpy(text + 77, "...", 4);
+    for (char *tab = text; (tab = strchr(tab, '\t'));) *tab = ' ';
+    app_say(message, "standard input, line %zu: '%s': ", reader->line, text);
+    if (column != SIZE_MAX) app_say(message, "the %s column ", column_names[column]);
+    app_say(message, "%s", fault);
+    return true;
+}
+
+/* The header is the last line before the rows that names x and y, since a title may do so too. */
 bool read_pixel_line(invocation *run, line_reader *reader, pixel_line *line)
 {
-    for (char *text; (text = next_line(run, reader));) {
+    char *text;
+    while ((text = next_line(run, reader))) {
         if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;
         char *hash = strchr(text, '#'); /* a spreadsheet's #N/A is no comment */
         if (hash && (!hash[1] || hash[1] == ' ' || hash[1] == '\t')) *hash = '\0';
         if (!text[strspn(text, PADDING)]) continue;
         if (!reader->past_header && !strncmp(text, "sep=", 4)) continue; /* a hint for Excel */
-        bool is_header = !reader->past_header && read_header(reader, text);
-        reader->past_header = true;
-        if (is_header) continue;
-
-        const char *fault = reader->delimiter ? parse_row(reader, text, line)
-                                              : parse(text + strspn(text, " \t\"(["), line);
-        if (!fault) return true;
-        if (strlen(text) > 80) memcpy(text + 77, "...", 4);
-        for (char *tab = text; (tab = strchr(tab, '\t'));) *tab = ' ';
-        if (!isatty(STDIN_FILENO))
-            fail(run, APP_USAGE, "standard input, line %zu: '%s': %s", reader->line, text, fault);
-        warn(run, "%s", fault);
+        if (!reader->past_header && read_header(reader, text)) {
+            *reader->title_fault = '\0';
+            continue;
+        }
+        app_text fault = {0};
+        if (!find_fault(reader, text, line, &fault)) break;
+        if (isatty(STDIN_FILENO)) warn(run, "%s", fault.data);
+        else if (reader->past_header) fail(run, APP_USAGE, "%s", fault.data);
+        else if (!*reader->title_fault)
+            snprintf(reader->title_fault, sizeof reader->title_fault, "%s", fault.data);
+        app_text_free(&fault);
     }
-    return false;
+    if (*reader->title_fault) fail(run, APP_USAGE, "%s", reader->title_fault);
+    reader->past_header = true;
+    return text != NULL;
 }

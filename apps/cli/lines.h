@@ -12,6 +12,8 @@ typedef struct line_reader {
     /* Under a header, what parts the cells, how many there are, and where x, y and time stand. */
     char delimiter;
     int column_count, columns[3];
+    bool decimal_commas;   /* a row has had one */
+    char title_fault[768]; /* of the first line that is a title if a header follows */
 } line_reader;
 
 typedef struct pixel_line {

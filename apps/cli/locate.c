@@ -89,6 +89,6 @@ void command_locate(invocation *run)
         flush_if_full(run);
     }
     picture_write(run, settings->output, &marked);
-    frames_close(&list);
+    frames_close(run, &list);
     free(anchors);
 }

@@ -2,27 +2,34 @@
 #ifndef CLI_MAP_FILES_H
 #define CLI_MAP_FILES_H
 
-#include "invocation.h"
+#include "map_layers.h"
 
-/* A bit in `files` for each app_layer, then: */
-enum { MAP_PREVIEW = APP_LAYER_ALL, MAP_SUMMARY, MAP_FILE_COUNT };
+#include <limits.h>
 
-typedef struct map {
-    uint32_t files;
-    size_t width, height;
-    void *layers[APP_LAYER_ALL]; /* the object layer is always there */
-    gp_object *objects;
-    size_t object_count;
-} map;
+#define MAP_SUMMARY_NAME "map.json"
+#define MAP_TABLE_NAME "objects.json"
 
-/* Bytes for each pixel. */
-size_t map_layer_size(app_layer layer);
+typedef struct map_file_path {
+    char text[PATH_MAX + 32]; /* what does not fit is too long to open */
+} map_file_path;
+
+map_file_path map_path(const char *folder, const char *name);
 
 void map_begin_table(invocation *run, const map *maps, const char *folder);
-void map_begin_files(invocation *run, const map *maps, const char *folder, size_t frame);
+void map_begin_files(invocation *run, const map *maps, const char *folder, size_t frame,
+                     uint32_t axes);
 
-/* The files that the folder's map.json names and that are there. */
-uint32_t map_files_present(const char *folder);
-void map_files_remove(const char *folder, uint32_t files);
+/* The whole table; the summary's members before its objects; and of those, the list of files. */
+void map_json_table(app_json *json, const invocation *run, const map *maps);
+void map_json_head(app_json *json, const invocation *run, const map *maps, size_t frame,
+                   uint32_t axes);
+void map_json_files(app_json *json, const map *maps);
+
+/* Whether any map has a file of this name, and whether this one has. */
+bool map_is_file_name(const char *name);
+bool map_writes(const map *maps, const char *name);
+
+/* Whether the layers and the preview are there in full, at the camera's size. */
+bool map_files_are_whole(const map *maps, const char *folder, const gp_camera *camera);
 
 #endif

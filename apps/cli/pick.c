@@ -219,13 +219,12 @@ static void answer_ray(picking *self, gp_ray ray)
     end_answer(run);
 }
 
-static void answer_input(picking *self)
+static void answer_input(picking *self, double usual_time)
 {
     invocation *run = self->run;
     if (isatty(STDIN_FILENO) && !run->settings.quiet)
         fputs("Type a pixel a line, as `X Y` or `X Y TIME`. Ctrl-D ends.\n", stderr);
     line_reader *reader = app_zeroed(1, sizeof *reader);
-    double usual_time = run->stage.time;
     for (pixel_line line; read_pixel_line(run, reader, &line);) {
         invocation_set_time(run, line.has_time ? line.time : usual_time);
         answer_pixel(self, &line);
@@ -253,14 +252,14 @@ void command_pick(invocation *run)
 {
     const app_settings *settings = &run->settings;
     for (size_t i = 0; i < settings->operands.count; i++) operand_pixel(run, i);
-    open_one_frame(run);
+    double time = open_one_frame(run);
 
     picking self = {.run = run};
     for (size_t i = 0; i < settings->operands.count; i++)
         answer_pixel(&self, &(pixel_line){.pixel = operand_pixel(run, i)});
     for (size_t i = 0; i < settings->rays.count; i += 6)
         answer_ray(&self, ray_of(settings->rays.items + i));
-    if (!settings->operands.count && !settings->rays.count) answer_input(&self);
+    if (!settings->operands.count && !settings->rays.count) answer_input(&self, time);
     picture_write(run, settings->output, &self.marked);
     gp_hits_free(&self.drilled);
     gp_face_free(&self.face);

@@ -2,12 +2,8 @@
 #ifndef CLI_VIEWS_H
 #define CLI_VIEWS_H
 
-#ifdef __cplusplus
-#include <glpick/base.h>
-extern "C" {
-#endif
-
-#include "text.h"
+#include "json.h"
+#include "settings.h"
 
 /* A number that the line leaves out is NaN. */
 typedef struct view {
@@ -18,17 +14,24 @@ typedef struct view {
     size_t line;
 } view;
 
+/* Start it zeroed. */
 typedef struct view_list {
-    view *items; /* the caller frees it */
+    view *items;
     size_t count;
-    char ignored_key[48]; /* the first that means nothing here, or empty */
+    char **ignored_keys; /* each once */
+    size_t ignored_count;
+    size_t scaled_line; /* of the first pose that has a scale, or 0 */
 } view_list;
 
-/* `name` is for messages. */
-bool views_parse(const char *name, const app_text *text, view_list *views, app_error *error);
+bool views_read(const char *path, view_list *views, app_error *error);
+void views_free(view_list *views);
 
-#ifdef __cplusplus
-}
-#endif
+/* These take what the view leaves out from the settings. */
+uint32_t view_axes(const view *line, const app_settings *settings);
+bool view_camera(const view *line, const app_settings *settings, gp_camera *camera,
+                 app_error *error);
+
+/* A camera, with the keys of a view. */
+void json_camera(app_json *json, const char *key, const gp_camera *camera, uint32_t axes);
 
 #endif

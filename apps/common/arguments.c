@@ -5,6 +5,7 @@
 #include "options.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -26,7 +27,6 @@ static const struct {
     {"rect", false, {"lasso"}},
     {"fps", false, {"turntable"}},
     {"cap", true, {"clip"}},
-    {"times", true, {"animation"}},
     {"fps", true, {"times"}},
     {"axes", true, {"views"}},
     {"range", true, {"times", "turntable", "views"}},
@@ -118,6 +118,9 @@ static bool read_option(app_settings *settings, char *const **cursor, char *cons
     }
     size_t index = (size_t)(option - app_options);
     settings->given[index / 64] |= (uint64_t)1 << index % 64;
+    settings->typed = app_grow(settings->typed, settings->typed_count, sizeof(app_typed));
+    settings->typed[settings->typed_count++] =
+        (app_typed){option, value, settings->file_count - !!settings->file_count};
     return option->kind->read(option, value, (char *)settings + option->offset, settings) ||
            fail_value(option, value, error);
 }
@@ -150,8 +153,12 @@ static bool check_rules(const app_settings *settings, app_error *error)
     for (size_t i = 0; i < APP_COUNT(cpu_only) && settings->method == APP_METHOD_GPU; i++)
         if (app_given(settings, cpu_only[i]))
             return app_fail(error, APP_USAGE, "--%s needs --method cpu", cpu_only[i]);
+    if (settings->command == APP_PICK && settings->views && !strcmp(settings->views, "-") &&
+        !settings->operands.count && !settings->rays.count)
+        return app_fail(error, APP_USAGE,
+                        "--views - takes standard input, so give the pixels as X,Y");
     const gp_camera_options *lens = &settings->lens;
-    if (lens->near_plane < 0 && !lens->orthographic && !settings->camera)
+    if (lens->near_plane < 0 && !lens->orthographic && !app_given(settings, "camera"))
         return app_fail(error, APP_USAGE, "--near may be negative only with --ortho");
     if (lens->far_plane > 0 && lens->far_plane <= lens->near_plane)
         return app_fail(error, APP_USAGE, "--far must lie beyond --near");
@@ -164,6 +171,7 @@ static void derive(app_settings *settings)
     settings->lens.orthographic = settings->lens.ortho_height > 0;
     settings->pick.purpose = settings->hover ? GP_PURPOSE_HOVER : GP_PURPOSE_SELECT;
     settings->draw.include_hidden = settings->pick.include_hidden;
+    if (isnan(settings->time) && app_given(settings, "times")) settings->time = 0;
     settings->snaps.pick = settings->pick;
     if (settings->snaps.radius > 0 || settings->snaps.kinds) settings->snap = true;
 }
@@ -178,6 +186,7 @@ bool app_settings_parse(app_settings *settings, app_command command, int count,
         .lens = {.width = 800, .height = 600},
         .snap = command == APP_MEASURE,
         .highlight_style = {{1, 0.35, 0.02, 0.35}, {1, 0.35, 0.02, 1}, .outline_width = 2},
+        .time = NAN,
         .fps = 30,
         .range = {0, 1e15},
     };
@@ -210,7 +219,8 @@ void app_settings_free(app_settings *settings)
     for (size_t i = 0; i < settings->edit_count; i++) free(settings->edits[i].parts);
     void *arrays[] = {settings->files,      settings->edits,       settings->operands.items,
                       settings->rays.items, settings->plane.items, settings->highlights.items,
-                      settings->axis.items, settings->rect.items,  settings->lasso.items};
+                      settings->axis.items, settings->rect.items,  settings->lasso.items,
+                      settings->typed};
     for (size_t i = 0; i < APP_COUNT(arrays); i++) free(arrays[i]);
     *settings = (app_settings){0};
 }

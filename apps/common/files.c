@@ -1,6 +1,8 @@
 #include "files.h"
 
+#include <arpa/inet.h>
 #include <assert.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -8,19 +10,25 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef APP_HAVE_PNG
 #include <spng.h>
 #endif
 
-#define MOST_OUTPUTS 20
+#define MOST_OUTPUTS 32
+#define DRAFT_PREFIX ".glpick-"
+#define DRAFT_SUFFIX ".part"
+#define LONGEST_FRAME_SECONDS 600
 
 typedef struct output {
     FILE *file;
+    bool flushed;
     char path[PATH_MAX];
-    char draft[PATH_MAX + 64]; /* empty when written directly */
+    char draft[PATH_MAX + 160]; /* empty when written directly */
 } output;
 
 /* Static, because a signal handler reads them. */
@@ -50,6 +58,24 @@ bool app_read_file(const char *path, size_t limit, app_text *bytes, app_error *e
                     limit >> 20);
 }
 
+size_t app_peek_file(const char *path, int64_t offset, void *bytes, size_t size, uint64_t *total)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) return 0;
+    ssize_t length = pread(file, bytes, size, offset < 0 ? status.st_size + offset : offset);
+    close(file);
+    if (total) *total = (uint64_t)status.st_size;
+    return length < 0 ? 0 : (size_t)length;
+}
+
+bool app_remove_file(const char *path, app_error *error)
+{
+    return unlink(path) == 0 || errno == ENOENT || errno == ENOTDIR ||
+           fail_io(error, "remove", path);
+}
+
 bool app_make_folder(const char *path, app_error *error)
 {
     app_text above = {0};
@@ -67,20 +93,79 @@ bool app_make_folder(const char *path, app_error *error)
     return fail_io(error, "make the folder", path);
 }
 
+/* How the names of this machine's drafts begin. */
+static app_phrase own_prefix(void)
+{
+    char host[65] = "";
+    gethostname(host, sizeof host - 1);
+    app_phrase prefix;
+    snprintf(prefix.text, sizeof prefix.text, DRAFT_PREFIX "%s@", host);
+    return prefix;
+}
+
+/* False if another run took it for dead just before. A file system without locks is no failure. */
+static bool lock_draft(FILE *file)
+{
+    struct stat status;
+    flock(fileno(file), LOCK_EX);
+    return fstat(fileno(file), &status) != 0 || status.st_nlink > 0;
+}
+
 /* Opens a new file in the same folder, so that renaming it is atomic. */
 static FILE *open_draft(output *out, const struct stat *replaced)
 {
     static unsigned serial;
     const char *slash = strrchr(out->path, '/');
     int folder = slash ? (int)(slash + 1 - out->path) : 0;
-    FILE *file;
-    do {
-        snprintf(out->draft, sizeof out->draft, "%.*s.glpick-%d-%u.part", folder, out->path,
-                 (int)getpid(), serial++);
-        file = fopen(out->draft, "wbxe");
-    } while (!file && errno == EEXIST);
-    if (file && replaced) fchmod(fileno(file), replaced->st_mode & 0777);
-    return file;
+    for (;;) {
+        snprintf(out->draft, sizeof out->draft, "%.*s%s%d-%u" DRAFT_SUFFIX, folder, out->path,
+                 own_prefix().text, (int)getpid(), serial++);
+        FILE *file = fopen(out->draft, "wbxe");
+        if (!file && errno != EEXIST) return NULL;
+        if (!file) continue;
+        if (replaced) fchmod(fileno(file), replaced->st_mode & 0777);
+        if (lock_draft(file)) return file;
+        fclose(file);
+    }
+}
+
+/* Such a name ends in two numbers: the process's, and a serial one. */
+static bool is_draft(const char *name)
+{
+    if (strncmp(name, DRAFT_PREFIX, strlen(DRAFT_PREFIX)) != 0) return false;
+    const char *at = strrchr(name, '@'), *numbers = at ? at + 1 : name + strlen(DRAFT_PREFIX);
+    size_t length = strspn(numbers, "0123456789-");
+    return length && !strcmp(numbers + length, DRAFT_SUFFIX);
+}
+
+static bool is_own_draft(const char *name)
+{
+    for (int i = 0; i < output_count; i++) {
+        const char *slash = strrchr(outputs[i].draft, '/');
+        if (!strcmp(slash ? slash + 1 : outputs[i].draft, name)) return true;
+    }
+    return false;
+}
+
+void app_remove_dead_drafts(const char *folder, bool shared)
+{
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    app_phrase own = own_prefix();
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const char *name = entry->d_name;
+        if (!is_draft(name) || is_own_draft(name)) continue;
+        int file = openat(dirfd(listing), name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (file < 0) continue;
+        struct stat status;
+        bool foreign = strncmp(name, own.text, strlen(own.text)) != 0;
+        bool recent =
+            fstat(file, &status) != 0 || time(NULL) - status.st_mtime < LONGEST_FRAME_SECONDS;
+        bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        if (!locked && !(shared && foreign && recent)) unlinkat(dirfd(listing), name, 0);
+        close(file);
+    }
+    closedir(listing);
 }
 
 static FILE *open_output(output *out, const char *path)
@@ -98,25 +183,24 @@ static FILE *open_output(output *out, const char *path)
     return open_draft(out, &status);
 }
 
-/* Closes the file that was started last, while errno still says why a write to it failed. */
-static bool finish_last(app_error *error)
+/* Only the last can be unflushed, so errno still says why a write to it failed. A draft stays open
+ * until it is in place, to keep its lock. */
+bool app_outputs_flush(app_error *error)
 {
     output *out = output_count ? &outputs[output_count - 1] : NULL;
-    if (!out || !out->file) return true;
-    bool written = fflush(out->file) == 0 && !ferror(out->file) &&
+    if (!out || out->flushed) return true;
+    out->flushed = fflush(out->file) == 0 && !ferror(out->file) &&
                    (!out->draft[0] || fdatasync(fileno(out->file)) == 0 || errno == EINVAL);
-    if (!written) return fail_io(error, "write", out->path);
-    FILE *file = out->file;
-    out->file = NULL;
-    return fclose(file) == 0 || fail_io(error, "write", out->path);
+    return out->flushed || fail_io(error, "write", out->path);
 }
 
 FILE *app_output_begin(const char *path, app_error *error)
 {
     assert(output_count < MOST_OUTPUTS);
-    if (!finish_last(error)) return NULL;
+    if (!app_outputs_flush(error)) return NULL;
     output *out = &outputs[output_count];
     out->draft[0] = '\0';
+    out->flushed = false;
     output_count++;
     out->file = open_output(out, path);
     if (out->file) return out->file;
@@ -131,7 +215,7 @@ static void remove_drafts(void)
         if (outputs[i].draft[0]) unlink(outputs[i].draft);
 }
 
-void app_outputs_abandon(void)
+static void abandon_outputs(void)
 {
     for (int i = 0; i < output_count; i++)
         if (outputs[i].file) fclose(outputs[i].file);
@@ -141,7 +225,7 @@ void app_outputs_abandon(void)
 
 bool app_outputs_commit(app_error *error)
 {
-    bool fine = finish_last(error);
+    bool fine = app_outputs_flush(error);
     renaming = true;
     for (int i = 0; fine && i < output_count; i++) {
         output *out = &outputs[i];
@@ -149,7 +233,7 @@ bool app_outputs_commit(app_error *error)
             fine = fail_io(error, "write", out->path);
         else out->draft[0] = '\0';
     }
-    app_outputs_abandon();
+    abandon_outputs();
     renaming = false;
     if (late_signal) raise(late_signal);
     return fine;
@@ -204,10 +288,21 @@ bool app_output_png(const char *path, const uint8_t *rgba, uint32_t width, uint3
 #endif
 }
 
+bool app_png_is_whole(const char *path, uint32_t width, uint32_t height)
+{
+    static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", end[] = "IEND\xae\x42\x60\x82";
+    uint32_t head[6];
+    char tail[8];
+    return app_peek_file(path, 0, head, sizeof head, NULL) == sizeof head &&
+           !memcmp(head, start, 16) &&
+           (!width || (ntohl(head[4]) == width && ntohl(head[5]) == height)) &&
+           app_peek_file(path, -8, tail, 8, NULL) == 8 && !memcmp(tail, end, 8);
+}
+
 bool app_write_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
                    app_error *error)
 {
     if (app_output_png(path, rgba, width, height, error)) return app_outputs_commit(error);
-    app_outputs_abandon();
+    abandon_outputs();
     return false;
 }

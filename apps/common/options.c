@@ -18,6 +18,7 @@
 /* clang-format off */
 static const app_value_kind
     flag = {app_read_flag, NULL, 0, 0, 0},
+    name = {app_read_name, "a number or a name", 0, 0, 0},
     word = {app_read_word, "a value", 0, 0, 0},
     words = {app_read_words, "a value", 0, 0, 0},
     choice = {app_read_choice, NULL, 0, 0, 0},
@@ -109,13 +110,13 @@ const app_option app_options[] = {
     {"ortho", "HEIGHT", ANY, &positive, AT(lens.ortho_height), "an orthographic view of this full height", NULL},
     {"near", "DISTANCE", ANY, &real, AT(lens.near_plane), "see nothing nearer", NULL},
     {"far", "DISTANCE", ANY, &positive, AT(lens.far_plane), "see nothing further", NULL},
-    {"camera", "N", ANY, &word, AT(camera), "one of the file's cameras, by number or name", NULL},
+    {"camera", "N", ANY, &name, 0, "one of the file's cameras, by number or name", NULL},
 
     HEADING("Scene and pose"),
-    {"scene", "N", ANY, &word, AT(scene), "one of the file's scenes, by number or name", NULL},
-    {"animation", "N", ANY, &word, AT(animation), "a clip, by number or name (the rest pose)", NULL},
-    {"time", "SECONDS", ANY, &real, AT(time), "the time in that clip (0)", NULL},
-    {"variant", "N", ANY, &word, AT(variant), "a material variant, by number or name", NULL},
+    {"scene", "N", ANY, &name, 0, "one of the file's scenes, by number or name", NULL},
+    {"animation", "N", ANY, &name, 0, "a clip, by number or name (the rest pose)", NULL},
+    {"time", "SECONDS", ANY, &real, AT(time), "the time in that clip, or in the file's only one (0)", NULL},
+    {"variant", "N", ANY, &name, 0, "a material variant, by number or name", NULL},
     {"scale", "S|X,Y,Z", ANY, &scale, 0, "scale the file named last", NULL},
     {"rotate", "X,Y,Z", ANY, &rotate, 0, "turn it, in degrees about X, then Y, then Z", NULL},
     {"place", "X,Y,Z", ANY, &move, 0, "move it; these three apply in the order given", NULL},
@@ -161,7 +162,7 @@ const app_option app_options[] = {
     {"axes", "gltf|opencv", SEQUENCES, &choice, AT(axes), "poses look down -Z, Y up (the default) or +Z, Y down", axes},
     {"range", "FIRST:END", BATCHES | APP_LOCATE, &range, AT(range), "only these frames; END is not included", NULL},
     {"range", "N", POINTED | APP_SELECT, &range, AT(range), "the one frame to answer in", NULL},
-    {"resume", NULL, BATCHES, &flag, AT(resume), "skip the frames that are there already", NULL},
+    {"resume", NULL, BATCHES, &flag, AT(resume), "keep this run's whole frames, and refuse another run's", NULL},
 
     HEADING("Files and limits"),
     {"root", "DIR", ANY, &word, AT(load.root), "the folder a model may read from (its own)", NULL},
@@ -177,10 +178,10 @@ const size_t app_option_count = APP_COUNT(app_options);
 _Static_assert(APP_COUNT(app_options) <= 128, "`given` has a bit for each option");
 _Static_assert(sizeof(gp_show) == sizeof(uint32_t), "choices are stored as 32 bits");
 
-const app_option *app_find_option(const char *name, size_t length, uint32_t commands)
+const app_option *app_find_option(const char *text, size_t length, uint32_t commands)
 {
     for (const app_option *option = app_options; option < app_options + app_option_count; option++)
-        if (option->commands & commands && !strncmp(option->name, name, length) &&
+        if (option->commands & commands && !strncmp(option->name, text, length) &&
             !option->name[length])
             return option;
     return NULL;

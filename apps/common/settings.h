@@ -34,6 +34,13 @@ typedef struct app_words {
     size_t count;
 } app_words;
 
+/* An option as it was typed. */
+typedef struct app_typed {
+    const struct app_option *option;
+    const char *value; /* NULL for a flag */
+    size_t file;       /* the one named last before it */
+} app_typed;
+
 typedef struct app_numbers {
     double *items;
     size_t count;
@@ -65,6 +72,8 @@ typedef struct app_settings {
     app_command command;
     bool help, quiet, json;
     uint64_t given[2];
+    app_typed *typed;
+    size_t typed_count;
 
     app_file *files;
     size_t file_count;
@@ -72,15 +81,14 @@ typedef struct app_settings {
     gp_load_options load;
     uint64_t pixel_limit;
 
-    const char *scene, *animation, *variant;
-    double time;
+    double time; /* NaN when no time is given */
     app_edit *edits;
     size_t edit_count;
     gp_section section;
 
     gp_camera_options lens;
     gp_vec3 eye, target, from;
-    const char *camera, *frame;
+    const char *frame;
 
     gp_pick_options pick;
     uint32_t method, threads;

@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "unused.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,10 +22,9 @@ static bool load_models(app_stage *stage, app_error *error)
     return true;
 }
 
-static bool find_one(const app_stage *stage, gp_kind kind, const char *option, const char *text,
-                     int32_t *indices, app_error *error)
+static bool find_chosen(const app_stage *stage, gp_kind kind, int32_t *indices, app_error *error)
 {
-    return app_find_one(stage->models, stage->count, kind, option, text, indices, error);
+    return app_find_chosen(stage->settings, stage->models, stage->count, kind, indices, error);
 }
 
 /* `chosen` has room for an index in each model. */
@@ -36,7 +37,7 @@ static bool place_models(app_stage *stage, int32_t *chosen, app_error *error)
     stage->scene = gp_scene_create(NULL, &cause);
     if (!stage->scene) return app_fail_with(error, NULL, &cause);
 
-    if (!find_one(stage, GP_KIND_SCENE, "scene", settings->scene, chosen, error)) return false;
+    if (!find_chosen(stage, GP_KIND_SCENE, chosen, error)) return false;
     for (size_t i = 0; i < stage->count; i++) {
         gp_placement_options options = {.has_scene = chosen[i] != GP_NONE,
                                         .scene = chosen[i],
@@ -44,29 +45,49 @@ static bool place_models(app_stage *stage, int32_t *chosen, app_error *error)
         if (gp_scene_add(stage->scene, stage->models[i], &options, NULL, &cause))
             return app_fail_with(error, settings->files[i].path, &cause);
     }
-    if (!find_one(stage, GP_KIND_VARIANT, "variant", settings->variant, chosen, error))
-        return false;
+    if (!find_chosen(stage, GP_KIND_VARIANT, chosen, error)) return false;
     for (gp_placement i = 0; (size_t)i < stage->count; i++)
         if (chosen[i] != GP_NONE && gp_scene_set_variant(stage->scene, i, chosen[i], &cause))
             return app_fail_with(error, "--variant", &cause);
 
-    if (!find_one(stage, GP_KIND_CAMERA, "camera", settings->camera, chosen, error)) return false;
+    if (!find_chosen(stage, GP_KIND_CAMERA, chosen, error)) return false;
     for (gp_placement i = 0; (size_t)i < stage->count && stage->file_camera == GP_NONE; i++) {
         stage->file_camera = chosen[i];
         if (chosen[i] != GP_NONE) stage->camera_placement = i;
     }
-    return find_one(stage, GP_KIND_ANIMATION, "animation", settings->animation, stage->animations,
-                    error);
+    return find_chosen(stage, GP_KIND_ANIMATION, stage->animations, error);
+}
+
+bool app_stage_clip(const app_stage *stage, gp_placement placement, double time, int32_t *clip,
+                    app_error *error)
+{
+    const gp_model *model = stage->models[placement];
+    uint32_t count = gp_model_count(model, GP_KIND_ANIMATION);
+    *clip = stage->animations[placement];
+    if (!count || isnan(time) || app_given(stage->settings, "animation")) return true;
+    *clip = 0;
+    if (count == 1) return true;
+    app_text clips = {0};
+    app_list_things(&clips, model, GP_KIND_ANIMATION);
+    app_fail(error, APP_USAGE, "a time needs --animation, since %s has several clips: %s",
+             stage->settings->files[placement].path, clips.data);
+    app_text_free(&clips);
+    return false;
 }
 
 bool app_stage_set_time(app_stage *stage, double time, app_error *error)
 {
     gp_error cause;
-    for (gp_placement i = 0; (size_t)i < stage->count; i++)
-        if (stage->animations[i] != GP_NONE &&
-            gp_scene_set_animation(stage->scene, i, stage->animations[i], time, &cause))
+    stage->time = isnan(time) ? 0 : time;
+    for (gp_placement i = 0; (size_t)i < stage->count; i++) {
+        int32_t clip, playing;
+        double played;
+        if (!app_stage_clip(stage, i, time, &clip, error)) return false;
+        gp_scene_get_animation(stage->scene, i, &playing, &played, NULL);
+        if (clip == playing && (clip == GP_NONE || played == stage->time)) continue;
+        if (gp_scene_set_animation(stage->scene, i, clip, stage->time, &cause))
             return app_fail_with(error, "--animation", &cause);
-    stage->time = time;
+    }
     if (stage->file_camera == GP_NONE) return true;
 
     const gp_camera_options *lens = &stage->settings->lens;
@@ -98,7 +119,7 @@ static bool framed_bounds(app_stage *stage, gp_box *box, app_error *error)
                app_fail_with(error, NULL, &cause);
 
     app_targets targets = {0};
-    bool fine = app_find_parts(stage->models, stage->count, "frame", parts, &targets, error);
+    bool fine = app_find_parts(&stage->parts, "frame", parts, &targets, error);
     *box = (gp_box){{1, 1, 1}, {0, 0, 0}};
     for (size_t i = 0; fine && i < targets.count; i++) {
         const gp_target *target = &targets.items[i];
@@ -157,6 +178,30 @@ static bool merge_override(gp_scene *scene, const gp_target *target, const gp_ov
            app_fail_with(error, NULL, &cause);
 }
 
+/* By what they say, then by their place on the command line. */
+static int compare_edits(const void *one, const void *other)
+{
+    const app_edit *a = *(const app_edit *const *)one, *b = *(const app_edit *const *)other;
+    int order = strcmp(a->option, b->option);
+    if (!order) order = strcmp(a->parts, b->parts);
+    return order ? order : (a > b) - (a < b);
+}
+
+/* Marks the edits that a later one repeats or replaces, since each may name every node. */
+static bool *find_replaced_edits(const app_settings *settings)
+{
+    size_t count = settings->edit_count;
+    const app_edit **sorted = app_zeroed(count, sizeof(app_edit *));
+    bool *replaced = app_zeroed(count, sizeof *replaced);
+    for (size_t i = 0; i < count; i++) sorted[i] = &settings->edits[i];
+    qsort(sorted, count, sizeof(app_edit *), compare_edits);
+    for (size_t i = 0; i + 1 < count; i++)
+        replaced[sorted[i] - settings->edits] = !strcmp(sorted[i]->option, sorted[i + 1]->option) &&
+                                                !strcmp(sorted[i]->parts, sorted[i + 1]->parts);
+    free(sorted);
+    return replaced;
+}
+
 static bool apply_edits(app_stage *stage, app_error *error)
 {
     const app_settings *settings = stage->settings;
@@ -164,17 +209,19 @@ static bool apply_edits(app_stage *stage, app_error *error)
     for (gp_placement i = 0; fine && (size_t)i < stage->count && app_given(settings, "only"); i++)
         fine = merge_override(stage->scene, &(gp_target){.placement = i},
                               &(gp_override){.presence = GP_PRESENCE_HIDDEN}, error);
+    bool *replaced = find_replaced_edits(settings);
     /* --only goes first wherever it stands, so that --hide and the rest can take from it. */
     for (size_t step = 0; fine && step < 2 * settings->edit_count; step++) {
         const app_edit *edit = &settings->edits[step % settings->edit_count];
         if ((edit->change.presence == GP_PRESENCE_SHOWN) != (step < settings->edit_count)) continue;
+        if (replaced[edit - settings->edits]) continue;
         app_targets targets = {0};
-        fine =
-            app_find_parts(stage->models, stage->count, edit->option, edit->parts, &targets, error);
+        fine = app_find_parts(&stage->parts, edit->option, edit->parts, &targets, error);
         for (size_t i = 0; fine && i < targets.count; i++)
             fine = merge_override(stage->scene, &targets.items[i], &edit->change, error);
         free(targets.items);
     }
+    free(replaced);
     gp_error cause;
     if (fine && settings->section.plane_count &&
         gp_scene_set_section(stage->scene, &settings->section, &cause))
@@ -188,8 +235,7 @@ static bool find_highlights(app_stage *stage, app_error *error)
     app_targets targets = {0};
     bool fine = true;
     for (size_t i = 0; fine && i < words->count; i++)
-        fine = app_find_parts(stage->models, stage->count, "highlight", words->items[i], &targets,
-                              error);
+        fine = app_find_parts(&stage->parts, "highlight", words->items[i], &targets, error);
     stage->highlights = app_zeroed(targets.count, sizeof(gp_highlight));
     stage->highlight_count = targets.count;
     for (size_t i = 0; i < targets.count; i++) stage->highlights[i].target = targets.items[i];
@@ -206,6 +252,7 @@ bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *e
                          .count = count,
                          .camera_placement = GP_NONE,
                          .file_camera = GP_NONE};
+    stage->parts = (app_part_index){.models = stage->models, .count = count};
     int32_t *chosen = app_zeroed(count, sizeof *chosen);
     /* The camera comes before the filters, so that hiding a part does not move the others. */
     bool fine = load_models(stage, error) && place_models(stage, chosen, error) &&
@@ -219,6 +266,7 @@ void app_stage_close(app_stage *stage)
 {
     gp_scene_destroy(stage->scene);
     for (size_t i = 0; i < stage->count; i++) gp_model_release(stage->models[i]);
+    app_part_index_free(&stage->parts);
     free(stage->models);
     free(stage->animations);
     free(stage->highlights);
@@ -227,6 +275,7 @@ void app_stage_close(app_stage *stage)
 
 void app_stage_warnings(const app_stage *stage, app_text *text)
 {
+    app_warn_of_unused(stage->settings, text);
     for (size_t i = 0; i < stage->count; i++) {
         const char *path = stage->settings->files[i].path;
         size_t first = 0;

@@ -10,9 +10,10 @@ typedef struct app_stage {
     const app_settings *settings;
     gp_scene *scene;
     gp_model **models;
-    int32_t *animations; /* each placement's clip, or GP_NONE */
+    int32_t *animations; /* each placement's clip by --animation, or GP_NONE */
     size_t count;
-    double time;
+    app_part_index parts;
+    double time; /* 0 in the rest pose */
     gp_camera camera;
     gp_vec3 pivot; /* what the camera looks at, unless it is a file's */
     gp_box framed; /* what it was fitted to, unless both --eye and --target are given */
@@ -26,10 +27,15 @@ typedef struct app_stage {
 bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *error);
 void app_stage_close(app_stage *stage);
 
+/* The clip that a placement plays: that of --animation; with no such option, its only one if there
+ * is a time (NaN is none); else GP_NONE. Several to choose from are an error. */
+bool app_stage_clip(const app_stage *stage, gp_placement placement, double time, int32_t *clip,
+                    app_error *error);
+
 /* Poses every placement. A file's camera moves with its node; any other stays where it is. */
 bool app_stage_set_time(app_stage *stage, double time, app_error *error);
 
-/* Adds a line for each of the models' first few warnings. */
+/* Adds a line for the options that have no effect, and for the models' first few warnings. */
 void app_stage_warnings(const app_stage *stage, app_text *text);
 
 #endif

@@ -25,6 +25,11 @@ void *app_resize(void *array, size_t count, size_t size)
     return or_exit(reallocarray(array, count ? count : 1, size));
 }
 
+char *app_copy(const char *string)
+{
+    return or_exit(strdup(string));
+}
+
 void *app_grow(void *array, size_t count, size_t size)
 {
     bool full = (count & (count - 1)) == 0;

@@ -15,6 +15,7 @@ enum { APP_UNUSABLE = 1, APP_USAGE = 2 };
 /* These end the program, with a message, when there is no memory. */
 void *app_zeroed(size_t count, size_t size);
 void *app_resize(void *array, size_t count, size_t size);
+char *app_copy(const char *string);
 
 /* Makes room for item `count` of an array that only ever grows through this call. */
 void *app_grow(void *array, size_t count, size_t size);

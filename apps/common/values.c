@@ -56,6 +56,12 @@ READER(app_read_flag)
     return true;
 }
 
+/* The stage finds it among the typed options, once the files are loaded. */
+READER(app_read_name)
+{
+    return *value;
+}
+
 READER(app_read_word)
 {
     *(const char **)field = value;

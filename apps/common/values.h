@@ -28,7 +28,8 @@ struct app_option {
     const char *const *words; /* the choices, ending in NULL */
 };
 
-app_reader app_read_flag, app_read_word, app_read_words, app_read_choice, app_read_choices;
+app_reader app_read_flag, app_read_name, app_read_word, app_read_words, app_read_choice,
+    app_read_choices;
 app_reader app_read_real, app_read_threshold, app_read_degrees, app_read_count, app_read_amount;
 app_reader app_read_size, app_read_vector, app_read_list, app_read_span, app_read_color;
 app_reader app_read_clip, app_read_transform, app_read_edit;

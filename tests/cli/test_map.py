@@ -51,7 +51,7 @@ class Map(Case):
         self.glpick("map", "scene.glb", "-o", "m", *FRONT, "--layers", "node,depth")
         Path("m/uv.npy").write_text("mine")
         self.glpick("map", "scene.glb", "-o", "m", *FRONT, "--layers", "node", "--no-preview")
-        self.assertEqual(sorted(contents("m")), ["m/map.json", "m/node.npy", "m/objects.json", "m/uv.npy"])
+        self.assertEqual(sorted(contents("m")), ["m/glpick-run.json", "m/map.json", "m/node.npy", "m/objects.json", "m/uv.npy"])
 
     def test_a_failed_write_leaves_the_old_map(self):
         self.glpick("map", "scene.glb", "-o", "m", "--size", "10x10")
@@ -122,7 +122,7 @@ class Batches(Case):
             ('"fx" must be above 0', json.dumps({**VIEW, "fx": 0})),
             ('"time" must be a number', json.dumps({**VIEW, "time": "soon"})),
             ("read by columns", json.dumps({"pose": sum(POSE, [])})),
-            ("line 3: ", json.dumps({"pose": [[0] * 4] * 3})),
+            ("no length", json.dumps({"pose": [[0] * 4] * 3})),
         ]:
             Path("v.jsonl").write_text(f"{json.dumps(VIEW)}\n\n{line}\n")
             self.assertIn("v.jsonl, line 3", self.refuses(1, words, "map", "scene.glb", "-o", "m", "--views", "v.jsonl").stderr)

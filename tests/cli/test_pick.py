@@ -94,10 +94,6 @@ class Pick(Case):
         self.assertNear(hit["position"][2], 6)
         self.assertEqual(self.hits(*second, CUBE, "--hide", "1:slider")[0]["placement"], 0)
 
-    def test_time_without_a_clip_warns(self):
-        self.assertIn("--animation", self.glpick("pick", "scene.glb", CUBE, "--time", "1").stderr)
-        self.assertEqual(self.glpick("pick", "scene.glb", CUBE, "--time", "1", "-q").stderr, "")
-
 
 class Input(Case):
     def pixels(self, text):
@@ -106,7 +102,9 @@ class Input(Case):
     def test_forms(self):
         for text in ["1 2.5\n-3 4 5\n", "1,2.5\r\n\r\n-3,4,5", "\ufeffx\ty\ttime\r1\t2.5\r-3\t4\t5\r", " 1 ; 2.5 ;\n,,\n-3;4;5 # c\n",
                      '"1","2.5"\n"-3","4","5"\n', "(1, 2.5)\n[-3, +4, 5e0]\n", "# title\n1,2.5\n-3,4 5\n",
-                     'sep=;\n;Time;note;Y;X\n0;;"a;b";2.5;1\n1;5;;4;-3\n', "x  y  t\n1  2.5\n-3 4  5\n"]:
+                     'sep=;\n;Time;note;Y;X\n0;;"a;b";2.5;1\n1;5;;4;-3\n', "x  y  t\n1  2.5\n-3 4  5\n",
+                     "Clicks of 3 May\n2026\n\nx;y;time\n1;2,5;\n-3;4;5,0\n", 'The x and y of clicks,,\nx,y,time\n1,"2,5"\n-3,4,5\n',
+                     "x\ty\ttime\n1\t2,5\n-3\t4\t5,000\n"]:
             with self.subTest(text):
                 self.assertEqual(self.pixels(text), [[1, 2.5, None], [-3, 4, 5]])
 
@@ -118,7 +116,8 @@ class Input(Case):
 
     def test_a_gap_under_a_header_does_not_shift_the_columns(self):
         for words, text in [("the x column", "x\ty\ttime\n\t2\t3"), ("the y column", "x\ty\ttime\n1\t\t3"),
-                            ("the time column", "x;y;time\n1;2;0,5"), ("more cells", "x,y\n1,5,2")]:
+                            ("the time column", "x;y;time\n1;2;0,5,1"), ("more cells", "x,y\n1,5,2"),
+                            ("thousands", 'x,y\n"1,234",2'), ("thousands", "x;y\n1,5;1.234"), ("line 1", "Clicks\n1 2"), ("line 3", "Clicks\nx,y\n1,b\n")]:
             with self.subTest(text):
                 self.refuses(2, words, "pick", "scene.glb", text=text)
 

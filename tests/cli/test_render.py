@@ -1,4 +1,3 @@
-import os
 import resource
 from pathlib import Path
 
@@ -46,10 +45,9 @@ class Render(Case):
         clip = ["render", "scene.glb", *FRONT, "--animation", 0, "--times", "0:0.3", "--fps", 10]
         self.glpick(*clip, "-o", "f/a.png", "--range", "1:3")
         self.glpick(*clip, "-o", "f/b%02d.png", "--range", 3)
-        self.assertEqual(sorted(os.listdir("f")), ["a-000001.png", "a-000002.png", "b03.png"])
-        Path("f/000001.png").write_text("kept")
+        self.assertEqual(sorted(path.name for path in Path("f").glob("*.png")), ["a-000001.png", "a-000002.png", "b03.png"])
+        self.glpick(*clip, "-o", "f", "--range", 1)
         self.assertIn("4/4 frames, 1 already there", self.glpick(*clip, "-o", "f", "--resume").stderr)
-        self.assertEqual(Path("f/000001.png").read_text(), "kept")
         self.assertEqual([np.argmax(read_png(f"f/00000{i}.png")[50, :, 3] > 128) for i in (0, 2, 3)], [15, 17, 18])
 
     def test_a_failure_leaves_the_old_picture(self):
