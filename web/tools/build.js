@@ -117,9 +117,9 @@ const BUNDLE = {
 /** Draco's script would look for Node's files, and is given its wasm instead. */
 const WITHOUT_NODE = { define: { 'globalThis.process': 'undefined' } };
 
-const OTHER_LICENCES = `picker.wasm and viewer.wasm hold RapidJSON and parts of Emscripten and musl, under the MIT licence.
+const OTHER_LICENCES = `Our .wasm files hold RapidJSON and parts of Emscripten and musl, under the MIT licence.
 draco.wasm and draco-*.js are Draco, under https://www.apache.org/licenses/LICENSE-2.0.
-meshopt-*.js is from meshoptimizer, under this licence:
+zstd-*.js is from fzstd, under this licence:
 `;
 
 /** @typedef {import('esbuild').Metafile['outputs']} Outputs */
@@ -137,12 +137,8 @@ async function bundle() {
     const { metafile } = await build({ ...shared, entryPoints, external, metafile: true });
     Object.assign(outputs, metafile.outputs);
   }
-  fs.copyFileSync('node_modules/draco3dgltf/draco_decoder_gltf.wasm', 'dist/draco.wasm');
-  const licences = [
-    read('../LICENSE'),
-    OTHER_LICENCES,
-    read('node_modules/meshoptimizer/LICENSE.md'),
-  ];
+  fs.copyFileSync('node_modules/draco3d/draco_decoder.wasm', 'dist/draco.wasm');
+  const licences = [read('../LICENSE'), OTHER_LICENCES, read('node_modules/fzstd/LICENSE')];
   update('dist/LICENSE', licences.join('\n'));
   return outputs;
 }
@@ -210,7 +206,7 @@ function compile(outputs, routines) {
   unlessDone('cmake', settings, () =>
     run('emcmake', 'cmake', '-G', 'Ninja', '--log-level=WARNING', ...places, ...settings),
   );
-  const modules = flags.only ?? Object.keys(MODULES);
+  const modules = [...(flags.only ?? Object.keys(MODULES)), 'codecs'];
   const jobs = process.env.JOBS ?? String(availableParallelism());
   run('cmake', '--build', folder, '-j', jobs, '--target', ...modules);
   for (const module of modules) {

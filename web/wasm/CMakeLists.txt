@@ -27,6 +27,17 @@ target_include_directories(glue PRIVATE ${root}/include)
 target_compile_options(glue PRIVATE -Wall -Wextra -Werror)
 set_source_files_properties(runtime.c PROPERTIES COMPILE_OPTIONS "-fno-lto;-fno-builtin;-mbulk-memory")
 
+# Fetched only for a model that needs it, so it is built for speed. It exports what codecs.c marks.
+file(GLOB decoders CONFIGURE_DEPENDS ${root}/src/codec/*.c)
+add_executable(codecs codecs.c runtime.c ${decoders} ${root}/src/base/error.c ${root}/src/base/memory.c)
+target_include_directories(codecs PRIVATE ${root}/include ${root}/src)
+target_compile_options(codecs PRIVATE $<$<NOT:$<BOOL:${GLPICK_WASM_QUICK}>>:-O2>)
+set_target_properties(codecs PROPERTIES SUFFIX .wasm)
+target_link_options(codecs PRIVATE ${link_options} -msimd128 --no-entry -sSTANDALONE_WASM
+  -sMALLOC=emmalloc -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=128KB -sINITIAL_MEMORY=1MB
+  -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--wrap=emscripten_resize_heap
+  -sEXPORTED_FUNCTIONS=_malloc,_free,_gp_status_name)
+
 foreach(module ${GLPICK_WASM_MODULES})
   set(exports ${CMAKE_BINARY_DIR}/${module}.exports)
   add_executable(${module} $<TARGET_OBJECTS:glue>)

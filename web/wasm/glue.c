@@ -2,8 +2,6 @@
 
 #include "import.h"
 
-#include <string.h>
-
 IMPORT("release") void js_release(void *user);
 IMPORT("filter") gp_verdict js_filter(void *user, const gp_part *part);
 IMPORT("warn") void js_warn(void *user, const gp_warning *warning);
@@ -19,7 +17,8 @@ static void release_bytes(void *user, const void *data)
 
 static bool accepts_image(void *user, const char *media_type)
 {
-    return user || strcmp(media_type, "image/ktx2") != 0;
+    (void)user, (void)media_type;
+    return true;
 }
 
 gp_web_callback *gp_web_release(void)

@@ -6,7 +6,7 @@
 
 typedef void gp_web_callback(void);
 
-/* For gp_image_decoder, whose `user` is not NULL when KTX2 can be decoded. */
+/* For gp_image_decoder: it accepts every image, and the scripts decline those that fail. */
 gp_web_callback *gp_web_accepts_image(void);
 
 /* These call the JavaScript imports of the same names. */

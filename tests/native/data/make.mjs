@@ -74,7 +74,7 @@ function uastcBlocks() {
   /** @type {(first: number, bits: number, value: number) => void} */
   const put = (first, bits, value) => {
     for (let at = first; at < first + bits; at++, value >>= 1)
-      blocks[at >> 3] = (blocks[at >> 3] & ~(1 << at % 8)) | ((value & 1) << at % 8);
+      blocks[at >> 3] = (blocks[at >> 3] & ~(1 << (at % 8))) | ((value & 1) << (at % 8));
   };
   let block = 0;
   for (const [code, bits, at, partitions] of modes) {
@@ -106,7 +106,9 @@ await texture(
 
 const red = image(8, 8, () => [255, 0, 0]);
 await red.clone().toColourspace('cmyk').jpeg({ quality: 95 }).toFile('cmyk.jpg');
-await image(24, 40, (x) => [10 * x, 0, 0, 128]).avif().toFile('still.avif');
+await image(24, 40, (x) => [10 * x, 0, 0, 128])
+  .avif()
+  .toFile('still.avif');
 const frames = [image(8, 8, (x) => [0, 0, 255, x < 4 ? 255 : 0]), red];
 await sharp(await Promise.all(frames.map((frame) => frame.ensureAlpha().png().toBuffer())), {
   join: { animated: true },
@@ -144,7 +146,12 @@ const words = Uint32Array.from({ length: 4 * 277 }, (_, at) => {
 });
 const bytes = new Uint8Array(words.buffer);
 for (const version of [0, 1]) stream('ATTRIBUTES', 'NONE', 16, bytes, version);
-stream('ATTRIBUTES', 'NONE', 256, Uint8Array.from({ length: 256 * 33 }, (_, i) => i / 100));
+stream(
+  'ATTRIBUTES',
+  'NONE',
+  256,
+  Uint8Array.from({ length: 256 * 33 }, (_, i) => i / 100),
+);
 
 /** @type {(width: number) => Float32Array} 37 of them, padded to four components. */
 const unitVectors = (width) =>
@@ -155,7 +162,12 @@ const unitVectors = (width) =>
     }).flat(),
   );
 const colors = unitVectors(4).map(Math.abs);
-for (const [stride, bits] of [[4, 8], [4, 5], [8, 16], [8, 11]]) {
+for (const [stride, bits] of [
+  [4, 8],
+  [4, 5],
+  [8, 16],
+  [8, 11],
+]) {
   const normals = MeshoptEncoder.encodeFilterOct(unitVectors(3), 37, stride, bits);
   stream('ATTRIBUTES', 'OCTAHEDRAL', stride, normals);
   stream('ATTRIBUTES', 'COLOR', stride, MeshoptEncoder.encodeFilterColor(colors, 37, stride, bits));

@@ -11,9 +11,7 @@ viewer.renderer.setEnvironment(await (await fetch('/out/sky.hdr')).arrayBuffer()
 /** @type {(shot: Shot) => Promise<unknown>} */
 function stage({ url, width, height }) {
   viewer.style.cssText = `width: ${width}px; height: ${height}px`;
-  return viewer.load(url, {
-    basisTranscoder: '/three/examples/jsm/libs/basis/basis_transcoder.js',
-  });
+  return viewer.load(url);
 }
 
 /** @type {(color: string, at: number) => number} One channel of a #rrggbb that is not very dark. */

@@ -1,13 +1,19 @@
-import { MeshoptDecoder } from 'meshoptimizer/decoder';
 import type { MeshoptStream } from '../generated/api.js';
-import type { Chunks } from '../load/host.js';
+import type { Chunks, Host } from '../load/host.js';
+import { put, take, withCodecs } from './module.js';
 
-export async function decode(
+export function decode(
+  host: Host,
   input: Uint8Array,
   { count, stride, mode, filter }: MeshoptStream,
 ): Promise<Chunks> {
-  await MeshoptDecoder.ready;
-  const output = new Uint8Array(count * stride);
-  MeshoptDecoder.decodeGltfBuffer(output, count, stride, input, mode ?? '', filter ?? undefined);
-  return [output];
+  return withCodecs(host, (codecs) => {
+    const words = [mode, filter].map((word) => put(codecs, new TextEncoder().encode(`${word}\0`)));
+    const parameters = [...words, count, stride, put(codecs, input), input.length];
+    return [
+      take(codecs, count * stride, (output) =>
+        codecs.exports.decodeMeshopt(...parameters, output, codecs.error),
+      ),
+    ];
+  });
 }

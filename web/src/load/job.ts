@@ -23,8 +23,6 @@ export interface LoadOptions {
   resolve?: (uri: string) => Promise<Blob | BufferSource> | Blob | BufferSource;
   /** For `fetch`: headers, credentials and so on. */
   request?: RequestInit;
-  /** The address of `basis_transcoder.js`, with its `.wasm` beside it, for KTX2 images. */
-  basisTranscoder?: string | URL;
   limits?: Limits;
 }
 
@@ -35,7 +33,6 @@ export const LOAD_OPTIONS: Kinds<LoadOptions> = {
   root: 'string or object',
   resolve: 'function',
   request: 'object',
-  basisTranscoder: 'string or object',
   limits: 'object',
 };
 

@@ -25,10 +25,8 @@ function handOver<T>(instance: Instance, chunks: Raster['data'][], call: (bytes:
 export const KTX2 = 'image/ktx2';
 
 export async function transcode(job: Job, bytes: Uint8Array): Promise<Raster> {
-  const address = job.options.basisTranscoder;
-  if (!address) throw new Error('KTX2 needs the address of a Basis transcoder');
-  const { decode } = await once('the KTX2 reader', () => import('../codecs/basis.js'));
-  return decode(job.host, job.host.locate(String(address)), bytes);
+  const { decode } = await once('the KTX2 decoder', () => import('../codecs/ktx2.js'));
+  return decode(job.host, bytes);
 }
 
 type Supply = (loader: Address, need: Address) => void;
@@ -56,6 +54,7 @@ async function prepare(job: Job, opened: Opened, need: c.Need): Promise<Supply> 
   }
   const chunks = await (need.kind === 'meshopt'
     ? (await once('the meshopt decoder', () => import('../codecs/meshopt.js'))).decode(
+        host,
         input,
         need.meshopt,
       )
@@ -109,10 +108,7 @@ export async function loadStages(
 ): Promise<Address> {
   const { instance, signal, options } = job;
   signal.throwIfAborted();
-  const imageDecoder = {
-    accepts: c.webAcceptsImage(instance),
-    user: options.basisTranscoder ? 1 : 0,
-  };
+  const imageDecoder = { accepts: c.webAcceptsImage(instance) };
   const settings = { limits: options.limits, imageDecoder };
   const loader = handOver(instance, opened.chunks.splice(0), (bytes) =>
     c.loaderCreate(instance, bytes, settings),

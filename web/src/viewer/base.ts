@@ -217,13 +217,8 @@ export abstract class ViewerBase extends Element {
 
   async #load(source: Source, options: LoadOptions & PlaceOptions): Promise<Model> {
     const { picker } = await this.#start();
-    const { root, basisTranscoder, loadOptions } = this.#values;
-    const given = {
-      root: root ?? undefined,
-      basisTranscoder: basisTranscoder ?? undefined,
-      ...loadOptions,
-      ...options,
-    };
+    const { root, loadOptions } = this.#values;
+    const given = { root: root ?? undefined, ...loadOptions, ...options };
     const onProgress = (progress: Progress): void => {
       given.onProgress?.(progress);
       this.emit('progress', progress);

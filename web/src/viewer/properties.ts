@@ -52,8 +52,6 @@ export interface Properties extends ViewProperties, DrawProperties {
   src: string | null;
   /** The `root` of `LoadOptions`. */
   root: string | null;
-  /** The address of `basis_transcoder.js`, for KTX2 images. */
-  basisTranscoder: string | null;
   /** The address of an equirectangular .hdr file that lights the scene. */
   environment: string | null;
   /** What the picture shows, for those who cannot see it. */
@@ -108,7 +106,6 @@ export const DEFAULTS: Properties = {
   ...DRAW_DEFAULTS,
   src: null,
   root: null,
-  basisTranscoder: null,
   environment: null,
   alt: null,
   animation: null,

@@ -46,8 +46,7 @@ export async function decodeTextures(
   const bitmaps = new Map<number, Texels>();
   // By their bytes' place, since any number of images may name the same ones.
   const decoded = new Map<string, Promise<Texels>>();
-  await forEachConcurrently(indices.length, signal, async (position) => {
-    const index = indices[position];
+  const add = async (index: number): Promise<void> => {
     const image = c.modelImage(instance, model, index);
     if (!image?.data) return;
     const where = `/images/${index}`;
@@ -61,7 +60,9 @@ export async function decodeTextures(
       bitmaps.set(index, await texels);
     } catch (error) {
       warn(messageOf(error));
+      if (image.fallback !== null) await add(image.fallback);
     }
-  });
+  };
+  await forEachConcurrently(indices.length, signal, (position) => add(indices[position]));
   return bitmaps;
 }

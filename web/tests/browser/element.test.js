@@ -299,7 +299,7 @@ test('several models, compressed ones too, and a snapshot', async (t) => {
       () =>
         performance
           .getEntriesByType('resource')
-          .filter(({ name }) => /(draco|meshopt).*(js|wasm)$/.test(name)).length,
+          .filter(({ name }) => /(draco|meshopt|codecs).*(js|wasm)$/.test(name)).length,
     );
   assert.equal(await decoders(), 0);
   for (const [name, x] of [
@@ -318,7 +318,7 @@ test('several models, compressed ones too, and a snapshot', async (t) => {
     assert.match(hit.name, new RegExp(name));
     near(hit.position, [x, 0.2, 0.5]);
   }
-  assert.equal(await decoders(), 3);
+  assert.equal(await decoders(), 4);
 
   const png = await page.evaluate(
     async () => new Uint8Array(await (await viewer.snapshot()).arrayBuffer()),

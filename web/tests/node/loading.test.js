@@ -57,7 +57,7 @@ test('every kind of source gives the same model, with its cut-out ready', async 
 });
 
 test('Draco and meshopt are decoded', async () => {
-  for (const file of [await dracoCube(), await meshoptCube()]) {
+  for (const file of [await dracoCube(), await meshoptCube(), await meshoptCube(1)]) {
     const { picker, pick } = await emptyPicker();
     await picker.load(file.glb());
     near(pick(0.2, 0.1).position, [0.2, 0.1, 0.5]);

@@ -1,6 +1,7 @@
 // The tests' scenes. All are meant to be seen from +Z.
-import draco3d from 'draco3dgltf';
+import draco3d from 'draco3d';
 import { MeshoptEncoder } from 'meshoptimizer';
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { cube } from '../../pages/examples/shapes.js';
 import { Gltf } from './gltf.js';
@@ -88,6 +89,20 @@ export function cutOut(image) {
   return file;
 }
 
+/** A file of the native tests. */
+export const fixture = (name) =>
+  readFileSync(new URL(`../../../tests/native/data/${name}`, import.meta.url));
+
+/** The cut-out with a KTX2 source, and perhaps another image to fall back on. */
+export function ktx2CutOut(image, fallback) {
+  const file = cutOut(image);
+  Object.assign(file.json.textures[0], {
+    source: fallback && file.add('images', { bufferView: file.view(fallback) }),
+    extensions: { KHR_texture_basisu: { source: 0 } },
+  });
+  return file;
+}
+
 function cubeWithoutData(extension) {
   const file = new Gltf();
   Object.assign(file.json, {
@@ -103,9 +118,9 @@ function cubeWithoutData(extension) {
   return file;
 }
 
-export async function meshoptCube() {
+export async function meshoptCube(version = 0) {
   await MeshoptEncoder.ready;
-  const name = 'EXT_meshopt_compression';
+  const name = `${version ? 'KHR' : 'EXT'}_meshopt_compression`;
   const file = cubeWithoutData(name);
   let byteOffset = 0;
   for (const [accessor, array, byteStride, mode] of [
@@ -114,7 +129,9 @@ export async function meshoptCube() {
   ]) {
     const { count } = accessor;
     const bytes = new Uint8Array(array.buffer);
-    const stream = file.store(MeshoptEncoder.encodeGltfBuffer(bytes, count, byteStride, mode));
+    const stream = file.store(
+      MeshoptEncoder.encodeGltfBuffer(bytes, count, byteStride, mode, version),
+    );
     const extensions = { [name]: { ...stream, count, byteStride, mode } };
     const byteLength = bytes.length;
     accessor.bufferView = file.add('bufferViews', {
@@ -151,5 +168,27 @@ export async function dracoCube() {
   file.json.meshes[0].primitives[0].extensions = {
     [name]: { bufferView, attributes: { POSITION: id } },
   };
+  return file;
+}
+
+/** The cube's corners. */
+export async function dracoPoints() {
+  const draco = await draco3d.createEncoderModule();
+  const [cloud, stream] = [new draco.PointCloud(), new draco.DracoInt8Array()];
+  const positions = Float32Array.from(cube.positions);
+  const id = new draco.PointCloudBuilder().AddFloatAttribute(
+    cloud,
+    draco.POSITION,
+    8,
+    3,
+    positions,
+  );
+  const length = new draco.Encoder().EncodePointCloudToDracoBuffer(cloud, false, stream);
+  const name = 'KHR_draco_mesh_compression';
+  const file = cubeWithoutData(name);
+  const bufferView = file.view(Int8Array.from({ length }, (_, i) => stream.GetValue(i)));
+  const extensions = { [name]: { bufferView, attributes: { POSITION: id } } };
+  file.json.meshes[0].primitives[0] = { mode: 0, attributes: { POSITION: 0 }, extensions };
+  file.json.accessors.pop();
   return file;
 }

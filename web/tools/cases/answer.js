@@ -1,6 +1,6 @@
 // Asks one case's picks of a picker or a renderer. It runs in a page and in Node.
 
-/** @import {Camera, Hit, LoadOptions, Model, Picker, Vec2, Vec3, Vec4} from 'glpick' */
+/** @import {Camera, Hit, Model, Picker, Vec2, Vec3, Vec4} from 'glpick' */
 /** @import {Renderer} from 'glpick/viewer' */
 
 /**
@@ -44,12 +44,11 @@ function cameraOf(picker, model, { size: [width, height], ...options }) {
  * @param {Picker} picker
  * @param {Picker | Renderer} method
  * @param {string} file
- * @param {LoadOptions} loadOptions
  * @param {Question[]} questions
  * @returns {Promise<Hit[][][]>} For each question and pixel, the hits.
  */
-export async function answer(picker, method, file, loadOptions, questions) {
-  let model = await picker.load(file, loadOptions);
+export async function answer(picker, method, file, questions) {
+  let model = await picker.load(file);
   try {
     return questions.map(({ options, pixels }) => {
       const previous = model;

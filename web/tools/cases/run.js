@@ -17,7 +17,6 @@ import { answer } from './answer.js';
  */
 
 const IDENTITY = ['node', 'name', 'mesh', 'primitive', 'instance', 'material', 'kind', 'element'];
-const BASIS = 'three/examples/jsm/libs/basis/basis_transcoder.js';
 
 /** @type {(wanted: Wanted[], hits: Hit[]) => string | undefined} */
 function difference(wanted, hits) {
@@ -41,9 +40,8 @@ function difference(wanted, hits) {
 /** @type {(folder: string) => Promise<Subject>} */
 async function inNode(folder) {
   const picker = await (await import('glpick')).createPicker();
-  const options = { basisTranscoder: inWeb(`node_modules/${BASIS}`) };
   return {
-    ask: (file, questions) => answer(picker, picker, join(folder, file), options, questions),
+    ask: (file, questions) => answer(picker, picker, join(folder, file), questions),
     close: () => picker.dispose(),
   };
 }
@@ -67,7 +65,7 @@ async function inChromium(folder, gpu) {
     ask: (file, questions) =>
       tools.evaluate(
         (ask, parameters) => ask(...parameters),
-        [`/data/${basename(folder)}/${file}`, { basisTranscoder: `/${BASIS}` }, questions],
+        [`/data/${basename(folder)}/${file}`, questions],
       ),
     close: () => Promise.all([browser.close(), site.close()]),
   };
