@@ -3,9 +3,6 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { buildFolder, inWeb } from '../tools/site.js';
 
-/** @type {Record<string, number>} */
-const GOALS = { picker: 90, viewer: 150 };
-
 /** @type {(files: string[]) => number} In KB. */
 const gzipped = (files) =>
   files.reduce((sum, file) => sum + gzipSync(readFileSync(inWeb(file)), { level: 9 }).length, 0) /
@@ -15,14 +12,11 @@ const gzipped = (files) =>
 export function sizeTable() {
   /** @type {Record<string, string[]>} */
   const scripts = JSON.parse(readFileSync(`${buildFolder}/downloads.json`, 'utf8'));
-  const rows = Object.entries(GOALS).map(([name, goal]) => {
-    const [script, wasm] = [gzipped(scripts[name]), gzipped([`dist/${name}.wasm`])];
+  const rows = Object.entries(scripts).map(([name, files]) => {
+    const module = name === 'viewer' ? 'viewer-core' : name;
+    const [script, wasm] = [gzipped(files), gzipped([`dist/${module}.wasm`])];
     const sizes = [script, wasm, script + wasm].map((size) => `${size.toFixed(1)} KB`).join(' | ');
-    return `| ${name} | ${sizes} | ${goal} KB${script + wasm > goal ? ', missed' : ''} |`;
+    return `| ${name} | ${sizes} |`;
   });
-  return [
-    '| Download, gzipped | Scripts | Wasm | In all | Goal |',
-    '|---|--:|--:|--:|---|',
-    ...rows,
-  ];
+  return ['| First download, gzipped | Scripts | Wasm | In all |', '|---|--:|--:|--:|', ...rows];
 }
