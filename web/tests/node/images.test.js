@@ -83,7 +83,7 @@ test('a PNG that is cut short anywhere in its pixels is a warning', async () => 
 
 test('the size limit holds for every format, also of an image that no pick reads', async () => {
   const create = { width: 64, height: 64, channels: 3, background: 'red' };
-  for (const format of ['png', 'jpeg', 'webp']) {
+  for (const format of ['png', 'jpeg', 'webp', 'avif']) {
     const file = cutOut(await sharp({ create }).toFormat(format).toBuffer());
     file.json.materials[0].alphaMode = 'OPAQUE';
     await assert.rejects(
