@@ -60,6 +60,11 @@ struct gpi_rasterizer {
     /* Left by `aim`: the same map in floats, for vertices less `center`, and how far off it is. */
     float rows[3][4], center[3];
     float place_error, depth_error;
+
+    /* A triangle is drawn as near as its interval of hit/tie.h may reach. These are how far
+     * rounding may have moved the part's vertices after `to_tile`, and the view space's `extent`.
+     */
+    float place_rounding, depth_rounding, extent;
 };
 
 typedef struct gpi_rasterizer_calls {

@@ -1,10 +1,13 @@
 #include "raster/rasterize.h"
 
+#include "hit/tie.h"
+
 #include <float.h>
 
 #define ROUNDING 0x1p-24F
 /* A vertex that may be off by more samples than this is projected in double. */
 #define GREATEST_SHIFT 0.25F
+#define TIE_SHARE ((float)(1.01 * GPI_TIE_SHARE))
 
 enum { ALL_LANES = (1 << GPI_WIDTH) - 1 };
 
@@ -75,6 +78,12 @@ GPI_INLINE fw nearness_error(const gpi_rasterizer *raster, fw peak)
     return raster->orthographic ? error : error * peak * peak;
 }
 
+/* The most that any interval adds to a nearness of this magnitude. */
+GPI_INLINE fw greatest_tie(const gpi_rasterizer *raster, fw magnitude)
+{
+    return (magnitude + raster->extent) * TIE_SHARE;
+}
+
 /* Whether points are far enough in front of the eye for place_shift to hold. */
 GPI_INLINE iw is_ahead(const gpi_rasterizer *raster, fw depth)
 {
@@ -110,7 +119,8 @@ static bool box_may_show(const gpi_rasterizer *raster, gp_vec3 half)
         fw shift = place_shift(raster, fw_abs(x) + fw_abs(y), nearness);
         if (iw_bits(is_ahead(raster, corner.depth[0]) & (shift < FLT_MAX)) != ALL_LANES)
             return true;
-        nearness += nearness_error(raster, nearness);
+        fw error = nearness_error(raster, nearness);
+        nearness += error + greatest_tie(raster, fw_abs(nearness) + error);
         for (int i = 0; i < GPI_WIDTH; i++) {
             extent = f4_max(extent, (f4){-x[i], -y[i], x[i], y[i]} + shift[i]);
             peak = peak > nearness[i] ? peak : nearness[i];
@@ -312,7 +322,9 @@ static bool set_up_precisely(const gpi_rasterizer *raster, uint32_t element, foo
         nearness = gpi_add_scaled(nearness, edge, raster->orthographic ? -depths[i] : 1);
     }
     double greatest = greatest_weight + gpi_largest(nearness) * (2 * GPI_TILE_STRIDE) * size.z;
-    set_function(all, lane, 3, nearness, 8 * error * fabs(factor) * greatest + 1e-30);
+    double tie = raster->orthographic ? (greatest_weight + raster->extent) * TIE_SHARE : 0;
+    if (!raster->orthographic) nearness = gpi_scale(nearness, 1 + TIE_SHARE);
+    set_function(all, lane, 3, nearness, 9 * error * fabs(factor) * greatest + tie + 1e-30);
     return all->left[lane] <= all->right[lane];
 }
 
@@ -335,6 +347,16 @@ GPI_INLINE iw misses_its_few_samples(const footprints *all)
     return misses;
 }
 
+/* What a triangle's own interval may add to its nearness, given a bound on |a| + |b| below.
+ * Moving the plane a x + b y + c by the rounding changes depths by a share of at most
+ * (|a| + |b|) place_rounding + |c| depth_rounding. */
+GPI_INLINE fw own_tie(const gpi_rasterizer *raster, fw slope, fw reach, fw peak)
+{
+    fw place = fw_splat(raster->place_rounding), depth = fw_splat(raster->depth_rounding);
+    if (raster->orthographic) return fw_madd(slope, place, depth);
+    return fw_madd(slope, fw_madd(reach, depth, place), peak * depth) * peak;
+}
+
 /* Returns the lanes that may cover a sample, and in `unplaced` those that floats cannot place. */
 GPI_INLINE uint32_t set_up(const gpi_rasterizer *raster, const places *at, footprints *all,
                            uint32_t *unplaced)
@@ -342,7 +364,8 @@ GPI_INLINE uint32_t set_up(const gpi_rasterizer *raster, const places *at, footp
     const fw *x = at->x, *y = at->y, *nearness = at->nearness;
     fw left = least3(x), right = most3(x), top = least3(y), bottom = most3(y);
     fw peak = most3(nearness);
-    fw shift = place_shift(raster, fw_max(fw_max(right, -left), fw_max(bottom, -top)), peak);
+    fw reach = fw_max(fw_max(right, -left), fw_max(bottom, -top));
+    fw shift = place_shift(raster, reach, peak);
     fw area = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
     /* No edge function changes by more than this when a point moves by `shift`. */
     fw margin = shift * fw_madd(shift, fw_splat(4), (right - left) + (bottom - top));
@@ -368,6 +391,11 @@ GPI_INLINE uint32_t set_up(const gpi_rasterizer *raster, const places *at, footp
     }
     /* With no area these are NaN, and `peak` is the bound. */
     fw per_area = 1 / fw_abs(area), error = nearness_error(raster, peak);
+    fw lowest = least3(nearness), extent = (right - left) + (bottom - top) + 4 * shift;
+    fw slope =
+        2 * (peak - lowest + 2 * error) * extent / fw_max(fw_abs(area) - 2 * margin, fw_splat(0));
+    error += fw_min(own_tie(raster, slope, reach + 1, peak + error),
+                    greatest_tie(raster, fw_max(peak, -lowest) + error));
     fw rise1 = (nearness[1] - nearness[0]) * per_area,
        rise2 = (nearness[2] - nearness[0]) * per_area;
     fw slack = fw_madd(fw_abs(rise1) + fw_abs(rise2), 8 * margin, error);

@@ -106,7 +106,7 @@ GPI_INLINE uint32_t resolve_lanes(gpi_tile *tile, bool orthographic, uint32_t x,
     store_where(won, tile->winner_depths + at, (fw)depth);
     store_where(won, tile->keys + at,
                 (fw)((lw){0} + (int64_t)(tile->part_key | triangle->element)));
-    dw limit = back + (dw_abs(back) + filter->view.extent) * (1.001 * GPI_TIE_SHARE);
+    dw limit = back + dw_abs(back) * GPI_NEARNESS_SLACK;
     write_depths(&tile->raster.depth_buffer[y][x], won, limit, orthographic);
     tile->hit_count += (uint32_t)__builtin_popcount(iw_bits(won & (iw)(before == INFINITY))) / 2;
     tile->change_count += LANES;

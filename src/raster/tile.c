@@ -14,7 +14,7 @@ static double farthest_wanted(const gpi_tile *tile)
     double nearness = tile->kernels->least_nearness(&tile->raster);
     if (!tile->raster.orthographic && nearness < FLT_MIN) return farthest;
     double depth = tile->raster.orthographic ? -nearness + FLT_MIN : 1 / nearness;
-    return gpi_min(depth + fabs(depth) * (2 * FLT_EPSILON), farthest);
+    return gpi_min(gpi_tie_limit(&tile->sampling->filter.view, depth), farthest);
 }
 
 /* Draws what is left of the part before, and makes this one the part at hand. */
@@ -51,9 +51,7 @@ static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
                     tile->sampling->filter.max_distance == INFINITY;
     tile->raster.resolve = is_plain ? tile->resolve_opaque : gpi_resolve_fully;
     gpi_faces faces = tile->surface.part_filter.double_sided ? GPI_BOTH_FACES : GPI_FRONT_FACES;
-    if (!gpi_tile_aim(tile, &tile->raster, &tile->surface, faces)) return false;
-    gpi_rounding_init(&tile->rounding, &posed->pose, tile->sampling->filter.view.origin);
-    return true;
+    return gpi_tile_aim(tile, &tile->raster, &tile->surface, faces, &tile->rounding);
 }
 
 static bool visit_triangles(gpi_visitor *visitor, const uint32_t *elements, uint32_t count)

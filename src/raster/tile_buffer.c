@@ -17,14 +17,24 @@ void gpi_tile_overlap(const gpi_tile *tile, gpi_element_mask shapes, gpi_visitor
 }
 
 bool gpi_tile_aim(const gpi_tile *tile, gpi_rasterizer *raster, const gpi_surface *surface,
-                  gpi_faces faces)
+                  gpi_faces faces, gpi_rounding *rounding)
 {
+    const gpi_view_space *view = &surface->filter->view;
     raster->pose = &surface->posed->pose;
     raster->to_tile = gpi_affine_multiply(&tile->from_view, &surface->to_view);
     /* A tile's y runs down, which turns the view space's sense of rotation around. */
     raster->side = (float)(surface->reversed ? faces : -faces);
     gp_box bounds = gpi_pose_bounds(raster->pose);
-    return tile->kernels->aim(raster, &bounds);
+    raster->extent = (float)gpi_min(view->extent, FLT_MAX);
+    if (!tile->kernels->aim(raster, &bounds)) return false;
+    gpi_rounding_init(rounding, raster->pose, view->origin);
+    const gp_vec3 ends[3] = {bounds.min, bounds.max, bounds.max};
+    double moved = 1.01 * gpi_length(gpi_element_rounding(rounding, ends));
+    const gp_plane *rows = tile->from_view.rows;
+    double scale = gpi_max(gpi_length(rows[0].normal), gpi_length(rows[1].normal));
+    raster->place_rounding = (float)gpi_min(moved * scale, FLT_MAX);
+    raster->depth_rounding = (float)gpi_min(moved, FLT_MAX);
+    return true;
 }
 
 /* Keys are in the order that breaks ties. */

@@ -67,10 +67,13 @@ GPI_INLINE void gpi_batch_triangle(const gpi_surface *surface, const gpi_roundin
     gpi_view_triangle_init(triangle, surface, rounding, batch->elements[number], local);
 }
 
-/* The depth buffer's value that lets through all that can reach forward to `back`. */
+/* More than the rounding of a nearness to a float. */
+#define GPI_NEARNESS_SLACK 0x1p-22
+
+/* The depth buffer's value that lets through all that reaches forward to `back`. */
 static inline float gpi_tile_nearness(const gpi_tile *tile, double back)
 {
-    double depth = gpi_tie_limit(&tile->sampling->filter.view, back);
+    double depth = back + fabs(back) * GPI_NEARNESS_SLACK;
     if (tile->raster.orthographic) return (float)gpi_clamp(-depth, -FLT_MAX, FLT_MAX);
     return (float)(1 / gpi_max(depth, GPI_LEAST_DEPTH));
 }
@@ -90,9 +93,10 @@ void gpi_tile_overlap(const gpi_tile *tile, gpi_element_mask shapes, gpi_visitor
 
 typedef enum gpi_faces { GPI_BACK_FACES = -1, GPI_BOTH_FACES, GPI_FRONT_FACES } gpi_faces;
 
-/* Starts a part on a rasterizer of the tile's samples. False when all of it is hidden. */
+/* Starts a part on a rasterizer of the tile's samples, and fills `rounding`. False when all of it
+ * is hidden. */
 bool gpi_tile_aim(const gpi_tile *tile, gpi_rasterizer *raster, const gpi_surface *surface,
-                  gpi_faces faces);
+                  gpi_faces faces, gpi_rounding *rounding);
 
 /* Puts one sample of a triangle of the part at hand to the filter. */
 void gpi_tile_test(gpi_rasterizer *raster, uint32_t x, uint32_t y,

@@ -246,8 +246,7 @@ static void take_part(gpi_tile_caps *caps, const cut_part *part)
 static void draw_part(gpi_tile_caps *caps, gpi_rasterizer *raster, gpi_faces faces)
 {
     const gpi_tile *tile = caps->tile;
-    if (!gpi_tile_aim(tile, raster, &caps->surface, faces)) return;
-    gpi_rounding_init(&caps->rounding, raster->pose, caps->surface.filter->view.origin);
+    if (!gpi_tile_aim(tile, raster, &caps->surface, faces, &caps->rounding)) return;
     for (size_t at = caps->part->first, end = caps->part->end; at < end; at += GPI_BATCH)
         tile->kernels->triangles(raster, caps->elements + at,
                                  end - at < GPI_BATCH ? (uint32_t)(end - at) : GPI_BATCH);
