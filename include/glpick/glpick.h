@@ -8,6 +8,7 @@
 #include "build.h"
 #include "camera.h"
 #include "face.h"
+#include "geometry.h"
 #include "load.h"
 #include "map.h"
 #include "material.h"

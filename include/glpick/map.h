@@ -27,14 +27,4 @@ typedef struct gp_map_options {
 GP_API gp_status gp_map(gp_picker *picker, const gp_camera *camera, const gp_map_options *options,
                         const gp_map_layers *layers, gp_error *error);
 
-typedef struct gp_object {
-    gp_placement placement;
-    int32_t node, instance;
-    uint32_t reserved[1];
-} gp_object;
-
-/* Every node with a mesh, or each of its instances, seen or not. The numbering changes only when a
- * placement is removed. */
-GP_API size_t gp_scene_objects(const gp_scene *scene, gp_object *objects, size_t capacity);
-
 #endif

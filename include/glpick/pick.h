@@ -40,7 +40,8 @@ typedef struct gp_hit {
     uint32_t feature_id;   /* from EXT_mesh_features or the caller's ids */
     bool has_uv, has_feature_id;
     bool back_face;
-    uint64_t reserved[4];
+    uint64_t user_id; /* the placement's; set with `identity_only` too */
+    uint64_t reserved[3];
 } gp_hit;
 
 typedef enum gp_verdict {
@@ -67,7 +68,10 @@ typedef struct gp_pick_options {
      * must not edit the scene or query the picker. Maps call it from several threads. */
     gp_verdict (*filter)(void *user, const gp_part *part);
     void *filter_user;
-    uint64_t reserved[8];
+    uint32_t layers;    /* only placements in one of these layers; 0 means any placement */
+    bool has_placement; /* only this one */
+    gp_placement placement;
+    uint32_t reserved[13];
 } gp_pick_options;
 
 /* A mesh climbs these as it is asked, a step at a time. All give the same answers. */
@@ -95,7 +99,13 @@ typedef struct gp_picker_options {
 typedef struct gp_picker_stats {
     uint64_t memory;     /* bytes that the picker holds */
     const char *kernels; /* "avx2", "sse2", "neon", "wasm" or "scalar" */
-    uint64_t reserved[8];
+    /* The work done so far. Queries that only read, as after gp_picker_prepare, do not count. */
+    uint64_t parts_screened; /* one by one, for want of a tree over them */
+    uint64_t parts_posed;
+    uint64_t nodes_visited;
+    uint64_t elements_scanned; /* outside any tree */
+    uint64_t builds;           /* of trees, or steps of one */
+    uint64_t reserved[3];
 } gp_picker_stats;
 
 /* A picker watches a scene and keeps what it learns about it. */

@@ -44,6 +44,25 @@ GP_API gp_model *gp_scene_model(const gp_scene *scene, gp_placement placement);
 /* Whether a node belongs to the file's scene that was placed. */
 GP_API bool gp_scene_has_node(const gp_scene *scene, gp_placement placement, int32_t node);
 
+/* A number of the caller's, which hits on the placement carry. It starts at 0. */
+GP_API gp_status gp_scene_set_user_id(gp_scene *scene, gp_placement placement, uint64_t id,
+                                      gp_error *error);
+GP_API uint64_t gp_scene_get_user_id(const gp_scene *scene, gp_placement placement);
+/* A bit for each layer that the placement is in, for queries to be limited to. It starts at 1. */
+GP_API gp_status gp_scene_set_layers(gp_scene *scene, gp_placement placement, uint32_t layers,
+                                     gp_error *error);
+GP_API uint32_t gp_scene_get_layers(const gp_scene *scene, gp_placement placement);
+
+typedef struct gp_object {
+    gp_placement placement;
+    int32_t node, instance;
+    uint32_t reserved[1];
+} gp_object;
+
+/* Every node with a mesh, or each of its instances, seen or not. The numbering changes only when a
+ * placement is removed, or gets another number of instances. */
+GP_API size_t gp_scene_objects(const gp_scene *scene, gp_object *objects, size_t capacity);
+
 /* Poses a placement by one of its clips; GP_NONE means the rest pose. Time is clamped to the keys.
  * What the caller has set on a node stays in force over the clip until it is reset. */
 GP_API gp_status gp_scene_set_animation(gp_scene *scene, gp_placement placement, int32_t animation,

@@ -1,204 +1,159 @@
-/* Keeps the index in step with its scene. */
-#include "accel/query.h"
-#include "base/error.h"
+/* Keeps the acceleration structure in step with its scene, from the scene's log. */
+#include "accel/accel.h"
 
-enum { FEWEST_MEMBERS = 5 }; /* for a grove of placements to pay */
+#include "accel/blas_cache.h"
+#include "accel/search.h"
+#include "accel/top_level.h"
+#include "base/error.h"
 
 gpi_accel *gpi_accel_create(gp_scene *scene, gpi_memory *memory, gp_tier max_tier, gpi_isa isa)
 {
-    gpi_accel *index = GPI_NEW(memory, gpi_accel, 1);
-    if (index)
-        *index = (gpi_accel){.scene = scene,
+    gpi_accel *accel = GPI_NEW(memory, gpi_accel, 1);
+    if (accel)
+        *accel = (gpi_accel){.scene = scene,
                              .memory = memory,
                              .max_tier = max_tier ? max_tier : GP_TIER_FLAT,
-                             .isa = isa,
-                             .revision = UINT64_MAX,
-                             .list_revision = UINT64_MAX};
-    return index;
+                             .isa = isa};
+    return accel;
 }
 
-static gpi_blas_set *share_shapes(gpi_accel *index, const gp_model *model)
+static void forget(gpi_accel *accel, uint32_t first, uint32_t end)
 {
-    uint64_t key = (uintptr_t)model;
-    gpi_blas_set *set = gpi_table_get(&index->shape_sets, key);
-    if (!set) {
-        set = gpi_alloc_zeroed(index->memory, 1,
-                               sizeof *set + model->geometry_count * sizeof(gpi_blas));
-        if (!set || !gpi_table_set(index->memory, &index->shape_sets, key, set)) {
-            gpi_free(set);
-            return NULL;
-        }
-        set->key = key;
-        set->count = model->geometry_count;
-    }
-    set->users++;
-    return set;
+    gpi_top_level_evict(accel, first, end, false);
+    for (uint32_t slot = first; accel->blas_by_geometry.count && slot < end; slot++)
+        gpi_blas_release(accel, slot);
 }
 
-static void leave_grove(gpi_accel *index, gpi_layout *layout)
+void gpi_accel_destroy(gpi_accel *accel)
 {
-    if (layout->in_grove) index->members[layout->member] = NULL;
-    layout->in_grove = false;
+    if (!accel) return;
+    forget(accel, 0, accel->slot_end);
+    for (int set = 0; set < GPI_SET_COUNT; set++) gpi_bitset_free(&accel->sets[set]);
+    gpi_table_free(&accel->blas_by_geometry);
+    gpi_table_free(&accel->deformed);
+    gpi_tlas_free(&accel->dynamic);
+    gpi_free(accel->blas_by_slot);
+    gpi_free(accel);
 }
 
-static void destroy_layout(gpi_accel *index, gpi_layout *layout)
+static bool make_room(gpi_accel *accel)
 {
-    gpi_blas_set *set = layout->shapes;
-    if (--set->users == 0) {
-        for (uint32_t i = 0; i < set->count; i++) gpi_blas_free(&set->shapes[i]);
-        gpi_table_remove(&index->shape_sets, set->key);
-        gpi_free(set);
-    }
-    leave_grove(index, layout);
-    gpi_layout_free(index, layout);
-    gpi_free(layout);
-}
-
-void gpi_accel_destroy(gpi_accel *index)
-{
-    if (!index) return;
-    for (uint32_t i = 0; i < index->layout_count; i++) destroy_layout(index, index->layouts[i]);
-    gpi_table_free(&index->shape_sets);
-    gpi_tlas_free(&index->grove);
-    gpi_flat_free(&index->flat);
-    gpi_free(index->layouts);
-    gpi_free(index->members);
-    gpi_free(index->loose);
-    gpi_free(index);
-}
-
-static bool add_layout(gpi_accel *index, gpi_placement *placement)
-{
-    gpi_memory *memory = index->memory;
-    if (!GPI_RESERVE(memory, index->layouts, index->layout_count + 1) ||
-        !GPI_RESERVE(memory, index->loose, index->layout_count + 1))
-        return false;
-    gpi_layout *layout = GPI_NEW(memory, gpi_layout, 1);
-    gpi_blas_set *shapes = layout ? share_shapes(index, placement->model) : NULL;
-    if (!shapes) {
-        gpi_free(layout);
-        return false;
-    }
-    *layout = (gpi_layout){.placement = placement,
-                           .shapes = shapes,
-                           .id = placement->id,
-                           .revision = placement->pose_revision};
-    index->layouts[index->layout_count++] = layout;
+    uint32_t end = accel->scene->part_end;
+    if (end == accel->slot_end) return true;
+    for (int set = 0; set < GPI_SET_COUNT; set++)
+        if (!gpi_bitset_reserve(accel->memory, &accel->sets[set], end)) return false;
+    if (!gpi_reserve(accel->memory, &accel->blas_by_slot, end, sizeof(void *))) return false;
+    memset((void *)(accel->blas_by_slot + accel->slot_end), 0,
+           (end - accel->slot_end) * sizeof(void *));
+    accel->slot_end = end;
     return true;
 }
 
-static void list_loose(gpi_accel *index)
+/* The table may have changed again since a change was logged, so each goes by what is there now.
+ * Calls `found` for each run of parts among some slots. */
+static void each_run(gpi_accel *accel, uint32_t first, uint32_t end,
+                     void (*found)(gpi_accel *accel, uint32_t first, uint32_t end))
 {
-    index->loose_count = 0;
-    for (uint32_t i = 0; i < index->layout_count; i++)
-        if (!index->layouts[i]->in_grove) index->loose[index->loose_count++] = index->layouts[i];
+    while (first < end) {
+        const gpi_placement *placement = accel->scene->parts[first].placement;
+        uint32_t stop = placement ? placement->first_slot + placement->part_count : first + 1;
+        if (placement) found(accel, first, stop < end ? stop : end);
+        first = stop;
+    }
 }
 
-/* Both lists are in the order of their ids, and what is new comes last. Removals go first, because
- * a new model may have the address of one that is gone. */
-static bool follow_list(gpi_accel *index)
+static void move(gpi_accel *accel, uint32_t first, uint32_t end)
 {
-    const gp_scene *scene = index->scene;
-    uint32_t slot = 0, kept = 0;
-    gpi_flat_free(&index->flat);
-    for (uint32_t i = 0; i < index->layout_count; i++) {
-        while (slot < scene->slot_count && !scene->placements[slot]) slot++;
-        if (slot < scene->slot_count && scene->placements[slot]->id == index->layouts[i]->id) {
-            index->layouts[kept++] = index->layouts[i];
-            slot++;
-        } else {
-            destroy_layout(index, index->layouts[i]);
+    gpi_top_level_evict(accel, first, end, true);
+    accel->restless += end - first;
+    uint32_t start = accel->scene->parts[first].placement->first_slot;
+    for (int set = GPI_PLAYED; set < GPI_SET_COUNT; set++)
+        if (accel->sets[set].count) gpi_bitset_remove(&accel->sets[set], start, start + 1);
+}
+
+static void move_deforming(gpi_accel *accel, uint32_t first, uint32_t end)
+{
+    for (uint32_t slot = first; slot < end; slot++) {
+        const gpi_part *part = &accel->scene->parts[slot];
+        if (gpi_part_deforms(part->placement, part)) move(accel, slot, slot + 1);
+    }
+}
+
+typedef struct replay {
+    gpi_accel *accel;
+    bool moved;
+} replay;
+
+static void follow(void *context, const gpi_change *change)
+{
+    replay *work = context;
+    gpi_accel *accel = work->accel;
+    if (change->kind == GPI_CHANGE_RESTYLED) return;
+    if (!work->moved) {
+        work->moved = true;
+        accel->prepared_tier = GP_TIER_DEFAULT;
+        accel->quiet_queries = accel->restless = accel->unfit = 0;
+    }
+    if (change->kind == GPI_CHANGE_TIME) accel->swept_visits = accel->swept_queries = 0;
+    if (change->kind == GPI_CHANGE_REPLACED) forget(accel, change->first, change->end);
+    each_run(accel, change->first, change->end,
+             change->kind == GPI_CHANGE_TIME     ? gpi_top_level_play
+             : change->kind == GPI_CHANGE_JOINTS ? move_deforming
+                                                 : move);
+}
+
+/* For when the log no longer reaches back far enough. */
+static void compare_revisions(replay *work)
+{
+    gpi_accel *accel = work->accel;
+    const gp_scene *scene = accel->scene;
+    for (uint32_t slot = 0; slot < accel->slot_end;) {
+        const gpi_placement *placement = scene->parts[slot].placement;
+        uint32_t end = placement ? slot + placement->part_count : slot + 1;
+        gpi_change change = {0, GPI_CHANGE_REPLACED, slot, end};
+        slot = end;
+        if (!placement) {
+            if (gpi_accel_holds(accel, change.first)) follow(work, &change);
+            continue;
         }
+        if (placement->parts_revision <= accel->revision)
+            change.kind = placement->moved_revision > accel->revision  ? GPI_CHANGE_MOVED
+                          : placement->pose_revision > accel->revision ? GPI_CHANGE_TIME
+                                                                       : GPI_CHANGE_RESTYLED;
+        if (change.kind != GPI_CHANGE_RESTYLED) follow(work, &change);
+        change.kind = GPI_CHANGE_RESTYLED;
+        if (placement->look_revision > accel->revision) follow(work, &change);
     }
-    index->layout_count = kept;
-    for (; slot < scene->slot_count; slot++)
-        if (scene->placements[slot] && !add_layout(index, scene->placements[slot])) return false;
-    index->has_points_or_lines = false;
-    for (uint32_t i = 0; i < index->layout_count; i++)
-        index->has_points_or_lines |= index->layouts[i]->placement->has_points_or_lines;
-    list_loose(index);
-    index->list_revision = scene->list_revision;
-    return true;
 }
 
-static void follow_pose(gpi_accel *index, gpi_layout *layout)
+gp_status gpi_accel_sync(gpi_accel *accel, gp_error *error)
 {
-    if (layout->revision == layout->placement->pose_revision) return;
-    if (index->flat.asks || index->flat.stage) gpi_flat_free(&index->flat);
-    if (layout->in_grove) index->loose[index->loose_count++] = layout;
-    leave_grove(index, layout);
-    gpi_layout_sync(index, layout);
-}
-
-/* For a list that has not changed, so the placement has a layout. */
-static void follow_edit(void *context, gp_placement id)
-{
-    gpi_accel *index = context;
-    uint32_t low = 0, high = index->layout_count - 1;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (index->layouts[middle]->id < id) low = middle + 1;
-        else high = middle;
-    }
-    follow_pose(index, index->layouts[low]);
-}
-
-gp_status gpi_accel_sync(gpi_accel *index, gp_error *error)
-{
-    const gp_scene *scene = index->scene;
-    if (index->revision == scene->revision) return GP_OK;
-    index->read_only = false;
-    index->prepared_tier = GP_TIER_DEFAULT;
-    bool same_list = index->list_revision == scene->list_revision;
-    if (!same_list && !follow_list(index)) return gpi_fail_memory(error);
-    /* A few edits among many placements cost only their own. */
-    bool few = same_list && scene->revision - index->revision < index->layout_count;
-    if (!few || !gpi_scene_edits(scene, index->revision, follow_edit, index))
-        for (uint32_t i = 0; i < index->layout_count; i++) follow_pose(index, index->layouts[i]);
-    index->revision = scene->revision;
+    const gp_scene *scene = accel->scene;
+    if (accel->revision == scene->revision) return GP_OK;
+    accel->read_only = false;
+    if (!make_room(accel)) return gpi_fail_memory(error);
+    replay work = {accel, false};
+    if (!gpi_log_replay(&scene->log, accel->revision, follow, &work)) compare_revisions(&work);
+    accel->revision = scene->revision;
     return GP_OK;
 }
 
-static gp_box member_box(void *context, uint32_t member)
+bool gpi_accel_has_points_or_lines(const gpi_accel *accel)
 {
-    return gpi_layout_bounds(((gpi_accel *)context)->members[member]);
+    return accel->scene->point_or_line_placements;
 }
 
-void gpi_accel_regroup(gpi_accel *index)
+gpi_work_counts gpi_accel_work(const gpi_accel *accel)
 {
-    index->loose_visits = 0;
-    if (index->layout_count < FEWEST_MEMBERS ||
-        !GPI_RESERVE(index->memory, index->members, index->layout_count))
-        return;
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < index->layout_count; i++) {
-        gpi_layout *layout = index->layouts[i];
-        layout->in_grove = false;
-        if (layout->asks >= GPI_SETTLED_ASKS) index->members[count++] = layout;
-    }
-    if (count >= FEWEST_MEMBERS &&
-        gpi_tlas_fit(index->memory, &index->grove, count, member_box, index)) {
-        for (uint32_t member = 0; member < count; member++) {
-            index->members[member]->in_grove = true;
-            index->members[member]->member = member;
-        }
-    } else {
-        gpi_tlas_free(&index->grove);
-    }
-    list_loose(index);
+    return accel->work;
 }
 
-bool gpi_accel_has_points_or_lines(const gpi_accel *index)
+void gpi_accel_raycast(gpi_accel *accel, const gpi_ray_query *ray, gpi_visitor *visitor)
 {
-    return index->has_points_or_lines;
+    GPI_CHOOSE_KERNEL(accel->isa, gpi_search)(accel, ray, NULL, visitor);
 }
 
-void gpi_accel_raycast(gpi_accel *index, const gpi_ray_query *probe, gpi_visitor *visitor)
+void gpi_accel_overlap_frustum(gpi_accel *accel, const gpi_frustum *frustum, gpi_visitor *visitor)
 {
-    GPI_CHOOSE_KERNEL(index->isa, gpi_search)(index, probe, NULL, visitor);
-}
-
-void gpi_accel_overlap_frustum(gpi_accel *index, const gpi_frustum *beam, gpi_visitor *visitor)
-{
-    GPI_CHOOSE_KERNEL(index->isa, gpi_search)(index, NULL, beam, visitor);
+    GPI_CHOOSE_KERNEL(accel->isa, gpi_search)(accel, NULL, frustum, visitor);
 }

@@ -3,14 +3,13 @@
  */
 #include "accel/blas.h"
 
-#include "accel/deform_bounds.h"
+#include "accel/policy.h"
 
 enum {
-    SMALL_GEOMETRY = 4096, /* elements: every stage together is too quick to notice */
-    PATCH_CLUSTERS = 512,
+    TREELET_CLUSTERS = 512,
     SAMPLED_CLUSTERS = 1024,
     LEAST_SLICE = 1 << 17, /* elements */
-    AHEAD = 16,            /* how many elements early memory is sent for */
+    AHEAD = 16,            /* how many elements early memory is prefetched */
     KEY_DIGIT = 10,        /* bits for each axis, and for each pass of the sort */
     /* A run's box may have this many times the area of its elements' own boxes. */
     TOLERABLE_SPREAD = 6
@@ -83,17 +82,17 @@ static bool is_scattered(const gpi_vertices *vertices)
 }
 
 /* A pass that jumps about in memory is taken in quarters, so that no query waits long for it.
- * Returns the end of the next one, which starts at the shape's `cursor`. */
-static uint32_t slice_end(const gpi_blas *shape, uint32_t count, uint32_t least)
+ * Returns the end of the next one, which starts at the BLAS's `cursor`. */
+static uint32_t slice_end(const gpi_blas *blas, uint32_t count, uint32_t least)
 {
     uint32_t slice = count / 4 + least;
-    return count - shape->cursor > slice ? shape->cursor + slice : count;
+    return count - blas->cursor > slice ? blas->cursor + slice : count;
 }
 
-static void end_slice(gpi_blas *shape, uint32_t end, uint32_t count, gpi_stage next)
+static void end_slice(gpi_blas *blas, uint32_t end, uint32_t count, gpi_stage next)
 {
-    shape->cursor = end == count ? 0 : end;
-    if (end == count) shape->stage = next;
+    blas->cursor = end == count ? 0 : end;
+    if (end == count) blas->stage = next;
 }
 
 void gpi_cluster_prefetch(const gpi_geometry *geometry, const uint32_t *order, uint32_t cluster)
@@ -106,22 +105,22 @@ void gpi_cluster_prefetch(const gpi_geometry *geometry, const uint32_t *order, u
         __builtin_prefetch(geometry->indices + elements[i] * size);
 }
 
-static bool box_clusters(gpi_memory *memory, gpi_blas *shape, const gpi_vertices *vertices)
+static bool box_clusters(gpi_memory *memory, gpi_blas *blas, const gpi_vertices *vertices)
 {
     const gpi_geometry *geometry = vertices->geometry;
     uint32_t cluster_count = gpi_cluster_count(geometry), end = cluster_count;
-    if (!GPI_RESERVE(memory, shape->items, cluster_count)) return false;
-    if (shape->order) end = slice_end(shape, cluster_count, LEAST_SLICE / GPI_CLUSTER_SIZE);
+    if (!GPI_RESERVE(memory, blas->items, cluster_count)) return false;
+    if (blas->order) end = slice_end(blas, cluster_count, LEAST_SLICE / GPI_CLUSTER_SIZE);
     gpi_fbox limits = gpi_fbox_around(*vertices->bounds);
-    for (uint32_t cluster = shape->cursor; cluster < end; cluster++) {
-        if (shape->order && cluster + 1 < cluster_count)
-            gpi_cluster_prefetch(geometry, shape->order, cluster + 1);
+    for (uint32_t cluster = blas->cursor; cluster < end; cluster++) {
+        if (blas->order && cluster + 1 < cluster_count)
+            gpi_cluster_prefetch(geometry, blas->order, cluster + 1);
         uint32_t corners[3 * GPI_CLUSTER_SIZE];
-        uint32_t count = gpi_cluster_vertices(geometry, shape->order, cluster, corners);
-        shape->items[cluster] = gpi_prim_ref_from(
+        uint32_t count = gpi_cluster_vertices(geometry, blas->order, cluster, corners);
+        blas->items[cluster] = gpi_prim_ref_from(
             gpi_stream_box(vertices->positions, corners, count, &limits), cluster);
     }
-    end_slice(shape, end, cluster_count, GPI_STAGE_BUILD_TREE);
+    end_slice(blas, end, cluster_count, GPI_STAGE_BUILD_TREE);
     return true;
 }
 
@@ -143,35 +142,35 @@ GPI_INLINE const uint8_t *first_position(const gpi_vertices *vertices, uint32_t 
 }
 
 /* A key is a Morton code above an element's number. The sort uses a second array as long. */
-static bool make_keys(gpi_memory *memory, gpi_blas *shape, const gpi_vertices *vertices)
+static bool make_keys(gpi_memory *memory, gpi_blas *blas, const gpi_vertices *vertices)
 {
     const gpi_geometry *geometry = vertices->geometry;
-    uint32_t count = geometry->element_count, end = slice_end(shape, count, LEAST_SLICE);
-    if (!shape->keys) shape->keys = gpi_alloc(memory, count, 2 * sizeof *shape->keys);
-    if (!shape->keys) return false;
+    uint32_t count = geometry->element_count, end = slice_end(blas, count, LEAST_SLICE);
+    if (!blas->keys) blas->keys = gpi_alloc(memory, count, 2 * sizeof *blas->keys);
+    if (!blas->keys) return false;
     f4 origin = gpi_f4_from(vertices->bounds->min), last = f4_splat((1 << KEY_DIGIT) - 1);
     f4 scale = last / (float)(2 * gpi_largest(gpi_box_half(*vertices->bounds)));
-    for (uint32_t element = shape->cursor; element < end; element++) {
+    for (uint32_t element = blas->cursor; element < end; element++) {
         if (count - element > AHEAD) __builtin_prefetch(first_position(vertices, element + AHEAD));
         f4 place = (f4_load3(first_position(vertices, element)) - origin) * scale;
         i4 bits =
             spread_bits(__builtin_convertvector(f4_min(f4_max(place, f4_splat(0)), last), i4));
-        shape->keys[element] = (uint64_t)(bits[0] | bits[1] << 1 | bits[2] << 2) << 32 | element;
+        blas->keys[element] = (uint64_t)(bits[0] | bits[1] << 1 | bits[2] << 2) << 32 | element;
     }
-    end_slice(shape, end, count, GPI_STAGE_SORT_LOW);
+    end_slice(blas, end, count, GPI_STAGE_SORT_LOW);
     return true;
 }
 
-static bool sort_digit(gpi_memory *memory, gpi_blas *shape, uint32_t count)
+static bool sort_digit(gpi_memory *memory, gpi_blas *blas, uint32_t count)
 {
     enum { VALUES = 1 << KEY_DIGIT };
-    uint32_t pass = shape->stage - GPI_STAGE_SORT_LOW, shift = 32 + KEY_DIGIT * pass,
+    uint32_t pass = blas->stage - GPI_STAGE_SORT_LOW, shift = 32 + KEY_DIGIT * pass,
              starts[VALUES] = {0};
-    bool last = shape->stage == GPI_STAGE_SORT_HIGH;
-    if (last) shape->order = GPI_NEW(memory, uint32_t, count);
-    if (last && !shape->order) return false;
-    const uint64_t *from = shape->keys + (pass == 1 ? count : 0);
-    uint64_t *to = shape->keys + (pass == 1 ? 0 : count);
+    bool last = blas->stage == GPI_STAGE_SORT_HIGH;
+    if (last) blas->order = GPI_NEW(memory, uint32_t, count);
+    if (last && !blas->order) return false;
+    const uint64_t *from = blas->keys + (pass == 1 ? count : 0);
+    uint64_t *to = blas->keys + (pass == 1 ? 0 : count);
     for (uint32_t i = 0; i < count; i++) starts[from[i] >> shift & (VALUES - 1)]++;
     for (uint32_t value = 0, start = 0; value < VALUES; value++) {
         uint32_t held = starts[value];
@@ -180,14 +179,14 @@ static bool sort_digit(gpi_memory *memory, gpi_blas *shape, uint32_t count)
     }
     for (uint32_t i = 0; i < count; i++) {
         uint32_t place = starts[from[i] >> shift & (VALUES - 1)]++;
-        if (last) shape->order[place] = (uint32_t)from[i];
+        if (last) blas->order[place] = (uint32_t)from[i];
         else to[place] = from[i];
     }
     if (last) {
-        gpi_free(shape->keys);
-        shape->keys = NULL;
+        gpi_free(blas->keys);
+        blas->keys = NULL;
     }
-    shape->stage++;
+    blas->stage++;
     return true;
 }
 
@@ -200,76 +199,100 @@ static uint32_t count_clusters(const gpi_bvh *tree, gpi_ref ref)
     return count;
 }
 
-/* Puts a patch in place of each largest subtree that is small enough. */
-static bool mark_patches(gpi_memory *memory, gpi_blas *shape, gpi_ref *ref)
+/* Puts a treelet in place of each largest subtree that is small enough. */
+static bool mark_treelets(gpi_memory *memory, gpi_blas *blas, gpi_ref *ref)
 {
-    uint32_t count = count_clusters(&shape->tree, *ref);
-    if (count > PATCH_CLUSTERS) {
+    uint32_t count = count_clusters(&blas->tree, *ref);
+    if (count > TREELET_CLUSTERS) {
         for (uint32_t slot = 0; slot < GPI_BVH_WIDTH; slot++)
-            if (!mark_patches(memory, shape, &shape->tree.nodes[*ref].children[slot])) return false;
+            if (!mark_treelets(memory, blas, &blas->tree.nodes[*ref].children[slot])) return false;
     } else if (count > 0) {
-        if (!GPI_RESERVE(memory, shape->patches, shape->patch_count + 1)) return false;
-        shape->patches[shape->patch_count] = (gpi_treelet){.coarse = *ref, .cluster_count = count};
-        *ref = GPI_TREELET | shape->patch_count++;
+        if (!GPI_RESERVE(memory, blas->treelets, blas->treelet_count + 1)) return false;
+        blas->treelets[blas->treelet_count] = (gpi_treelet){.coarse = *ref, .cluster_count = count};
+        *ref = GPI_TREELET | blas->treelet_count++;
     }
     return true;
 }
 
-static bool build_tree(gpi_memory *memory, gpi_blas *shape, const gpi_geometry *geometry)
+static bool build_tree(gpi_memory *memory, gpi_blas *blas, const gpi_geometry *geometry)
 {
-    gpi_bvh_build_options recipe = {.compact = true};
-    if (!gpi_bvh_build(memory, shape->items, gpi_cluster_count(geometry), &recipe, &shape->tree))
+    gpi_bvh_build_options options = {.compact = true};
+    if (!gpi_bvh_build(memory, blas->items, gpi_cluster_count(geometry), &options, &blas->tree))
         return false;
-    if (!mark_patches(memory, shape, &shape->tree.root)) {
-        gpi_bvh_free(&shape->tree);
-        shape->patch_count = 0;
+    if (!mark_treelets(memory, blas, &blas->tree.root)) {
+        gpi_bvh_free(&blas->tree);
+        blas->treelet_count = 0;
         return false;
     }
-    gpi_free(shape->items);
-    shape->items = NULL;
-    shape->stage = GPI_STAGE_CLUSTERED;
+    gpi_free(blas->items);
+    blas->items = NULL;
+    blas->stage = GPI_STAGE_CLUSTERED;
     return true;
 }
 
-static bool take_stage(gpi_memory *memory, gpi_blas *shape, const gpi_vertices *vertices)
+static bool take_stage(gpi_memory *memory, gpi_blas *blas, const gpi_vertices *vertices)
 {
-    switch (shape->stage) {
-    case GPI_STAGE_UNASKED: shape->stage = GPI_STAGE_BOX_RUNS; return true;
+    switch (blas->stage) {
+    case GPI_STAGE_UNASKED:
+        blas->stage = blas->order ? GPI_STAGE_BOX_SORTED : GPI_STAGE_BOX_RUNS;
+        return true;
     case GPI_STAGE_BOX_RUNS:
-        if (!is_scattered(vertices)) return box_clusters(memory, shape, vertices);
-        shape->stage = GPI_STAGE_MAKE_KEYS;
-        return make_keys(memory, shape, vertices);
-    case GPI_STAGE_BOX_SORTED: return box_clusters(memory, shape, vertices);
-    case GPI_STAGE_MAKE_KEYS: return make_keys(memory, shape, vertices);
-    case GPI_STAGE_BUILD_TREE: return build_tree(memory, shape, vertices->geometry);
+        if (!is_scattered(vertices)) return box_clusters(memory, blas, vertices);
+        blas->stage = GPI_STAGE_MAKE_KEYS;
+        return make_keys(memory, blas, vertices);
+    case GPI_STAGE_BOX_SORTED: return box_clusters(memory, blas, vertices);
+    case GPI_STAGE_MAKE_KEYS: return make_keys(memory, blas, vertices);
+    case GPI_STAGE_BUILD_TREE: return build_tree(memory, blas, vertices->geometry);
     case GPI_STAGE_CLUSTERED: return true;
-    default: return sort_digit(memory, shape, vertices->geometry->element_count);
+    default: return sort_digit(memory, blas, vertices->geometry->element_count);
     }
 }
 
-bool gpi_blas_cluster(gpi_memory *memory, gpi_blas *shape, const gpi_vertices *vertices)
+bool gpi_blas_cluster(gpi_memory *memory, gpi_blas *blas, const gpi_vertices *vertices)
 {
-    while (shape->stage != GPI_STAGE_CLUSTERED)
-        if (!take_stage(memory, shape, vertices)) return false;
+    while (blas->stage != GPI_STAGE_CLUSTERED)
+        if (!take_stage(memory, blas, vertices)) return false;
     return true;
 }
 
-bool gpi_blas_advance(gpi_memory *memory, gpi_blas *shape, const gpi_vertices *vertices)
+bool gpi_blas_advance(gpi_memory *memory, gpi_blas *blas, const gpi_vertices *vertices)
 {
+    if (blas->scans_left) return blas->scans_left--;
     bool at_once =
-        shape->stage != GPI_STAGE_UNASKED && vertices->geometry->element_count <= SMALL_GEOMETRY;
-    return at_once ? gpi_blas_cluster(memory, shape, vertices)
-                   : take_stage(memory, shape, vertices);
+        blas->stage != GPI_STAGE_UNASKED && vertices->geometry->element_count <= GPI_SMALL_GEOMETRY;
+    return at_once ? gpi_blas_cluster(memory, blas, vertices) : take_stage(memory, blas, vertices);
 }
 
-void gpi_blas_free(gpi_blas *shape)
+uint32_t *gpi_list_vertex_runs(gpi_memory *memory, const gpi_geometry *geometry)
 {
-    for (uint32_t i = 0; i < shape->patch_count; i++) gpi_treelet_coarsen(&shape->patches[i]);
-    gpi_deform_bounds_destroy(shape->envelope);
-    gpi_bvh_free(&shape->tree);
-    gpi_free(shape->patches);
-    gpi_free(shape->order);
-    gpi_free(shape->items);
-    gpi_free(shape->keys);
-    *shape = (gpi_blas){0};
+    uint32_t cluster_count = gpi_cluster_count(geometry);
+    if (geometry->element_count <= GPI_SMALL_GEOMETRY || !geometry->index_size) return NULL;
+    uint32_t *list = gpi_alloc(memory, cluster_count, GPI_CLUSTER_RUNS * sizeof *list);
+    for (uint32_t cluster = 0; list && cluster < cluster_count; cluster++) {
+        uint32_t vertices[3 * GPI_CLUSTER_SIZE], *runs = list + (size_t)cluster * GPI_CLUSTER_RUNS;
+        uint32_t count = gpi_cluster_vertices(geometry, NULL, cluster, vertices), known = 0;
+        for (uint32_t i = 0; i < count && known <= GPI_CLUSTER_RUNS; i++) {
+            uint32_t run = (vertices[i] - geometry->first_vertex) / GPI_VERTEX_RUN, at = known;
+            while (at > 0 && runs[at - 1] != run) at--;
+            if (!at && known++ < GPI_CLUSTER_RUNS) runs[known - 1] = run;
+        }
+        if (known > GPI_CLUSTER_RUNS) runs[0] = GPI_NOTHING;
+        for (; known < GPI_CLUSTER_RUNS; known++) runs[known] = runs[0];
+    }
+    return list;
+}
+
+void gpi_blas_free(gpi_blas *blas)
+{
+    for (uint32_t i = 0; i < blas->treelet_count; i++) {
+        gpi_bvh_free(&blas->treelets[i].fine);
+        gpi_free(blas->treelets[i].blocks);
+    }
+    gpi_free(blas->vertex_runs);
+    gpi_bvh_free(&blas->tree);
+    gpi_free(blas->treelets);
+    gpi_free(blas->order);
+    gpi_free(blas->items);
+    gpi_free(blas->keys);
+    *blas = (gpi_blas){0};
 }

@@ -49,13 +49,13 @@ static void clear_places(joint_set *set, const gpi_geometry *geometry)
         set->place[gpi_geometry_joint(geometry, i)] = 0;
 }
 
-static bool list_joints(joint_set *set, const gpi_blas *shape, const gpi_geometry *geometry)
+static bool list_joints(joint_set *set, const gpi_blas *blas, const gpi_geometry *geometry)
 {
     clear_places(set, geometry);
     uint32_t cluster_count = gpi_cluster_count(geometry);
     for (uint32_t cluster = 0; cluster < cluster_count; cluster++) {
         uint32_t vertices[3 * GPI_CLUSTER_SIZE],
-            count = gpi_cluster_vertices(geometry, shape->order, cluster, vertices);
+            count = gpi_cluster_vertices(geometry, blas->order, cluster, vertices);
         set->first = set->made->first_joint[cluster] = set->count;
         for (uint32_t i = 0; i < geometry->influence_count; i++)
             if (!add_cluster_joints(set, &geometry->influences[i], vertices, count)) return false;
@@ -92,15 +92,15 @@ static bool add_child_boxes(joint_set *set, gpi_ref child, gpi_fbox box)
     return true;
 }
 
-static bool box_joints(joint_set *set, const gpi_blas *shape, const gpi_geometry *geometry)
+static bool box_joints(joint_set *set, const gpi_blas *blas, const gpi_geometry *geometry)
 {
     clear_places(set, geometry);
-    set->count = set->made->box_end[shape->tree.node_count] = 0;
-    for (uint32_t index = shape->tree.node_count; index-- > 0;) {
-        const gpi_bvh_node *node = &shape->tree.nodes[index];
+    set->count = set->made->box_end[blas->tree.node_count] = 0;
+    for (uint32_t index = blas->tree.node_count; index-- > 0;) {
+        const gpi_bvh_node *node = &blas->tree.nodes[index];
         set->first = set->count;
         for (uint32_t slot = 0; slot < GPI_BVH_WIDTH; slot++)
-            if (!add_child_boxes(set, gpi_blas_coarse(shape, node->children[slot]),
+            if (!add_child_boxes(set, gpi_blas_coarse(blas, node->children[slot]),
                                  gpi_child_box(node, slot)))
                 return false;
         set->made->box_end[index] = set->count;
@@ -109,26 +109,26 @@ static bool box_joints(joint_set *set, const gpi_blas *shape, const gpi_geometry
     return true;
 }
 
-static bool bound_joints(gpi_memory *memory, const gpi_blas *shape, const gpi_geometry *geometry,
+static bool bound_joints(gpi_memory *memory, const gpi_blas *blas, const gpi_geometry *geometry,
                          gpi_deform_bounds *made)
 {
     joint_set set = {memory, made, GPI_NEW(memory, uint32_t, geometry->joint_limit), 0, 0};
     made->first_joint = GPI_NEW(memory, uint32_t, gpi_cluster_count(geometry) + 1);
-    made->box_end = GPI_NEW(memory, uint32_t, shape->tree.node_count + 1);
+    made->box_end = GPI_NEW(memory, uint32_t, blas->tree.node_count + 1);
     bool done = set.place && made->first_joint && made->box_end &&
-                list_joints(&set, shape, geometry) && box_joints(&set, shape, geometry);
+                list_joints(&set, blas, geometry) && box_joints(&set, blas, geometry);
     gpi_free(set.place);
     return done;
 }
 
-static gpi_deform_bounds *create(gpi_memory *memory, const gpi_blas *shape,
+static gpi_deform_bounds *create(gpi_memory *memory, const gpi_blas *blas,
                                  const gpi_geometry *geometry)
 {
     gpi_deform_bounds *made = GPI_NEW_ZEROED(memory, gpi_deform_bounds, 1);
     if (!made) return NULL;
     made->ranges = GPI_NEW_ZEROED(memory, gpi_fbox *, geometry->morph_count);
     made->range_count = made->ranges ? geometry->morph_count : 0;
-    if (made->ranges && (!geometry->influence_count || bound_joints(memory, shape, geometry, made)))
+    if (made->ranges && (!geometry->influence_count || bound_joints(memory, blas, geometry, made)))
         return made;
     gpi_deform_bounds_destroy(made);
     return NULL;
@@ -146,21 +146,21 @@ static gpi_fbox deltas_box(const gpi_deltas *deltas, const uint32_t *vertices, u
     return (gpi_fbox){f4_max(box.min, limits->min), f4_min(box.max, limits->max)};
 }
 
-static gpi_fbox *measure_ranges(gpi_memory *memory, const gpi_blas *shape,
+static gpi_fbox *measure_ranges(gpi_memory *memory, const gpi_blas *blas,
                                 const gpi_geometry *geometry, const gpi_morph *morph)
 {
-    gpi_fbox *ranges = GPI_NEW(memory, gpi_fbox, shape->tree.node_count),
+    gpi_fbox *ranges = GPI_NEW(memory, gpi_fbox, blas->tree.node_count),
              limits = gpi_fbox_around(morph->bounds);
-    for (uint32_t index = shape->tree.node_count; ranges && index-- > 0;) {
+    for (uint32_t index = blas->tree.node_count; ranges && index-- > 0;) {
         gpi_fbox range = gpi_fbox_empty();
         for (uint32_t slot = 0; slot < GPI_BVH_WIDTH; slot++) {
-            gpi_ref child = gpi_blas_coarse(shape, shape->tree.nodes[index].children[slot]);
+            gpi_ref child = gpi_blas_coarse(blas, blas->tree.nodes[index].children[slot]);
             if (gpi_ref_is_node(child)) {
                 range = gpi_fbox_union(range, ranges[child]);
             } else if (child != GPI_NOTHING) {
                 uint32_t vertices[3 * GPI_CLUSTER_SIZE];
                 uint32_t count =
-                    gpi_cluster_vertices(geometry, shape->order, gpi_ref_index(child), vertices);
+                    gpi_cluster_vertices(geometry, blas->order, gpi_ref_index(child), vertices);
                 range =
                     gpi_fbox_union(range, deltas_box(morph->positions, vertices, count, &limits));
             }
@@ -170,30 +170,30 @@ static gpi_fbox *measure_ranges(gpi_memory *memory, const gpi_blas *shape,
     return ranges;
 }
 
-bool gpi_deform_bounds_advance(gpi_memory *memory, gpi_blas *shape, const gpi_pose *pose)
+bool gpi_deform_bounds_advance(gpi_memory *memory, gpi_blas *blas, const gpi_pose *pose)
 {
     const gpi_geometry *geometry = pose->geometry;
-    if (!shape->envelope) {
-        shape->envelope = create(memory, shape, geometry);
-        return shape->envelope;
+    if (!blas->deform_bounds) {
+        blas->deform_bounds = create(memory, blas, geometry);
+        return blas->deform_bounds;
     }
     for (uint32_t target = 0; pose->weights && target < geometry->morph_count; target++) {
-        gpi_fbox **ranges = &shape->envelope->ranges[target];
+        gpi_fbox **ranges = &blas->deform_bounds->ranges[target];
         if (*ranges || pose->weights[target] == 0 || !geometry->morphs[target].positions) continue;
-        *ranges = measure_ranges(memory, shape, geometry, &geometry->morphs[target]);
+        *ranges = measure_ranges(memory, blas, geometry, &geometry->morphs[target]);
         return *ranges;
     }
     return false;
 }
 
-void gpi_deform_bounds_destroy(gpi_deform_bounds *envelope)
+void gpi_deform_bounds_destroy(gpi_deform_bounds *deform_bounds)
 {
-    if (!envelope) return;
-    for (uint32_t i = 0; i < envelope->range_count; i++) gpi_free(envelope->ranges[i]);
-    gpi_free(envelope->ranges);
-    gpi_free(envelope->first_joint);
-    gpi_free(envelope->joints);
-    gpi_free(envelope->box_end);
-    gpi_free(envelope->boxes);
-    gpi_free(envelope);
+    if (!deform_bounds) return;
+    for (uint32_t i = 0; i < deform_bounds->range_count; i++) gpi_free(deform_bounds->ranges[i]);
+    gpi_free(deform_bounds->ranges);
+    gpi_free(deform_bounds->first_joint);
+    gpi_free(deform_bounds->joints);
+    gpi_free(deform_bounds->box_end);
+    gpi_free(deform_bounds->boxes);
+    gpi_free(deform_bounds);
 }

@@ -1,4 +1,4 @@
-/* Bounds of a shape's clusters that hold in every pose, so that a moving mesh is never refitted.
+/* Bounds of a BLAS's clusters that hold in every pose, so that a moving mesh is never refitted.
  *
  * A skinned vertex is a weighted mean of its images under its joints. So if each of those joints
  * takes its box to the outside of one plane, the vertex is outside too (Kavan and Žára 2005). A
@@ -28,11 +28,11 @@ typedef struct gpi_deform_bounds {
     uint32_t range_count;
 } gpi_deform_bounds;
 
-/* Adds one thing that a clustered shape lacks for a pose: its joints' boxes, or a target's ranges.
+/* Adds one thing that a clustered BLAS lacks for a pose: its joints' boxes, or a target's ranges.
  * False when it lacks nothing, or memory is short. */
-bool gpi_deform_bounds_advance(gpi_memory *memory, gpi_blas *shape, const gpi_pose *pose);
+bool gpi_deform_bounds_advance(gpi_memory *memory, gpi_blas *blas, const gpi_pose *pose);
 
-void gpi_deform_bounds_destroy(gpi_deform_bounds *envelope);
+void gpi_deform_bounds_destroy(gpi_deform_bounds *deform_bounds);
 
 GPI_INLINE gpi_fbox gpi_joint_fbox(const gpi_joint_box *box)
 {

@@ -1,6 +1,6 @@
-/* Drops the elements whose vertices are all outside one plane of a query. A vertex's code has a bit
- * for each plane that it is outside, so an element stays when its codes have no bit in common. */
-#include "accel/query.h"
+/* A vertex's outcode has a bit for each plane that it is outside, so an element stays when its
+ * vertices' codes have no bit in common. */
+#include "accel/outcode_cull.h"
 
 GPI_INLINE float coordinate(const uint8_t *position, size_t axis)
 {
@@ -44,34 +44,34 @@ GPI_INLINE uint32_t blended_code(const fw sum[LANE_VECTORS], float x, float y, f
     return i4_bits((values < 0) & (values > -INFINITY));
 }
 
-GPI_INLINE uint32_t deformed_code(const gpi_outcodes *sieve, uint32_t vertex)
+GPI_INLINE uint32_t deformed_code(const gpi_outcodes *outcodes, uint32_t vertex)
 {
-    f4 position = f4_load3(gpi_stream_at(sieve->positions, vertex));
-    for (uint32_t i = 0; i < sieve->morph_count; i++) {
-        const gpi_active_morph *morph = &sieve->morphs[i];
+    f4 position = f4_load3(gpi_stream_at(outcodes->positions, vertex));
+    for (uint32_t i = 0; i < outcodes->morph_count; i++) {
+        const gpi_active_morph *morph = &outcodes->morphs[i];
         const uint8_t *delta = gpi_deltas_at(&morph->positions, vertex);
         if (delta) position = f4_madd(f4_load3(delta), f4_splat(morph->weight), position);
     }
-    if (!sieve->skinned)
-        return i4_bits(gpi_lanes_at(sieve->lanes, position[0], position[1], position[2]) < 0);
+    if (!outcodes->skinned)
+        return i4_bits(gpi_lanes_at(outcodes->lanes, position[0], position[1], position[2]) < 0);
     fw sum[LANE_VECTORS] = {0};
-    for (uint32_t i = 0; i < sieve->geometry->influence_count; i++)
-        blend_lanes(sieve->lanes, &sieve->geometry->influences[i], vertex, false, sum);
+    for (uint32_t i = 0; i < outcodes->geometry->influence_count; i++)
+        blend_lanes(outcodes->lanes, &outcodes->geometry->influences[i], vertex, false, sum);
     return blended_code(sum, position[0], position[1], position[2]);
 }
 
 /* The usual skin, with four weights and no morph, and a constant size of joint. */
-GPI_INLINE void find_skinned_codes(const gpi_outcodes *sieve, uint32_t joint_size,
+GPI_INLINE void find_skinned_codes(const gpi_outcodes *outcodes, uint32_t joint_size,
                                    const uint32_t *vertices, uint32_t first, uint32_t count,
                                    uint8_t *restrict codes)
 {
-    gpi_influences set = sieve->geometry->influences[0];
+    gpi_influences set = outcodes->geometry->influences[0];
     set.joint_size = joint_size;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t vertex = vertices ? vertices[i] : first + i;
         fw sum[LANE_VECTORS];
-        blend_lanes(sieve->lanes, &set, vertex, true, sum);
-        const uint8_t *position = gpi_stream_at(sieve->positions, vertex);
+        blend_lanes(outcodes->lanes, &set, vertex, true, sum);
+        const uint8_t *position = gpi_stream_at(outcodes->positions, vertex);
         codes[i] = (uint8_t)blended_code(sum, coordinate(position, 0), coordinate(position, 1),
                                          coordinate(position, 2));
     }
@@ -104,32 +104,32 @@ static uint32_t find_rigid_codes(const gpi_lanes *lanes, gpi_stream positions, u
 static void find_codes(const gpi_outcodes *shared, const uint32_t *vertices, uint32_t first,
                        uint32_t count, uint8_t *restrict codes)
 {
-    gpi_outcodes sieve = *shared;
-    if (sieve.skinned && !sieve.morph_count && sieve.geometry->influence_count == 1) {
-        if (sieve.geometry->influences->joint_size == 1)
-            find_skinned_codes(&sieve, 1, vertices, first, count, codes);
-        else find_skinned_codes(&sieve, 2, vertices, first, count, codes);
+    gpi_outcodes outcodes = *shared;
+    if (outcodes.skinned && !outcodes.morph_count && outcodes.geometry->influence_count == 1) {
+        if (outcodes.geometry->influences->joint_size == 1)
+            find_skinned_codes(&outcodes, 1, vertices, first, count, codes);
+        else find_skinned_codes(&outcodes, 2, vertices, first, count, codes);
         return;
     }
-    if (sieve.skinned || sieve.morph_count) {
+    if (outcodes.skinned || outcodes.morph_count) {
         for (uint32_t i = 0; i < count; i++)
-            codes[i] = (uint8_t)deformed_code(&sieve, vertices ? vertices[i] : first + i);
+            codes[i] = (uint8_t)deformed_code(&outcodes, vertices ? vertices[i] : first + i);
         return;
     }
-    gpi_lanes lanes = *sieve.lanes;
+    gpi_lanes lanes = *outcodes.lanes;
     if (vertices)
         for (uint32_t i = 0; i < count; i++)
-            codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(sieve.positions, vertices[i]));
+            codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(outcodes.positions, vertices[i]));
     else
-        for (uint32_t i = find_rigid_codes(&lanes, sieve.positions, first, count, codes); i < count;
-             i++)
-            codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(sieve.positions, first + i));
+        for (uint32_t i = find_rigid_codes(&lanes, outcodes.positions, first, count, codes);
+             i < count; i++)
+            codes[i] = (uint8_t)rigid_code(&lanes, gpi_stream_at(outcodes.positions, first + i));
 }
 
 /* Deforming a vertex costs more than noticing that it came before. One that is not noticed is only
  * deformed again. */
-static void find_deformed_codes(const gpi_outcodes *sieve, const uint32_t *vertices, uint32_t count,
-                                uint8_t *codes)
+static void find_deformed_codes(const gpi_outcodes *outcodes, const uint32_t *vertices,
+                                uint32_t count, uint8_t *codes)
 {
     enum { SLOTS = 128 };
     uint32_t distinct[3 * GPI_CLUSTER_SIZE + 1], distinct_count = 1;
@@ -142,18 +142,18 @@ static void find_deformed_codes(const gpi_outcodes *sieve, const uint32_t *verti
         codes[i] = *slot = is_new ? (uint8_t)distinct_count : *slot;
         distinct_count += is_new;
     }
-    find_codes(sieve, distinct, 0, distinct_count, distinct_codes);
+    find_codes(outcodes, distinct, 0, distinct_count, distinct_codes);
     for (uint32_t i = 0; i < count; i++) codes[i] = distinct_codes[codes[i]];
 }
 
-static bool sift(gpi_query *query, const gpi_outcodes *sieve, uint32_t *elements, uint32_t count,
+static bool cull(gpi_query *query, const gpi_outcodes *outcodes, uint32_t *elements, uint32_t count,
                  const uint32_t *vertices)
 {
-    uint32_t corners = sieve->geometry->corners, kept = 0;
+    uint32_t corners = outcodes->geometry->corners, kept = 0;
     uint8_t codes[3 * GPI_CLUSTER_SIZE];
-    if (sieve->skinned || sieve->morph_count)
-        find_deformed_codes(sieve, vertices, count * corners, codes);
-    else find_codes(sieve, vertices, 0, count * corners, codes);
+    if (outcodes->skinned || outcodes->morph_count)
+        find_deformed_codes(outcodes, vertices, count * corners, codes);
+    else find_codes(outcodes, vertices, 0, count * corners, codes);
     for (uint32_t i = 0, at = 0; i < count; i++, at += corners) {
         elements[kept] = elements[i];
         kept += !(codes[at] & codes[at + corners / 2] & codes[at + corners - 1]);
@@ -161,23 +161,23 @@ static bool sift(gpi_query *query, const gpi_outcodes *sieve, uint32_t *elements
     return gpi_query_emit(query, elements, kept);
 }
 
-static bool sift_run(gpi_query *query, const gpi_outcodes *sieve, const uint32_t *order,
+static bool cull_run(gpi_query *query, const gpi_outcodes *outcodes, const uint32_t *order,
                      uint32_t cluster)
 {
     uint32_t elements[GPI_CLUSTER_SIZE], vertices[3 * GPI_CLUSTER_SIZE];
-    uint32_t count = gpi_cluster_elements(sieve->geometry, order, cluster, elements);
-    gpi_cluster_vertices(sieve->geometry, order, cluster, vertices);
-    return sift(query, sieve, elements, count, vertices);
+    uint32_t count = gpi_cluster_elements(outcodes->geometry, order, cluster, elements);
+    gpi_cluster_vertices(outcodes->geometry, order, cluster, vertices);
+    return cull(query, outcodes, elements, count, vertices);
 }
 
-bool GPI_KERNEL(gpi_cull_cluster)(gpi_query *query, const gpi_outcodes *sieve,
+bool GPI_KERNEL(gpi_cull_cluster)(gpi_query *query, const gpi_outcodes *outcodes,
                                   const uint32_t *order, uint32_t cluster)
 {
-    if (query->probe || !query->visitor->whole_clusters)
-        return sift_run(query, sieve, order, cluster);
+    if (query->ray || !query->visitor->whole_clusters)
+        return cull_run(query, outcodes, order, cluster);
     uint32_t elements[GPI_CLUSTER_SIZE];
     return gpi_query_emit(query, elements,
-                          gpi_cluster_elements(sieve->geometry, order, cluster, elements));
+                          gpi_cluster_elements(outcodes->geometry, order, cluster, elements));
 }
 
 GPI_INLINE uint32_t shared_code(const uint8_t *indices, uint32_t index_size, size_t element,
@@ -190,43 +190,82 @@ GPI_INLINE uint32_t shared_code(const uint8_t *indices, uint32_t index_size, siz
 }
 
 /* `codes` starts at the geometry's first vertex. */
-GPI_INLINE void sift_triangles(gpi_query *query, const gpi_geometry *geometry, uint32_t index_size,
-                               const uint8_t *codes)
+GPI_INLINE bool cull_triangles(gpi_query *query, const gpi_geometry *geometry, uint32_t index_size,
+                               const uint8_t *codes, size_t first, size_t count)
 {
     const uint8_t *indices = geometry->indices;
     uintptr_t code_zero = (uintptr_t)codes - geometry->first_vertex;
     uint32_t elements[GPI_BATCH], kept = 0;
-    for (size_t element = 0, count = geometry->element_count; element < count; element++) {
+    for (size_t element = first; element < count; element++) {
         while (count - element > 2 && shared_code(indices, index_size, element, code_zero) &&
                shared_code(indices, index_size, element + 1, code_zero))
             element += 2;
         if (shared_code(indices, index_size, element, code_zero)) continue;
         elements[kept++] = (uint32_t)element;
         if (kept < GPI_BATCH) continue;
-        if (!gpi_query_emit(query, elements, kept)) return;
+        if (!gpi_query_emit(query, elements, kept)) return false;
         kept = 0;
     }
-    gpi_query_emit(query, elements, kept);
+    return gpi_query_emit(query, elements, kept);
 }
 
-void GPI_KERNEL(gpi_cull_all)(gpi_query *query, const gpi_outcodes *sieve)
+static bool cull_range(gpi_query *query, const gpi_geometry *geometry, const uint8_t *codes,
+                       size_t first, size_t end)
 {
-    const gpi_geometry *geometry = sieve->geometry;
+    if (query->may_write) query->accel->work.elements_scanned += end - first;
+    return geometry->index_size == 4 ? cull_triangles(query, geometry, 4, codes, first, end)
+                                     : cull_triangles(query, geometry, 2, codes, first, end);
+}
+
+/* Passes over the clusters whose runs of vertices all share a bit, without reading their indices.
+ * `codes` has room after its `count` to fill the last run, and then for a byte for each run. */
+static void cull_by_runs(gpi_query *query, const gpi_geometry *geometry, uint8_t *codes,
+                         size_t count, const uint32_t *vertex_runs)
+{
+    uint8_t *run_codes = memset(codes + count, 15, GPI_VERTEX_RUN);
+    run_codes += GPI_VERTEX_RUN;
+    for (size_t run = 0; run * GPI_VERTEX_RUN < count; run++) {
+        uint64_t words[GPI_VERTEX_RUN / 8], shared = UINT64_MAX;
+        memcpy(words, codes + run * GPI_VERTEX_RUN, sizeof words);
+        for (size_t i = 0; i < GPI_COUNT_OF(words); i++) shared &= words[i];
+        for (int shift = 32; shift >= 8; shift /= 2) shared &= shared >> shift;
+        run_codes[run] = (uint8_t)shared;
+    }
+    for (size_t first = 0; first < geometry->element_count;
+         first += GPI_CLUSTER_SIZE, vertex_runs += GPI_CLUSTER_RUNS) {
+        uint32_t shared = 0;
+        if (vertex_runs[0] != GPI_NOTHING) {
+            shared = 15;
+#pragma GCC unroll 8
+            for (int i = 0; i < GPI_CLUSTER_RUNS; i++) shared &= run_codes[vertex_runs[i]];
+        }
+        size_t end = first + GPI_CLUSTER_SIZE;
+        if (!shared && !cull_range(query, geometry, codes, first,
+                                   end < geometry->element_count ? end : geometry->element_count))
+            return;
+    }
+}
+
+void GPI_KERNEL(gpi_cull_all)(gpi_query *query, const gpi_outcodes *outcodes,
+                              const uint32_t *vertex_runs)
+{
+    const gpi_geometry *geometry = outcodes->geometry;
     uint32_t vertex_count = geometry->vertex_end - geometry->first_vertex;
     /* Where triangles share their vertices, each vertex is looked at once. */
     uint8_t few_codes[4096], *codes = NULL;
+    size_t size = vertex_count;
+    if (vertex_runs) size += size / GPI_VERTEX_RUN + 1 + GPI_VERTEX_RUN;
     if (geometry->corners == 3 && geometry->index_size &&
         vertex_count / 3 <= geometry->element_count)
-        codes = vertex_count <= sizeof few_codes
-                    ? few_codes
-                    : GPI_NEW(query->index->memory, uint8_t, vertex_count);
+        codes = size <= sizeof few_codes ? few_codes : GPI_NEW(query->accel->memory, uint8_t, size);
     if (!codes) {
+        if (query->may_write) query->accel->work.elements_scanned += geometry->element_count;
         for (uint32_t cluster = 0; cluster < gpi_cluster_count(geometry); cluster++)
-            if (!sift_run(query, sieve, NULL, cluster)) return;
+            if (!cull_run(query, outcodes, NULL, cluster)) return;
         return;
     }
-    find_codes(sieve, NULL, geometry->first_vertex, vertex_count, codes);
-    if (geometry->index_size == 4) sift_triangles(query, geometry, 4, codes);
-    else sift_triangles(query, geometry, 2, codes);
+    find_codes(outcodes, NULL, geometry->first_vertex, vertex_count, codes);
+    if (vertex_runs) cull_by_runs(query, geometry, codes, vertex_count, vertex_runs);
+    else cull_range(query, geometry, codes, 0, geometry->element_count);
     if (codes != few_codes) gpi_free(codes);
 }

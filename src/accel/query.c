@@ -3,22 +3,22 @@
 
 const gpi_frustum *gpi_query_frustum(gpi_query *query)
 {
-    if (query->beam) return query->beam;
-    gp_vec3 along = query->probe->ray.direction, size = gpi_abs(along);
+    if (query->frustum) return query->frustum;
+    gp_vec3 along = query->ray->ray.direction, size = gpi_abs(along);
     gp_vec3 least = size.x <= size.y && size.x <= size.z ? (gp_vec3){1, 0, 0}
                     : size.y <= size.z                   ? (gp_vec3){0, 1, 0}
                                                          : (gp_vec3){0, 0, 1};
     gp_vec3 u = gpi_cross(along, least), v = gpi_cross(along, u);
-    double drift = 3 * query->probe->drift, across = drift * gpi_largest(u),
+    double drift = 3 * query->ray->drift, across = drift * gpi_largest(u),
            upward = drift * gpi_largest(v);
     /* Depths are brought forward by the drift, so that neither end of their range loses a hit. */
-    query->probe_beam = (gpi_frustum){
-        query->probe->ray.origin,
+    query->ray_frustum = (gpi_frustum){
+        query->ray->ray.origin,
         {{u, across}, {gpi_scale(u, -1), across}, {v, upward}, {gpi_scale(v, -1), upward}},
         {gpi_scale(along, 1 / gpi_dot(along, along)), -drift},
-        query->probe->nearest - 2 * drift};
-    query->beam = &query->probe_beam;
-    return query->beam;
+        query->ray->nearest - 2 * drift};
+    query->frustum = &query->ray_frustum;
+    return query->frustum;
 }
 
 static double magnitude(gp_plane plane, gp_vec3 reach)
@@ -45,11 +45,11 @@ static void choose_entries(uint8_t entries[3], gp_vec3 slope)
     entries[2] = (uint8_t)(GPI_BVH_WIDTH * (4 + (slope.z >= 0)));
 }
 
-bool gpi_frustum_localize(const gpi_frustum *beam, double farthest, const gpi_affine *to_world,
+bool gpi_frustum_localize(const gpi_frustum *frustum, double farthest, const gpi_affine *to_world,
                           const gp_box *bounds, gpi_local *local)
 {
     if (gpi_box_is_empty(*bounds)) return false;
-    gpi_affine map = gpi_affine_relative(to_world, beam->origin);
+    gpi_affine map = gpi_affine_relative(to_world, frustum->origin);
     gp_vec3 center = gpi_box_center(*bounds), half = gpi_box_half(*bounds),
             reach = gpi_box_reach(bounds);
     double noise =
@@ -58,18 +58,18 @@ bool gpi_frustum_localize(const gpi_frustum *beam, double farthest, const gpi_af
     if (!(noise < INFINITY)) return false;
     gp_plane sides[4];
     for (int i = 0; i < 4; i++) {
-        sides[i] = gpi_plane_through(beam->sides[i], &map);
-        sides[i].offset += noise * gpi_largest(beam->sides[i].normal) +
-                           GPI_DOUBLE_SLACK * fabs(beam->sides[i].offset);
+        sides[i] = gpi_plane_through(frustum->sides[i], &map);
+        sides[i].offset += noise * gpi_largest(frustum->sides[i].normal) +
+                           GPI_DOUBLE_SLACK * fabs(frustum->sides[i].offset);
         if (gpi_plane_at(sides[i], center) + gpi_dot(gpi_abs(sides[i].normal), half) < 0)
             return false;
     }
-    gp_plane depth = gpi_plane_through(beam->depth, &map), slope = {depth.normal, 0};
+    gp_plane depth = gpi_plane_through(frustum->depth, &map), slope = {depth.normal, 0};
     double slack =
-        GPI_FLOAT_SLACK * magnitude(slope, reach) + noise * gpi_largest(beam->depth.normal);
+        GPI_FLOAT_SLACK * magnitude(slope, reach) + noise * gpi_largest(frustum->depth.normal);
     double middle = gpi_plane_at(depth, center),
            extent = gpi_dot(gpi_abs(depth.normal), half) + slack;
-    if (middle + extent < beam->nearest || middle - extent > farthest) return false;
+    if (middle + extent < frustum->nearest || middle - extent > farthest) return false;
 
     gpi_sides scaled;
     for (int i = 0; i < 4; i++) {
@@ -83,7 +83,7 @@ bool gpi_frustum_localize(const gpi_frustum *beam, double farthest, const gpi_af
     local->scale = gpi_lane_scale((gp_plane){depth.normal, slack}, reach);
     local->depth = gpi_f4_from(gpi_scale(depth.normal, local->scale));
     local->slack = (float)(slack * local->scale);
-    local->nearest = gpi_local_depth(local, beam->nearest) - local->slack;
+    local->nearest = gpi_local_depth(local, frustum->nearest) - local->slack;
     return true;
 }
 
@@ -105,7 +105,7 @@ GPI_INLINE bool place_ray(const gpi_query *query, gp_vec3 origin, gp_vec3 direct
     local->shift = travel * to_unit;
     local->scale = scale;
     local->slack = (float)slack;
-    local->nearest = gpi_local_depth(local, query->probe->nearest) - local->slack;
+    local->nearest = gpi_local_depth(local, query->ray->nearest) - local->slack;
     local->ray.origin = start;
     local->ray.direction = along;
     local->ray.inverse = inverse;
@@ -128,7 +128,7 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
                         gpi_local *local)
 {
     double farthest = query->visitor->farthest;
-    if (!query->probe) return gpi_frustum_localize(query->beam, farthest, to_world, bounds, local);
+    if (!query->ray) return gpi_frustum_localize(query->frustum, farthest, to_world, bounds, local);
 
     gpi_affine cofactors = gpi_affine_cofactors(to_world);
     double factor = 1 / gpi_dot(to_world->rows[0].normal, cofactors.rows[0].normal);
@@ -139,14 +139,14 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
     if (!(condition < 1e4 && reach > GPI_LEAST_REACH && reach < GPI_GREATEST_REACH))
         return gpi_frustum_localize(gpi_query_frustum(query), farthest, to_world, bounds, local);
 
-    const gp_ray *ray = &query->probe->ray;
+    const gp_ray *ray = &query->ray->ray;
     gp_vec3 from = gpi_sub(ray->origin, gpi_affine_origin(to_world));
     gp_vec3 origin = gpi_scale(gpi_plane_through((gp_plane){from, 0}, &cofactors).normal, factor);
     gp_vec3 direction =
         gpi_scale(gpi_plane_through((gp_plane){ray->direction, 0}, &cofactors).normal, factor);
     double slack = GPI_FLOAT_SLACK * reach +
                    GPI_DOUBLE_SLACK * condition * condition * (gpi_largest(origin) + reach) +
-                   3 * query->probe->drift * shrinking;
+                   3 * query->ray->drift * shrinking;
     if (!(slack < reach))
         return gpi_frustum_localize(gpi_query_frustum(query), farthest, to_world, bounds, local);
 
@@ -156,12 +156,12 @@ bool gpi_query_localize(gpi_query *query, const gpi_affine *to_world, const gp_b
 bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bounds, double reach,
                      gpi_local *local)
 {
-    gp_vec3 from = gpi_sub(query->probe->ray.origin, origin);
+    gp_vec3 from = gpi_sub(query->ray->ray.origin, origin);
     double slack = GPI_FLOAT_SLACK * reach + GPI_DOUBLE_SLACK * (gpi_largest(from) + reach) +
-                   query->probe->drift;
+                   query->ray->drift;
     local->is_ray = false;
     return slack < GPI_FLAT_GRAIN / 8 * reach &&
-           place_ray(query, from, query->probe->ray.direction, slack, bounds, local);
+           place_ray(query, from, query->ray->ray.direction, slack, bounds, local);
 }
 
 void gpi_local_sides(gpi_local *local)

@@ -1,16 +1,16 @@
-/* A ray or a beam on its way through the index. The kernels work in floats, and widen every test
- * by a bound on their rounding, so that they lose nothing which the exact test would hit. */
+/* A ray or a frustum on its way through the structure. The kernels work in floats, and widen every
+ * test by a bound on their rounding, so that they lose nothing which the exact test would hit. */
 #ifndef GPI_ACCEL_QUERY_H
 #define GPI_ACCEL_QUERY_H
 
-#include "accel/placement_accel.h"
-#include "geometry/morph.h"
+#include "accel/blas.h"
+#include "accel/state.h"
 
 /* Sixteen roundings of a float, and ninety of a double. */
 #define GPI_FLOAT_SLACK 0x1p-20
 #define GPI_DOUBLE_SLACK 1e-14
 
-/* The least size of most packs in a flat tree, as a share of its reach. A ray's slack must stay
+/* The least size of most blocks in a flat tree, as a share of its reach. A ray's slack must stay
  * well below it, or the ray would enter the empty boxes of the grid. */
 #define GPI_FLAT_GRAIN (128 * GPI_FLOAT_SLACK)
 
@@ -19,13 +19,14 @@
 #define GPI_GREATEST_REACH 1e15
 
 typedef struct gpi_query {
-    gpi_accel *index;
+    gpi_accel *accel;
     gpi_visitor *visitor;
-    const gpi_ray_query *probe; /* NULL for a beam */
-    const gpi_frustum *beam;    /* for a probe, NULL until gpi_query_frustum */
-    gpi_frustum probe_beam;
+    const gpi_ray_query *ray;   /* NULL for a frustum */
+    const gpi_frustum *frustum; /* for a ray, NULL until gpi_query_frustum */
+    gpi_frustum ray_frustum;
+    bool may_write; /* the structure is not being read by other threads */
     bool may_build;
-    bool may_refine; /* one patch a query */
+    bool may_refine; /* one treelet a query */
 
     gpi_posed_part part;
     enum { GPI_PART_WAITING, GPI_PART_ENTERED, GPI_PART_SKIPPED } state;
@@ -54,7 +55,7 @@ typedef struct gpi_local {
     };
 } gpi_local;
 
-/* The beam, or for a ray the one as wide as its drift. */
+/* The frustum, or for a ray the one as wide as its drift. */
 const gpi_frustum *gpi_query_frustum(gpi_query *query);
 
 /* The query in the space that `to_world` maps from. False when it misses `bounds`. */
@@ -67,7 +68,7 @@ bool gpi_probe_shift(const gpi_query *query, gp_vec3 origin, const gp_box *bound
                      gpi_local *local);
 
 /* The same as gpi_query_localize, by planes even for a ray. */
-bool gpi_frustum_localize(const gpi_frustum *beam, double farthest, const gpi_affine *to_world,
+bool gpi_frustum_localize(const gpi_frustum *frustum, double farthest, const gpi_affine *to_world,
                           const gp_box *bounds, gpi_local *local);
 
 void gpi_local_sides(gpi_local *local);
@@ -152,61 +153,33 @@ GPI_INLINE bool gpi_query_enter(gpi_query *query)
     return query->state == GPI_PART_ENTERED;
 }
 
-GPI_INLINE bool gpi_query_emit(gpi_query *query, const uint32_t *elements, uint32_t count)
+GPI_INLINE bool gpi_query_emit(gpi_query *query, uint32_t *elements, uint32_t count)
 {
+    uint32_t first = query->part.pose.geometry->first_element, kept = 0;
+    for (uint32_t i = 0; first && i < count; i++)
+        if (elements[i] >= first) elements[kept++] = elements[i];
+    if (first) count = kept;
     if (count && gpi_query_enter(query) && !query->visitor->visit(query->visitor, elements, count))
         query->state = GPI_PART_SKIPPED;
     return query->state != GPI_PART_SKIPPED;
 }
 
 /* False when the visitor wants no more of the part. */
-GPI_INLINE bool gpi_query_emit_pack(gpi_query *query, const gpi_blas *shape,
-                                    const gpi_triangle_block *pack, uint32_t candidates)
+GPI_INLINE bool gpi_query_emit_block(gpi_query *query, const gpi_triangle_block *block,
+                                     uint32_t candidates)
 {
     gpi_visitor *visitor = query->visitor;
     for (; candidates; candidates &= candidates - 1) {
         if (!gpi_query_enter(query)) return false;
         int triangle = __builtin_ctz(candidates);
-        uint32_t element = gpi_block_place(pack, triangle);
-        if (pack->sorted) element = shape->order[element];
+        uint32_t element = gpi_block_element(block, triangle);
         gp_vec3 corners[3];
-        for (int i = 0; i < 3; i++) corners[i] = gpi_block_corner(pack, triangle, i);
+        for (int i = 0; i < 3; i++) corners[i] = gpi_block_corner(block, triangle, i);
         if (visitor->visit_posed ? !visitor->visit_posed(visitor, element, corners)
                                  : !visitor->visit(visitor, &element, 1))
             return false;
     }
     return true;
 }
-
-/* A morph target that has weight. */
-typedef struct gpi_active_morph {
-    gpi_fbox bounds;
-    gpi_deltas positions;
-    const gpi_fbox *ranges; /* by node, or NULL */
-    float weight;
-} gpi_active_morph;
-
-/* Tells which of four planes each vertex of a part is outside, deforming it on the way. */
-typedef struct gpi_outcodes {
-    const gpi_geometry *geometry;
-    gpi_stream positions;
-    const gpi_lanes *lanes; /* by joint when skinned */
-    const gpi_active_morph *morphs;
-    uint32_t morph_count;
-    bool skinned;
-} gpi_outcodes;
-
-typedef void gpi_search_kernel(gpi_accel *index, const gpi_ray_query *probe,
-                               const gpi_frustum *beam, gpi_visitor *visitor);
-GPI_DECLARE_KERNEL(gpi_search_kernel, gpi_search);
-
-/* Each hands the visitor what may be hit of query->part: of one cluster, of all its elements, and
- * of a part that has no posed vertices. The last returns how many elements it deformed. */
-bool GPI_KERNEL(gpi_cull_cluster)(gpi_query *query, const gpi_outcodes *sieve,
-                                  const uint32_t *order, uint32_t cluster);
-void GPI_KERNEL(gpi_cull_all)(gpi_query *query, const gpi_outcodes *sieve);
-uint32_t GPI_KERNEL(gpi_search_deformed)(gpi_query *query, gpi_blas *shape);
-
-void GPI_KERNEL(gpi_search_flat)(gpi_query *query, gpi_local *local);
 
 #endif

@@ -1,4 +1,4 @@
-/* Walks a tree with a ray or a beam, nearer children first. For *.simd.c files. */
+/* Traverses a tree with a ray or a frustum, nearer children first. For *.simd.c files. */
 #ifndef GPI_ACCEL_TRAVERSE_H
 #define GPI_ACCEL_TRAVERSE_H
 
@@ -9,24 +9,20 @@ typedef struct gpi_pending {
     float depth;
 } gpi_pending;
 
-/* A constant in each call, so that each gets code of its own. */
-typedef enum gpi_traversal_kind {
-    GPI_BEAM_WALKER,
-    GPI_RAY_WALKER,
-    GPI_GRID_WALKER /* a ray, in a tree of gpi_quantized_node and in the space of its grid */
-} gpi_traversal_kind;
-
 typedef struct gpi_traversal {
-    const void *nodes;
+    const gpi_bvh_node *nodes;
     uint32_t count;
+    uint32_t visited; /* nodes */
     gpi_pending pending[GPI_MAX_PENDING];
 } gpi_traversal;
 
-GPI_INLINE void gpi_traversal_start(gpi_traversal *walk, const void *nodes, gpi_ref root)
+GPI_INLINE void gpi_traversal_start(gpi_traversal *traversal, const gpi_bvh_node *nodes,
+                                    gpi_ref root)
 {
-    walk->nodes = nodes;
-    walk->count = 1;
-    walk->pending[0] = (gpi_pending){root, -INFINITY};
+    traversal->nodes = nodes;
+    traversal->count = 1;
+    traversal->visited = 0;
+    traversal->pending[0] = (gpi_pending){root, -INFINITY};
 }
 
 GPI_INLINE fw gpi_bvh_node_plane(const gpi_bvh_node *node, uint32_t entry, uint32_t first)
@@ -34,15 +30,9 @@ GPI_INLINE fw gpi_bvh_node_plane(const gpi_bvh_node *node, uint32_t entry, uint3
     return fw_load((const float *)node + entry + first);
 }
 
-GPI_INLINE fw gpi_ray_plane(const void *node, bool on_grid, uint32_t entry, uint32_t first)
-{
-    return on_grid ? fw_load_u16((const uint16_t *)node + entry + first)
-                   : gpi_bvh_node_plane(node, entry, first);
-}
-
 /* Each gives a bit for each child that is entered, and the depths where. */
-GPI_INLINE uint32_t gpi_ray_enters(const gpi_local *local, const void *node, bool on_grid,
-                                   float farthest, float depths[GPI_BVH_WIDTH])
+GPI_INLINE uint32_t gpi_ray_enters(const gpi_local *local, const gpi_bvh_node *node, float farthest,
+                                   float depths[GPI_BVH_WIDTH])
 {
     uint32_t entered = 0;
     for (uint32_t first = 0; first < GPI_BVH_WIDTH; first += GPI_WIDTH) {
@@ -50,9 +40,9 @@ GPI_INLINE uint32_t gpi_ray_enters(const gpi_local *local, const void *node, boo
         for (int axis = 0; axis < 3; axis++) {
             fw inverse = fw_splat(local->ray.inverse[axis]);
             uint32_t side = local->entries[0][axis];
-            entry[axis] = fw_madd(gpi_ray_plane(node, on_grid, side, first), inverse,
+            entry[axis] = fw_madd(gpi_bvh_node_plane(node, side, first), inverse,
                                   fw_splat(local->ray.entry_shift[axis]));
-            exit[axis] = fw_madd(gpi_ray_plane(node, on_grid, side ^ GPI_BVH_WIDTH, first), inverse,
+            exit[axis] = fw_madd(gpi_bvh_node_plane(node, side ^ GPI_BVH_WIDTH, first), inverse,
                                  fw_splat(local->ray.exit_shift[axis]));
         }
         fw from = fw_max(fw_max(entry[0], entry[1]), fw_max(entry[2], fw_splat(local->nearest)));
@@ -93,58 +83,40 @@ GPI_INLINE uint32_t gpi_frustum_enters(const gpi_local *local, const gpi_bvh_nod
     return entered;
 }
 
-/* Told of each leaf as soon as it is known to be entered, so that its memory can be sent for. */
-typedef void gpi_prefetch_fn(const void *context, gpi_ref leaf);
-
-GPI_INLINE const void *gpi_traversal_node(const gpi_traversal *walk, gpi_traversal_kind walker,
-                                          gpi_ref ref)
+GPI_INLINE gpi_pending gpi_traversal_child(const gpi_traversal *traversal, const gpi_bvh_node *node,
+                                           int child, const float depths[GPI_BVH_WIDTH])
 {
-    if (walker == GPI_GRID_WALKER) return (const gpi_quantized_node *)walk->nodes + ref;
-    return (const gpi_bvh_node *)walk->nodes + ref;
+    gpi_ref ref = node->children[child];
+    if (gpi_ref_is_node(ref)) gpi_prefetch(&traversal->nodes[ref], sizeof *node);
+    return (gpi_pending){ref, depths[child]};
 }
 
-GPI_INLINE gpi_pending gpi_traversal_child(const gpi_traversal *walk, gpi_traversal_kind walker,
-                                           const void *node, int slot,
-                                           const float depths[GPI_BVH_WIDTH],
-                                           gpi_prefetch_fn *herald, const void *context)
-{
-    bool on_grid = walker == GPI_GRID_WALKER;
-    gpi_ref ref = on_grid ? ((const gpi_quantized_node *)node)->children[slot]
-                          : ((const gpi_bvh_node *)node)->children[slot];
-    if (gpi_ref_is_node(ref))
-        gpi_prefetch(gpi_traversal_node(walk, walker, ref),
-                     on_grid ? sizeof(gpi_quantized_node) : sizeof(gpi_bvh_node));
-    else if (herald) herald(context, ref);
-    return (gpi_pending){ref, depths[slot]};
-}
-
-/* The next leaf or patch, or GPI_NOTHING at the end. `herald` may be NULL. */
-GPI_INLINE gpi_ref gpi_traversal_next(gpi_traversal *walk, const gpi_local *local,
-                                      gpi_traversal_kind walker, double farthest_depth,
-                                      gpi_prefetch_fn *herald, const void *context)
+/* The next leaf or treelet, or GPI_NOTHING at the end. `is_ray` is a constant in each call, so that
+ * each gets code of its own. */
+GPI_INLINE gpi_ref gpi_traversal_next(gpi_traversal *traversal, const gpi_local *local, bool is_ray,
+                                      double farthest_depth)
 {
     float farthest = gpi_local_depth(local, farthest_depth) + local->slack;
-    gpi_pending *top = walk->pending + walk->count;
-    while (top > walk->pending) {
+    gpi_pending *top = traversal->pending + traversal->count;
+    while (top > traversal->pending) {
         if ((--top)->depth > farthest) continue;
         gpi_ref ref = top->ref;
         while (gpi_ref_is_node(ref)) {
-            const void *node = gpi_traversal_node(walk, walker, ref);
+            const gpi_bvh_node *node = &traversal->nodes[ref];
+            traversal->visited++;
             float depths[GPI_BVH_WIDTH];
-            uint32_t entered =
-                walker == GPI_BEAM_WALKER
-                    ? gpi_frustum_enters(local, node, farthest, depths)
-                    : gpi_ray_enters(local, node, walker == GPI_GRID_WALKER, farthest, depths);
+            uint32_t entered = is_ray ? gpi_ray_enters(local, node, farthest, depths)
+                                      : gpi_frustum_enters(local, node, farthest, depths);
             if (!entered) {
                 ref = GPI_NOTHING;
                 break;
             }
-            gpi_pending nearest = gpi_traversal_child(walk, walker, node, __builtin_ctz(entered),
-                                                      depths, herald, context),
+            gpi_pending nearest =
+                            gpi_traversal_child(traversal, node, __builtin_ctz(entered), depths),
                         *siblings = top;
             for (entered &= entered - 1; entered; entered &= entered - 1) {
-                gpi_pending other = gpi_traversal_child(walk, walker, node, __builtin_ctz(entered),
-                                                        depths, herald, context),
+                gpi_pending other = gpi_traversal_child(traversal, node, __builtin_ctz(entered),
+                                                        depths),
                             later = other.depth < nearest.depth ? nearest : other;
                 nearest = other.depth < nearest.depth ? other : nearest;
                 gpi_pending *place = top++;
@@ -155,10 +127,10 @@ GPI_INLINE gpi_ref gpi_traversal_next(gpi_traversal *walk, const gpi_local *loca
             ref = nearest.ref;
         }
         if (ref == GPI_NOTHING) continue;
-        walk->count = (uint32_t)(top - walk->pending);
+        traversal->count = (uint32_t)(top - traversal->pending);
         return ref;
     }
-    walk->count = 0;
+    traversal->count = 0;
     return GPI_NOTHING;
 }
 

@@ -35,6 +35,14 @@ gp_status gpi_fail_memory(gp_error *error)
     return gpi_fail(error, GP_ERROR_MEMORY, NULL, "out of memory");
 }
 
+gp_status gpi_check_reserved(const void *bytes, size_t size, gp_error *error)
+{
+    uint8_t any = 0;
+    for (size_t i = 0; i < size; i++) any |= ((const uint8_t *)bytes)[i];
+    return any ? GPI_FAIL_ARGUMENT(error, "`reserved` must be zero: start from a zeroed struct")
+               : GP_OK;
+}
+
 const char *gp_status_name(gp_status status)
 {
     static const char *const names[] = {"ok",     "argument",    "memory", "limit",    "file",

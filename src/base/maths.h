@@ -122,6 +122,18 @@ static inline gpi_affine gpi_affine_identity(void)
     return gpi_affine_translation((gp_vec3){0, 0, 0});
 }
 
+static inline bool gpi_affine_is_identity(const gpi_affine *map)
+{
+    gpi_affine identity = gpi_affine_identity();
+    for (int i = 0; i < 3; i++) {
+        gp_plane a = map->rows[i], b = identity.rows[i];
+        if (a.offset != b.offset || a.normal.x != b.normal.x || a.normal.y != b.normal.y ||
+            a.normal.z != b.normal.z)
+            return false;
+    }
+    return true;
+}
+
 static inline gp_vec3 gpi_affine_origin(const gpi_affine *map)
 {
     return (gp_vec3){map->rows[0].offset, map->rows[1].offset, map->rows[2].offset};

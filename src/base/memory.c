@@ -24,7 +24,8 @@ static const block_header *header_of(const void *block)
 static size_t alignment_for(const gp_allocator *allocator, size_t size)
 {
     if (GPI_HAVE_HUGE_PAGES && size >= HUGE_PAGE && !allocator->allocate) return HUGE_PAGE;
-    return size >= 256 ? CACHE_LINE : 16;
+    /* A small block of whole pairs of lines is an array of BVH nodes or triangle blocks. */
+    return size >= 1024 || size % 128 == 0 ? CACHE_LINE : 16;
 }
 
 static void *allocate(const gp_allocator *allocator, gpi_memory *account, size_t count,

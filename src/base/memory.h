@@ -13,7 +13,7 @@ typedef struct gpi_memory {
 } gpi_memory;
 
 /* NULL when out of memory or when the product overflows; never for a count of zero. Blocks are
- * aligned to 16 bytes, to a cache line from 256 bytes on, and to huge pages when large. */
+ * aligned to 16 bytes, to a cache line from 1 KiB on, and to huge pages when large. */
 void *gpi_alloc(gpi_memory *memory, size_t count, size_t size);
 void *gpi_alloc_zeroed(gpi_memory *memory, size_t count, size_t size);
 

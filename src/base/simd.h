@@ -161,6 +161,12 @@ GPI_INLINE f4 f4_madd(f4 a, f4 b, f4 c)
 #endif
 }
 
+/* The sums of neighbouring lanes: two of `a`, then two of `b`. */
+GPI_INLINE f4 f4_add_pairs(f4 a, f4 b)
+{
+    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
+}
+
 /* One bit for each lane of a comparison's result. */
 GPI_INLINE uint32_t i4_bits(i4 mask)
 {
@@ -266,21 +272,6 @@ GPI_INLINE void iw_store_u8(uint8_t *to, iw values)
 #endif
 }
 
-/* Reads GPI_WIDTH unsigned 16-bit numbers. */
-GPI_INLINE fw fw_load_u16(const uint16_t *from)
-{
-#if defined(GPI_AVX2)
-    return _mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from)));
-#elif defined(GPI_SSE2)
-    return _mm_cvtepi32_ps(
-        _mm_unpacklo_epi16(_mm_loadl_epi64((const void *)from), _mm_setzero_si128()));
-#elif defined(GPI_WASM)
-    return (fw)wasm_f32x4_convert_i32x4(wasm_u32x4_load16x4(from));
-#else
-    return __builtin_convertvector((i4){from[0], from[1], from[2], from[3]}, f4);
-#endif
-}
-
 /* Reads three floats from each of GPI_WIDTH places, into a vector for each coordinate. */
 GPI_INLINE void fw_load_points(const uint8_t *const *from, fw xyz[3])
 {
@@ -311,16 +302,23 @@ GPI_INLINE void fw_load_points(const uint8_t *const *from, fw xyz[3])
 #endif
 }
 
-/* In each lane, the entry of the table that the lowest four bits of `at` name. */
-GPI_INLINE fw fw_lookup16(const float table[16], iw at)
+/* In each lane, the entry of a table of eight that the lowest three bits of `at` name. */
+GPI_INLINE fw fw_lookup8(const fw table[8 / GPI_WIDTH], iw at)
 {
 #if defined(GPI_AVX2)
-    return _mm256_blendv_ps(_mm256_permutevar8x32_ps(fw_load(table), (__m256i)at),
-                            _mm256_permutevar8x32_ps(fw_load(table + 8), (__m256i)at),
-                            (fw)_mm256_slli_epi32((__m256i)at, 28));
+    return _mm256_permutevar8x32_ps(table[0], (__m256i)at);
+#elif defined(GPI_WASM)
+    v128_t bytes = (v128_t)((at & 7) * 0x04040404 + 0x03020100);
+    return (fw)(wasm_i8x16_swizzle((v128_t)table[0], bytes) |
+                wasm_i8x16_swizzle((v128_t)table[1], wasm_i8x16_sub(bytes, wasm_i8x16_splat(16))));
+#elif defined(GPI_NEON)
+    uint8x16x2_t both = {{(uint8x16_t)table[0], (uint8x16_t)table[1]}};
+    return (fw)vqtbl2q_u8(both, (uint8x16_t)((at & 7) * 0x04040404 + 0x03020100));
 #else
-    at &= 15;
-    return (fw){table[at[0]], table[at[1]], table[at[2]], table[at[3]]};
+    float entries[8];
+    memcpy(entries, table, sizeof entries);
+    at &= 7;
+    return (fw){entries[at[0]], entries[at[1]], entries[at[2]], entries[at[3]]};
 #endif
 }
 

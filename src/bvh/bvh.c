@@ -18,7 +18,7 @@ typedef struct group {
 
 typedef struct builder {
     gpi_memory *memory;
-    const gpi_bvh_build_options *recipe;
+    const gpi_bvh_build_options *options;
     float per_block; /* the heuristic counts items in whole blocks, which fills leaves */
     gpi_bvh_work *work;
 } builder;
@@ -48,10 +48,10 @@ static group make_group(const builder *build, gpi_prim_ref *items, uint32_t coun
         made.box = gpi_fbox_union(made.box, box);
         made.centers = gpi_fbox_with(made.centers, box.min + box.max);
     }
-    const gpi_bvh_build_options *recipe = build->recipe;
-    if (!recipe->make_leaf && count == 1) made.leaf = GPI_LEAF | items->id;
-    if (recipe->make_leaf && count <= recipe->leaf_size)
-        made.leaf = recipe->make_leaf(recipe->context, items, count);
+    const gpi_bvh_build_options *options = build->options;
+    if (!options->make_leaf && count == 1) made.leaf = GPI_LEAF | items->id;
+    if (options->make_leaf && count <= options->leaf_size)
+        made.leaf = options->make_leaf(options->context, items, count);
     return made;
 }
 
@@ -150,7 +150,7 @@ static int split_into_children(const builder *build, const group *whole, int dep
                                group children[GPI_BVH_WIDTH])
 {
     bool heuristic = depth < LAST_HEURISTIC_DEPTH;
-    uint32_t smallest = build->recipe->compact ? GPI_BVH_WIDTH : 0;
+    uint32_t smallest = build->options->compact ? GPI_BVH_WIDTH : 0;
     int count = 1;
     children[0] = *whole;
     while (count < GPI_BVH_WIDTH) {
@@ -158,7 +158,7 @@ static int split_into_children(const builder *build, const group *whole, int dep
         if (widest < 0) break;
         group split = children[widest];
         bool all_fit =
-            !build->recipe->make_leaf && split.count - 1 <= (uint32_t)(GPI_BVH_WIDTH - count);
+            !build->options->make_leaf && split.count - 1 <= (uint32_t)(GPI_BVH_WIDTH - count);
         if (all_fit && (smallest || count == 1)) {
             children[widest] = make_group(build, split.items, 1);
             for (uint32_t i = 1; i < split.count; i++)
@@ -203,25 +203,25 @@ static bool build_branch(builder *build, const gpi_branch *branch)
     return true;
 }
 
-static builder make_builder(gpi_memory *memory, const gpi_bvh_build_options *recipe,
+static builder make_builder(gpi_memory *memory, const gpi_bvh_build_options *options,
                             gpi_bvh_work *work)
 {
-    uint32_t block = recipe->make_leaf ? recipe->leaf_size : recipe->compact ? GPI_BVH_WIDTH : 1;
-    return (builder){memory, recipe, 1 / (float)block, work};
+    uint32_t block = options->make_leaf ? options->leaf_size : options->compact ? GPI_BVH_WIDTH : 1;
+    return (builder){memory, options, 1 / (float)block, work};
 }
 
 bool gpi_bvh_begin(gpi_memory *memory, gpi_prim_ref *items, uint32_t count,
-                   const gpi_bvh_build_options *recipe, gpi_bvh_work *work)
+                   const gpi_bvh_build_options *options, gpi_bvh_work *work)
 {
     *work = (gpi_bvh_work){0};
-    builder build = make_builder(memory, recipe, work);
+    builder build = make_builder(memory, options, work);
     return put_off(&build, (gpi_branch){.whole = make_group(&build, items, count)});
 }
 
-bool gpi_bvh_advance(gpi_memory *memory, const gpi_bvh_build_options *recipe, gpi_bvh_work *work,
+bool gpi_bvh_advance(gpi_memory *memory, const gpi_bvh_build_options *options, gpi_bvh_work *work,
                      gpi_bvh *tree)
 {
-    builder build = make_builder(memory, recipe, work);
+    builder build = make_builder(memory, options, work);
     gpi_branch branch = work->waiting[--work->waiting_count];
     bool built = build_branch(&build, &branch);
     if (built && work->waiting_count) return true;
@@ -242,11 +242,11 @@ void gpi_bvh_abandon(gpi_bvh_work *work)
 }
 
 bool gpi_bvh_build(gpi_memory *memory, gpi_prim_ref *items, uint32_t count,
-                   const gpi_bvh_build_options *recipe, gpi_bvh *tree)
+                   const gpi_bvh_build_options *options, gpi_bvh *tree)
 {
     gpi_bvh_work work;
-    bool built = gpi_bvh_begin(memory, items, count, recipe, &work);
-    while (built && work.waiting_count) built = gpi_bvh_advance(memory, recipe, &work, tree);
+    bool built = gpi_bvh_begin(memory, items, count, options, &work);
+    while (built && work.waiting_count) built = gpi_bvh_advance(memory, options, &work, tree);
     return built;
 }
 

@@ -1,4 +1,5 @@
-/* An eight-wide tree of float boxes. The same tree serves placements, parts, clusters and packs. */
+/* An eight-wide tree of float boxes. The same tree serves placements, parts, clusters and blocks.
+ */
 #ifndef GPI_BVH_BVH_H
 #define GPI_BVH_BVH_H
 
@@ -9,7 +10,7 @@ enum {
     GPI_BVH_WIDTH = 8,
     GPI_MAX_DEPTH = 36,
     GPI_MAX_PENDING =
-        GPI_MAX_DEPTH * (GPI_BVH_WIDTH - 1) + 1 /* the most children a walk puts off */
+        GPI_MAX_DEPTH * (GPI_BVH_WIDTH - 1) + 1 /* the most children a traversal puts off */
 };
 
 /* A child: a node's index, or one of these marks with an index of that kind. */
@@ -38,14 +39,6 @@ typedef struct gpi_bvh_node {
     gpi_ref children[GPI_BVH_WIDTH];
 } gpi_bvh_node;
 
-/* The same in two cache lines, with its planes on a grid of GPI_GRID_LAST cells over the tree. */
-typedef struct gpi_quantized_node {
-    uint16_t planes[6][GPI_BVH_WIDTH];
-    gpi_ref children[GPI_BVH_WIDTH];
-} gpi_quantized_node;
-
-enum { GPI_GRID_LAST = UINT16_MAX };
-
 /* A parent comes before its children. Zeroed means not built. */
 typedef struct gpi_bvh {
     gpi_bvh_node *nodes;
@@ -71,7 +64,7 @@ typedef struct gpi_bvh_build_options {
 
 /* By the binned surface area heuristic. Reorders `items`. False when out of memory. */
 bool gpi_bvh_build(gpi_memory *memory, gpi_prim_ref *items, uint32_t count,
-                   const gpi_bvh_build_options *recipe, gpi_bvh *tree);
+                   const gpi_bvh_build_options *options, gpi_bvh *tree);
 void gpi_bvh_free(gpi_bvh *tree);
 
 /* The same build in steps, none longer than a few passes over the items. */
@@ -83,8 +76,8 @@ typedef struct gpi_bvh_work {
 
 /* Both are false, with nothing left to free, when out of memory. The last step sets `tree`. */
 bool gpi_bvh_begin(gpi_memory *memory, gpi_prim_ref *items, uint32_t count,
-                   const gpi_bvh_build_options *recipe, gpi_bvh_work *work);
-bool gpi_bvh_advance(gpi_memory *memory, const gpi_bvh_build_options *recipe, gpi_bvh_work *work,
+                   const gpi_bvh_build_options *options, gpi_bvh_work *work);
+bool gpi_bvh_advance(gpi_memory *memory, const gpi_bvh_build_options *options, gpi_bvh_work *work,
                      gpi_bvh *tree);
 void gpi_bvh_abandon(gpi_bvh_work *work);
 

@@ -4,6 +4,7 @@
 #define GPI_GEOMETRY_GEOMETRY_H
 
 #include "base/maths.h"
+#include "base/memory.h"
 
 #include <glpick/load.h>
 
@@ -29,6 +30,8 @@ const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char
 /* Where a primitive's feature ids come from: a texture, an attribute, or else vertex numbers. */
 typedef struct gpi_features {
     const gp_attribute *attribute; /* or NULL; a Draco stream may yet give it another accessor */
+    const gp_accessor *ids;        /* the caller's, in place of that */
+    bool by_element;
     gp_texture_use texture;
     const gp_pixels *pixels; /* of the texture; their `rgba` is NULL when it cannot be read */
     uint8_t channels[4], channel_count;
@@ -43,10 +46,12 @@ typedef struct gpi_geometry {
     uint32_t index_size;    /* 0, 2 or 4 bytes */
     uint32_t corners;       /* 3, 2 or 1 */
     uint32_t element_count; /* 0 for a primitive with no positions */
+    uint32_t first_element; /* those before it are outside the draw range, and never hit */
     /* Elements use no vertex outside this range. Every stream and accessor here covers it. */
     uint32_t first_vertex, vertex_end;
     gp_box bounds; /* holds the finite vertices that elements use, and none outside that range */
-    const gp_primitive *primitive;
+    const gp_primitive *primitive; /* NULL for the caller's geometry, which is then a gp_geometry */
+    gp_vec3 origin;                /* what the caller's positions are measured from */
 
     const gpi_influences *influences;
     const struct gpi_morph *morphs; /* as many as its mesh has weights: see morph.h */
@@ -61,8 +66,29 @@ typedef struct gpi_geometry {
     const gp_accessor *const *uvs;                  /* by set; an entry may be NULL */
     uint32_t uv_count;
     bool has_features; /* see gpi_geometry_feature */
+    bool clockwise;
+    uint8_t
+        solid; /* this and `topology` are filled when first asked for: see solid.h, topology.h */
     const gpi_features *features;
+    struct gpi_topology *topology;
+    gpi_memory *memory; /* its owner's */
+
+    /* Only the caller's geometries change. `revision` counts every update; `position_revision`
+     * those that may move a vertex; `topology_revision` those of the indices or the range. */
+    uint32_t revision, position_revision, topology_revision;
 } gpi_geometry;
+
+/* Those of a mesh's primitives. */
+typedef struct gpi_mesh_geometries {
+    const gpi_geometry *items;
+    uint32_t count;
+} gpi_mesh_geometries;
+
+/* Holds the finite ones among some items of three floats. */
+gp_box gpi_stream_bounds(gpi_stream positions, uint32_t first, uint32_t end);
+
+/* Drops a vertex's weights that are negative or not finite, and scales the rest to a sum of one. */
+void gpi_normalize_weights(float *weights, size_t count);
 
 /* The vertex at place `corner` of the unrolled list. */
 GPI_INLINE uint32_t gpi_index_at(const uint8_t *indices, uint32_t index_size, size_t corner)

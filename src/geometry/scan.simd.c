@@ -80,11 +80,6 @@ static bool bounds(gpi_stream positions, uint32_t first, uint32_t end, gp_box *b
     return finite && !i4_bits(odd);
 }
 
-GPI_INLINE f4 add_pairs(f4 a, f4 b)
-{
-    return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
-}
-
 /* Takes four vertices at a time, repeating the last where they run out. */
 static gpi_weight_summary weights(const gpi_influences *sets, uint32_t set_count,
                                   uint32_t vertex_count)
@@ -102,7 +97,7 @@ static gpi_weight_summary weights(const gpi_influences *sets, uint32_t set_count
             f4 a = f4_load(at), b = f4_load(at + second * stride);
             f4 c = f4_load(at + third * stride), d = f4_load(at + fourth * stride);
             least = f4_min(least, f4_min(f4_min(a, b), f4_min(c, d)));
-            sums += add_pairs(add_pairs(a, b), add_pairs(c, d));
+            sums += f4_add_pairs(f4_add_pairs(a, b), f4_add_pairs(c, d));
         }
         least_sum = f4_min(least_sum, sums);
         greatest_sum = f4_max(greatest_sum, sums);

@@ -1,6 +1,5 @@
 #include "hit/cap.h"
 
-#include "accel/topology.h"
 #include "hit/polygon_clip.h"
 
 /* The plane through which a ray enters what is kept, or NULL when it starts there or misses it. */
@@ -56,12 +55,10 @@ bool gpi_solid_bounds(const gpi_posed_part *posed, gp_box *box)
 {
     *box = gpi_pose_bounds(&posed->pose);
     if (gpi_part_solid(posed->placement, posed->part) != GPI_SOLID_JOINED) return true;
-    const gp_model *model = posed->placement->model;
-    int32_t mesh = posed->part->mesh;
-    const gpi_geometry *geometries = model->geometries + model->first_geometry[mesh];
-    for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++) {
-        if (geometries[i].morph_count || geometries[i].influence_count) return false;
-        *box = gpi_box_union(*box, geometries[i].bounds);
+    gpi_mesh_geometries mesh = gpi_part_mesh(posed->part);
+    for (uint32_t i = 0; i < mesh.count; i++) {
+        if (mesh.items[i].morph_count || mesh.items[i].influence_count) return false;
+        *box = gpi_box_union(*box, mesh.items[i].bounds);
     }
     return true;
 }

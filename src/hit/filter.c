@@ -15,6 +15,10 @@ gp_status gpi_hit_filter_init(gpi_hit_filter *filter, const gp_scene *scene,
         return GPI_FAIL_ARGUMENT(
             error, "radius and blend_threshold must be finite, and max_distance not negative");
     filter->options = options;
+    filter->only = NULL;
+    if (options->has_placement)
+        GPI_TRY(
+            gpi_scene_require(scene, options->placement, (gpi_placement **)&filter->only, error));
     filter->flags = purposes[options->purpose] | GPI_NODE_SHOWN |
                     (options->include_hidden ? 0 : GP_NODE_VISIBLE);
     filter->radius = options->radius == 0 ? 4 : options->radius;
@@ -75,9 +79,11 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
 {
     const gp_pick_options *options = filter->options;
     const gpi_resolved_material *resolved = &part_filter->resolved;
+    if (!gpi_options_allow(options, placement)) return false;
     gpi_resolve_material(placement, part, &part_filter->resolved);
     part_filter->blocks = resolved->presence == GP_PRESENCE_BLOCKING;
-    part_filter->double_sided = resolved->material->double_sided || options->back_faces;
+    part_filter->double_sided = resolved->sides == GP_SIDES_BOTH || options->back_faces;
+    part_filter->back_only = resolved->sides == GP_SIDES_BACK;
     uint32_t missing = filter->flags & ~resolved->flags;
     if (missing && !is_excused(filter, placement->model, missing, part_filter->blocks))
         return false;

@@ -10,6 +10,7 @@ typedef struct gpi_hit_filter {
     gpi_view_space view;
     const gp_pick_options *options; /* never NULL */
     uint32_t flags;                 /* the gp_node_flag values that a node must have */
+    const gpi_placement *only;      /* the one that it is limited to, or NULL */
     double radius;                  /* negative when points and lines are skipped */
     double blend_threshold;
     double max_distance;
@@ -29,7 +30,7 @@ bool gpi_hit_filter_keeps(const gpi_hit_filter *filter, gp_vec3 point);
 typedef struct gpi_part_filter {
     gpi_resolved_material resolved;
     bool blocks;
-    bool double_sided;
+    bool double_sided, back_only; /* the second counts only without the first */
     /* Where `tests_alpha`, a point is hit when gpi_alpha_at is at least `least_alpha`. */
     bool tests_alpha;
     double least_alpha;
@@ -38,5 +39,12 @@ typedef struct gpi_part_filter {
 /* False when the part lets every ray through. */
 bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement,
                           const gpi_part *part, gpi_part_filter *part_filter);
+
+/* Whether a query's layers and placement let it see a placement. */
+static inline bool gpi_options_allow(const gp_pick_options *options, const gpi_placement *placement)
+{
+    return (!options->layers || options->layers & placement->layers) &&
+           (!options->has_placement || options->placement == placement->id);
+}
 
 #endif

@@ -96,6 +96,7 @@ void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersec
     const gpi_part *part = intersection->part;
     hit->kind = intersection->kind;
     hit->placement = placement->id;
+    hit->user_id = placement->user_id;
     hit->node = part->node;
     hit->instance = part->instance;
     hit->mesh = part->mesh;

@@ -90,7 +90,8 @@ static bool is_solid_at(const gpi_surface *surface, const gpi_intersection *inte
 
 bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *intersection)
 {
-    return (!intersection->back_face || surface->part_filter.double_sided) &&
+    return (intersection->back_face == surface->part_filter.back_only ||
+            surface->part_filter.double_sided) &&
            gpi_hit_filter_keeps(surface->filter, intersection->point) &&
            is_solid_at(surface, intersection);
 }
@@ -198,8 +199,9 @@ static void nearest_on_outline(const gpi_surface *surface, gp_vec2 pixel, uint32
     gpi_sheared_ray ray = gpi_pixel_ray(filter->view.camera, pixel);
     double weights[3];
     gpi_edge_weights(&ray, corners, weights);
-    intersection->back_face = surface->part_filter.double_sided &&
-                              (weights[0] + weights[1] + weights[2] < 0) != surface->reversed;
+    intersection->back_face = surface->part_filter.double_sided
+                                  ? (weights[0] + weights[1] + weights[2] < 0) != surface->reversed
+                                  : surface->part_filter.back_only;
 }
 
 void gpi_nearest_on_element(const gpi_surface *surface, gp_vec2 pixel, uint32_t element,

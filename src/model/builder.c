@@ -268,6 +268,8 @@ void gp_model_release(gp_model *model)
         gpi_bytes_release(hold->bytes);
     for (uint32_t i = 0; i < model->sparse_count; i++)
         if (model->sparse[i]) gpi_free(model->sparse[i]->expanded);
+    for (uint32_t i = 0; model->geometries && i < model->geometry_count; i++)
+        gpi_free(model->geometries[i].topology);
     arena_free(&model->arena);
     gpi_free(model->document.text);
     gpi_free(model->document.values);

@@ -35,6 +35,9 @@ bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry,
     uint32_t found = vertices[nearest];
     if (features->texture.has_texture)
         found = texture_id(model, geometry, morph_weights, vertices, weights);
+    else if (features->ids)
+        gp_accessor_read_uints(features->ids, features->by_element ? element : found, 1, &found,
+                               NULL);
     else if (features->attribute)
         gp_accessor_read_uints(&model->accessors[features->attribute->accessor], found, 1, &found,
                                NULL);

@@ -28,18 +28,6 @@ static uint32_t greatest_joint(const gpi_influences *set, uint32_t vertex_count)
     return greatest;
 }
 
-/* Drops weights that are negative or not finite, and scales the rest to a sum of one. */
-static void repair_vertex(float *weights, size_t count)
-{
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!(weights[i] > 0 && weights[i] < INFINITY)) weights[i] = 0;
-        sum += weights[i];
-    }
-    if (sum == 0) sum = weights[0] = 1;
-    for (size_t i = 0; i < count; i++) weights[i] = (float)(weights[i] / sum);
-}
-
 static bool repair_weights(gpi_model_builder *builder, gpi_influences *sets, uint32_t set_count,
                            uint32_t vertex_count)
 {
@@ -50,7 +38,7 @@ static bool repair_weights(gpi_model_builder *builder, gpi_influences *sets, uin
         float *own = weights + vertex * width;
         for (size_t set = 0; set < set_count; set++)
             memcpy(own + 4 * set, gpi_stream_at(sets[set].weights, vertex), 4 * sizeof *own);
-        repair_vertex(own, width);
+        gpi_normalize_weights(own, width);
     }
     for (size_t set = 0; set < set_count; set++)
         sets[set].weights = (gpi_stream){(uint8_t *)(weights + 4 * set), width * sizeof *weights};

@@ -100,6 +100,7 @@ bool gpi_plan_meshes(gpi_model_builder *builder)
         const gp_mesh *mesh = &model->meshes[m];
         for (uint32_t p = 0; p < mesh->primitive_count; p++) {
             builder->place = (gpi_place){NULL, "meshes", "primitives", m, p};
+            next->memory = &model->memory;
             next++->primitive = &mesh->primitives[p];
             if (!gpi_plan(builder, (uint64_t)mesh->weight_count * sizeof(gpi_morph)) ||
                 !gpi_plan_elements(builder, &mesh->primitives[p]))

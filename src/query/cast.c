@@ -93,8 +93,11 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
 void gpi_cast_run(gp_picker *picker, gpi_cast *cast)
 {
     const gpi_hit_filter *filter = cast->filter;
-    cast->visitor = (gpi_visitor){
-        .enter = enter, .visit = visit, .visit_posed = visit_posed, .shapes = GPI_TRIANGLES};
+    cast->visitor = (gpi_visitor){.enter = enter,
+                                  .visit = visit,
+                                  .visit_posed = visit_posed,
+                                  .only = filter->only,
+                                  .shapes = GPI_TRIANGLES};
     limit_depth(cast);
     gpi_intersection cap;
     if (filter->cap && gpi_cap_find(picker->accel, filter, &cast->ray, &cap) &&

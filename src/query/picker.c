@@ -1,5 +1,6 @@
 #include "query/picker.h"
 
+#include "accel/prepare.h"
 #include "base/error.h"
 
 gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, gp_error *error)
@@ -10,6 +11,7 @@ gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, g
         GPI_FAIL_ARGUMENT(error, scene ? "max_tier or simd is out of range" : "no scene was given");
         return NULL;
     }
+    if (GPI_CHECK_RESERVED(&chosen, error) != GP_OK) return NULL;
     gp_picker *picker = gpi_alloc_detached(scene->memory.allocator, 1, sizeof *picker);
     if (picker) {
         const gpi_isa isas[] = {gpi_best_isa(), GPI_ISA_BASELINE, GPI_ISA_SCALAR};
@@ -45,7 +47,13 @@ gp_picker_stats gp_picker_get_stats(const gp_picker *picker)
 #ifdef GPI_HAVE_SCALAR
     if (picker->isa == GPI_ISA_SCALAR) kernels = "scalar";
 #endif
-    return (gp_picker_stats){.memory = __atomic_load_n(&picker->memory.used, __ATOMIC_RELAXED),
+    gpi_work_counts work = gpi_accel_work(picker->accel);
+    return (gp_picker_stats){.parts_screened = work.parts_screened,
+                             .parts_posed = work.parts_posed,
+                             .nodes_visited = work.nodes_visited,
+                             .elements_scanned = work.elements_scanned,
+                             .builds = work.builds,
+                             .memory = __atomic_load_n(&picker->memory.used, __ATOMIC_RELAXED),
                              .kernels = kernels};
 }
 

@@ -1,3 +1,4 @@
+#include "accel/prepare.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "hit/hit.h"

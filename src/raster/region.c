@@ -1,4 +1,5 @@
 /* Selection by rectangle and lasso. */
+#include "accel/prepare.h"
 #include "base/error.h"
 #include "raster/region_find.h"
 

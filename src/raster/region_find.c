@@ -197,7 +197,8 @@ bool gpi_region_holds_surface(const gpi_region *region)
     const gpi_pose *pose = &region->surface.posed->pose;
     if (holds_box(region, gpi_affine_box(&region->surface.to_view, gpi_pose_bounds(pose))))
         return true;
-    for (uint32_t element = 0; element < pose->geometry->element_count; element++)
+    for (uint32_t element = pose->geometry->first_element; element < pose->geometry->element_count;
+         element++)
         if (!gpi_region_holds_element(region, element)) return false;
     return true;
 }

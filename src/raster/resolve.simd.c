@@ -79,9 +79,9 @@ GPI_INLINE uint32_t resolve_lanes(gpi_tile *tile, bool orthographic, uint32_t x,
     iw outside =
         ((iw)(a < 0) | (iw)(b < 0) | (iw)(c < 0)) & ((iw)(a > 0) | (iw)(b > 0) | (iw)(c > 0));
     iw open = (((iw)fw_load(lane_bits) & (int32_t)wanted) != 0) & ~outside;
-    iw faces = tile->surface.part_filter.double_sided ? positive | negative
-               : tile->surface.reversed               ? negative
-                                                      : positive;
+    iw faces = tile->surface.part_filter.double_sided                          ? positive | negative
+               : tile->surface.reversed != tile->surface.part_filter.back_only ? negative
+                                                                               : positive;
     for (uint32_t i = 0; i < filter->plane_count; i++) {
         gp_plane plane = filter->planes[i];
         dw u = orthographic ? across : across * depth;

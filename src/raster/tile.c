@@ -50,7 +50,9 @@ static bool enter_triangles(gpi_visitor *visitor, const gpi_posed_part *posed)
     bool is_plain = !tile->has_intersections && !tile->surface.part_filter.tests_alpha &&
                     tile->sampling->filter.max_distance == INFINITY;
     tile->raster.resolve = is_plain ? tile->resolve_opaque : gpi_resolve_fully;
-    gpi_faces faces = tile->surface.part_filter.double_sided ? GPI_BOTH_FACES : GPI_FRONT_FACES;
+    gpi_faces faces = tile->surface.part_filter.double_sided ? GPI_BOTH_FACES
+                      : tile->surface.part_filter.back_only  ? GPI_BACK_FACES
+                                                             : GPI_FRONT_FACES;
     return gpi_tile_aim(tile, &tile->raster, &tile->surface, faces, &tile->rounding);
 }
 

@@ -3,7 +3,6 @@
  * are counted only at the samples that pass. Solids that end nearest go first. */
 #include "raster/tile_caps.h"
 
-#include "accel/topology.h"
 #include "hit/cap.h"
 
 #include <stdlib.h>

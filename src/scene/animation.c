@@ -130,7 +130,7 @@ static gp_status prepare_clip(gp_scene *scene, gpi_placement *placement, int32_t
 {
     const gp_model *model = placement->model;
     GPI_TRY(gpi_require_index(animation, model->counts[GP_KIND_ANIMATION], "animation", error));
-    gpi_shared *shared = placement->shared;
+    gpi_model_state *shared = placement->shared;
     if (!shared->clips) shared->clips = bind_clips(&scene->memory, model);
     if (!shared->clips) return gpi_fail_memory(error);
     *plays = shared->clips->plays[animation];
@@ -156,16 +156,17 @@ gp_status gp_scene_set_animation(gp_scene *scene, gp_placement placement, int32_
     bool same_clip = animation == posed->animation;
     if (same_clip && time == posed->time) return GP_OK;
 
-    uint64_t revision = gpi_scene_revise(scene, placement);
+    uint64_t revision = gpi_scene_revise(scene);
     uint8_t changes = plays | posed->plays;
     if (same_clip && plays && both_outside(&posed->model->animations[animation], time, posed->time))
         changes = 0;
-    if (!same_clip) posed->clip_revision = posed->world_epochs[0] = revision;
-    else if (changes & GPI_PLAYS_POSE) posed->time_revision = revision;
-    if (!same_clip || changes & GPI_PLAYS_POSE)
+    if (!same_clip) posed->moved_revision = posed->world_epochs[0] = revision;
+    if (!same_clip || changes & GPI_PLAYS_POSE) {
         posed->pose_revision = posed->world_epochs[1] = revision;
+        gpi_log_placement(scene, posed, same_clip ? GPI_CHANGE_TIME : GPI_CHANGE_MOVED);
+    }
     if (changes & (GPI_PLAYS_FLAGS | GPI_PLAYS_MATERIALS | GPI_PLAYS_LIGHTS))
-        posed->look_revision = revision;
+        gpi_placement_restyle(scene, posed);
     posed->animation = animation;
     posed->time = time;
     posed->plays = plays;

@@ -37,7 +37,7 @@ static bool mark_vertices(const gpi_geometry *geometry, uint8_t *restrict marks)
 static bool uses_whole_range(survey *state, const gpi_geometry *geometry)
 {
     uint32_t range = geometry->vertex_end - geometry->first_vertex;
-    if (corner_count(geometry) < range) return false;
+    if (corner_count(geometry) < range || geometry->first_element) return false;
     if (geometry->index_size == 0) return true;
     const void *known = gpi_table_get(&state->usage, (uintptr_t)geometry);
     if (known) return known == geometry;
@@ -74,7 +74,8 @@ GPI_INLINE gp_box with_finite(gp_box box, const gpi_affine *map, gp_vec3 point)
 static void add_vertices(survey *state, const gpi_pose *pose, bool whole)
 {
     const gpi_geometry *geometry = pose->geometry;
-    size_t first = whole ? geometry->first_vertex : 0;
+    size_t first =
+        whole ? geometry->first_vertex : (size_t)geometry->first_element * geometry->corners;
     size_t end = whole ? geometry->vertex_end : (size_t)corner_count(geometry);
     uint32_t index_size = whole ? 0 : geometry->index_size;
     gp_box box = state->box;

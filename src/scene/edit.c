@@ -4,83 +4,46 @@
 #include "scene/placement.h"
 #include "scene/pose.h"
 
-enum { LONGEST_LOG = 1024, SMALL_SUBTREE = 64 };
+enum {
+    SMALL_SUBTREE = 64,
+    /* An edit of more nodes than this is logged as one of the whole placement. */
+    MOST_LOGGED_NODES = GPI_CHANGE_LOG_SIZE / 2
+};
 
-/* A ring of the latest edits of single nodes. */
-typedef struct gpi_edit_log {
-    uint64_t count;     /* ever written */
-    uint64_t forgotten; /* the revision of the last entry that was written over */
-    uint32_t capacity;
-    struct log_entry {
-        uint64_t revision;
-        int32_t node;
-    } entries[];
-} gpi_edit_log;
-
-/* The log shares a block with `locals`. */
 static gp_status allow_edits(gp_scene *scene, gpi_placement *placement, gp_error *error)
 {
-    if (placement->log) return GP_OK;
-    size_t nodes = placement->model->counts[GP_KIND_NODE];
-    size_t capacity = nodes < LONGEST_LOG / 2 ? 2 * nodes : LONGEST_LOG;
-    size_t log_size = sizeof(gpi_edit_log) + capacity * sizeof(struct log_entry);
-    placement->locals = gpi_alloc(&scene->memory, nodes * sizeof(gpi_affine) + log_size, 1);
-    if (!placement->locals) return gpi_fail_memory(error);
-    placement->log = (gpi_edit_log *)(placement->locals + nodes);
-    *placement->log = (gpi_edit_log){.capacity = (uint32_t)capacity};
-    return GP_OK;
+    if (!placement->locals)
+        placement->locals =
+            GPI_NEW(&scene->memory, gpi_affine, placement->model->counts[GP_KIND_NODE]);
+    return placement->locals ? GP_OK : gpi_fail_memory(error);
 }
 
-static void log_edit(gpi_edit_log *log, uint64_t revision, int32_t node)
+static void log_node(gp_scene *scene, const gpi_placement *placement, int32_t node)
 {
-    /* A drag edits one node over and over, which takes one entry. */
-    if (log->count && log->entries[(log->count - 1) % log->capacity].node == node) log->count--;
-    else if (log->count >= log->capacity)
-        log->forgotten = log->entries[log->count % log->capacity].revision;
-    log->entries[log->count++ % log->capacity] = (struct log_entry){revision, node};
-}
-
-bool gpi_placement_edits(const gpi_placement *placement, uint64_t since,
-                         void (*edited)(void *context, int32_t node), void *context)
-{
-    const gpi_edit_log *log = placement->log;
-    if (!log) return true;
-    if (since < log->forgotten) return false;
-    for (uint64_t age = 1; age <= log->count && age <= log->capacity; age++) {
-        const struct log_entry *entry = &log->entries[(log->count - age) % log->capacity];
-        if (entry->revision <= since) break;
-        edited(context, entry->node);
-    }
-    return true;
-}
-
-static void revise_all(gp_scene *scene, gpi_placement *placement)
-{
-    uint64_t revision = gpi_scene_revise(scene, placement->id);
-    placement->pose_revision = placement->clip_revision = revision;
-    placement->world_epochs[0] = placement->world_epochs[1] = revision;
+    gpi_log_change(&scene->log, scene->revision, GPI_CHANGE_MOVED,
+                   placement->first_slot + placement->first_part[node],
+                   placement->first_slot + placement->first_part[node + 1]);
 }
 
 /* Counts a node into the scene's current revision. */
-static void revise_node(const gp_scene *scene, gpi_placement *placement, int32_t node, bool moved)
+static void revise_node(gp_scene *scene, gpi_placement *placement, int32_t node, bool moved)
 {
-    placement->pose_revision = placement->node_revision = scene->revision;
-    log_edit(placement->log, scene->revision, node);
-    if (!moved) return;
+    placement->pose_revision = placement->moved_revision = scene->revision;
     const gp_model *model = placement->model;
-    uint32_t first = model->position[node], end = model->subtree_end[node];
+    uint32_t first = model->position[node], end = moved ? model->subtree_end[node] : first + 1;
+    if (end - first > MOST_LOGGED_NODES) gpi_log_placement(scene, placement, GPI_CHANGE_MOVED);
+    else
+        for (uint32_t at = first; at < end; at++) log_node(scene, placement, model->order[at]);
+    if (!moved) return;
+    /* Any node may be a joint. */
+    gpi_log_change(&scene->log, scene->revision, GPI_CHANGE_JOINTS,
+                   placement->first_slot + placement->first_skinned,
+                   placement->first_slot + placement->skinned_end);
     if (end - first > SMALL_SUBTREE)
         placement->world_epochs[0] = placement->world_epochs[1] = scene->revision;
     else
         for (uint32_t at = first; at < end; at++)
             placement->nodes[model->order[at]].world_stamp = 0;
-}
-
-void gpi_placement_move(gp_scene *scene, gpi_placement *placement, const gp_mat4 *transform)
-{
-    placement->transform = gpi_affine_from_mat4(transform);
-    placement->is_identity = gpi_affine_is_identity(&placement->transform);
-    revise_all(scene, placement);
 }
 
 static gp_status check_space(gp_space space, gp_error *error)
@@ -115,9 +78,9 @@ gp_status gp_scene_set_transforms(gp_scene *scene, gp_placement placement, const
     GPI_TRY(check_transforms(posed, nodes, transforms, count, error));
     GPI_TRY(allow_edits(scene, posed, error));
 
-    bool many = count > posed->log->capacity / 2, in_world = space == GP_SPACE_WORLD;
-    if (many) revise_all(scene, posed);
-    else gpi_scene_revise(scene, placement);
+    bool many = count > MOST_LOGGED_NODES, in_world = space == GP_SPACE_WORLD;
+    if (many) gpi_placement_repose(scene, posed);
+    else gpi_scene_revise(scene);
     for (size_t i = 0; i < count; i++) {
         int32_t node = nodes ? nodes[i] : (int32_t)i;
         if (!many) revise_node(scene, posed, node, true);
@@ -143,7 +106,25 @@ gp_status gp_scene_set_transform(gp_scene *scene, gp_placement placement, int32_
     GPI_TRY(gpi_scene_require(scene, placement, &posed, error));
     GPI_TRY(check_space(space, error));
     GPI_TRY(gpi_require_affine(transform, "the transform", error));
-    gpi_placement_move(scene, posed, transform);
+    gpi_affine map = gpi_affine_from_mat4(transform);
+    gpi_placement_move(scene, posed, &map);
+    return GP_OK;
+}
+
+gp_status gp_scene_move_placements(gp_scene *scene, const gp_placement *placements,
+                                   const gp_matrices *transforms, gp_error *error)
+{
+    if (!transforms || (!placements && transforms->count))
+        return GPI_FAIL_ARGUMENT(error, "the placements or the transforms are NULL");
+    gpi_reader reader;
+    gpi_placement *moved = NULL;
+    GPI_TRY(gpi_matrix_reader_init(&reader, transforms, "transforms", error));
+    for (uint32_t i = 0; i < transforms->count; i++)
+        GPI_TRY(gpi_scene_require(scene, placements[i], &moved, error));
+    for (uint32_t i = 0; i < transforms->count; i++) {
+        gpi_affine map = gpi_read_affine(&reader, i);
+        gpi_placement_move(scene, gpi_scene_find(scene, placements[i]), &map);
+    }
     return GP_OK;
 }
 
@@ -184,7 +165,9 @@ static gp_status require_weights(gp_scene *scene, gp_placement id, int32_t node,
     GPI_TRY(gpi_scene_require(scene, id, placement, error));
     const gp_model *model = (*placement)->model;
     GPI_TRY(gpi_require_index(node, model->counts[GP_KIND_NODE], "node", error));
-    uint32_t wanted = gpi_node_weight_count(model, &model->nodes[node]);
+    const gpi_attachment *attachment = (*placement)->attachment;
+    uint32_t wanted = attachment ? attachment->geometry->base.morph_count
+                                 : gpi_node_weight_count(model, &model->nodes[node]);
     if (count == wanted && (weights || count == 0)) return GP_OK;
     return GPI_FAIL_ARGUMENT(error, "node %d has %u morph weights, not %u", node, wanted,
                              weights ? (unsigned)count : 0);
@@ -199,12 +182,15 @@ gp_status gp_scene_set_weights(gp_scene *scene, gp_placement placement, int32_t 
     for (size_t i = 0; i < count; i++)
         if (!isfinite(weights[i]))
             return GPI_FAIL_ARGUMENT(error, "morph weight %u is not finite", (unsigned)i);
-    GPI_TRY(allow_edits(scene, posed, error));
     gpi_node_state *state = &posed->nodes[node];
-    gpi_deformation *deformation = (void *)(posed->deformations + state->deformation);
-    memcpy(deformation->weights, weights, count * sizeof *weights);
+    double *held = posed->deformations + state->deformation;
+    memcpy(posed->attachment ? held : ((gpi_deformation *)held)->weights, weights,
+           count * sizeof *weights);
+    if (posed->attachment) posed->attachment->morphed = false;
+    for (size_t i = 0; posed->attachment && i < count; i++)
+        posed->attachment->morphed |= weights[i] != 0;
     state->weights_given = true;
-    gpi_scene_revise(scene, placement);
+    gpi_scene_revise(scene);
     revise_node(scene, posed, node, false);
     return GP_OK;
 }
@@ -214,7 +200,10 @@ gp_status gp_scene_get_weights(gp_scene *scene, gp_placement placement, int32_t 
 {
     gpi_placement *posed = NULL;
     GPI_TRY(require_weights(scene, placement, node, weights, count, &posed, error));
-    if (count) memcpy(weights, gpi_node_deformation(posed, node)->weights, count * sizeof *weights);
+    if (count)
+        memcpy(weights,
+               posed->attachment ? posed->deformations : gpi_node_deformation(posed, node)->weights,
+               count * sizeof *weights);
     return GP_OK;
 }
 
@@ -243,7 +232,7 @@ gp_status gp_scene_set_flag(gp_scene *scene, gp_placement placement, int32_t nod
         state->flags_given |= flag;
         state->flag_values = with_flag(state->flag_values, flag, value);
     }
-    flagged->look_revision = gpi_scene_revise(scene, placement);
+    gpi_placement_restyle(scene, flagged);
     return GP_OK;
 }
 
@@ -290,13 +279,49 @@ gp_status gp_scene_reset(gp_scene *scene, gp_placement placement, int32_t node, 
             changed |= GP_RESET_FLAGS;
         }
     }
-    if (changed & GP_RESET_FLAGS) posed->look_revision = gpi_scene_revise(scene, placement);
+    if (changed & GP_RESET_WEIGHTS && posed->attachment) {
+        memset(posed->deformations, 0, gpi_block_size(posed->deformations));
+        posed->attachment->morphed = false;
+    }
+    if (changed & GP_RESET_FLAGS) gpi_placement_restyle(scene, posed);
     if (!(changed & (GP_RESET_TRANSFORM | GP_RESET_WEIGHTS))) return GP_OK;
     if (node == GP_NONE) {
-        revise_all(scene, posed);
+        gpi_placement_repose(scene, posed);
     } else {
-        gpi_scene_revise(scene, placement);
+        gpi_scene_revise(scene);
         revise_node(scene, posed, node, changed & GP_RESET_TRANSFORM);
     }
     return GP_OK;
+}
+
+gp_status gp_scene_set_user_id(gp_scene *scene, gp_placement placement, uint64_t id,
+                               gp_error *error)
+{
+    gpi_placement *found = NULL;
+    GPI_TRY(gpi_scene_require(scene, placement, &found, error));
+    if (id != found->user_id) gpi_placement_restyle(scene, found);
+    found->user_id = id;
+    return GP_OK;
+}
+
+uint64_t gp_scene_get_user_id(const gp_scene *scene, gp_placement placement)
+{
+    const gpi_placement *found = gpi_scene_find(scene, placement);
+    return found ? found->user_id : 0;
+}
+
+gp_status gp_scene_set_layers(gp_scene *scene, gp_placement placement, uint32_t layers,
+                              gp_error *error)
+{
+    gpi_placement *found = NULL;
+    GPI_TRY(gpi_scene_require(scene, placement, &found, error));
+    if (layers != found->layers) gpi_placement_restyle(scene, found);
+    found->layers = layers;
+    return GP_OK;
+}
+
+uint32_t gp_scene_get_layers(const gp_scene *scene, gp_placement placement)
+{
+    const gpi_placement *found = gpi_scene_find(scene, placement);
+    return found ? found->layers : 0;
 }

@@ -191,6 +191,11 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
     if (placement->overrides.count) apply_overrides(placement, part, look);
     if (placement->visibility)
         look->presence = gpi_visibility_apply(placement, part, look->presence);
+    /* KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume. */
+    bool both = look->material->double_sided && !(look->material->thickness > 0);
+    look->sides = both ? GP_SIDES_BOTH : GP_SIDES_FRONT;
+    if (placement->attachment && placement->attachment->sides)
+        look->sides = (gp_sides)placement->attachment->sides;
 }
 
 gp_status gp_scene_set_variant(gp_scene *scene, gp_placement placement, int32_t variant,
@@ -201,7 +206,7 @@ gp_status gp_scene_set_variant(gp_scene *scene, gp_placement placement, int32_t 
     if (variant != GP_NONE)
         GPI_TRY(
             gpi_require_index(variant, dressed->model->counts[GP_KIND_VARIANT], "variant", error));
-    if (variant != dressed->variant) dressed->look_revision = gpi_scene_revise(scene, placement);
+    if (variant != dressed->variant) gpi_placement_restyle(scene, dressed);
     dressed->variant = variant;
     return GP_OK;
 }

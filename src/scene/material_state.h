@@ -15,6 +15,7 @@ typedef struct gpi_resolved_material {
     int32_t material_index;       /* the file's, under the variant */
     uint32_t flags;               /* gp_node_flag values, its ancestors' counted */
     gp_presence presence;         /* never GP_PRESENCE_INHERIT */
+    gp_sides sides;               /* never GP_SIDES_OF_MATERIAL */
     const double *color;          /* replaces the base colour factor's rgb, or NULL */
     double opacity;               /* 1 unless overridden */
     const gpi_alpha_plane *alpha; /* of the base colour texture; NULL counts as white */

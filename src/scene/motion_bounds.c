@@ -1,4 +1,5 @@
-/* Where nodes can be over the whole of a clip, so that a tree over them outlasts the time. */
+#include "scene/motion_bounds.h"
+
 #include "scene/animation.h"
 #include "scene/pose.h"
 
@@ -29,34 +30,34 @@ static gp_vec3 farthest_corner(gp_box box)
     return gpi_box_with((gp_box){gpi_abs(box.min), gpi_abs(box.min)}, gpi_abs(box.max)).max;
 }
 
-/* A node's sweep relative to its parent. */
-static gpi_motion_bounds local_sweep(const gpi_placement *placement, int32_t node,
-                                     bool parent_moves)
+/* A node's motion relative to its parent. */
+static gpi_motion_bounds local_motion(const gpi_placement *placement, int32_t node,
+                                      bool parent_moves)
 {
     const gp_trs *rest = &placement->model->nodes[node].trs;
-    gpi_motion_bounds sweep = {.origin = {rest->translation, rest->translation},
-                               .stretch = gpi_largest(rest->scale)};
+    gpi_motion_bounds motion = {.origin = {rest->translation, rest->translation},
+                                .stretch = gpi_largest(rest->scale)};
     gpi_channels channels = {0};
     if (placement->nodes[node].source == GPI_FROM_MODEL)
         channels = gpi_clip_channels(placement, GP_KIND_NODE, node);
     for (const gpi_channel *channel = channels.first; channel != channels.end; channel++) {
         if (channel->path > GP_PATH_SCALE) continue;
-        sweep.moves = true;
-        if (channel->path == GP_PATH_TRANSLATION) sweep.origin = gpi_channel_range(channel);
-        else sweep.turns = true;
+        motion.moves = true;
+        if (channel->path == GP_PATH_TRANSLATION) motion.origin = gpi_channel_range(channel);
+        else motion.turns = true;
         if (channel->path == GP_PATH_SCALE)
-            sweep.stretch = gpi_largest(farthest_corner(gpi_channel_range(channel)));
+            motion.stretch = gpi_largest(farthest_corner(gpi_channel_range(channel)));
     }
-    if (sweep.moves || !parent_moves) return sweep;
+    if (motion.moves || !parent_moves) return motion;
     gpi_affine local;
     gpi_node_local(placement, node, &local);
-    sweep.origin = (gp_box){gpi_affine_origin(&local), gpi_affine_origin(&local)};
-    sweep.stretch = largest_stretch(&local);
-    return sweep;
+    motion.origin = (gp_box){gpi_affine_origin(&local), gpi_affine_origin(&local)};
+    motion.stretch = largest_stretch(&local);
+    return motion;
 }
 
 /* A node that does not move, as its children see it. */
-static gpi_motion_bounds still_sweep(const gpi_affine *world)
+static gpi_motion_bounds still_motion(const gpi_affine *world)
 {
     gp_vec3 origin = gpi_affine_origin(world);
     return (gpi_motion_bounds){.origin = {origin, origin}, .stretch = largest_stretch(world)};
@@ -83,27 +84,41 @@ static gpi_motion_bounds carry(const gpi_motion_bounds *parent, const gpi_affine
     };
 }
 
-void gpi_placement_motion_bounds(gpi_placement *placement, gpi_motion_bounds *sweeps)
+void gpi_placement_motion_bounds(gpi_placement *placement, gpi_motion_bounds *nodes)
 {
     const gp_model *model = placement->model;
-    gpi_motion_bounds whole = still_sweep(&placement->transform);
+    gpi_motion_bounds whole = still_motion(&placement->transform);
     for (uint32_t at = 0; at < model->counts[GP_KIND_NODE]; at++) {
         int32_t node = model->order[at];
         const gpi_node_state *state = &placement->nodes[node];
-        sweeps[node] = (gpi_motion_bounds){0};
+        nodes[node] = (gpi_motion_bounds){0};
         if (!(placement->plays & GPI_PLAYS_POSE)) continue;
-        const gpi_motion_bounds *parent =
-            state->parent == GP_NONE ? &whole : &sweeps[state->parent];
+        const gpi_motion_bounds *parent = state->parent == GP_NONE ? &whole : &nodes[state->parent];
         if (state->source != GPI_FROM_WORLD) {
-            gpi_motion_bounds local = local_sweep(placement, node, parent->moves);
+            gpi_motion_bounds local = local_motion(placement, node, parent->moves);
             if (local.moves || parent->moves) {
                 const gpi_affine *axes = &placement->transform;
                 if (state->parent != GP_NONE)
                     axes = parent->turns ? NULL : gpi_node_world(placement, state->parent);
-                sweeps[node] = carry(parent, axes, &local);
+                nodes[node] = carry(parent, axes, &local);
                 continue;
             }
         }
-        if (state->has_children) sweeps[node] = still_sweep(gpi_node_world(placement, node));
+        if (state->has_children) nodes[node] = still_motion(gpi_node_world(placement, node));
     }
+}
+
+gp_box gpi_part_motion_box(const gpi_part *part, const gpi_motion_bounds *node)
+{
+    gp_box box = part->geometry->bounds;
+    if (gpi_box_is_empty(box)) return box;
+    if (part->instance != GP_NONE) {
+        const gp_model *model = part->placement->model;
+        gpi_affine matrix = gpi_instance_matrix(model, &model->nodes[part->node], part->instance);
+        box = gpi_affine_box(&matrix, box);
+    }
+    double radius =
+        node->stretch * gpi_length(gpi_add(gpi_abs(gpi_box_center(box)), gpi_box_half(box)));
+    gp_vec3 reach = {radius, radius, radius};
+    return (gp_box){gpi_sub(node->origin.min, reach), gpi_add(node->origin.max, reach)};
 }

@@ -2,6 +2,7 @@
 #include "scene/override.h"
 
 #include "base/error.h"
+#include "model/appearance.h"
 #include "scene/material_fields.h"
 #include "scene/target.h"
 
@@ -31,33 +32,6 @@ static uint64_t key_of(const gp_model *model, const gp_target *target)
                         target->has_primitive ? target->primitive : GP_NONE);
 }
 
-/* Whether the doubles from one field up to another are all finite. */
-static bool are_finite(const void *first, const void *end)
-{
-    for (const char *at = first; at < (const char *)end; at += sizeof(double)) {
-        double value = 0;
-        memcpy(&value, at, sizeof value);
-        if (!isfinite(value)) return false;
-    }
-    return true;
-}
-
-static gp_status check_material(const gp_model *model, const gp_material *material, gp_error *error)
-{
-    bool valid = (uint32_t)material->alpha_mode <= GP_ALPHA_BLEND &&
-                 are_finite(&material->alpha_cutoff, &material->attenuation_distance) &&
-                 !isnan(material->attenuation_distance) &&
-                 are_finite(material->attenuation_color, material->textures);
-    for (int i = 0; i < GP_TEXTURE_SLOT_CAPACITY; i++) {
-        const gp_texture_use *use = &material->textures[i];
-        if (!use->has_texture) continue;
-        GPI_TRY(gpi_require_index(use->texture, model->counts[GP_KIND_TEXTURE], "texture", error));
-        valid &= are_finite(use->offset, use->reserved);
-    }
-    if (valid) return GP_OK;
-    return GPI_FAIL_ARGUMENT(error, "a material needs a gp_alpha_mode and finite numbers");
-}
-
 static gp_status check_override(const gp_model *model, const gp_override *value, gp_error *error)
 {
     if ((uint32_t)value->presence > GP_PRESENCE_BLOCKING)
@@ -67,7 +41,9 @@ static gp_status check_override(const gp_model *model, const gp_override *value,
             return GPI_FAIL_ARGUMENT(error, "a colour must be finite and not negative");
     if (value->has_opacity && !(value->opacity >= 0 && value->opacity <= 1))
         return GPI_FAIL_ARGUMENT(error, "an opacity must be from 0 to 1");
-    return value->material ? check_material(model, value->material, error) : GP_OK;
+    return value->material
+               ? gpi_check_material(value->material, model->counts[GP_KIND_TEXTURE], error)
+               : GP_OK;
 }
 
 /* Whether the model's plane of an image is the last word: the load has looked, or need not. */
@@ -152,7 +128,8 @@ static gp_status add_results(gpi_memory *memory, gpi_placement *placement, const
     if (target->has_material) return add_result(memory, placement, patch, target->material, error);
     gpi_target_parts parts = gpi_target_parts_of(placement, target);
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
-        const int32_t *variants = gpi_part_geometry(placement, part)->primitive->variant_materials;
+        const gp_primitive *primitive = part->geometry->primitive;
+        const int32_t *variants = primitive ? primitive->variant_materials : NULL;
         GPI_TRY(add_result(memory, placement, patch, part->material, error));
         for (uint32_t i = 0; variants && i < placement->model->counts[GP_KIND_VARIANT]; i++)
             GPI_TRY(add_result(memory, placement, patch, variants[i], error));
@@ -226,7 +203,7 @@ gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target, const 
     else if (old) gpi_table_remove(&placement->overrides, key);
     else return GP_OK;
     free_record(old);
-    placement->look_revision = gpi_scene_revise(scene, placement->id);
+    gpi_placement_restyle(scene, placement);
     return GP_OK;
 }
 
@@ -260,8 +237,7 @@ void gpi_overrides_free(gpi_placement *placement)
 
 static void clear(gp_scene *scene, gpi_placement *placement)
 {
-    if (placement->overrides.count)
-        placement->look_revision = gpi_scene_revise(scene, placement->id);
+    if (placement->overrides.count) gpi_placement_restyle(scene, placement);
     gpi_overrides_free(placement);
 }
 
@@ -293,7 +269,7 @@ gp_status gp_scene_set_section(gp_scene *scene, const gp_section *section, gp_er
             return GPI_FAIL_ARGUMENT(error, "section plane %u must be finite and have a normal", i);
     }
     scene->section = unit;
-    gpi_scene_revise(scene, GP_NONE);
+    gpi_scene_revise(scene);
     return GP_OK;
 }
 

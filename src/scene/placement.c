@@ -1,9 +1,11 @@
 #include "scene/placement.h"
 
 #include "base/error.h"
+#include "model/appearance.h"
 #include "scene/override.h"
+#include "scene/part_table.h"
 
-enum { MAX_PARTS = 1 << 30, MAX_WEIGHTS = 1 << 26 };
+enum { MAX_WEIGHTS = 1 << 26 };
 
 _Static_assert(sizeof(gpi_node_state) == 128, "a node is two cache lines");
 
@@ -42,7 +44,7 @@ static void count_parts(void *context, const gp_model *model, int32_t index)
 {
     census *counted = context;
     const gp_node *node = &model->nodes[index];
-    if (node->mesh == GP_NONE || counted->parts > MAX_PARTS) return;
+    if (node->mesh == GP_NONE || counted->parts > GPI_MAX_PARTS) return;
     uint32_t primitives = model->meshes[node->mesh].primitive_count;
     counted->parts += (uint64_t)gpi_node_object_count(node) * (primitives ? primitives : 1);
 }
@@ -62,16 +64,16 @@ static gp_status take_census(const gp_model *model, int32_t file_scene, census *
         counted->deformations += deformation_size(model, &model->nodes[i]);
     for (uint32_t i = 0; i < model->counts[GP_KIND_SKIN]; i++)
         counted->joints += model->skins[i].joint_count;
-    if (counted->parts > MAX_PARTS)
+    if (counted->parts > GPI_MAX_PARTS)
         return gpi_fail(error, GP_ERROR_LIMIT, "/nodes", "more than %d primitives are drawn",
-                        MAX_PARTS);
+                        GPI_MAX_PARTS);
     if (counted->deformations > MAX_WEIGHTS)
         return gpi_fail(error, GP_ERROR_LIMIT, "/nodes",
                         "the nodes have more than %d morph weights in all", MAX_WEIGHTS);
     return GP_OK;
 }
 
-static void add_parts(gpi_placement *placement, int32_t index)
+static void add_parts(gpi_placement *placement, int32_t index, uint32_t *count)
 {
     const gp_model *model = placement->model;
     const gp_node *node = &model->nodes[index];
@@ -82,18 +84,23 @@ static void add_parts(gpi_placement *placement, int32_t index)
             const gpi_geometry *geometry = &model->geometries[at];
             if (geometry->element_count == 0) continue;
             placement->has_points_or_lines |= geometry->corners < 3;
-            placement->parts[placement->part_count++] =
-                (gpi_part){index,
-                           node->instance_count ? (int32_t)i : GP_NONE,
-                           at,
-                           placement->object_count,
-                           mesh->primitives[p].material,
-                           node->mesh};
+            placement->parts[(*count)++] =
+                (gpi_part){.placement = placement,
+                           .geometry = geometry,
+                           .node = index,
+                           .instance = node->instance_count ? (int32_t)i : GP_NONE,
+                           .mesh = node->mesh,
+                           .primitive = (int32_t)p,
+                           .material = mesh->primitives[p].material,
+                           .object = placement->object_count};
+            if (node->skin == GP_NONE) continue;
+            if (!placement->skinned_end) placement->first_skinned = *count - 1;
+            placement->skinned_end = *count;
         }
     }
 }
 
-static void fill(gpi_placement *placement, int32_t file_scene, gpi_affine *joints)
+static void fill(gp_scene *scene, gpi_placement *placement, int32_t file_scene, gpi_affine *joints)
 {
     const gp_model *model = placement->model;
     uint32_t node_count = model->counts[GP_KIND_NODE], deformations = 1;
@@ -108,11 +115,13 @@ static void fill(gpi_placement *placement, int32_t file_scene, gpi_affine *joint
         deformations += size;
     }
     each_placed(model, file_scene, mark_placed, placement->nodes);
+    uint32_t part_count = 0;
     for (uint32_t i = 0; i < node_count; i++) {
-        placement->first_part[i] = placement->part_count;
-        if (placement->nodes[i].placed) add_parts(placement, (int32_t)i);
+        placement->first_part[i] = part_count;
+        if (placement->nodes[i].placed) add_parts(placement, (int32_t)i, &part_count);
     }
-    placement->first_part[node_count] = placement->part_count;
+    placement->first_part[node_count] = part_count;
+    gpi_parts_resize(scene, placement, part_count);
     for (uint32_t i = 0; i < model->counts[GP_KIND_SKIN]; i++) {
         placement->palettes[i] = (gpi_palette){.joints = joints};
         joints += model->skins[i].joint_count;
@@ -127,89 +136,108 @@ static uint64_t take(uint64_t *end, uint64_t count, size_t size)
     return offset;
 }
 
-gp_status gpi_placement_create(gpi_memory *memory, gp_model *model, int32_t file_scene,
+static gpi_model_state *share(gp_scene *scene, gp_model *model)
+{
+    gpi_model_state *shared = gpi_table_get(&scene->shared, (uintptr_t)model);
+    if (!shared) {
+        shared = GPI_NEW_ZEROED(&scene->memory, gpi_model_state, 1);
+        if (!shared || !gpi_table_set(&scene->memory, &scene->shared, (uintptr_t)model, shared)) {
+            gpi_free(shared);
+            return NULL;
+        }
+        gp_model_retain(model);
+    }
+    shared->placement_count++;
+    return shared;
+}
+
+static void unshare(gp_scene *scene, gp_model *model, gpi_model_state *shared)
+{
+    if (--shared->placement_count) return;
+    for (size_t i = 0; i < shared->alphas.capacity; i++) gpi_free(shared->alphas.slots[i].value);
+    gpi_table_free(&shared->alphas);
+    gpi_free(shared->clips);
+    gpi_free(shared);
+    gpi_table_remove(&scene->shared, (uintptr_t)model);
+    gp_model_release(model);
+}
+
+gp_status gpi_placement_create(gp_scene *scene, gp_model *model, int32_t file_scene, bool attached,
                                gpi_placement **placement, gp_error *error)
 {
     census counted;
     GPI_TRY(take_census(model, file_scene, &counted, error));
+    if (attached) counted = (census){0};
     uint64_t node_count = model->counts[GP_KIND_NODE];
-    uint64_t end = (sizeof(gpi_placement) + 63) & ~(uint64_t)63;
+    uint64_t end = attached ? sizeof(gpi_placement) : (sizeof(gpi_placement) + 63) & ~(uint64_t)63;
     uint64_t nodes = take(&end, node_count, sizeof(gpi_node_state));
     uint64_t joints = take(&end, counted.joints, sizeof(gpi_affine));
     uint64_t palettes = take(&end, model->counts[GP_KIND_SKIN], sizeof(gpi_palette));
     uint64_t deformations = take(&end, counted.deformations, sizeof(double));
-    uint64_t parts = take(&end, counted.parts, sizeof(gpi_part));
+    uint64_t attachment = take(&end, attached, sizeof(gpi_attachment));
     uint64_t first_part = take(&end, node_count + 1, sizeof(uint32_t));
-    char *block = end == (size_t)end ? gpi_alloc(memory, (size_t)end, 1) : NULL;
-    if (!block) return gpi_fail_memory(error);
-
+    char *block = end == (size_t)end ? gpi_alloc(&scene->memory, (size_t)end, 1) : NULL;
+    gpi_model_state *shared = block ? share(scene, model) : NULL;
+    if (!shared) {
+        gpi_free(block);
+        gpi_fail_memory(error);
+        return GP_ERROR_MEMORY;
+    }
     *placement = (void *)block;
     **placement = (gpi_placement){
+        .layers = 1,
         .model = model,
-        .parts = (void *)(block + parts),
+        .attachment = attached ? (void *)(block + attachment) : NULL,
         .first_part = (void *)(block + first_part),
         .animation = GP_NONE,
-        .nodes = (void *)(block + nodes),
         .variant = GP_NONE,
+        .shared = shared,
+        .nodes = (void *)(block + nodes),
         .flags = GPI_ALL_FLAGS,
         .palettes = (void *)(block + palettes),
-        .deformations = (void *)(block + deformations),
+        .deformations = attached ? NULL : (void *)(block + deformations),
     };
-    fill(*placement, file_scene, (void *)(block + joints));
-    return GP_OK;
+    gp_status status = gpi_parts_reserve(scene, *placement, (uint32_t)counted.parts, error);
+    if (status == GP_OK) fill(scene, *placement, file_scene, (void *)(block + joints));
+    else gpi_placement_destroy(scene, *placement);
+    return status;
 }
 
-void gpi_placement_destroy(gpi_placement *placement)
+void gpi_placement_destroy(gp_scene *scene, gpi_placement *placement)
 {
     gpi_overrides_free(placement);
+    unshare(scene, placement->model, placement->shared);
     gpi_free(placement->visibility);
     gpi_free(placement->animated);
     gpi_free(placement->locals);
     gpi_free(placement);
 }
 
-gp_status gpi_require_index(int32_t index, uint32_t count, const char *what, gp_error *error)
+gp_status gpi_placement_set_model(gp_scene *scene, gpi_placement *placement, gp_model *model,
+                                  gp_error *error)
 {
-    if (index >= 0 && (uint32_t)index < count) return GP_OK;
-    return GPI_FAIL_ARGUMENT(error, "there is no %s %d: the count is %u", what, index, count);
+    for (size_t i = 0; i < placement->overrides.capacity; i++) {
+        const gpi_layer *layer = placement->overrides.slots[i].value;
+        if (layer && layer->material && gpi_check_material(layer->material, 0, NULL) != GP_OK)
+            return GPI_FAIL_ARGUMENT(error, "an override still uses the appearance's textures");
+    }
+    gpi_model_state *shared = share(scene, model);
+    if (!shared) return gpi_fail_memory(error);
+    unshare(scene, placement->model, placement->shared);
+    placement->model = model;
+    placement->shared = shared;
+    return GP_OK;
 }
 
-gp_status gpi_require_node(const gp_scene *scene, gp_placement id, int32_t node,
-                           gpi_placement **placement, gp_error *error)
+void gpi_placement_move(gp_scene *scene, gpi_placement *placement, const gpi_affine *transform)
 {
-    GPI_TRY(gpi_scene_require(scene, id, placement, error));
-    if (node == GP_NONE) return GP_OK;
-    return gpi_require_index(node, (*placement)->model->counts[GP_KIND_NODE], "node", error);
+    placement->transform = *transform;
+    placement->is_identity = gpi_affine_is_identity(transform);
+    gpi_placement_repose(scene, placement);
 }
 
 gp_status gpi_require_affine(const gp_mat4 *matrix, const char *what, gp_error *error)
 {
     if (matrix && gpi_mat4_is_affine(matrix)) return GP_OK;
     return GPI_FAIL_ARGUMENT(error, "%s must be " GPI_AFFINE_RULE, what);
-}
-
-gp_status gpi_placement_find_part(const gpi_placement *placement, int32_t node, int32_t instance,
-                                  int32_t primitive, const gpi_part **part, gp_error *error)
-{
-    const gp_model *model = placement->model;
-    GPI_TRY(gpi_require_index(node, model->counts[GP_KIND_NODE], "node", error));
-    const gp_node *owner = &model->nodes[node];
-    uint32_t first = placement->first_part[node], count = placement->first_part[node + 1] - first;
-    if (count == 0) return GPI_FAIL_ARGUMENT(error, "node %d draws nothing in this scene", node);
-    GPI_TRY(gpi_require_index(primitive, model->meshes[owner->mesh].primitive_count, "primitive",
-                              error));
-    if (owner->instance_count || instance != GP_NONE) {
-        GPI_TRY(gpi_require_index(instance, owner->instance_count, "instance", error));
-        count /= owner->instance_count;
-        first += count * (uint32_t)instance;
-    }
-    /* Only empty primitives put a part before its primitive's number. */
-    uint32_t geometry = model->first_geometry[owner->mesh] + (uint32_t)primitive;
-    const gpi_part *parts = placement->parts + first;
-    uint32_t at = (uint32_t)primitive < count ? (uint32_t)primitive : count - 1;
-    while (at > 0 && parts[at].geometry > geometry) at--;
-    if (parts[at].geometry != geometry)
-        return GPI_FAIL_ARGUMENT(error, "primitive %d of node %d is empty", primitive, node);
-    *part = &parts[at];
-    return GP_OK;
 }

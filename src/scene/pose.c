@@ -2,7 +2,6 @@
 #include "scene/pose.h"
 
 #include "scene/animation.h"
-#include "scene/placement.h"
 
 /* Applies the clip's channels to a node's rest transform. False when it has none. */
 static bool play_trs(const gpi_placement *placement, int32_t node, gp_trs *trs)
@@ -115,10 +114,9 @@ static uint32_t heaviest_joint(const gpi_geometry *geometry, uint32_t vertex)
 }
 
 /* The mesh's first skinned vertex, under its heaviest joint. */
-static gp_vec3 skin_origin(const gp_model *model, int32_t mesh, const gpi_affine *joints)
+static gp_vec3 skin_origin(const gpi_geometry *geometry, uint32_t count, const gpi_affine *joints)
 {
-    const gpi_geometry *geometry = &model->geometries[model->first_geometry[mesh]];
-    for (uint32_t i = 0; i < model->meshes[mesh].primitive_count; i++, geometry++) {
+    for (uint32_t i = 0; i < count; i++, geometry++) {
         if (geometry->element_count == 0 || geometry->influence_count == 0) continue;
         uint32_t vertex = geometry->first_vertex;
         gp_vec3 rest = gpi_stream_vec3(geometry->positions, vertex);
@@ -152,8 +150,9 @@ gpi_deformation *gpi_node_deformation(gpi_placement *placement, int32_t node)
     for (uint32_t i = 0; i < count; i++) deformation->morphed |= deformation->weights[i] != 0;
     if (rest->skin != GP_NONE) {
         refresh_palette(placement, rest->skin);
-        deformation->origin =
-            skin_origin(model, rest->mesh, placement->palettes[rest->skin].joints);
+        deformation->origin = skin_origin(&model->geometries[model->first_geometry[rest->mesh]],
+                                          model->meshes[rest->mesh].primitive_count,
+                                          placement->palettes[rest->skin].joints);
     }
     deformation->stamp = placement->pose_revision;
     return deformation;
@@ -209,6 +208,45 @@ __attribute__((noinline)) static void pose_further(gpi_placement *placement, con
     }
 }
 
+/* `map` of what is measured from `origin`. */
+static void shift_input(gpi_affine *map, gp_vec3 origin)
+{
+    for (int i = 0; i < 3; i++) map->rows[i].offset = gpi_plane_at(map->rows[i], origin);
+}
+
+static const gpi_caller_skin *caller_skin(const gpi_placement *placement)
+{
+    gpi_caller_skin *skin = placement->attachment->skin;
+    const gpi_geometry *geometry = &placement->attachment->geometry->base;
+    if (skin->stamp == placement->pose_revision) return skin;
+    for (uint32_t i = 0; i < geometry->joint_limit; i++) {
+        skin->palette[i] = gpi_read_affine(&skin->matrices, i);
+        shift_input(&skin->palette[i], geometry->origin);
+    }
+    skin->origin = skin_origin(geometry, 1, skin->palette);
+    skin->stamp = placement->pose_revision;
+    return skin;
+}
+
+__attribute__((noinline)) static void pose_attached(const gpi_placement *placement,
+                                                    const gpi_part *part, gpi_pose *pose)
+{
+    const gpi_attachment *attachment = placement->attachment;
+    if (attachment->morphed) pose->weights = placement->deformations;
+    if (attachment->skin) {
+        const gpi_caller_skin *skin = caller_skin(placement);
+        pose->joints = skin->palette;
+        pose->origin = skin->origin;
+    }
+    if (attachment->instances) {
+        gpi_affine instance = gpi_read_affine(attachment->instances, (size_t)part->instance);
+        pose->to_world = gpi_affine_multiply(&pose->to_world, &instance);
+        pose->mirrored = gpi_affine_determinant(&pose->to_world) < 0;
+    }
+    pose->mirrored ^= part->geometry->clockwise;
+    shift_input(&pose->to_world, pose->joints ? pose->origin : part->geometry->origin);
+}
+
 void gpi_part_locate(gpi_placement *placement, const gpi_part *part, gpi_pose *pose)
 {
     const gpi_affine *world = gpi_node_world(placement, part->node);
@@ -219,14 +257,33 @@ void gpi_part_locate(gpi_placement *placement, const gpi_part *part, gpi_pose *p
     pose->origin = (gp_vec3){0, 0, 0};
     pose->mirrored = gpi_affine_determinant(world) < 0;
     pose->posed = (gpi_stream){0};
-    if (placement->nodes[part->node].deformation || part->instance != GP_NONE)
+    if (placement->attachment) pose_attached(placement, part, pose);
+    else if (placement->nodes[part->node].deformation || part->instance != GP_NONE)
         pose_further(placement, part, pose);
 }
 
 bool gpi_part_deforms(const gpi_placement *placement, const gpi_part *part)
 {
+    if (placement->attachment) return placement->attachment->morphed || placement->attachment->skin;
     if (!placement->nodes[part->node].deformation) return false;
     const gpi_geometry *geometry = gpi_part_geometry(placement, part);
     return geometry->morph_count ||
            (geometry->influence_count && placement->model->nodes[part->node].skin != GP_NONE);
+}
+
+bool gpi_part_follows_time(const gpi_part *part)
+{
+    gpi_placement *placement = part->placement;
+    if (!(placement->plays & GPI_PLAYS_POSE)) return false;
+    gpi_node_world(placement, part->node);
+    return placement->nodes[part->node].moves || gpi_part_deforms(placement, part);
+}
+
+void gpi_placement_settle_pose(gpi_placement *placement)
+{
+    for (int32_t i = 0; i < (int32_t)placement->model->counts[GP_KIND_NODE]; i++) {
+        gpi_node_world(placement, i);
+        if (placement->nodes[i].deformation) gpi_node_deformation(placement, i);
+    }
+    if (placement->attachment && placement->attachment->skin) caller_skin(placement);
 }

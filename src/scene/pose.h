@@ -53,6 +53,32 @@ static inline void gpi_part_pose(gpi_placement *placement, const gpi_part *part,
 /* Whether a part has a skin or morph targets, whatever their weights are now. */
 bool gpi_part_deforms(const gpi_placement *placement, const gpi_part *part);
 
+/* Whether another time of its placement's clip may move it. */
+bool gpi_part_follows_time(const gpi_part *part);
+
+/* The matrix of a part that is its node's world matrix and nothing more, or else NULL. */
+GPI_INLINE const gpi_affine *gpi_part_plain_matrix(const gpi_part *part)
+{
+    gpi_placement *placement = part->placement;
+    if (part->instance != GP_NONE || placement->nodes[part->node].deformation) return NULL;
+    const gpi_attachment *attachment = placement->attachment;
+    if (attachment &&
+        (attachment->morphed || attachment->skin || gpi_largest(part->geometry->origin) > 0))
+        return NULL;
+    return gpi_node_world(placement, part->node);
+}
+
+/* The caller's matrices for a part that is one of their instances and rigid, or else NULL. They
+ * apply after the geometry's origin, and before its node's world matrix. */
+static inline const gpi_reader *gpi_part_rigid_instances(const gpi_part *part)
+{
+    const gpi_attachment *attachment = part->placement->attachment;
+    return attachment && !attachment->morphed && !attachment->skin ? attachment->instances : NULL;
+}
+
+/* Fills every cache of a placement's pose. */
+void gpi_placement_settle_pose(gpi_placement *placement);
+
 /* Morphs and skins a vertex in double, and rounds it. */
 void gpi_pose_deform(const gpi_pose *pose, uint32_t vertex, float position[3]);
 
@@ -70,17 +96,6 @@ gp_vec3 gpi_pose_normal(const gpi_pose *pose, uint32_t vertex);
 
 /* A box that holds the posed vertices, before `to_world`, without visiting them. */
 gp_box gpi_pose_bounds(const gpi_pose *pose);
-
-/* Where a node can be at any time of the placement's clip. */
-typedef struct gpi_motion_bounds {
-    bool moves;     /* false when time does not move it; the rest is then not set */
-    bool turns;     /* time rotates or scales it, and does not only shift it */
-    gp_box origin;  /* holds its origin, in world space */
-    double stretch; /* no vector grows by more than this on its way to world space */
-} gpi_motion_bounds;
-
-/* Fills one for each of the model's nodes. */
-void gpi_placement_motion_bounds(gpi_placement *placement, gpi_motion_bounds *sweeps);
 
 /* An instance's own matrix, relative to its node. */
 gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance);

@@ -1,130 +1,16 @@
-/* The list of placements. */
+/* Looks up a scene's placements and parts. */
+#include "scene/scene.h"
+
 #include "base/error.h"
-#include "scene/material_state.h"
-#include "scene/placement.h"
-#include "scene/pose.h"
-
-#include <glpick/map.h>
-
-gp_scene *gp_scene_create(const gp_scene_options *options, gp_error *error)
-{
-    gp_allocator allocator = options ? options->allocator : (gp_allocator){0};
-    if (!allocator.allocate != !allocator.release) {
-        GPI_FAIL_ARGUMENT(error, "an allocator needs both `allocate` and `release`");
-        return NULL;
-    }
-    gp_scene *scene = gpi_alloc_detached(allocator, 1, sizeof *scene);
-    if (!scene) {
-        gpi_fail_memory(error);
-        return NULL;
-    }
-    *scene = (gp_scene){.memory = {.allocator = allocator}};
-    scene->list_revision = gpi_scene_revise(scene, GP_NONE);
-    return scene;
-}
-
-static gpi_shared *share(gp_scene *scene, const gp_model *model)
-{
-    gpi_shared *shared = gpi_table_get(&scene->shared, (uintptr_t)model);
-    if (!shared) {
-        size_t size = sizeof *shared + model->geometry_count * sizeof shared->connections[0];
-        shared = gpi_alloc_zeroed(&scene->memory, size, 1);
-        if (!shared || !gpi_table_set(&scene->memory, &scene->shared, (uintptr_t)model, shared)) {
-            gpi_free(shared);
-            return NULL;
-        }
-    }
-    shared->placement_count++;
-    return shared;
-}
-
-static void discard(gp_scene *scene, gpi_placement *placement)
-{
-    gp_model *model = placement->model;
-    gpi_shared *shared = placement->shared;
-    gpi_placement_destroy(placement);
-    if (--shared->placement_count == 0) {
-        for (uint32_t i = 0; i < model->geometry_count; i++)
-            gpi_free(shared->connections[i].topology);
-        for (size_t i = 0; i < shared->alphas.capacity; i++)
-            gpi_free(shared->alphas.slots[i].value);
-        gpi_table_free(&shared->alphas);
-        gpi_free(shared->clips);
-        gpi_free(shared);
-        gpi_table_remove(&scene->shared, (uintptr_t)model);
-    }
-    gp_model_release(model);
-}
-
-void gp_scene_destroy(gp_scene *scene)
-{
-    if (!scene) return;
-    for (uint32_t i = 0; i < scene->slot_count; i++)
-        if (scene->placements[i]) discard(scene, scene->placements[i]);
-    gpi_table_free(&scene->shared);
-    gpi_free(scene->placements);
-    gpi_free(scene->ids);
-    gpi_free(scene);
-}
 
 uint64_t gp_scene_revision(const gp_scene *scene)
 {
     return scene->revision;
 }
 
-bool gpi_scene_edits(const gp_scene *scene, uint64_t since,
-                     void (*edited)(void *context, gp_placement id), void *context)
-{
-    if (scene->revision - since > GPI_SCENE_LOG) return false;
-    for (uint64_t revision = since + 1; revision <= scene->revision; revision++) {
-        gp_placement id = scene->log[revision % GPI_SCENE_LOG];
-        if (id != GP_NONE) edited(context, id);
-    }
-    return true;
-}
-
-static gp_status check_placing(const gp_scene *scene, const gp_model *model,
-                               const gp_placement_options *options, gp_error *error)
-{
-    if (!scene || !model) return GPI_FAIL_ARGUMENT(error, "the scene or the model is NULL");
-    if (options->has_scene)
-        GPI_TRY(gpi_require_index(options->scene, model->counts[GP_KIND_SCENE], "scene", error));
-    if (options->transform) GPI_TRY(gpi_require_affine(options->transform, "the transform", error));
-    if (scene->next_id == INT32_MAX)
-        return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the scene has run out of placement numbers");
-    return GP_OK;
-}
-
-gp_status gp_scene_add(gp_scene *scene, gp_model *model, const gp_placement_options *options,
-                       gp_placement *placement, gp_error *error)
-{
-    static const gp_placement_options defaults;
-    if (!options) options = &defaults;
-    GPI_TRY(check_placing(scene, model, options, error));
-    if (!GPI_RESERVE(&scene->memory, scene->ids, scene->slot_count + 1) ||
-        !gpi_reserve(&scene->memory, &scene->placements, scene->slot_count + 1, sizeof(void *)))
-        return gpi_fail_memory(error);
-    gpi_placement *added = NULL;
-    int32_t file_scene = options->has_scene ? options->scene : model->default_scene;
-    GPI_TRY(gpi_placement_create(&scene->memory, model, file_scene, &added, error));
-    added->shared = share(scene, model);
-    if (!added->shared) {
-        gpi_placement_destroy(added);
-        return gpi_fail_memory(error);
-    }
-    gp_model_retain(model);
-    added->id = scene->ids[scene->slot_count] = scene->next_id++;
-    scene->placements[scene->slot_count++] = added;
-    gp_mat4 identity = gp_mat4_identity();
-    gpi_placement_move(scene, added, options->transform ? options->transform : &identity);
-    scene->list_revision = added->look_revision = scene->revision;
-    if (placement) *placement = added->id;
-    return GP_OK;
-}
-
-/* NULL when the id has no slot. Ids ascend by at least one, which bounds where it can be, and names
- * the very slot until the list has been compacted. */
-static gpi_placement **find_slot(const gp_scene *scene, gp_placement id)
+/* Ids ascend by at least one, which bounds where one can be, and names the very place until the
+ * list has been compacted. */
+gpi_placement **gpi_scene_entry(const gp_scene *scene, gp_placement id)
 {
     if (scene->slot_count == 0 || id < scene->ids[0] || id >= scene->next_id) return NULL;
     uint32_t later = (uint32_t)(scene->next_id - id), earlier = (uint32_t)(id - scene->ids[0]);
@@ -140,8 +26,8 @@ static gpi_placement **find_slot(const gp_scene *scene, gp_placement id)
 
 gpi_placement *gpi_scene_find(const gp_scene *scene, gp_placement id)
 {
-    gpi_placement **slot = scene ? find_slot(scene, id) : NULL;
-    return slot ? *slot : NULL;
+    gpi_placement **entry = scene ? gpi_scene_entry(scene, id) : NULL;
+    return entry ? *entry : NULL;
 }
 
 gp_status gpi_scene_require(const gp_scene *scene, gp_placement id, gpi_placement **placement,
@@ -156,26 +42,49 @@ gp_status gpi_scene_require(const gp_scene *scene, gp_placement id, gpi_placemen
     return GP_ERROR_ARGUMENT;
 }
 
-static void compact(gp_scene *scene)
+gp_status gpi_require_index(int32_t index, uint32_t count, const char *what, gp_error *error)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < scene->slot_count; i++) {
-        if (!scene->placements[i]) continue;
-        scene->ids[kept] = scene->ids[i];
-        scene->placements[kept++] = scene->placements[i];
-    }
-    scene->slot_count = kept;
-    scene->removed_count = 0;
+    if (index >= 0 && (uint32_t)index < count) return GP_OK;
+    return GPI_FAIL_ARGUMENT(error, "there is no %s %d: the count is %u", what, index, count);
 }
 
-gp_status gp_scene_remove(gp_scene *scene, gp_placement placement, gp_error *error)
+gp_status gpi_require_node(const gp_scene *scene, gp_placement id, int32_t node,
+                           gpi_placement **placement, gp_error *error)
 {
-    gpi_placement *removed = NULL;
-    GPI_TRY(gpi_scene_require(scene, placement, &removed, error));
-    *find_slot(scene, placement) = NULL;
-    discard(scene, removed);
-    if (++scene->removed_count > scene->slot_count / 2) compact(scene);
-    scene->list_revision = gpi_scene_revise(scene, placement);
+    GPI_TRY(gpi_scene_require(scene, id, placement, error));
+    if (node == GP_NONE) return GP_OK;
+    return gpi_require_index(node, (*placement)->model->counts[GP_KIND_NODE], "node", error);
+}
+
+uint32_t gpi_instance_count(const gpi_placement *placement, int32_t node)
+{
+    if (!placement->attachment) return placement->model->nodes[node].instance_count;
+    return placement->attachment->instances ? placement->object_count : 0;
+}
+
+gp_status gpi_placement_find_part(const gpi_placement *placement, int32_t node, int32_t instance,
+                                  int32_t primitive, const gpi_part **part, gp_error *error)
+{
+    const gp_model *model = placement->model;
+    GPI_TRY(gpi_require_index(node, model->counts[GP_KIND_NODE], "node", error));
+    uint32_t first = placement->first_part[node], count = placement->first_part[node + 1] - first;
+    if (count == 0) return GPI_FAIL_ARGUMENT(error, "node %d draws nothing in this scene", node);
+    GPI_TRY(gpi_require_index(primitive, model->meshes[model->nodes[node].mesh].primitive_count,
+                              "primitive", error));
+    uint32_t instance_count = gpi_instance_count(placement, node);
+    if (instance_count || instance != GP_NONE)
+        GPI_TRY(gpi_require_index(instance, instance_count, "instance", error));
+    if (instance_count) {
+        count /= instance_count;
+        first += count * (uint32_t)instance;
+    }
+    /* Only empty primitives put a part before its primitive's number. */
+    const gpi_part *parts = placement->parts + first;
+    uint32_t at = (uint32_t)primitive < count ? (uint32_t)primitive : count - 1;
+    while (at > 0 && parts[at].primitive > primitive) at--;
+    if (parts[at].primitive != primitive)
+        return GPI_FAIL_ARGUMENT(error, "primitive %d of node %d is empty", primitive, node);
+    *part = &parts[at];
     return GP_OK;
 }
 
@@ -193,6 +102,12 @@ gp_model *gp_scene_model(const gp_scene *scene, gp_placement placement)
     return found ? found->model : NULL;
 }
 
+gp_geometry *gp_scene_get_geometry(const gp_scene *scene, gp_placement placement)
+{
+    const gpi_placement *found = gpi_scene_find(scene, placement);
+    return found && found->attachment ? found->attachment->geometry : NULL;
+}
+
 bool gp_scene_has_node(const gp_scene *scene, gp_placement placement, int32_t node)
 {
     const gpi_placement *found = gpi_scene_find(scene, placement);
@@ -204,14 +119,15 @@ static void list_objects(const gpi_placement *placement, gp_object *objects, siz
 {
     const gp_model *model = placement->model;
     size_t written = 0;
-    for (uint32_t i = 0; i < model->counts[GP_KIND_NODE]; i++) {
-        const gp_node *node = &model->nodes[i];
-        uint32_t count = placement->nodes[i].placed ? gpi_node_object_count(node) : 0;
+    for (int32_t i = 0; i < (int32_t)model->counts[GP_KIND_NODE]; i++) {
+        uint32_t count = placement->attachment        ? placement->object_count
+                         : placement->nodes[i].placed ? gpi_node_object_count(&model->nodes[i])
+                                                      : 0;
         for (uint32_t k = 0; k < count && written < capacity; k++)
             objects[written++] = (gp_object){
                 .placement = placement->id,
-                .node = (int32_t)i,
-                .instance = node->instance_count ? (int32_t)k : GP_NONE,
+                .node = i,
+                .instance = gpi_instance_count(placement, i) ? (int32_t)k : GP_NONE,
             };
     }
 }
@@ -226,32 +142,4 @@ size_t gp_scene_objects(const gp_scene *scene, gp_object *objects, size_t capaci
         count += placement->object_count;
     }
     return count;
-}
-
-static void settle(gpi_placement *placement)
-{
-    const uint32_t *counts = placement->model->counts;
-    for (int32_t i = 0; i < (int32_t)counts[GP_KIND_NODE]; i++) {
-        gpi_node_world(placement, i);
-        gpi_node_flags(placement, i);
-        if (placement->nodes[i].deformation) gpi_node_deformation(placement, i);
-    }
-    for (uint32_t i = 0; placement->has_patches && i < placement->part_count; i++)
-        gpi_resolve_material(placement, &placement->parts[i], &(gpi_resolved_material){0});
-    if (!placement->animated) return;
-    for (int32_t i = 0; i < (int32_t)counts[GP_KIND_MATERIAL]; i++)
-        gpi_placement_material(placement, i);
-    for (int32_t i = 0; i < (int32_t)counts[GP_KIND_LIGHT]; i++) gpi_placement_light(placement, i);
-}
-
-void gpi_scene_settle(gp_scene *scene)
-{
-    if (scene->settled_revision == scene->revision) return;
-    for (uint32_t i = 0; i < scene->slot_count; i++) {
-        gpi_placement *placement = scene->placements[i];
-        if (placement && (placement->pose_revision > scene->settled_revision ||
-                          placement->look_revision > scene->settled_revision))
-            settle(placement);
-    }
-    scene->settled_revision = scene->revision;
 }

@@ -1,35 +1,39 @@
 /* What a scene holds, for the pickers and renderers that watch it.
  *
- * The pose is worked out lazily: an edit only bumps revisions, and the functions of pose.h and
- * look.h fill caches as they are asked. They never allocate or fail. */
+ * The pose is worked out lazily: an edit only bumps revisions and writes to the log, and the
+ * functions of pose.h and material_state.h fill caches as they are asked. They never allocate or
+ * fail. */
 #ifndef GPI_SCENE_SCENE_H
 #define GPI_SCENE_SCENE_H
 
 #include "base/table.h"
+#include "geometry/caller_geometry.h"
+#include "geometry/reader.h"
+#include "geometry/solid.h"
 #include "model/model.h"
+#include "scene/change_log.h"
 
 #include <glpick/override.h>
 
-/* One primitive, with at least one element, of one node or instance. */
+typedef struct gpi_placement gpi_placement;
+
+/* One primitive, with at least one element, of one node or instance: a slot of the scene's table.
+ * Its matrix and its material are worked out when they are asked for. */
 typedef struct gpi_part {
-    int32_t node, instance; /* instance is GP_NONE without EXT_mesh_gpu_instancing */
-    uint32_t geometry;      /* in the model's geometries */
-    uint32_t object;        /* counts the placement's nodes with a mesh, or their instances */
-    int32_t material;       /* the primitive's own; gpi_resolve_material heeds the variant */
-    int32_t mesh;
+    gpi_placement *placement; /* NULL in a free slot */
+    const gpi_geometry *geometry;
+    int32_t node, instance; /* instance is GP_NONE where there are none */
+    int32_t mesh, primitive;
+    int32_t material; /* the primitive's own; gpi_resolve_material heeds the variant */
+    uint32_t object;  /* counts the placement's nodes with a mesh, or their instances */
 } gpi_part;
 
 /* What the placements of one model in a scene share. It lives until the last of them is removed. */
-typedef struct gpi_shared {
+typedef struct gpi_model_state {
     uint32_t placement_count;
     struct gpi_clips *clips; /* NULL until one is played */
     gpi_table alphas;        /* by image: the planes that only overrides need */
-    /* By geometry; accel/topology.h fills them in. */
-    struct gpi_connections {
-        struct gpi_topology *topology; /* one block */
-        uint8_t solid;
-    } connections[];
-} gpi_shared;
+} gpi_model_state;
 
 /* Where a node's transform comes from. */
 typedef enum gpi_source {
@@ -66,32 +70,58 @@ typedef struct gpi_palette {
     gpi_affine *joints;
 } gpi_palette;
 
-typedef struct gpi_placement {
+/* The caller's joint matrices, and the palette that is worked out from them. */
+typedef struct gpi_caller_skin {
+    gpi_reader matrices;
+    uint64_t stamp;
+    gp_vec3 origin;
+    gpi_affine palette[];
+} gpi_caller_skin;
+
+/* What a placement of the caller's geometry has beyond a model's. Its morph weights are the
+ * placement's `deformations`. */
+typedef struct gpi_attachment {
+    gpi_geometry_watcher watcher;
+    gp_scene *scene;
+    gpi_placement *placement;
+    gp_geometry *geometry;
+    gpi_reader *instances; /* one for each of the placement's objects, or NULL */
+    gpi_caller_skin *skin; /* or NULL */
+    uint8_t sides;         /* a gp_sides */
+    bool morphed;          /* some weight is not zero */
+} gpi_attachment;
+
+struct gpi_placement {
     gp_placement id;
-    gp_model *model;
-    gpi_part *parts; /* in the order that breaks ties: node, instance, primitive */
+    uint32_t layers;
+    uint64_t user_id;
+    gp_model *model; /* for the caller's geometry, its appearance: see model/appearance.h */
+    gpi_attachment *attachment; /* the caller's geometry, or NULL */
+
+    /* Its run of the scene's table, in the order that breaks ties: node, instance, primitive. */
+    gpi_part *parts;
+    uint32_t first_slot, slot_count;
     uint32_t part_count, object_count;
     uint32_t *first_part; /* by node, and one more for the end */
-    bool has_points_or_lines;
 
     /* Each holds the scene's revision at the last edit of its kind. */
-    uint64_t pose_revision; /* anything that may move a vertex: the three below */
-    uint64_t clip_revision; /* another clip, the placement's own transform, or many nodes at once */
-    uint64_t time_revision; /* another time in the same clip */
-    uint64_t node_revision; /* a single node's transform or weights: see gpi_placement_edits */
-    uint64_t look_revision; /* flags, overrides, the variant, or a time that animates any look */
+    uint64_t parts_revision; /* its parts came or went */
+    uint64_t pose_revision;  /* anything that may move a vertex */
+    uint64_t moved_revision; /* the same, other than by another time of the same clip */
+    uint64_t look_revision;  /* flags, overrides, the variant, or a time that animates any look */
 
-    int32_t animation;
     double time;
-    gpi_shared *shared;
+    int32_t animation;
+    int32_t variant;
 
     /* The rest is private to src/scene. */
+    gpi_model_state *shared;
     gpi_node_state *nodes;
-    uint64_t world_epochs[2]; /* the oldest stamp that holds, by a node's `moves` */
-    int32_t variant;
-    uint8_t plays; /* gpi_play values: what the clip drives */
+    uint64_t world_epochs[2];            /* the oldest stamp that holds, by a node's `moves` */
+    uint32_t first_skinned, skinned_end; /* parts outside this range have no skin */
+    uint8_t plays;                       /* gpi_play values: what the clip drives */
     uint8_t flags;
-    bool is_identity;
+    bool is_identity, has_points_or_lines;
     gpi_table overrides;
     struct gpi_layer *inherited; /* by node; NULL until a node is overridden */
     bool has_patches;            /* some override names only some fields of a material */
@@ -100,40 +130,67 @@ typedef struct gpi_placement {
     gpi_palette *palettes; /* by skin */
     double *deformations;
     struct gpi_animated *animated; /* NULL until a clip drives a material or a light */
-    gpi_affine *locals;            /* by node; NULL, like `log`, until a node is edited */
-    struct gpi_edit_log *log;
-} gpi_placement;
+    gpi_affine *locals;            /* by node; NULL until a node is edited */
+};
 
-enum { GPI_SCENE_LOG = 256 };
+enum { GPI_MAX_PARTS = 1 << 29, GPI_RUN_CLASSES = 4 * 30 };
 
 struct gp_scene {
     gpi_memory memory;
     uint64_t revision;
-    uint64_t list_revision;     /* at the last add or remove */
+    uint64_t list_revision; /* at the last add or remove, or change of an appearance */
+
+    gpi_part *parts; /* by slot; pointers into it hold until the next edit */
+    uint32_t part_end;
+    uint32_t point_or_line_placements;
+
     gpi_placement **placements; /* in the order of their ids; NULL where one was removed */
     uint32_t slot_count;
     gp_section section; /* with unit normals */
 
     /* The rest is private to src/scene. */
-    gp_placement *ids; /* by slot */
+    gp_placement *ids; /* in step with `placements` */
     gp_placement next_id;
     uint32_t removed_count;
     gpi_table shared; /* by model */
+    gp_model *plain_appearance;
     uint64_t settled_revision;
-    gp_placement log[GPI_SCENE_LOG]; /* what each of the last revisions edited */
+    /* By size: one past the first slot of a free run, whose `object` leads on in the same way. */
+    uint32_t free_runs[GPI_RUN_CLASSES];
+    gpi_change_log log;
 };
 
-/* Starts a new revision, which edits a placement or GP_NONE. */
-static inline uint64_t gpi_scene_revise(gp_scene *scene, gp_placement id)
+/* Starts a new revision. */
+static inline uint64_t gpi_scene_revise(gp_scene *scene)
 {
-    scene->log[++scene->revision % GPI_SCENE_LOG] = id;
-    return scene->revision;
+    return ++scene->revision;
 }
 
-/* Calls `edited` for each placement that was added, edited or removed after a revision, perhaps
- * repeatedly. False, with no call, when there were too many to remember. */
-bool gpi_scene_edits(const gp_scene *scene, uint64_t since,
-                     void (*edited)(void *context, gp_placement id), void *context);
+/* Logs a change to all of a placement's parts, in the current revision. */
+static inline void gpi_log_placement(gp_scene *scene, const gpi_placement *placement,
+                                     gpi_change_kind kind)
+{
+    gpi_log_change(&scene->log, scene->revision, kind, placement->first_slot,
+                   placement->first_slot + placement->part_count);
+}
+
+/* Starts a revision in which a placement looks different. */
+static inline void gpi_placement_restyle(gp_scene *scene, gpi_placement *placement)
+{
+    placement->look_revision = gpi_scene_revise(scene);
+    gpi_log_placement(scene, placement, GPI_CHANGE_RESTYLED);
+}
+
+/* Starts a revision in which any of a placement's parts may have moved. */
+static inline void gpi_placement_repose(gp_scene *scene, gpi_placement *placement)
+{
+    placement->pose_revision = placement->moved_revision = gpi_scene_revise(scene);
+    placement->world_epochs[0] = placement->world_epochs[1] = placement->pose_revision;
+    gpi_log_placement(scene, placement, GPI_CHANGE_MOVED);
+}
+
+/* Where the list holds a placement, or did. NULL when it has no such place. */
+gpi_placement **gpi_scene_entry(const gp_scene *scene, gp_placement id);
 
 /* NULL when stale. */
 gpi_placement *gpi_scene_find(const gp_scene *scene, gp_placement id);
@@ -142,6 +199,10 @@ gpi_placement *gpi_scene_find(const gp_scene *scene, gp_placement id);
 gp_status gpi_scene_require(const gp_scene *scene, gp_placement id, gpi_placement **placement,
                             gp_error *error);
 
+/* The same, and checks that `node` is one of its model's or GP_NONE. */
+gp_status gpi_require_node(const gp_scene *scene, gp_placement id, int32_t node,
+                           gpi_placement **placement, gp_error *error);
+
 /* Checks an index of the model's, such as a "node", against their count. */
 gp_status gpi_require_index(int32_t index, uint32_t count, const char *what, gp_error *error);
 
@@ -149,23 +210,51 @@ gp_status gpi_require_index(int32_t index, uint32_t count, const char *what, gp_
 gp_status gpi_placement_find_part(const gpi_placement *placement, int32_t node, int32_t instance,
                                   int32_t primitive, const gpi_part **part, gp_error *error);
 
-/* Calls `edited` for each node whose transform or weights were set or reset after a revision.
- * False, with no call, when there were too many to remember. */
-bool gpi_placement_edits(const gpi_placement *placement, uint64_t since,
-                         void (*edited)(void *context, int32_t node), void *context);
+/* 0 for a node that is not instanced, or that has no instances just now. */
+uint32_t gpi_instance_count(const gpi_placement *placement, int32_t node);
 
-/* Fills every lazy cache, so that until the next edit pose.h and look.h only read. */
-void gpi_scene_settle(gp_scene *scene);
+static inline uint32_t gpi_node_weight_count(const gp_model *model, const gp_node *node)
+{
+    return node->mesh == GP_NONE ? 0 : model->meshes[node->mesh].weight_count;
+}
+
+/* How many objects a placed node is: see gp_scene_objects. */
+static inline uint32_t gpi_node_object_count(const gp_node *node)
+{
+    if (node->mesh == GP_NONE) return 0;
+    return node->instance_count ? node->instance_count : 1;
+}
 
 static inline const gpi_geometry *gpi_part_geometry(const gpi_placement *placement,
                                                     const gpi_part *part)
 {
-    return &placement->model->geometries[part->geometry];
+    (void)placement;
+    return part->geometry;
 }
 
 static inline int32_t gpi_part_primitive(const gpi_placement *placement, const gpi_part *part)
 {
-    return (int32_t)(part->geometry - placement->model->first_geometry[part->mesh]);
+    (void)placement;
+    return part->primitive;
+}
+
+/* The geometries of all the primitives of a part's mesh, its own among them. */
+static inline gpi_mesh_geometries gpi_part_mesh(const gpi_part *part)
+{
+    return (gpi_mesh_geometries){part->geometry - part->primitive,
+                                 part->placement->model->meshes[part->mesh].primitive_count};
+}
+
+static inline gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part)
+{
+    (void)placement;
+    return gpi_geometry_solid(part->geometry, gpi_part_mesh(part));
+}
+
+static inline bool gpi_solid_is_by_parity(const gpi_placement *placement, const gpi_part *part)
+{
+    (void)placement;
+    return gpi_geometry_is_by_parity(part->geometry, gpi_part_mesh(part));
 }
 
 #endif

@@ -10,13 +10,15 @@ int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part)
     return chosen == GP_NONE ? part->material : chosen;
 }
 
-static gp_status check_node_target(const gp_model *model, const gp_target *target, gp_error *error)
+static gp_status check_node_target(const gpi_placement *placement, const gp_target *target,
+                                   gp_error *error)
 {
+    const gp_model *model = placement->model;
     GPI_TRY(gpi_require_index(target->node, model->counts[GP_KIND_NODE], "node", error));
     const gp_node *node = &model->nodes[target->node];
     bool has_mesh = node->mesh != GP_NONE;
     uint32_t primitives = has_mesh ? model->meshes[node->mesh].primitive_count : 0;
-    uint32_t instances = has_mesh ? node->instance_count : 0;
+    uint32_t instances = has_mesh ? gpi_instance_count(placement, target->node) : 0;
     if (target->has_instance)
         GPI_TRY(gpi_require_index(target->instance, instances, "instance", error));
     if (target->has_primitive)
@@ -33,7 +35,7 @@ gp_status gpi_target_require(const gp_scene *scene, const gp_target *target,
     const gp_model *model = (*placement)->model;
     if (target->has_material && target->has_node)
         return GPI_FAIL_ARGUMENT(error, "a target names a material or a node, not both");
-    if (target->has_node) return check_node_target(model, target, error);
+    if (target->has_node) return check_node_target(*placement, target, error);
     if (target->has_instance || target->has_primitive)
         return GPI_FAIL_ARGUMENT(error, "a target's instance or primitive needs a node");
     if (!target->has_material || target->material == GP_NONE) return GP_OK;
@@ -66,10 +68,11 @@ gpi_target_parts gpi_target_parts_of(gpi_placement *placement, const gp_target *
     } else {
         parts.next = placement->first_part[target->node];
         parts.end = placement->first_part[target->node + 1];
-        if (target->has_instance) {
-            uint32_t each = (parts.end - parts.next) / model->nodes[target->node].instance_count;
+        if (target->has_instance && gpi_instance_count(placement, target->node)) {
+            uint32_t each = (parts.end - parts.next) / gpi_instance_count(placement, target->node);
+
             parts.next += each * (uint32_t)target->instance;
-            parts.end = parts.next + each;
+            if (parts.next < parts.end) parts.end = parts.next + each;
         }
     }
     return parts;

@@ -26,6 +26,8 @@ static uint64_t mix_element(uint64_t hash, const gpi_geometry *geometry, uint32_
 /* Saved anchors hold this, so it can never change. */
 static uint64_t fingerprint(const gpi_geometry *geometry, uint32_t element)
 {
+    /* The caller's geometry may change in every way, and its anchors stay on their elements. */
+    if (!geometry->primitive) return gpi_hash(geometry->corners);
     uint64_t count = geometry->element_count;
     uint64_t hash = mix_element(gpi_hash(count * 4 + geometry->corners), geometry, element);
     for (uint64_t i = 0; i < SAMPLES; i++)

@@ -1,7 +1,7 @@
 #include "tools/face.h"
 
-#include "accel/topology.h"
 #include "base/error.h"
+#include "tools/creases.h"
 #include "tools/occlusion.h"
 
 typedef struct triangle_set {
@@ -44,7 +44,7 @@ static gp_status begin(gp_picker *picker, const gp_hit *hit, const gp_face *face
         return GP_ERROR_ARGUMENT;
     }
     found->count = 0;
-    found->topology = gpi_part_topology(picker->scene, found->posed.placement, found->posed.part);
+    found->topology = gpi_geometry_topology(found->posed.part->geometry);
     found->members = found->topology ? GPI_NEW_ZEROED(&picker->memory, uint64_t,
                                                       geometry->element_count / 64 + 1)
                                      : NULL;

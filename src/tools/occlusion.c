@@ -19,6 +19,8 @@ gp_status gpi_hit_require(const gp_picker *picker, const gp_hit *hit, gpi_posed_
                                     &posed->part, error));
     gpi_part_pose(posed->placement, posed->part, &posed->pose);
     uint32_t count = posed->pose.geometry->element_count;
+    if (hit->element < posed->pose.geometry->first_element)
+        return GPI_FAIL_ARGUMENT(error, "element %u is outside the draw range", hit->element);
     if (hit->element < count) return GP_OK;
     return GPI_FAIL_ARGUMENT(error, "there is no element %u: the count is %u", hit->element, count);
 }

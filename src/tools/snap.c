@@ -1,10 +1,10 @@
 /* Snapping. A frustum gathers the vertices, midpoints or edges in reach, and they are then tried
  * nearest first until one is seen. */
-#include "accel/topology.h"
 #include "base/error.h"
 #include "hit/hit.h"
 #include "query/cast.h"
 #include "query/pick.h"
+#include "tools/creases.h"
 #include "tools/occlusion.h"
 
 #include <glpick/measure.h>
@@ -201,8 +201,7 @@ static bool is_feature(snap *work, const candidate *tried)
 {
     if (tried->along.side == GPI_NO_SIDE) return true;
     const gpi_intersection *intersection = &tried->intersection;
-    const gpi_topology *topology =
-        gpi_part_topology(work->picker->scene, intersection->placement, intersection->part);
+    const gpi_topology *topology = gpi_geometry_topology(intersection->part->geometry);
     work->out_of_memory |= !topology;
     if (!topology) return false;
     gpi_pose pose;

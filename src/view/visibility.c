@@ -59,7 +59,7 @@ static void edit(gp_view *view, gpi_placement *placement, const gp_target *targe
         uint8_t *bits = &placement->visibility[part - placement->parts];
         *bits = (*bits & kept) | added;
     }
-    placement->look_revision = gpi_scene_revise(view->scene, placement->id);
+    gpi_placement_restyle(view->scene, placement);
 }
 
 /* What is passive or blocking is drawn already, and stays so. An isolated group keeps hidden what
@@ -77,7 +77,7 @@ static void show(gp_view *view, gpi_placement *placement, const gp_target *targe
         if (unseen >> resolved.presence & 1)
             placement->visibility[part - placement->parts] = GP_PRESENCE_SHOWN;
     }
-    placement->look_revision = gpi_scene_revise(view->scene, placement->id);
+    gpi_placement_restyle(view->scene, placement);
 }
 
 /* All that can fail, so that a failure changes nothing. */
@@ -149,7 +149,7 @@ gp_status gp_view_show_all(gp_view *view, gp_error *error)
         if (!placement || !placement->visibility) continue;
         gpi_free(placement->visibility);
         placement->visibility = NULL;
-        placement->look_revision = gpi_scene_revise(view->scene, placement->id);
+        gpi_placement_restyle(view->scene, placement);
     }
     note_change(view);
     return GP_OK;

@@ -1,6 +1,7 @@
 #include "gltf.h"
 #include "jumble.h"
 
+#include "scene/motion_bounds.h"
 #include "scene/pose.h"
 
 #define HALF_ROOT 0.70710678F

@@ -3,6 +3,7 @@
 
 #include "scene/material_state.h"
 #include "scene/pose.h"
+#include "scene/settle.h"
 
 #include <stdlib.h>
 
@@ -207,28 +208,26 @@ TEST(lazy_worlds_agree_with_plain_products_under_random_edits)
     gp_scene_destroy(scene);
 }
 
-static void note(void *context, int32_t index)
+static void note(void *context, const gpi_change *change)
 {
-    *(uint32_t *)context |= 1U << index;
+    CHECK_EQUAL(change->kind, GPI_CHANGE_MOVED);
+    for (uint32_t slot = change->first; slot < change->end; slot++) ((int *)context)[slot]++;
 }
 
 TEST(watchers_learn_what_was_edited_or_that_it_was_too_much)
 {
     gp_scene *scene = scene_of(load_tree());
-    gpi_placement *placement = gpi_scene_find(scene, 0);
-    move(scene, 0, GP_SPACE_LOCAL, gp_mat4_identity());
+    const gpi_placement *placement = gpi_scene_find(scene, 0);
     uint64_t since = gp_scene_revision(scene);
-    move(scene, 3, GP_SPACE_LOCAL, gp_mat4_identity());
-    for (int i = 0; i < 100; i++) move(scene, 2, GP_SPACE_LOCAL, test_placed(i, 0, 0, 1));
-    uint32_t nodes = 0, placements = 0;
-    CHECK(gpi_placement_edits(placement, since, note, &nodes));
-    CHECK(gpi_scene_edits(scene, since, note, &placements));
-    CHECK_EQUAL(nodes, 1 << 2 | 1 << 3);
-    CHECK_EQUAL(placements, 1);
-    CHECK(placement->clip_revision <= since && placement->node_revision > since);
-    for (int i = 0; i < 300; i++) move(scene, i % 2, GP_SPACE_LOCAL, gp_mat4_identity());
-    CHECK(!gpi_placement_edits(placement, since, note, &nodes));
-    CHECK(!gpi_scene_edits(scene, since, note, &placements));
+    for (int i = 0; i < 1000; i++) move(scene, 3, GP_SPACE_LOCAL, test_placed(i, 0, 0, 1));
+    int changes[16] = {0};
+    REQUIRE(placement->part_count <= COUNT_OF(changes));
+    CHECK(gpi_log_replay(&scene->log, since, note, changes));
+    for (uint32_t i = 0; i < placement->part_count; i++)
+        CHECK_EQUAL(changes[i], placement->parts[i].node == 3);
+    for (int i = 0; i < 2 * GPI_CHANGE_LOG_SIZE; i++)
+        move(scene, 2 + i % 2, GP_SPACE_LOCAL, gp_mat4_identity());
+    CHECK(!gpi_log_replay(&scene->log, since, note, changes));
     gp_scene_destroy(scene);
 }
 

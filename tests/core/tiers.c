@@ -2,7 +2,7 @@
 #include "deformed_model.h"
 #include "solids.h"
 
-#include "accel/placement_accel.h"
+#include "accel/state.h"
 #include "base/parallel.h"
 #include "hit/hit.h"
 #include "hit/intersect.h"
@@ -169,11 +169,6 @@ static void compare(trial *run, int pixels)
     compare_view(run, random_camera(run), pixels);
 }
 
-static gpi_flat_stage flat_stage(const gp_picker *picker)
-{
-    return picker->accel->flat.stage;
-}
-
 TEST(tiers_agree_at_any_size_and_place)
 {
     static const struct {
@@ -184,9 +179,6 @@ TEST(tiers_agree_at_any_size_and_place)
         trial run = start(seed, 12, worlds[seed / 2].size, worlds[seed / 2].offset);
         for (int pose = 0; pose < 3; pose++) {
             compare(&run, 8);
-            bool in_range = worlds[seed / 2].size > 1e-12 && worlds[seed / 2].size < 1e15;
-            CHECK_EQUAL(flat_stage(run.pickers[PICKERS - PREPARED]),
-                        in_range ? GPI_FLAT_READY : GPI_FLAT_REFUSED);
             CHECK_OK(gp_scene_set_animation(run.scene, 0, 0, test_random(&run.seed, 0, 1), NULL));
         }
         finish(&run, 4);
@@ -310,40 +302,13 @@ TEST(what_is_asked_often_earns_packs_and_keeps_its_answers)
     finish(&run, 15);
 }
 
-/* Rays that miss everything are quick, and count as asks all the same. */
-static void ask_until(gp_picker *picker, gpi_flat_stage stage)
-{
-    gp_hit hit;
-    for (int i = 0; i < 100000 && flat_stage(picker) < stage; i++)
-        CHECK_OK(gp_pick_ray(picker, (gp_ray){{0, 0, 99}, {0, 0, 1}}, NULL, &hit, NULL));
-    CHECK_EQUAL(flat_stage(picker), stage);
-}
-
-TEST(a_pose_that_holds_earns_the_flat_tree_and_an_edit_at_any_stage_ends_it)
-{
-    for (gpi_flat_stage stage = GPI_FLAT_REFINE; stage <= GPI_FLAT_READY; stage++) {
-        test_case("stage %d", (int)stage);
-        trial run = start(55, 50, 1, 0);
-        gp_picker *picker = run.pickers[2];
-        ask_until(picker, stage);
-        compare(&run, 4);
-        CHECK_OK(gp_scene_set_flag(run.scene, 0, 1, GP_NODE_VISIBLE, false, NULL));
-        compare(&run, 1);
-        CHECK(flat_stage(picker) >= stage);
-        CHECK_OK(gp_scene_set_animation(run.scene, 0, 0, 0.4, NULL));
-        compare(&run, 3);
-        CHECK_EQUAL(flat_stage(picker), GPI_FLAT_UNEARNED);
-        finish(&run, 2);
-    }
-}
-
-TEST(a_scene_with_a_far_outlier_does_without_the_flat_tree)
+TEST(tiers_agree_in_a_scene_with_a_far_outlier)
 {
     trial run = start(56, 12, 1, 0);
     gp_mat4 far = gp_mat4_from_trs(&(gp_trs){{1e7, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}});
     place(&run, &far);
     compare(&run, 20);
-    CHECK_EQUAL(flat_stage(run.pickers[PICKERS - PREPARED]), GPI_FLAT_REFUSED);
+
     finish(&run, 4);
 }
 
@@ -415,10 +380,10 @@ TEST(a_posed_copy_of_many_triangles_over_few_vertices_counts_toward_the_limit)
                           "'attributes':{'POSITION':0},'indices':1,'targets':[{'POSITION':0}]}]}]");
     gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
     CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
-    CHECK(picker->accel->still_bytes > TRIANGLES);
+    CHECK(picker->accel->deformed_bytes > TRIANGLES);
     CHECK_OK(gp_scene_remove(picker->scene, 0, NULL));
     CHECK_OK(gp_picker_prepare(picker, GP_TIER_CLUSTERS, NULL));
-    CHECK_EQUAL(picker->accel->still_bytes, 0);
+    CHECK_EQUAL(picker->accel->deformed_bytes, 0);
     test_picker_end(picker);
 }
 

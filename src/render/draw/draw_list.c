@@ -1,6 +1,5 @@
 #include "render/draw/draw_list.h"
 
-#include "accel/topology.h"
 #include "hit/cap.h"
 #include "render/draw/index_map.h"
 #include "render/resources/material.h"
@@ -171,7 +170,9 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
     if (pose->geometry->morph_count) GPI_TRY(add_weights(gl, list, pose, &weights));
     GPI_TRY(extend(gl, list, ITEM_SIZE, &item->at));
     gpi_texel *texels = list->texels + item->at;
-    gp_vec3 center = item->gpu_model->pool.meshes[item->part->geometry].center;
+    gp_vec3 center = item->gpu_model->pool
+                         .meshes[item->part->geometry - item->part->placement->model->geometries]
+                         .center;
     for (int i = 0; i < 3; i++) map.rows[i].offset = gpi_plane_at(map.rows[i], center);
     put_map(texels, &map);
     const double *color = resolved->color ? resolved->color : resolved->material->base_color;
@@ -188,7 +189,9 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
 static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item,
                             const gpi_pose *pose, const gpi_part_filter *part_filter)
 {
-    return item->gpu_model->pool.meshes[item->part->geometry].features |
+    return item->gpu_model->pool
+               .meshes[item->part->geometry - item->part->placement->model->geometries]
+               .features |
            (pose->joints ? GPI_WITH_SKIN : 0) | (pose->geometry->morph_count ? GPI_WITH_MORPH : 0) |
            (list->filter->plane_count ? GPI_WITH_SECTION : 0) |
            (part_filter->tests_alpha ? GPI_WITH_CUTOUT : 0) |
@@ -243,7 +246,9 @@ gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi
     for (int counting = 0; counting < 2; counting++)
         for (uint32_t i = 0; i < list->item_count; i++) {
             gpi_gpu_mesh *mesh =
-                &list->items[i].gpu_model->pool.meshes[list->items[i].part->geometry];
+                &list->items[i]
+                     .gpu_model->pool.meshes[list->items[i].part->geometry -
+                                             list->items[i].part->placement->model->geometries];
             mesh->users = counting ? mesh->users + 1 : 0;
         }
     return GP_OK;

@@ -53,7 +53,10 @@ static bool wants_indices(const gpi_queue *queue, const gpi_draw_item *item, con
         gpi_part_geometry(item->placement, item->part)->corners < 3)
         return false;
     if (queue->ordering != GPI_FEWEST_CALLS) return piece->count >= WORTH_A_CALL;
-    return (uint64_t)piece->count * item->gpu_model->pool.meshes[item->part->geometry].users >=
+    return (uint64_t)piece->count *
+               item->gpu_model->pool
+                   .meshes[item->part->geometry - item->part->placement->model->geometries]
+                   .users >=
            item->gpu_model->pool.piece_count;
 }
 
@@ -81,7 +84,10 @@ static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *it
 {
     gpi_gpu_model *gpu_model = item->gpu_model;
     gpi_piece *piece =
-        &gpu_model->pool.pieces[gpu_model->pool.meshes[item->part->geometry].first_piece];
+        &gpu_model->pool
+             .pieces[gpu_model->pool
+                         .meshes[item->part->geometry - item->part->placement->model->geometries]
+                         .first_piece];
     bool by_size = queue->ordering == GPI_FEWEST_CALLS;
     bool culls =
         !item->double_sided && queue->ordering != GPI_AS_SOLID && item->order != GPI_BLENDED;

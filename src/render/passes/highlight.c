@@ -1,6 +1,5 @@
 #include "render/passes/highlight.h"
 
-#include "accel/topology.h"
 #include "render/passes/caps.h"
 
 enum { LAYERS = 2, WIDEST_OUTLINE = 32 };

@@ -1,7 +1,7 @@
 /* Which parts are closed solids. A surface is closed when an even number of triangles meet at each
  * edge, and wound one way when each edge is run through as often forward as back. Hashes of the
  * edges then cancel out, which needs no table, and adds up over the primitives of a mesh. */
-#include "accel/topology.h"
+#include "geometry/solid.h"
 #include "geometry/weld.h"
 
 typedef struct shell {
@@ -22,7 +22,7 @@ static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
     shell found = {0};
     double size = gpi_weld_size(mesh_bounds);
     gp_vec3 center = gpi_box_center(mesh_bounds);
-    for (uint32_t element = 0; element < geometry->element_count; element++) {
+    for (uint32_t element = geometry->first_element; element < geometry->element_count; element++) {
         uint32_t vertices[3];
         uint64_t keys[3];
         gp_vec3 corners[3];
@@ -34,6 +34,7 @@ static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
         for (int i = 0; i < 3; i++) add_edge(&found, keys[i], keys[(i + 1) % 3]);
         found.volume += gpi_dot(corners[0], gpi_cross(corners[1], corners[2]));
     }
+    if (geometry->clockwise) found.volume = -found.volume;
     return found;
 }
 
@@ -48,8 +49,7 @@ static uint8_t judge(shell whole, gpi_solid solid)
 }
 
 /* Each answer is stored only when it is final. */
-static void classify(const gpi_geometry *geometries, struct gpi_connections *answers,
-                     uint32_t count)
+static void classify(gpi_geometry *geometries, uint32_t count)
 {
     gp_box bounds = gpi_box_empty();
     for (uint32_t i = 0; i < count; i++)
@@ -60,31 +60,26 @@ static void classify(const gpi_geometry *geometries, struct gpi_connections *ans
         if (own.odd_edges)
             rest = (shell){rest.border + own.border, rest.odd_edges ^ own.odd_edges,
                            rest.volume + own.volume};
-        else __atomic_store_n(&answers[i].solid, judge(own, GPI_SOLID_ALONE), __ATOMIC_RELAXED);
+        else __atomic_store_n(&geometries[i].solid, judge(own, GPI_SOLID_ALONE), __ATOMIC_RELAXED);
     }
     for (uint32_t i = 0; i < count; i++)
-        if (!__atomic_load_n(&answers[i].solid, __ATOMIC_RELAXED))
-            __atomic_store_n(&answers[i].solid, judge(rest, GPI_SOLID_JOINED), __ATOMIC_RELAXED);
+        if (!__atomic_load_n(&geometries[i].solid, __ATOMIC_RELAXED))
+            __atomic_store_n(&geometries[i].solid, judge(rest, GPI_SOLID_JOINED), __ATOMIC_RELAXED);
 }
 
-static uint8_t answer_for(const gpi_placement *placement, const gpi_part *part)
+static uint8_t answer_for(const gpi_geometry *geometry, gpi_mesh_geometries mesh)
 {
-    struct gpi_connections *answers = placement->shared->connections;
-    if (!__atomic_load_n(&answers[part->geometry].solid, __ATOMIC_RELAXED)) {
-        const gp_model *model = placement->model;
-        int32_t mesh = part->mesh;
-        uint32_t first = model->first_geometry[mesh];
-        classify(model->geometries + first, answers + first, model->meshes[mesh].primitive_count);
-    }
-    return __atomic_load_n(&answers[part->geometry].solid, __ATOMIC_RELAXED);
+    if (!__atomic_load_n(&geometry->solid, __ATOMIC_RELAXED))
+        classify((gpi_geometry *)mesh.items, mesh.count);
+    return __atomic_load_n(&geometry->solid, __ATOMIC_RELAXED);
 }
 
-gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part)
+gpi_solid gpi_geometry_solid(const gpi_geometry *geometry, gpi_mesh_geometries mesh)
 {
-    return (gpi_solid)(answer_for(placement, part) & (KNOWN - 1));
+    return (gpi_solid)(answer_for(geometry, mesh) & (KNOWN - 1));
 }
 
-bool gpi_solid_is_by_parity(const gpi_placement *placement, const gpi_part *part)
+bool gpi_geometry_is_by_parity(const gpi_geometry *geometry, gpi_mesh_geometries mesh)
 {
-    return answer_for(placement, part) & BY_PARITY;
+    return answer_for(geometry, mesh) & BY_PARITY;
 }

@@ -1,0 +1,27 @@
+/* When each structure is built. The rule is that of renting or buying: something is built once
+ * going without it has cost about as much as building it will. */
+#ifndef GPI_ACCEL_POLICY_H
+#define GPI_ACCEL_POLICY_H
+
+enum {
+    /* A geometry with no more elements than this is always scanned. */
+    GPI_TINY_GEOMETRY = 8,
+    /* Up to this many, clustering is too quick to be worth taking in steps. */
+    GPI_SMALL_GEOMETRY = 4096,
+    /* Vertices that were just replaced may be again soon, so they are scanned this often first. */
+    GPI_SCANS_AFTER_UPDATE = 6,
+    /* A treelet is built after this many visits for each of its clusters. */
+    GPI_REFINING_VISITS = 12,
+    /* A deforming part's vertices are cached once this many passes over them have been spent. */
+    GPI_POSING_PASSES = 2,
+    /* Many nodes over one large skinned mesh must not multiply its size. */
+    GPI_MOST_DEFORMED_BYTES = 256 << 20,
+
+    /* A part that this many queries in a row found unchanged is taken to be keeping still. */
+    GPI_SETTLED_QUERIES = 3,
+    GPI_FEWEST_TLAS_PARTS = 3,
+    /* A query that is limited to a placement with no more parts than this goes straight to them. */
+    GPI_FEW_PARTS = 8
+};
+
+#endif

@@ -1,0 +1,23 @@
+/* Which geometries are closed solids. It goes by the rest positions, so it holds in every pose. The
+ * answer is worked out in linear time when first asked for, from any number of threads. */
+#ifndef GPI_GEOMETRY_SOLID_H
+#define GPI_GEOMETRY_SOLID_H
+
+#include "geometry/geometry.h"
+
+/* A solid is a closed surface that does not face inward like a room. A point is inside it when a
+ * ray from there crosses more of its back faces than of its front faces, or see below. */
+typedef enum gpi_solid {
+    GPI_SOLID_NONE,
+    GPI_SOLID_ALONE,
+    GPI_SOLID_JOINED /* with the other parts of its object that give this answer */
+} gpi_solid;
+
+/* Never allocates. */
+gpi_solid gpi_geometry_solid(const gpi_geometry *geometry, gpi_mesh_geometries mesh);
+
+/* Whether a solid's triangles are wound both ways, as in many IFC exports. A point is then inside
+ * it when a ray from there crosses an odd number of them. */
+bool gpi_geometry_is_by_parity(const gpi_geometry *geometry, gpi_mesh_geometries mesh);
+
+#endif
