@@ -37,7 +37,9 @@ typedef struct gp_limits {
     uint32_t json_depth; /* 256; at most 4,096 */
     uint32_t image_size; /* pixels on a side: 16,384 */
     uint32_t objects;    /* primitives drawn, each node and instance counted: 16 million */
-    uint64_t reserved[4];
+    /* How far what a file asks for may exceed what it holds: 64. See docs/files.md. */
+    uint64_t amplification;
+    uint64_t reserved[3];
 } gp_limits;
 
 typedef struct gp_load_options {

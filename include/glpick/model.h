@@ -129,7 +129,10 @@ typedef struct gp_node {
     uint32_t instance_count;
     int32_t instance_translation, instance_rotation, instance_scale;
     bool visible, selectable, hoverable; /* its own flags, not its ancestors' */
-    uint64_t reserved[2];
+    /* Its index in the file, which is its own unless it was added after the file's nodes: a copy of
+     * one with several parents has that one's, and CESIUM_RTC's centre has GP_NONE. */
+    int32_t file_node;
+    uint32_t reserved[3];
 } gp_node;
 
 /* One of the file's `scenes`. A gp_scene is what models are placed in. */
@@ -220,7 +223,7 @@ typedef struct gp_channel {
     gp_path path;
     int32_t target; /* the node, material, camera or light */
     gp_interpolation interpolation;
-    int32_t input, output; /* accessors */
+    int32_t input, output; /* accessors; GP_NONE where the sampler is unusable */
     const char *pointer;   /* KHR_animation_pointer's, or NULL */
     uint64_t reserved[1];
 } gp_channel;

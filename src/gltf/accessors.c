@@ -11,14 +11,15 @@ typedef struct accessor_json {
 
 #define OWNER accessor_json
 static const gpi_field accessor_fields[] = {
-    GPI_FIELD("bufferView", INDEX, accessor.buffer_view, GP_KIND_BUFFER_VIEW),
+    GPI_ESSENTIAL("bufferView", INDEX, accessor.buffer_view, GP_KIND_BUFFER_VIEW),
     GPI_REQUIRED("componentType", U32, accessor.component, 0),
     GPI_REQUIRED("count", U32, accessor.count, 0),
-    GPI_WORD("type", accessor.type, "SCALAR\0VEC2\0VEC3\0VEC4\0MAT2\0MAT3\0MAT4\0", true),
-    GPI_FIELD("byteOffset", U64, source.offset, 0),
-    GPI_FIELD("normalized", BOOL, accessor.normalized, 0),
+    GPI_WORD("type", accessor.type, "SCALAR\0VEC2\0VEC3\0VEC4\0MAT2\0MAT3\0MAT4\0",
+             GPI_IS_REQUIRED),
+    GPI_ESSENTIAL("byteOffset", U64, source.offset, 0),
+    GPI_ESSENTIAL("normalized", BOOL, accessor.normalized, 0),
     GPI_FIELD("name", TEXT, accessor.name, 0),
-    GPI_FIELD("sparse", OBJECT, source.sparse, 0),
+    GPI_ESSENTIAL("sparse", OBJECT, source.sparse, 0),
     {0}};
 #undef OWNER
 
@@ -65,6 +66,18 @@ bool gpi_read_accessor(gp_loader *loader, const gpi_json *json, uint32_t index)
     if (stride) accessor->stride = stride;
     return check_span(builder, accessor->buffer_view, read.source.offset, accessor->count,
                       accessor->stride, size);
+}
+
+void gpi_empty_accessor(gp_loader *loader, uint32_t index)
+{
+    gp_accessor *accessor = &loader->builder.model->accessors[index];
+    *accessor = (gp_accessor){.name = accessor->name,
+                              .buffer_view = GP_NONE,
+                              .component = GP_COMPONENT_FLOAT,
+                              .type = GP_TYPE_VEC3,
+                              .width = 3,
+                              .stride = 12};
+    loader->accessors[index].sparse = NULL;
 }
 
 /* As floats, which no form that the loader makes of it exceeds. */
@@ -152,9 +165,9 @@ static const gpi_field sparse_fields[] = {
     GPI_REQUIRED("count", U32, count, 0),
     GPI_NESTED("indices", GPI_REQUIRED("bufferView", INDEX, index_view, GP_KIND_BUFFER_VIEW),
                GPI_REQUIRED("componentType", U32, index_component, 0),
-               GPI_FIELD("byteOffset", U64, index_offset, 0)),
+               GPI_ESSENTIAL("byteOffset", U64, index_offset, 0)),
     GPI_NESTED("values", GPI_REQUIRED("bufferView", INDEX, value_view, GP_KIND_BUFFER_VIEW),
-               GPI_FIELD("byteOffset", U64, value_offset, 0)),
+               GPI_ESSENTIAL("byteOffset", U64, value_offset, 0)),
     {0}};
 
 static const uint8_t *view_bytes(const gp_model *model, int32_t view, uint64_t offset)
@@ -207,6 +220,7 @@ static bool read_sparse(gp_loader *loader, const gpi_json *json, const gp_access
                     index_size) ||
         !check_span(builder, sparse.value_view, sparse.value_offset, sparse.count, size, size))
         return false;
+    if (!gpi_amplify(builder, (uint64_t)sparse.count * 16, "sparse accessors")) return false;
     uint32_t *elements = GPI_BUILDER_NEW(builder, uint32_t, sparse.count);
     if (!elements) return false;
     const uint8_t *indices = view_bytes(builder->model, sparse.index_view, sparse.index_offset);
@@ -228,6 +242,9 @@ static bool read_sparse(gp_loader *loader, const gpi_json *json, const gp_access
 static bool expand(gpi_model_builder *builder, gp_accessor *accessor, const gpi_sparse *sparse)
 {
     uint32_t size = gpi_accessor_element_size(accessor);
+    /* As floats, and as much again for what is built on them. */
+    uint64_t cost = 2 * sizeof(float) * accessor->width * (uint64_t)accessor->count;
+    if (!gpi_amplify(builder, cost, "empty and sparse accessors")) return false;
     uint8_t *dense = gpi_builder_alloc(builder, accessor->count, size);
     if (!dense) return false;
     for (size_t i = 0; accessor->data && i < accessor->count; i++)
@@ -243,13 +260,20 @@ static bool bind_accessor(gp_loader *loader, uint32_t index)
     gpi_model_builder *builder = gpi_at_item(&loader->builder, "accessors", index);
     const gpi_accessor_source *source = &loader->accessors[index];
     gp_accessor *accessor = &builder->model->accessors[index];
-    if (!accessor->data && accessor->buffer_view != GP_NONE)
+    if (!accessor->data && accessor->buffer_view != GP_NONE) {
+        /* Again, since its view may have turned out shorter than it claimed. */
+        if (!check_span(builder, accessor->buffer_view, source->offset, accessor->count,
+                        accessor->stride, gpi_accessor_element_size(accessor)))
+            return false;
         accessor->data = view_bytes(builder->model, accessor->buffer_view, source->offset);
+    }
     if (accessor->data && !accessor->sparse) return true;
-    gpi_sparse *sparse = builder->model->sparse[index] = GPI_BUILDER_NEW(builder, gpi_sparse, 1);
+    gpi_sparse *sparse = GPI_BUILDER_NEW(builder, gpi_sparse, 1);
     if (!sparse || (accessor->sparse && !read_sparse(loader, source->sparse, accessor, sparse)))
         return false;
-    return (!accessor->data && !source->dense) || expand(builder, accessor, sparse);
+    if (!accessor->data) builder->model->sparse[index] = sparse;
+    return (!accessor->data && !source->dense) ||
+           expand(gpi_at_item(builder, "accessors", index), accessor, sparse);
 }
 
 bool gpi_bind_accessors(gp_loader *loader)
@@ -259,7 +283,11 @@ bool gpi_bind_accessors(gp_loader *loader)
     model->sparse = GPI_BUILDER_NEW(gpi_at(&loader->builder, NULL), gpi_sparse *, count);
     if (!model->sparse) return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (!bind_accessor(loader, i)) return false;
+        if (!bind_accessor(loader, i)) {
+            if (!gpi_drop_item(&loader->builder, GP_KIND_ACCESSOR, i)) return false;
+            gpi_empty_accessor(loader, i);
+            model->accessors[i].data = "";
+        }
         model->sparse_count = i + 1;
     }
     return true;

@@ -73,7 +73,7 @@ typedef struct sampler_json {
 static const gpi_field sampler_fields[] = {
     GPI_REQUIRED("input", INDEX, input, GP_KIND_ACCESSOR),
     GPI_REQUIRED("output", INDEX, output, GP_KIND_ACCESSOR),
-    GPI_WORD("interpolation", interpolation, "LINEAR\0STEP\0CUBICSPLINE\0", false),
+    GPI_WORD("interpolation", interpolation, "LINEAR\0STEP\0CUBICSPLINE\0", GPI_IS_OPTIONAL),
     {0}};
 #undef OWNER
 
@@ -86,7 +86,7 @@ typedef struct channel_json {
 #define OWNER channel_json
 static const gpi_field channel_fields[] = {
     GPI_REQUIRED("sampler", U32, sampler, 0),
-    GPI_NESTED("target", GPI_FIELD("node", LOOK_INDEX, node, GP_KIND_NODE),
+    GPI_NESTED("target", GPI_FIELD("node", INDEX, node, GP_KIND_NODE),
                GPI_FIELD("path", TEXT, path, 0),
                GPI_NESTED("extensions", GPI_NESTED("KHR_animation_pointer",
                                                    GPI_FIELD("pointer", TEXT, pointer, 0)))),
@@ -103,6 +103,7 @@ static bool read_channel(gp_loader *loader, const gpi_json *json, const sampler_
         return GPI_MALFORMED(builder, "/sampler", "there is no sampler %u; the animation has %u",
                              read.sampler, sampler_count);
     sampler_json sampler = samplers[read.sampler];
+    if (sampler.input == GP_NONE) return true;
     *channel = (gp_channel){.target = read.node,
                             .interpolation = sampler.interpolation,
                             .input = sampler.input,
@@ -113,7 +114,9 @@ static bool read_channel(gp_loader *loader, const gpi_json *json, const sampler_
         aim_at_node(builder->model, read.path, channel, track);
     if (channel->path != GP_PATH_UNKNOWN) return true;
     channel->target = GP_NONE;
-    if (read.pointer) gpi_warn(builder, "/target", "%s cannot be animated", read.pointer);
+    if (read.pointer || (read.path && read.node != GP_NONE))
+        gpi_warn(builder, "/target", "%s cannot be animated",
+                 read.pointer ? read.pointer : read.path);
     return true;
 }
 
@@ -140,13 +143,19 @@ bool gpi_read_animation(gp_loader *loader, const gpi_json *json, uint32_t index)
     if (!gpi_builder_ok(builder)) return false;
     builder->model->animations[index] =
         (gp_animation){.name = read.name, .channels = channels, .channel_count = count};
-    for (uint32_t i = 0; i < sampler_count; i++)
-        if (!gpi_read_fields(loader, gpi_item(loader, read.samplers, i), sampler_fields,
-                             &samplers[i]))
-            return false;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < sampler_count; i++) {
+        if (gpi_read_fields(loader, gpi_item(loader, read.samplers, i), sampler_fields,
+                            &samplers[i]))
+            continue;
+        if (!gpi_drop(builder, "its channels are not played")) return false;
+        samplers[i].input = GP_NONE;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        channels[i] = (gp_channel){.target = GP_NONE, .input = GP_NONE, .output = GP_NONE};
         if (!read_channel(loader, gpi_item(loader, read.channels, i), samplers, sampler_count,
-                          &channels[i], &tracks[i]))
+                          &channels[i], &tracks[i]) &&
+            !gpi_drop(builder, "the channel is not played"))
             return false;
+    }
     return true;
 }

@@ -11,22 +11,25 @@ bool gpi_set_buffer(gp_loader *loader, uint32_t index, const void *data, size_t 
 {
     gpi_model_builder *builder = gpi_at_item(&loader->builder, "buffers", index);
     gp_buffer *buffer = &builder->model->buffers[index];
-    buffer->data = data;
-    if (size >= buffer->size) return true;
-    if (buffer->size - size < 4) { /* its padding was counted, and not written */
-        gpi_warn(builder, "/byteLength", "the buffer lacks its last bytes of padding");
-        buffer->size = size;
-        return true;
+    gpi_buffer_source *source = &loader->buffers[index];
+    const char *kind = size < source->declared ? gpi_impostor(data, size) : NULL;
+    if (kind) {
+        GPI_MALFORMED(builder, "", "%s is %s", buffer->uri ? buffer->uri : "the buffer", kind);
+        if (!gpi_drop_item(builder, GP_KIND_BUFFER, index)) return false;
+        size = 0;
+    } else if (size < source->declared) {
+        gpi_warn(builder, "/byteLength", "the buffer has only %llu of its %llu bytes",
+                 (unsigned long long)size, (unsigned long long)source->declared);
     }
-    const char *name = buffer->uri ? buffer->uri : "the buffer", *kind = gpi_impostor(data, size);
-    if (kind) return GPI_MALFORMED(builder, "", "%s is %s", name, kind);
-    return GPI_MALFORMED(builder, "", "%s is truncated: it has %llu of %llu bytes", name,
-                         (unsigned long long)size, (unsigned long long)buffer->size);
+    buffer->data = data;
+    source->held = size;
+    if (size < buffer->size || !buffer->size) buffer->size = size;
+    return true;
 }
 
 #define OWNER gp_buffer
-static const gpi_field buffer_fields[] = {GPI_REQUIRED("byteLength", U64, size, 0),
-                                          GPI_FIELD("uri", TEXT, uri, 0),
+static const gpi_field buffer_fields[] = {GPI_FIELD("byteLength", U64, size, 0),
+                                          GPI_ESSENTIAL("uri", TEXT, uri, 0),
                                           GPI_FIELD("name", TEXT, name, 0),
                                           {0}};
 #undef OWNER
@@ -38,22 +41,32 @@ static bool is_fallback(const gp_loader *loader, uint32_t buffer)
     return flag && flag->type == GPI_JSON_BOOL && flag->size;
 }
 
+static bool take_chunk(gp_loader *loader, uint32_t index)
+{
+    gp_bytes chunk = loader->chunk;
+    loader->chunk = (gp_bytes){0};
+    return gpi_set_buffer(loader, index, chunk.data, chunk.size);
+}
+
 bool gpi_read_buffer(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
-    gp_buffer *buffer = &loader->builder.model->buffers[index];
+    gpi_model_builder *builder = &loader->builder;
+    gp_buffer *buffer = &builder->model->buffers[index];
     if (!gpi_read_fields(loader, json, buffer_fields, buffer)) return false;
-    gp_bytes bytes = loader->chunk;
-    if (!buffer->uri) {
-        if (!bytes.data || is_fallback(loader, index)) return true;
-        loader->chunk = (gp_bytes){0};
-        return gpi_set_buffer(loader, index, bytes.data, bytes.size);
-    }
+    loader->buffers[index].declared = buffer->size;
+    gpi_at(builder, json);
+    if (!gpi_member(loader, json, "byteLength")) gpi_warn(builder, "", "\"byteLength\" is missing");
+    if (!buffer->uri)
+        return !loader->chunk.data || is_fallback(loader, index) || take_chunk(loader, index);
     if (!gpi_is_data_uri(buffer->uri)) return true;
     buffer->uri = NULL;
-    if (!gpi_decode_data_uri(&loader->builder, gpi_member(loader, json, "uri"), &bytes.data,
-                             &bytes.size))
-        return GPI_MALFORMED(&loader->builder, "/uri", "the data URI is not valid base64");
-    return gpi_set_buffer(loader, index, bytes.data, bytes.size);
+    gp_bytes bytes = {0};
+    if (!gpi_decode_data_uri(builder, gpi_member(loader, json, "uri"), &bytes.data, &bytes.size))
+        return GPI_MALFORMED(builder, "/uri", "the data URI is not valid base64");
+    if (bytes.size || !buffer->size || !loader->chunk.data)
+        return gpi_set_buffer(loader, index, bytes.data, bytes.size);
+    gpi_warn(builder, "/uri", "the data URI is empty; the GLB's binary chunk is used");
+    return take_chunk(loader, index);
 }
 
 static bool ask_buffer(gp_loader *loader, uint32_t index)
@@ -77,9 +90,9 @@ bool gpi_ask_fallback_buffers(gp_loader *loader)
     const gp_model *model = loader->builder.model;
     bool *asked = GPI_SCRATCH(&loader->builder, bool, model->counts[GP_KIND_BUFFER]);
     for (uint32_t i = 0; asked && i < model->counts[GP_KIND_BUFFER_VIEW]; i++) {
+        if (model->buffer_views[i].data) continue;
         int32_t index = model->buffer_views[i].buffer;
-        const gp_buffer *buffer = &model->buffers[index];
-        if (model->buffer_views[i].data || buffer->data || !buffer->uri || asked[index]) continue;
+        if (model->buffers[index].data || !model->buffers[index].uri || asked[index]) continue;
         asked[index] = true;
         if (!ask_buffer(loader, (uint32_t)index)) return false;
     }
@@ -89,8 +102,7 @@ bool gpi_ask_fallback_buffers(gp_loader *loader)
 bool gpi_read_view(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     const gpi_json *meshopt = gpi_meshopt_extension(loader, json);
-    return gpi_read_fields(loader, json, gpi_view_fields,
-                           &loader->builder.model->buffer_views[index]) &&
+    return gpi_read_span(loader, json, &loader->builder.model->buffer_views[index]) &&
            (!meshopt || gpi_read_meshopt(loader, meshopt, index));
 }
 
@@ -98,9 +110,9 @@ bool gpi_bind_views(gp_loader *loader)
 {
     const gp_model *model = loader->builder.model;
     for (uint32_t i = 0; i < model->counts[GP_KIND_BUFFER_VIEW]; i++) {
+        gpi_at_item(&loader->builder, "bufferViews", i);
         gp_buffer_view *view = &model->buffer_views[i];
-        if (!view->data && !gpi_bind_view(gpi_at_item(&loader->builder, "bufferViews", i), view))
-            return false;
+        if (!view->data && !gpi_bind_view(loader, view, i)) return false;
     }
     return true;
 }

@@ -46,7 +46,7 @@ bool gpi_read_camera(gp_loader *loader, const gpi_json *json, uint32_t index)
 
 #define OWNER gp_light
 const gpi_field gpi_light_fields[] = {
-    GPI_WORD("type", type, "directional\0point\0spot\0", true),
+    GPI_WORD("type", type, "directional\0point\0spot\0", GPI_IS_REQUIRED),
     GPI_FIELD("name", TEXT, name, 0),
     GPI_FIELD("color", DOUBLES, color, 3),
     GPI_FIELD("intensity", DOUBLES, intensity, 1),

@@ -6,10 +6,12 @@
 #include "gltf/cameras.h"
 #include "gltf/extensions.h"
 #include "gltf/fields.h"
+#include "gltf/graph.h"
 #include "gltf/images.h"
 #include "gltf/materials.h"
 #include "gltf/meshes.h"
 #include "gltf/nodes.h"
+#include "gltf/views.h"
 #include "model/hierarchy.h"
 #include "model/primitives.h"
 
@@ -51,10 +53,11 @@ static bool uses_node_extension(gp_loader *loader, const char *name)
 
 #define OWNER gp_loader
 #define LIST(name, kind) GPI_FIELD(name, ARRAY, lists[GP_KIND_##kind], 0)
+#define ESSENTIAL_LIST(name, kind) GPI_ESSENTIAL(name, ARRAY, lists[GP_KIND_##kind], 0)
 static const gpi_field list_fields[] = {
     LIST("scenes", SCENE),
-    LIST("nodes", NODE),
-    LIST("meshes", MESH),
+    ESSENTIAL_LIST("nodes", NODE),
+    ESSENTIAL_LIST("meshes", MESH),
     LIST("materials", MATERIAL),
     LIST("textures", TEXTURE),
     LIST("images", IMAGE),
@@ -62,9 +65,9 @@ static const gpi_field list_fields[] = {
     LIST("skins", SKIN),
     LIST("cameras", CAMERA),
     LIST("animations", ANIMATION),
-    LIST("accessors", ACCESSOR),
-    LIST("bufferViews", BUFFER_VIEW),
-    LIST("buffers", BUFFER),
+    ESSENTIAL_LIST("accessors", ACCESSOR),
+    ESSENTIAL_LIST("bufferViews", BUFFER_VIEW),
+    ESSENTIAL_LIST("buffers", BUFFER),
     GPI_NESTED("extensions", GPI_NESTED("KHR_lights_punctual", LIST("lights", LIGHT)),
                GPI_NESTED("KHR_materials_variants", LIST("variants", VARIANT))),
     {0}};
@@ -92,7 +95,8 @@ static bool make_lists(gp_loader *loader)
         counts[kind] = gpi_json_count(loader->lists[kind]);
         size += (uint64_t)counts[kind] * gpi_model_lists[kind].item_size;
     }
-    if (!gpi_builder_check_budget(builder, size)) return false;
+    if (!gpi_builder_check_budget(builder, size) || !gpi_amplify(builder, size / 2, "lists"))
+        return false;
     for (gp_kind kind = 0; kind <= GP_KIND_BUFFER; kind++) {
         void *items = gpi_builder_alloc(builder, counts[kind], gpi_model_lists[kind].item_size);
         memcpy((char *)model + gpi_model_lists[kind].offset, &items, sizeof items);
@@ -100,6 +104,7 @@ static bool make_lists(gp_loader *loader)
     model->tracks = GPI_BUILDER_NEW(builder, gpi_track *, counts[GP_KIND_ANIMATION]);
     model->image_twins = GPI_BUILDER_NEW(builder, int32_t, counts[GP_KIND_IMAGE]);
     model->alphas = GPI_BUILDER_NEW(builder, gpi_alpha_plane, counts[GP_KIND_IMAGE]);
+    loader->buffers = GPI_SCRATCH(builder, gpi_buffer_source, counts[GP_KIND_BUFFER]);
     loader->meshopts = GPI_SCRATCH(builder, gpi_meshopt_source *, counts[GP_KIND_BUFFER_VIEW]);
     loader->accessors = GPI_SCRATCH(builder, gpi_accessor_source, counts[GP_KIND_ACCESSOR]);
     loader->textures = GPI_SCRATCH(builder, gpi_texture_source, counts[GP_KIND_TEXTURE]);
@@ -107,26 +112,60 @@ static bool make_lists(gp_loader *loader)
     return gpi_builder_ok(builder);
 }
 
+/* A faulty item keeps its place in its list, as an empty one. */
+static bool empty_item(gp_loader *loader, gp_kind kind, gpi_item_reader *read, uint32_t index)
+{
+    static const gpi_json nothing = {.type = GPI_JSON_OBJECT};
+    gpi_model_builder *builder = &loader->builder;
+    switch (kind) {
+    case GP_KIND_BUFFER: builder->model->buffers[index] = (gp_buffer){.data = ""}; return true;
+    case GP_KIND_BUFFER_VIEW: gpi_empty_view(loader, index); return true;
+    case GP_KIND_ACCESSOR: gpi_empty_accessor(loader, index); return true;
+    case GP_KIND_LIGHT: builder->model->lights[index].intensity = 0; return true;
+    default: break;
+    }
+    builder->quiet = true;
+    bool emptied = read(loader, &nothing, index);
+    builder->quiet = false;
+    return emptied;
+}
+
+static bool read_lists(gp_loader *loader)
+{
+    for (size_t i = 0; i < GPI_COUNT_OF(readers); i++) {
+        gp_kind kind = readers[i].kind;
+        for (uint32_t index = 0; index < gpi_json_count(loader->lists[kind]); index++) {
+            const gpi_json *json = gpi_item(loader, loader->lists[kind], index);
+            gpi_at(&loader->builder, json);
+            if (readers[i].read(loader, json, index)) continue;
+            if (!gpi_drop_item(&loader->builder, kind, index) ||
+                !empty_item(loader, kind, readers[i].read, index))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool choose_scene(gp_loader *loader)
+{
+    gp_model *model = loader->builder.model;
+    const gpi_json *scene = gpi_member(loader, loader->document->root, "scene");
+    if (model->counts[GP_KIND_SCENE]) model->default_scene = 0;
+    return !scene || gpi_read_index(loader, scene, GP_KIND_SCENE, &model->default_scene) ||
+           gpi_drop(&loader->builder, "it is ignored");
+}
+
 bool gpi_read_document(gp_loader *loader)
 {
     gp_model *model = loader->builder.model;
     const gpi_json *root = loader->document->root;
     if (!check_version(loader) || !gpi_check_extensions(loader) ||
-        !gpi_read_fields(loader, root, list_fields, loader) || !make_lists(loader))
+        !gpi_read_fields(loader, root, list_fields, loader) || !make_lists(loader) ||
+        !choose_scene(loader) || !read_lists(loader))
         return false;
-    for (size_t i = 0; i < GPI_COUNT_OF(readers); i++) {
-        const gpi_json *list = loader->lists[readers[i].kind];
-        for (uint32_t index = 0; index < gpi_json_count(list); index++) {
-            const gpi_json *json = gpi_item(loader, list, index);
-            gpi_at(&loader->builder, json);
-            if (!readers[i].read(loader, json, index)) return false;
-        }
-    }
     model->uses_selectability = uses_node_extension(loader, "KHR_node_selectability");
     model->uses_hoverability = uses_node_extension(loader, "KHR_node_hoverability");
-    const gpi_json *scene = gpi_member(loader, root, "scene");
-    if (model->counts[GP_KIND_SCENE]) model->default_scene = 0;
-    return (!scene || gpi_read_index(loader, scene, GP_KIND_SCENE, &model->default_scene)) &&
+    return gpi_unshare_nodes(loader) && gpi_add_center_node(loader) &&
            gpi_link_nodes(&loader->builder) && gpi_plan_accessors(loader) &&
            gpi_plan_meshes(&loader->builder) && gpi_builder_ok(&loader->builder);
 }

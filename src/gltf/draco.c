@@ -45,8 +45,7 @@ static bool add_attribute(gp_loader *loader, gpi_draco_source *draco, gp_attribu
     const gp_accessor *accessor = &loader->builder.model->accessors[attribute->accessor];
     double number = gpi_json_number(loader->document, id);
     if (!(number >= 0 && number <= UINT32_MAX) || accessor->type > GP_TYPE_VEC4)
-        return GPI_MALFORMED(gpi_at(&loader->builder, id), "",
-                             "this must be the id of a vector attribute");
+        return gpi_wrong_value(loader, id, "the id of a vector attribute");
     draco->attributes[draco->attribute_count] = (gp_draco_attribute){
         .id = (uint32_t)number, .component = accessor->component, .width = accessor->width};
     draco->targets[draco->attribute_count++] = attribute;

@@ -11,9 +11,9 @@ typedef struct feature_json {
 } feature_json;
 
 #define OWNER feature_json
-static const gpi_field feature_fields[] = {GPI_FIELD("attribute", U64, attribute, 0),
+static const gpi_field feature_fields[] = {GPI_ESSENTIAL("attribute", U64, attribute, 0),
                                            GPI_FIELD("nullFeatureId", U64, null_id, 0),
-                                           GPI_FIELD("texture", OBJECT, texture, 0),
+                                           GPI_ESSENTIAL("texture", OBJECT, texture, 0),
                                            {0}};
 
 static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_features *features)
@@ -23,11 +23,12 @@ static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_fe
     features->texture.has_texture = true;
     const gpi_json *channels = gpi_member(loader, json, "channels");
     features->channel_count = 1;
-    for (uint8_t i = 0; i < gpi_json_count(channels) && i < 4; i++) {
+    if (gpi_json_count(channels) > 4)
+        return gpi_wrong_value(loader, channels, "at most 4 channels");
+    for (uint8_t i = 0; i < gpi_json_count(channels); i++) {
         double channel = gpi_json_number(loader->document, gpi_item(loader, channels, i));
         if (!(channel >= 0 && channel < 4))
-            return GPI_MALFORMED(gpi_at(&loader->builder, channels), "",
-                                 "a channel must be 0, 1, 2 or 3");
+            return gpi_wrong_value(loader, channels, "channels from 0 to 3");
         features->channels[i] = (uint8_t)channel;
         features->channel_count = i + 1;
     }
@@ -67,12 +68,13 @@ bool gpi_read_features(gp_loader *loader)
     for (uint32_t m = 0; m < model->counts[GP_KIND_MESH]; m++) {
         const gpi_json *mesh = gpi_item(loader, loader->lists[GP_KIND_MESH], m);
         const gpi_json *primitives = gpi_member(loader, mesh, "primitives");
-        for (uint32_t p = 0; p < gpi_json_count(primitives); p++, geometry++) {
+        for (uint32_t p = 0; p < model->meshes[m].primitive_count; p++, geometry++) {
             const gpi_json *extension =
                 gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features");
             const gpi_json *sets = gpi_member(loader, extension, "featureIds");
             if (gpi_json_count(sets) &&
-                !read_feature_set(loader, gpi_item(loader, sets, 0), geometry))
+                !read_feature_set(loader, gpi_item(loader, sets, 0), geometry) &&
+                !gpi_drop(&loader->builder, "hits have no feature id"))
                 return false;
         }
     }

@@ -1,5 +1,21 @@
 #include "gltf/fields.h"
 
+#include "json/text.h"
+#include "json/write.h"
+
+#include <stdio.h>
+
+bool gpi_wrong_value(gp_loader *loader, const gpi_json *value, const char *wanted)
+{
+    char text[64];
+    size_t length = value->type == GPI_JSON_NUMBER
+                        ? (size_t)snprintf(text, sizeof text, "%.*s", (int)value->size,
+                                           loader->document->text + value->at)
+                        : gpi_json_write(loader->document, value, text, sizeof text);
+    return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be %s, not %s%s", wanted,
+                         text, length < sizeof text ? "" : "...");
+}
+
 static bool read_whole(gp_loader *loader, const gpi_json *value, double most, uint64_t *whole)
 {
     double number = gpi_json_number(loader->document, value);
@@ -7,11 +23,10 @@ static bool read_whole(gp_loader *loader, const gpi_json *value, double most, ui
         *whole = (uint64_t)number;
         return true;
     }
-    gpi_model_builder *builder = gpi_at(&loader->builder, value);
+    char wanted[64] = "a whole number that is not negative";
     if (number > most)
-        return gpi_builder_fail(builder, GP_ERROR_LIMIT, "", "the number is over the limit of %llu",
-                                (unsigned long long)most);
-    return GPI_MALFORMED(builder, "", "this must be a whole number, and not negative");
+        snprintf(wanted, sizeof wanted, "within the limit of %llu", (unsigned long long)most);
+    return gpi_wrong_value(loader, value, wanted);
 }
 
 bool gpi_read_index(gp_loader *loader, const gpi_json *value, gp_kind kind, int32_t *index)
@@ -25,10 +40,10 @@ bool gpi_read_index(gp_loader *loader, const gpi_json *value, gp_kind kind, int3
         *index = (int32_t)number;
         return true;
     }
-    gpi_model_builder *builder = gpi_at(&loader->builder, value);
-    if (value->type != GPI_JSON_NUMBER) return GPI_MALFORMED(builder, "", "this must be an index");
-    return GPI_MALFORMED(builder, "", "there is no %s %.*s; the file has %u", nouns[kind],
-                         (int)value->size, loader->document->text + value->at, count);
+    if (value->type != GPI_JSON_NUMBER) return gpi_wrong_value(loader, value, "an index");
+    return GPI_MALFORMED(gpi_at(&loader->builder, value), "",
+                         "there is no %s %.*s; the file has %u", nouns[kind], (int)value->size,
+                         loader->document->text + value->at, count);
 }
 
 bool gpi_read_indices(gp_loader *loader, const gpi_json *array, gp_kind kind,
@@ -51,43 +66,66 @@ static bool read_double(gp_loader *loader, const gpi_json *value, double *to)
     else if (value->type == GPI_JSON_NUMBER || value->type == GPI_JSON_NULL)
         gpi_warn(gpi_at(&loader->builder, value), "",
                  "the number is not finite; its default is used");
-    else return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be a number");
+    else return gpi_wrong_value(loader, value, "a number");
     return true;
 }
 
 bool gpi_read_doubles(gp_loader *loader, const gpi_json *array, uint32_t count, double *values)
 {
-    if (array->type == GPI_JSON_ARRAY && !array->size) return true;
-    if (array->type != GPI_JSON_ARRAY || array->size < count)
-        return GPI_MALFORMED(gpi_at(&loader->builder, array), "",
-                             "this must be an array of %u numbers", count);
-    if (array->size > count)
+    uint32_t given = array->type == GPI_JSON_ARRAY ? array->size : 0;
+    if (given > count)
         gpi_warn(gpi_at(&loader->builder, array), "", "only the first %u numbers are used", count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && i < given; i++)
         if (!read_double(loader, gpi_item(loader, array, i), &values[i])) return false;
-    return true;
+    if (array->type == GPI_JSON_ARRAY && (!given || given >= count)) return true;
+    char wanted[40];
+    snprintf(wanted, sizeof wanted, "an array of %u numbers", count);
+    return gpi_wrong_value(loader, array, wanted);
 }
 
 static bool read_word(gp_loader *loader, const gpi_json *value, const char *words, uint32_t *to)
 {
-    const char *text = gpi_json_string(loader->document, value);
-    for (uint32_t i = 0; text && *words; i++, words += strlen(words) + 1) {
-        if (*text != *words || strcmp(text, words) != 0) continue;
+    const char *text = gpi_json_string(loader->document, value), *word = words;
+    for (uint32_t i = 0; text && *word; i++, word += strlen(word) + 1) {
+        if (*text != *word || strcmp(text, word) != 0) continue;
         *to = i;
         return true;
     }
-    return GPI_MALFORMED(gpi_at(&loader->builder, value), "",
-                         "\"%.40s\" is not a value that glTF has here", text ? text : "");
+    char wanted[128];
+    gpi_text list = {wanted, sizeof wanted, 0};
+    for (word = words; *word; word += strlen(word) + 1) {
+        const char *joint = word == words ? "" : word[strlen(word) + 1] ? ", " : " or ";
+        gpi_text_put(&list, joint, strlen(joint));
+        gpi_text_put(&list, word, strlen(word));
+    }
+    gpi_text_end(&list);
+    return gpi_wrong_value(loader, value, wanted);
+}
+
+/* Languages with one kind of collection write an empty one either way. */
+static bool is_container(const gpi_json *value, uint32_t type)
+{
+    return value->type == type || (value->type >= GPI_JSON_ARRAY && !value->size);
 }
 
 static bool read_container(gp_loader *loader, const gpi_json *value, uint32_t type, void *to)
 {
-    /* Languages with one kind of collection write an empty one either way. */
-    if (value->type != type && (value->type < GPI_JSON_ARRAY || value->size))
-        return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be an %s",
-                             type == GPI_JSON_ARRAY ? "array" : "object");
+    if (!is_container(value, type))
+        return gpi_wrong_value(loader, value, type == GPI_JSON_ARRAY ? "an array" : "an object");
     if (to) *(const gpi_json **)to = value;
     return true;
+}
+
+/* Goes on without a faulty member, where that may be. What fails a nested object is never optional.
+ */
+static bool drop_field(gp_loader *loader, const gpi_json *value, const gpi_field *field)
+{
+    if (field->need != GPI_IS_OPTIONAL ||
+        (field->type == GPI_FIELD_NESTED && is_container(value, GPI_JSON_OBJECT)))
+        return false;
+    return gpi_drop(&loader->builder, field->type == GPI_FIELD_DOUBLES
+                                          ? "what is lacking takes its default"
+                                          : "it is ignored");
 }
 
 /* NOLINTBEGIN(misc-no-recursion): as deep as the tables nest. */
@@ -98,11 +136,10 @@ static bool read_field(gp_loader *loader, const gpi_json *value, const gpi_field
     case GPI_FIELD_TEXT: {
         const char *text = gpi_json_string(loader->document, value);
         *(const char **)to = text && *text ? text : NULL;
-        return true;
+        return text || gpi_wrong_value(loader, value, "a string");
     }
     case GPI_FIELD_BOOL:
-        if (value->type > GPI_JSON_NUMBER)
-            return GPI_MALFORMED(gpi_at(&loader->builder, value), "", "this must be true or false");
+        if (value->type > GPI_JSON_NUMBER) return gpi_wrong_value(loader, value, "true or false");
         *(bool *)to = value->size && gpi_json_number(loader->document, value) != 0;
         return true;
     case GPI_FIELD_U32:
@@ -110,11 +147,6 @@ static bool read_field(gp_loader *loader, const gpi_json *value, const gpi_field
         *(uint32_t *)to = (uint32_t)whole;
         return true;
     case GPI_FIELD_U64: return read_whole(loader, value, 0x1p53, to);
-    case GPI_FIELD_LOOK_INDEX:
-        if (gpi_json_number(loader->document, value) != -1)
-            return gpi_read_index(loader, value, field->argument, to);
-        gpi_warn(gpi_at(&loader->builder, value), "", "an index of -1 is taken to mean none");
-        return true;
     case GPI_FIELD_INDEX: return gpi_read_index(loader, value, field->argument, to);
     case GPI_FIELD_WORD: return read_word(loader, value, field->detail, to);
     case GPI_FIELD_DOUBLES:
@@ -132,9 +164,11 @@ bool gpi_read_fields(gp_loader *loader, const gpi_json *object, const gpi_field 
     uint32_t unread = object->size;
     for (const gpi_field *field = fields; field->name; field++) {
         const gpi_json *value = unread ? gpi_member(loader, object, field->name) : NULL;
-        if (value && !read_field(loader, value, field, (char *)to + field->offset)) return false;
+        if (value && !read_field(loader, value, field, (char *)to + field->offset) &&
+            !drop_field(loader, value, field))
+            return false;
         if (value) unread--;
-        else if (field->required)
+        else if (field->need == GPI_IS_REQUIRED)
             return GPI_MALFORMED(gpi_at(&loader->builder, object), "", "\"%s\" is missing",
                                  field->name);
     }

@@ -48,10 +48,10 @@ typedef struct texture_json {
 } texture_json;
 
 #define OWNER texture_json
-#define SOURCE(rank) GPI_FIELD("source", LOOK_INDEX, sources[rank], GP_KIND_IMAGE)
+#define SOURCE(rank) GPI_FIELD("source", INDEX, sources[rank], GP_KIND_IMAGE)
 static const gpi_field texture_fields[] = {
     SOURCE(3),
-    GPI_FIELD("sampler", LOOK_INDEX, texture.sampler, GP_KIND_SAMPLER),
+    GPI_FIELD("sampler", INDEX, texture.sampler, GP_KIND_SAMPLER),
     GPI_FIELD("name", TEXT, texture.name, 0),
     GPI_NESTED("extensions", GPI_NESTED("KHR_texture_basisu", SOURCE(0)),
                GPI_NESTED("EXT_texture_avif", SOURCE(1)),
@@ -77,7 +77,7 @@ typedef struct image_json {
 #define OWNER image_json
 static const gpi_field image_fields[] = {
     GPI_FIELD("uri", TEXT, image.uri, 0),
-    GPI_FIELD("bufferView", LOOK_INDEX, source.view, GP_KIND_BUFFER_VIEW),
+    GPI_FIELD("bufferView", INDEX, source.view, GP_KIND_BUFFER_VIEW),
     GPI_FIELD("mimeType", TEXT, source.claimed_type, 0),
     GPI_FIELD("name", TEXT, image.name, 0),
     {0}};

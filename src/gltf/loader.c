@@ -5,12 +5,16 @@
 #include "gltf/accessors.h"
 #include "gltf/buffers.h"
 #include "gltf/container.h"
+#include "gltf/crowding.h"
 #include "gltf/document.h"
 #include "gltf/draco.h"
 #include "gltf/feature_ids.h"
 #include "gltf/images.h"
 #include "gltf/meshopt.h"
+#include "gltf/nodes.h"
 #include "gltf/state.h"
+#include "gltf/usage.h"
+#include "gltf/views.h"
 #include "model/primitives.h"
 #include "model/tracks.h"
 
@@ -36,8 +40,7 @@ static const struct {
 
 static gp_status report(const gp_loader *loader, gp_error *error)
 {
-    if (error && !gpi_builder_ok(&loader->builder)) *error = loader->builder.error;
-    return loader->builder.error.status;
+    return gpi_builder_report(&loader->builder, error);
 }
 
 gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
@@ -48,8 +51,9 @@ gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
     if (loader) *loader = (gp_loader){0};
     if (!loader || !gpi_builder_start(&loader->builder, options)) {
         gpi_bytes_release(bytes);
-        gpi_free(loader);
-        gpi_fail_memory(error);
+        if (loader) report(loader, error);
+        else gpi_fail_memory(error);
+        gp_loader_destroy(loader);
         return NULL;
     }
     gp_model *model = loader->builder.model;
@@ -57,6 +61,8 @@ gp_loader *gpi_loader_create(gp_bytes bytes, const gp_load_options *options,
     model->decoders[1].user = &model->memory.allocator;
     loader->document = &model->document;
     if (!bytes.data) bytes.size = 0;
+    loader->builder.input = bytes.size;
+    loader->builder.is_essential = gpi_is_essential;
     if (gpi_read_container(loader, bytes) && gpi_read_document(loader)) return loader;
     report(loader, error);
     gp_loader_destroy(loader);
@@ -85,7 +91,7 @@ void gpi_loader_warn_of_uri(gp_loader *loader, const gp_need *need, const char *
 }
 
 /* The needs are charged to the model, so they go before it is handed over. */
-static gp_model *end_draft(gp_loader *loader, bool keep, gp_error *error)
+static gp_model *end_load(gp_loader *loader, bool keep, gp_error *error)
 {
     gpi_free(loader->needs);
     gpi_free(loader->need_states);
@@ -99,7 +105,7 @@ static gp_model *end_draft(gp_loader *loader, bool keep, gp_error *error)
 
 void gp_loader_destroy(gp_loader *loader)
 {
-    if (loader) end_draft(loader, false, NULL);
+    if (loader) end_load(loader, false, NULL);
     gpi_free(loader);
 }
 
@@ -156,6 +162,7 @@ static gp_status take_bytes(gp_loader *loader, const gp_need *need, uint32_t kin
         return status;
     }
     if (!bytes->data) bytes->size = 0;
+    if (need->kind != GP_NEED_IMAGE) loader->builder.input += bytes->size;
     bytes->data = gpi_builder_retain_bytes(&loader->builder, *bytes);
     return report(loader, error);
 }
@@ -209,6 +216,13 @@ static bool has_fallback(const gp_loader *loader, const gp_need *need,
     return buffer->uri || buffer->data;
 }
 
+/* Whether the load can go on without what a need was for. */
+static bool is_dispensable(gp_loader *loader, const gp_need *need)
+{
+    if (need->kind == GP_NEED_BUFFER) return !loader->buffers[need->index].viewed;
+    return !gpi_is_essential(&loader->builder, GP_KIND_BUFFER_VIEW, (uint32_t)need->index);
+}
+
 gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status status,
                             const char *reason, gp_error *error)
 {
@@ -222,9 +236,16 @@ gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status st
     if (!reason) reason = "it cannot be read";
     if (need->kind == GP_NEED_IMAGE_ALPHA) loader->images[need->index].undecodable = true;
     if (image && !fatal) gpi_warn(builder, member, "%s; the model is shown without it", reason);
-    else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco))
-        gpi_builder_fail(builder, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s",
-                         reason);
+    else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco)) {
+        if (fatal || status == GP_OK || status == GP_ERROR_ARGUMENT ||
+            !is_dispensable(loader, need)) {
+            gpi_builder_fail(builder, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s",
+                             reason);
+        } else {
+            gpi_warn(builder, member, "%s; the model is shown without it", reason);
+            if (need->kind == GP_NEED_MESHOPT) gpi_empty_view(loader, (uint32_t)need->index);
+        }
+    }
     return report(loader, error);
 }
 
@@ -237,7 +258,8 @@ gp_model *gp_loader_finish(gp_loader *loader, gp_error *error)
     if (advance(loader, error) != GP_OK) return NULL;
     gpi_share_draco(loader);
     gpi_share_alphas(loader);
-    bool made = gpi_bind_accessors(loader) && gpi_make_geometries(&loader->builder) &&
+    bool made = gpi_bind_accessors(loader) && gpi_bind_nodes(loader) &&
+                gpi_make_geometries(&loader->builder) && gpi_check_crowding(&loader->builder) &&
                 gpi_make_tracks(&loader->builder);
-    return end_draft(loader, made, error);
+    return end_load(loader, made, error);
 }

@@ -4,7 +4,7 @@
 
 #define OWNER gp_texture_use
 const gpi_field gpi_texture_use_fields[] = {
-    GPI_FIELD("index", LOOK_INDEX, texture, GP_KIND_TEXTURE),
+    GPI_FIELD("index", INDEX, texture, GP_KIND_TEXTURE),
     GPI_FIELD("texCoord", U32, uv_set, 0),
     GPI_FIELD("scale", DOUBLES, strength, 1),
     GPI_FIELD("strength", DOUBLES, strength, 1),
@@ -22,7 +22,7 @@ const gpi_field gpi_texture_use_fields[] = {
 #define TEXTURE(name, slot)                                                                        \
     {                                                                                              \
         name, gpi_texture_use_fields, offsetof(OWNER, textures[GP_TEXTURE_##slot]), 0,             \
-            GPI_FIELD_NESTED, false                                                                \
+            GPI_FIELD_NESTED, GPI_IS_OPTIONAL                                                      \
     }
 
 /* These take the place of the metallic-roughness values. */
@@ -41,7 +41,7 @@ static const gpi_field material_fields[] = {
                NUMBER("roughnessFactor", roughness),
                TEXTURE("metallicRoughnessTexture", METALLIC_ROUGHNESS)),
     GPI_FIELD("doubleSided", BOOL, double_sided, 0),
-    GPI_WORD("alphaMode", alpha_mode, "OPAQUE\0MASK\0BLEND\0", false),
+    GPI_WORD("alphaMode", alpha_mode, "OPAQUE\0MASK\0BLEND\0", GPI_IS_OPTIONAL),
     NUMBER("alphaCutoff", alpha_cutoff),
     COLOR("emissiveFactor", emissive),
     TEXTURE("normalTexture", NORMAL),

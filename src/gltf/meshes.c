@@ -3,20 +3,23 @@
 #include "gltf/draco.h"
 #include "gltf/fields.h"
 
-static bool read_attributes(gp_loader *loader, const gpi_json *object,
+/* A fault in the one called `essential`, which may be NULL, is the primitive's. */
+static bool read_attributes(gp_loader *loader, const gpi_json *object, const char *essential,
                             const gp_attribute **attributes, uint32_t *count)
 {
     if (object && object->type != GPI_JSON_OBJECT &&
         (object->type != GPI_JSON_ARRAY || object->size))
-        return GPI_MALFORMED(gpi_at(&loader->builder, object), "", "this must be an object");
+        return gpi_wrong_value(loader, object, "an object");
     gp_attribute *list = GPI_BUILDER_NEW(&loader->builder, gp_attribute, gpi_json_count(object));
     *attributes = list;
     for (uint32_t i = 0; list && i < gpi_json_count(object); i++) {
         const gpi_json *member = gpi_item(loader, object, i);
         if (member->type == GPI_JSON_NULL) continue;
-        gp_attribute *attribute = &list[(*count)++];
-        attribute->name = loader->document->text + member->key;
-        if (!gpi_read_index(loader, member, GP_KIND_ACCESSOR, &attribute->accessor)) return false;
+        const char *name = list[*count].name = loader->document->text + member->key;
+        if (gpi_read_index(loader, member, GP_KIND_ACCESSOR, &list[*count].accessor)) ++*count;
+        else if ((essential && strcmp(name, essential) == 0) ||
+                 !gpi_drop(&loader->builder, "the attribute is left out"))
+            return false;
     }
     return list;
 }
@@ -29,8 +32,9 @@ static bool read_targets(gp_loader *loader, const gpi_json *list, gp_primitive *
         GPI_BUILDER_NEW(&loader->builder, gp_morph_target, primitive->target_count);
     primitive->targets = targets;
     for (uint32_t i = 0; targets && i < primitive->target_count; i++)
-        if (!read_attributes(loader, gpi_item(loader, list, i), &targets[i].attributes,
-                             &targets[i].attribute_count))
+        if (!read_attributes(loader, gpi_item(loader, list, i), NULL, &targets[i].attributes,
+                             &targets[i].attribute_count) &&
+            !gpi_drop(&loader->builder, "the target moves nothing"))
             return false;
     return targets;
 }
@@ -47,26 +51,34 @@ static const gpi_field mapping_fields[] = {
     {0}};
 #undef OWNER
 
+static bool read_mapping(gp_loader *loader, const gpi_json *json, int32_t *materials)
+{
+    mapping_json mapping = {0};
+    if (!gpi_read_fields(loader, json, mapping_fields, &mapping)) return false;
+    for (uint32_t i = 0; i < gpi_json_count(mapping.variants); i++) {
+        int32_t variant = 0;
+        if (gpi_read_index(loader, gpi_item(loader, mapping.variants, i), GP_KIND_VARIANT,
+                           &variant))
+            materials[variant] = mapping.material;
+        else if (!gpi_drop(&loader->builder, "it is ignored")) return false;
+    }
+    return true;
+}
+
 static bool read_mappings(gp_loader *loader, const gpi_json *mappings, gp_primitive *primitive)
 {
     uint32_t count = loader->builder.model->counts[GP_KIND_VARIANT];
     if (!gpi_json_count(mappings) || !count) return true;
+    if (!gpi_amplify(gpi_at(&loader->builder, mappings), count * sizeof(int32_t), "variants"))
+        return false;
     int32_t *materials = GPI_BUILDER_NEW(&loader->builder, int32_t, count);
     if (!materials) return false;
     for (uint32_t i = 0; i < count; i++) materials[i] = primitive->material;
     primitive->variant_materials = materials;
-    for (uint32_t i = 0; i < gpi_json_count(mappings); i++) {
-        mapping_json mapping = {0};
-        if (!gpi_read_fields(loader, gpi_item(loader, mappings, i), mapping_fields, &mapping))
+    for (uint32_t i = 0; i < gpi_json_count(mappings); i++)
+        if (!read_mapping(loader, gpi_item(loader, mappings, i), materials) &&
+            !gpi_drop(&loader->builder, "the mapping is ignored"))
             return false;
-        for (uint32_t j = 0; j < gpi_json_count(mapping.variants); j++) {
-            int32_t variant = 0;
-            if (!gpi_read_index(loader, gpi_item(loader, mapping.variants, j), GP_KIND_VARIANT,
-                                &variant))
-                return false;
-            materials[variant] = mapping.material;
-        }
-    }
     return true;
 }
 
@@ -77,12 +89,12 @@ typedef struct primitive_json {
 
 #define OWNER primitive_json
 static const gpi_field primitive_fields[] = {
-    GPI_FIELD("attributes", OBJECT, attributes, 0),
-    GPI_FIELD("indices", INDEX, primitive.indices, GP_KIND_ACCESSOR),
-    GPI_FIELD("material", LOOK_INDEX, primitive.material, GP_KIND_MATERIAL),
-    GPI_FIELD("mode", U32, primitive.mode, 0),
+    GPI_ESSENTIAL("attributes", OBJECT, attributes, 0),
+    GPI_ESSENTIAL("indices", INDEX, primitive.indices, GP_KIND_ACCESSOR),
+    GPI_FIELD("material", INDEX, primitive.material, GP_KIND_MATERIAL),
+    GPI_ESSENTIAL("mode", U32, primitive.mode, 0),
     GPI_FIELD("targets", ARRAY, targets, 0),
-    GPI_NESTED("extensions", GPI_FIELD("KHR_draco_mesh_compression", OBJECT, draco, 0),
+    GPI_NESTED("extensions", GPI_ESSENTIAL("KHR_draco_mesh_compression", OBJECT, draco, 0),
                GPI_NESTED("KHR_materials_variants", GPI_FIELD("mappings", ARRAY, mappings, 0))),
     {0}};
 #undef OWNER
@@ -96,7 +108,7 @@ static bool read_primitive(gp_loader *loader, const gpi_json *json, gp_primitive
     if ((uint32_t)primitive->mode > GP_MODE_TRIANGLE_FAN)
         return GPI_MALFORMED(gpi_at(&loader->builder, json), "/mode", "there is no mode %u",
                              (uint32_t)primitive->mode);
-    return read_attributes(loader, read.attributes, &primitive->attributes,
+    return read_attributes(loader, read.attributes, "POSITION", &primitive->attributes,
                            &primitive->attribute_count) &&
            read_targets(loader, read.targets, primitive) &&
            read_mappings(loader, read.mappings, primitive) &&
@@ -119,7 +131,7 @@ typedef struct mesh_json {
 } mesh_json;
 
 #define OWNER mesh_json
-static const gpi_field mesh_fields[] = {GPI_FIELD("primitives", ARRAY, primitives, 0),
+static const gpi_field mesh_fields[] = {GPI_ESSENTIAL("primitives", ARRAY, primitives, 0),
                                         GPI_FIELD("name", TEXT, name, 0),
                                         GPI_FIELD("weights", ARRAY, weights, 0),
                                         {0}};
@@ -131,7 +143,7 @@ bool gpi_read_mesh(gp_loader *loader, const gpi_json *json, uint32_t index)
     if ((!index && !afford_variants(loader)) || !gpi_read_fields(loader, json, mesh_fields, &read))
         return false;
     gp_mesh *mesh = &loader->builder.model->meshes[index];
-    mesh->name = read.name;
+    *mesh = (gp_mesh){.name = read.name};
     mesh->primitive_count = gpi_json_count(read.primitives);
     gp_primitive *primitives =
         GPI_BUILDER_NEW(&loader->builder, gp_primitive, mesh->primitive_count);
@@ -149,10 +161,10 @@ bool gpi_read_mesh(gp_loader *loader, const gpi_json *json, uint32_t index)
     uint32_t given = gpi_json_count(read.weights);
     if (given && given < mesh->weight_count)
         gpi_warn(gpi_at(&loader->builder, read.weights), "", "morph targets with no weight get 0");
-    return weights &&
-           (!given ||
-            gpi_read_doubles(loader, read.weights,
-                             given < mesh->weight_count ? given : mesh->weight_count, weights));
+    if (!weights || !given) return weights;
+    return gpi_read_doubles(loader, read.weights,
+                            given < mesh->weight_count ? given : mesh->weight_count, weights) ||
+           gpi_drop(&loader->builder, "the weights from there on are 0");
 }
 
 bool gpi_read_variant(gp_loader *loader, const gpi_json *json, uint32_t index)

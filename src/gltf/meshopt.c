@@ -13,8 +13,9 @@ typedef struct stream_json {
 
 #define OWNER stream_json
 static const gpi_field stream_fields[] = {
-    GPI_WORD("mode", mode, "ATTRIBUTES\0TRIANGLES\0INDICES\0", true),
-    GPI_WORD("filter", filter, "NONE\0OCTAHEDRAL\0QUATERNION\0EXPONENTIAL\0COLOR\0", false),
+    GPI_WORD("mode", mode, "ATTRIBUTES\0TRIANGLES\0INDICES\0", GPI_IS_REQUIRED),
+    GPI_WORD("filter", filter, "NONE\0OCTAHEDRAL\0QUATERNION\0EXPONENTIAL\0COLOR\0",
+             GPI_IS_ESSENTIAL),
     GPI_REQUIRED("count", U32, count, 0),
     {0}};
 
@@ -41,7 +42,7 @@ bool gpi_read_meshopt(gp_loader *loader, const gpi_json *json, uint32_t view)
 {
     gpi_meshopt_source *source = GPI_SCRATCH(&loader->builder, gpi_meshopt_source, 1);
     stream_json stream = {0};
-    if (!source || !gpi_read_fields(loader, json, gpi_view_fields, &source->compressed) ||
+    if (!source || !gpi_read_span(loader, json, &source->compressed) ||
         !gpi_read_fields(loader, json, stream_fields, &stream))
         return false;
     gpi_model_builder *builder = gpi_at(&loader->builder, json);
@@ -66,8 +67,9 @@ bool gpi_ask_meshopt(gp_loader *loader)
     for (uint32_t i = 0; i < loader->builder.model->counts[GP_KIND_BUFFER_VIEW]; i++) {
         gpi_meshopt_source *source = loader->meshopts[i];
         if (!source) continue;
-        if (!gpi_bind_view(gpi_at(&loader->builder, source->extension), &source->compressed))
-            return false;
+        gpi_at(&loader->builder, source->extension);
+        if (!gpi_bind_view(loader, &source->compressed, i)) return false;
+        if (!loader->meshopts[i]) continue;
         gp_need *need = gpi_add_decoding(loader, GP_NEED_MESHOPT, i, source->compressed.data,
                                          source->compressed.size);
         if (!need) return false;

@@ -6,4 +6,7 @@
 
 gpi_item_reader gpi_read_node, gpi_read_scene, gpi_read_skin;
 
+/* Once accessors have their bytes: makes skins and instances do without those that were dropped. */
+bool gpi_bind_nodes(gp_loader *loader);
+
 #endif

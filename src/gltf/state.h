@@ -5,7 +5,12 @@
 #include "gltf/sniff.h"
 #include "model/builder.h"
 
-/* What a model does not keep of its views, accessors and images. */
+/* What a model does not keep of its buffers, views, accessors and images. */
+typedef struct gpi_buffer_source {
+    uint64_t declared, held; /* bytes */
+    bool viewed;
+} gpi_buffer_source;
+
 typedef struct gpi_meshopt_source {
     const gpi_json *extension;
     gp_buffer_view compressed;
@@ -52,11 +57,13 @@ typedef struct gpi_need_state {
 } gpi_need_state;
 
 struct gp_loader {
-    gpi_model_builder builder;
+    gpi_model_builder builder; /* first, so that either leads to the other */
     const gpi_document *document;
     const gpi_json *lists[GP_KIND_BUFFER + 1]; /* by gp_kind; may be NULL */
-    gp_bytes chunk;                            /* a GLB's binary one */
-    gpi_meshopt_source **meshopts;             /* by view; NULL where it is not compressed */
+    bool *essential[GP_KIND_BUFFER + 1];       /* by kind and index: see usage.h */
+    gpi_buffer_source *buffers;
+    gp_bytes chunk;                /* a GLB's binary one */
+    gpi_meshopt_source **meshopts; /* by view; NULL where it is not compressed */
     gpi_accessor_source *accessors;
     gpi_texture_source *textures;
     gpi_image_source *images;

@@ -4,7 +4,7 @@
 #include "model/accessor.h"
 #include "json/pointer.h"
 
-enum { MOST_UV_SETS = 32 };
+enum { MOST_UV_GAP = 32 }; /* glTF numbers the sets from 0 with no gaps at all */
 
 /* Visits the vertices that indices name, or with none a range. False if one is not finite. */
 static bool bound_each(gpi_stream stream, const uint8_t *indices, uint32_t index_size, size_t first,
@@ -62,9 +62,9 @@ gp_accessor *gpi_attribute_accessor(gpi_model_builder *builder, const gpi_geomet
 {
     gp_accessor *accessor = &builder->model->accessors[attribute->accessor];
     if (accessor->count < geometry->vertex_end)
-        GPI_MALFORMED(builder, "", "%s (accessor %d) has %u elements, and vertex %u is used",
-                      attribute->name, attribute->accessor, accessor->count,
-                      geometry->vertex_end - 1);
+        gpi_warn(builder, "",
+                 "%s (accessor %d) has %u elements, and vertex %u is used; it is left out",
+                 attribute->name, attribute->accessor, accessor->count, geometry->vertex_end - 1);
     else if (accessor->width < least_width || accessor->width > most_width)
         gpi_warn(builder, "", "%s has %u components, and is left out", attribute->name,
                  accessor->width);
@@ -83,9 +83,24 @@ static const gp_accessor *colors_of(gpi_model_builder *builder, const gpi_geomet
     return colors;
 }
 
+static uint32_t count_uv_sets(gpi_model_builder *builder, const gp_primitive *primitive)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0, set = 0; i < primitive->attribute_count; i++) {
+        if (!gpi_attribute_set(&primitive->attributes[i], "TEXCOORD_", &set)) continue;
+        if (set >= primitive->attribute_count + MOST_UV_GAP)
+            gpi_warn(builder, "", "TEXCOORD_%u lacks the sets before it, and is left out", set);
+        else if (set >= count) count = set + 1;
+    }
+    return count;
+}
+
 bool gpi_find_attributes(gpi_model_builder *builder, gpi_geometry *geometry)
 {
-    const gp_accessor *uvs[MOST_UV_SETS] = {0};
+    geometry->uv_count = count_uv_sets(builder, geometry->primitive);
+    const gp_accessor **uvs = GPI_BUILDER_NEW(builder, const gp_accessor *, geometry->uv_count);
+    if (!uvs) return false;
+    geometry->uvs = uvs;
     for (uint32_t i = 0, set = 0; i < geometry->primitive->attribute_count; i++) {
         const gp_attribute *attribute = &geometry->primitive->attributes[i];
         if (gpi_attribute_is(attribute, "NORMAL")) {
@@ -94,13 +109,9 @@ bool gpi_find_attributes(gpi_model_builder *builder, gpi_geometry *geometry)
             geometry->tangents = gpi_attribute_accessor(builder, geometry, attribute, 4, 4);
         } else if (gpi_attribute_is(attribute, "COLOR_0")) {
             geometry->colors = colors_of(builder, geometry, attribute);
-        } else if (gpi_attribute_set(attribute, "TEXCOORD_", &set) && set < MOST_UV_SETS) {
+        } else if (gpi_attribute_set(attribute, "TEXCOORD_", &set) && set < geometry->uv_count) {
             uvs[set] = gpi_attribute_accessor(builder, geometry, attribute, 2, 2);
-            if (set >= geometry->uv_count) geometry->uv_count = set + 1;
         }
     }
-    size_t size = geometry->uv_count * sizeof(const gp_accessor *);
-    void *kept = gpi_builder_alloc(builder, size, 1);
-    if (kept) geometry->uvs = memcpy(kept, uvs, size);
     return gpi_builder_ok(builder);
 }

@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { ARENA_ALIGNMENT = 8, ARENA_HEADER = 16, ARENA_BLOCK = 16 << 10 };
+enum { ARENA_ALIGNMENT = 8, ARENA_HEADER = 16, FIRST_BLOCK = 1 << 10, LARGEST_BLOCK = 16 << 10 };
 enum { WARNINGS_OF_A_KIND = 5, MESSAGE_SIZE = 512, WHERE_SIZE = 256 };
 
 typedef struct gpi_hold_entry {
@@ -37,7 +37,10 @@ static void *arena_take(gpi_model_builder *builder, gpi_arena *arena, uint64_t c
         return arena->next - wanted;
     }
     if (!gpi_builder_check_budget(builder, wanted)) return NULL;
-    size_t size = (size_t)wanted, whole = size > ARENA_BLOCK / 4 ? size : ARENA_BLOCK;
+    /* Blocks grow with the arena, so that a small model stays small. */
+    size_t usual = arena->size < FIRST_BLOCK ? FIRST_BLOCK : arena->size;
+    if (usual > LARGEST_BLOCK) usual = LARGEST_BLOCK;
+    size_t size = (size_t)wanted, whole = size > usual / 2 ? size : usual;
     uint8_t *block = gpi_alloc_zeroed(&builder->model->memory, ARENA_HEADER + whole, 1);
     if (!block) {
         gpi_builder_fail_memory(builder);
@@ -45,6 +48,7 @@ static void *arena_take(gpi_model_builder *builder, gpi_arena *arena, uint64_t c
     }
     *(void **)block = arena->blocks;
     arena->blocks = block;
+    arena->size += whole;
     if (whole > size) {
         arena->next = block + ARENA_HEADER + size;
         arena->room = whole - size;
@@ -82,6 +86,31 @@ bool gpi_plan(gpi_model_builder *builder, uint64_t size)
 {
     builder->planned += size;
     return gpi_builder_check_budget(builder, builder->planned);
+}
+
+uint64_t gpi_builder_allowance(const gpi_model_builder *builder)
+{
+    uint64_t allowance = 0;
+    return __builtin_mul_overflow(builder->model->limits.amplification,
+                                  builder->input + GPI_LEAST_INPUT, &allowance)
+               ? UINT64_MAX
+               : allowance;
+}
+
+bool gpi_refuse_amplification(gpi_model_builder *builder, const char *what)
+{
+    return gpi_builder_fail(builder, GP_ERROR_LIMIT, "",
+                            "the file's %s are out of all proportion to its %llu bytes: over the "
+                            "amplification limit of %llu",
+                            what, (unsigned long long)builder->input,
+                            (unsigned long long)builder->model->limits.amplification);
+}
+
+bool gpi_amplify(gpi_model_builder *builder, uint64_t size, const char *what)
+{
+    builder->amplified += size;
+    return builder->amplified <= gpi_builder_allowance(builder) ||
+           gpi_refuse_amplification(builder, what);
 }
 
 bool gpi_builder_charge_work(gpi_model_builder *builder, uint64_t size)
@@ -151,78 +180,130 @@ static void blot_controls(char *text)
     }
 }
 
-__attribute__((format(printf, 5, 0))) static void describe(const gpi_model_builder *builder,
-                                                           gp_error *error, gp_status status,
-                                                           const char *member, const char *format,
-                                                           va_list arguments)
+/* Finding a value's pointer takes a search, so it waits until a message is sure to be shown. */
+static void spell_place(const gpi_model_builder *builder, gpi_subject subject,
+                        char where[WHERE_SIZE])
 {
-    char where[WHERE_SIZE] = "", message[MESSAGE_SIZE];
-    gpi_place place = builder->place;
-    if (place.value) gpi_json_locate(&builder->model->document, place.value, where, sizeof where);
+    gpi_place place = subject.place;
+    where[0] = '\0';
+    if (place.value) gpi_json_locate(&builder->model->document, place.value, where, WHERE_SIZE);
     else if (place.sublist)
-        snprintf(where, sizeof where, "/%s/%u/%s/%u", place.list, place.index, place.sublist,
+        snprintf(where, WHERE_SIZE, "/%s/%u/%s/%u", place.list, place.index, place.sublist,
                  place.subindex);
-    else if (place.list) snprintf(where, sizeof where, "/%s/%u", place.list, place.index);
+    else if (place.list) snprintf(where, WHERE_SIZE, "/%s/%u", place.list, place.index);
     size_t length = strlen(where);
-    snprintf(where + length, sizeof where - length, "%s", member);
-    vsnprintf(message, sizeof message, format, arguments);
+    snprintf(where + length, WHERE_SIZE - length, "%s", subject.member ? subject.member : "");
     blot_controls(where);
-    blot_controls(message);
-    gpi_fail(error, status, where, "%s", message);
+}
+
+gp_status gpi_builder_report(const gpi_model_builder *builder, gp_error *error)
+{
+    if (gpi_builder_ok(builder)) return GP_OK;
+    char where[WHERE_SIZE] = "";
+    if (builder->model) spell_place(builder, builder->fault, where);
+    return gpi_fail(error, builder->error.status, where, "%s", builder->error.message);
+}
+
+/* The first failure is kept, except that one which may be dropped gives way to one which may not.
+ */
+static bool takes_failure(const gpi_model_builder *builder, gp_status status)
+{
+    return gpi_builder_ok(builder) ||
+           (builder->error.status == GP_ERROR_FORMAT && status != GP_ERROR_FORMAT);
 }
 
 bool gpi_builder_fail(gpi_model_builder *builder, gp_status status, const char *member,
                       const char *format, ...)
 {
-    if (!gpi_builder_ok(builder)) return false;
+    if (!takes_failure(builder, status)) return false;
+    char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    describe(builder, &builder->error, status, member, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    blot_controls(message);
+    gpi_fail(&builder->error, status, NULL, "%s", message);
+    builder->fault = (gpi_subject){builder->place, member, format};
     return false;
 }
 
 bool gpi_builder_fail_memory(gpi_model_builder *builder)
 {
-    if (gpi_builder_ok(builder)) gpi_fail_memory(&builder->error);
+    if (!takes_failure(builder, GP_ERROR_MEMORY)) return false;
+    gpi_fail_memory(&builder->error);
+    builder->fault = (gpi_subject){0};
     return false;
 }
 
-/* How many warnings have had this format, this one included. */
-static uint32_t count_warning(gpi_model_builder *builder, const char *format)
+/* How many warnings have been of this kind, this one included. */
+static uint32_t count_warning(gpi_model_builder *builder, const char *format, const char *outcome)
 {
-    size_t kind = 0;
-    while (kind + 1 < GPI_WARNING_KINDS && builder->warned[kind].format &&
-           builder->warned[kind].format != format)
-        kind++;
-    builder->warned[kind].format = format;
-    return ++builder->warned[kind].count;
+    uint64_t kind = gpi_hash((uintptr_t)format) + (uintptr_t)outcome;
+    uint32_t *count = gpi_table_get(&builder->warned, kind);
+    if (count) return *count += *count <= WARNINGS_OF_A_KIND;
+    count = GPI_SCRATCH(builder, uint32_t, 1);
+    if (count && gpi_table_set(&builder->model->memory, &builder->warned, kind, count))
+        return ++*count;
+    gpi_builder_fail_memory(builder);
+    return UINT32_MAX;
 }
 
-static const char *keep_text(gpi_model_builder *builder, const char *text, const char *ending)
+static const char *keep_text(gpi_model_builder *builder, const char *text)
 {
-    size_t size = strlen(text) + strlen(ending) + 1;
-    char *copy = gpi_builder_alloc(builder, size, 1);
-    if (copy) snprintf(copy, size, "%s%s", text, ending);
-    return copy;
+    char *copy = gpi_builder_alloc(builder, strlen(text) + 1, 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
-void gpi_warn(gpi_model_builder *builder, const char *member, const char *format, ...)
+/* `outcome` may be NULL. */
+static void add_warning(gpi_model_builder *builder, gpi_subject subject, const char *message,
+                        const char *outcome)
 {
-    uint32_t count = count_warning(builder, format);
+    if (builder->quiet) return;
+    uint32_t count = count_warning(builder, subject.format, outcome);
     if (count > WARNINGS_OF_A_KIND) return;
-    gp_error text;
-    va_list arguments;
-    va_start(arguments, format);
-    describe(builder, &text, GP_OK, member, format, arguments);
-    va_end(arguments);
-    const char *ending = count == WARNINGS_OF_A_KIND ? " (any more like this are not listed)" : "";
-    gp_warning warning = {.where = keep_text(builder, text.where, ""),
-                          .message = keep_text(builder, text.message, ending)};
+    char where[WHERE_SIZE], text[MESSAGE_SIZE + WHERE_SIZE];
+    spell_place(builder, subject, where);
+    snprintf(text, sizeof text, "%s%s%s%s", message, outcome ? "; " : "", outcome ? outcome : "",
+             count == WARNINGS_OF_A_KIND ? " (any more like this are not listed)" : "");
+    blot_controls(text);
+    gp_warning warning = {.where = keep_text(builder, where), .message = keep_text(builder, text)};
     gp_model *model = builder->model;
     if (GPI_RESERVE(&model->memory, model->warnings, model->warning_count + 1))
         model->warnings[model->warning_count++] = warning;
     else gpi_builder_fail_memory(builder);
+}
+
+void gpi_warn(gpi_model_builder *builder, const char *member, const char *format, ...)
+{
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    add_warning(builder, (gpi_subject){builder->place, member, format}, message, NULL);
+}
+
+bool gpi_drop(gpi_model_builder *builder, const char *outcome)
+{
+    if (builder->error.status != GP_ERROR_FORMAT) return false;
+    gp_error fault = builder->error;
+    builder->error.status = GP_OK;
+    add_warning(builder, builder->fault, fault.message, outcome);
+    return gpi_builder_ok(builder);
+}
+
+bool gpi_drop_item(gpi_model_builder *builder, gp_kind kind, uint32_t index)
+{
+    return builder->error.status == GP_ERROR_FORMAT && builder->is_essential &&
+           !builder->is_essential(builder, kind, index) &&
+           gpi_drop(builder, "the model is shown without it");
+}
+
+static bool is_zero(const uint64_t *words, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof *words; i++)
+        if (words[i]) return false;
+    return true;
 }
 
 bool gpi_builder_start(gpi_model_builder *builder, const gp_load_options *options)
@@ -238,19 +319,23 @@ bool gpi_builder_start(gpi_model_builder *builder, const gp_load_options *option
                                  .limits = gpi_limits_of(options),
                                  .decoders = {options->image_decoder}};
     gp_material_init(&builder->model->default_material);
-    return true;
+    return (is_zero(options->reserved, sizeof options->reserved) &&
+            is_zero(options->limits.reserved, sizeof options->limits.reserved) &&
+            is_zero(options->image_decoder.reserved, sizeof options->image_decoder.reserved)) ||
+           gpi_builder_fail(builder, GP_ERROR_ARGUMENT, "", "the options' `reserved` must be zero");
 }
 
 gp_model *gpi_builder_end(gpi_model_builder *builder, bool keep, gp_error *error)
 {
     gp_model *model = builder->model;
+    gpi_builder_report(builder, error);
     builder->model = NULL;
+    gpi_table_free(&builder->warned);
     arena_free(&builder->scratch);
     gpi_table_free(&builder->memos);
     gpi_free(builder->joint_marks);
     builder->joint_marks = NULL;
     if (keep && gpi_builder_ok(builder)) return model;
-    if (error) *error = builder->error;
     gp_model_release(model);
     return NULL;
 }

@@ -13,6 +13,11 @@ typedef struct gpi_place {
     uint32_t index, subindex;
 } gpi_place;
 
+typedef struct gpi_subject {
+    gpi_place place;
+    const char *member, *format;
+} gpi_subject;
+
 typedef enum gpi_job {
     GPI_JOB_PLAN,
     GPI_JOB_FLOATS,
@@ -33,22 +38,27 @@ typedef struct gpi_memo {
     gp_box bounds;
 } gpi_memo;
 
-enum { GPI_WARNING_KINDS = 48 };
+/* A file counts as this many bytes more than it has, so that small ones have some room. */
+enum { GPI_LEAST_INPUT = 1 << 20 };
 
 typedef struct gpi_model_builder {
     gp_model *model;
-    gp_error error;
+    gp_error error; /* with no `where` yet: see gpi_builder_report */
+    gpi_subject fault;
     gpi_place place;
-    uint64_t planned; /* bytes that the file's counts ask for */
-    uint64_t scanned; /* bytes read by jobs */
+    uint64_t planned;   /* bytes that the file's counts ask for */
+    uint64_t scanned;   /* bytes read by jobs */
+    uint64_t input;     /* bytes that were given */
+    uint64_t amplified; /* bytes of work and memory that those do not hold */
     gpi_arena scratch;
     gpi_table memos;
     gpi_memo passing_memo;
     uint8_t *joint_marks; /* by joint; all zero between uses */
-    struct {
-        const char *format;
-        uint32_t count;
-    } warned[GPI_WARNING_KINDS];
+    gpi_table warned;     /* by kind of warning: how many there have been */
+    bool restarts;        /* the greatest index always restarts a strip, a fan or a loop */
+    bool quiet;           /* no warnings are kept */
+    /* Whether a fault in an item must fail the load. NULL means always. */
+    bool (*is_essential)(struct gpi_model_builder *builder, gp_kind kind, uint32_t index);
 } gpi_model_builder;
 
 bool gpi_builder_start(gpi_model_builder *builder, const gp_load_options *options);
@@ -60,6 +70,9 @@ static inline bool gpi_builder_ok(const gpi_model_builder *builder)
 {
     return builder->error.status == GP_OK;
 }
+
+/* Gives the caller the failure, if there is one. */
+gp_status gpi_builder_report(const gpi_model_builder *builder, gp_error *error);
 
 /* Each sets the place of the next messages, and returns the builder. */
 static inline gpi_model_builder *gpi_at(gpi_model_builder *builder, const gpi_json *value)
@@ -75,7 +88,8 @@ static inline gpi_model_builder *gpi_at_item(gpi_model_builder *builder, const c
     return builder;
 }
 
-/* `member` is appended to the place: "/indices", or "". The first two return false. */
+/* `member` is a literal that is appended to the place: "/indices", or "". The first two return
+ * false. */
 __attribute__((format(printf, 4, 5), cold)) bool gpi_builder_fail(gpi_model_builder *builder,
                                                                   gp_status status,
                                                                   const char *member,
@@ -84,6 +98,21 @@ __attribute__((format(printf, 4, 5), cold)) bool gpi_builder_fail(gpi_model_buil
 __attribute__((format(printf, 3, 4), cold)) void
 gpi_warn(gpi_model_builder *builder, const char *member, const char *format, ...);
 __attribute__((cold)) bool gpi_builder_fail_memory(gpi_model_builder *builder);
+
+/* The one way past a fault: the failure becomes a warning that ends in `outcome`, and the caller
+ * goes on without the thing. False, with the failure kept, unless it is the file that is malformed.
+ */
+__attribute__((cold)) bool gpi_drop(gpi_model_builder *builder, const char *outcome);
+
+/* The same for a whole item of one of the model's lists, unless the shown geometry rests on it. */
+__attribute__((cold)) bool gpi_drop_item(gpi_model_builder *builder, gp_kind kind, uint32_t index);
+
+/* The bytes of work and memory that the input may ask for without holding them. */
+uint64_t gpi_builder_allowance(const gpi_model_builder *builder);
+
+/* Counts toward that allowance. `what` is a plural. */
+bool gpi_amplify(gpi_model_builder *builder, uint64_t size, const char *what);
+__attribute__((cold)) bool gpi_refuse_amplification(gpi_model_builder *builder, const char *what);
 
 /* What is left of the memory limit. */
 uint64_t gpi_builder_room(const gpi_model_builder *builder);

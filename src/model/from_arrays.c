@@ -130,7 +130,7 @@ static bool add_materials(gpi_model_builder *builder, const gp_model_arrays *arr
 static bool add_node(gpi_model_builder *builder, const gp_node_arrays *from, gp_node *node)
 {
     gp_model *model = builder->model;
-    gpi_node_init(node);
+    gpi_node_init(node, (int32_t)(node - model->nodes));
     node->name = copy_name(builder, from->name);
     if (from->has_mesh && !gp_model_mesh(model, node->mesh = from->mesh))
         return REFUSE(builder, "/mesh", "there is no mesh %d", from->mesh);

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-void gpi_node_init(gp_node *node)
+void gpi_node_init(gp_node *node, int32_t file_node)
 {
+    node->file_node = file_node;
     node->parent = node->mesh = node->skin = node->camera = node->light = GP_NONE;
     node->instance_translation = node->instance_rotation = node->instance_scale = GP_NONE;
     node->trs.rotation.w = 1;
@@ -60,9 +61,6 @@ static bool find_parents(gpi_model_builder *builder)
             builder->place = (gpi_place){NULL, "nodes", "children", parent, i};
             if (child == (int32_t)parent)
                 return GPI_MALFORMED(builder, "", "node %d is its own parent", child);
-            if (nodes[child].parent != GP_NONE)
-                return GPI_MALFORMED(builder, "", "node %d already has a parent, node %d", child,
-                                     nodes[child].parent);
             nodes[child].parent = (int32_t)parent;
         }
     }
@@ -113,7 +111,8 @@ static void repair_scene(gpi_model_builder *builder, uint32_t index, uint32_t *l
     int32_t *nodes = (int32_t *)scene->nodes;
     bool clean = true;
     for (uint32_t i = 0; i < scene->node_count; i++) {
-        clean &= model->nodes[nodes[i]].parent == GP_NONE && listed[nodes[i]] != index + 1;
+        const gp_node *parent = gp_model_node(model, model->nodes[nodes[i]].parent);
+        clean &= (!parent || parent->file_node == GP_NONE) && listed[nodes[i]] != index + 1;
         listed[nodes[i]] = index + 1;
     }
     if (clean) return;

@@ -62,30 +62,43 @@ static bool check_weights(gpi_model_builder *builder, gpi_influences *sets, uint
            repair_weights(builder, sets, set_count, vertex_count);
 }
 
-/* Copies joints of any type to shorts. Exporters leave anything in a slot that has no weight. */
+static bool is_in_skin(uint32_t joint, uint32_t joint_count)
+{
+    return joint < joint_count && joint <= UINT16_MAX;
+}
+
+/* Copies joints of any type to shorts, with 0 for those that the skin lacks: exporters leave
+ * anything in a slot that has no weight. Where one has, the set's weights become a scratch copy
+ * without it, which the caller must repair. */
 static bool repair_joints(gpi_model_builder *builder, gpi_influences *set,
-                          const gp_accessor *accessor, uint32_t vertex_count, uint32_t joint_count)
+                          const gp_accessor *accessor, uint32_t vertex_count, uint32_t joint_count,
+                          bool *lost_weight)
 {
     uint16_t *joints = GPI_BUILDER_NEW(builder, uint16_t, (uint64_t)4 * vertex_count);
-    if (!joints) return false;
-    bool warned = false;
+    float *kept = GPI_SCRATCH(builder, float, (uint64_t)4 * vertex_count);
+    if (!joints || !kept) return false;
+    bool idle = false, lost = false;
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) {
         uint32_t own[4];
-        float weights[4];
+        float *weights = kept + (size_t)4 * vertex;
         gp_accessor_read_uints(accessor, vertex, 1, own, NULL);
-        memcpy(weights, gpi_stream_at(set->weights, vertex), sizeof weights);
+        memcpy(weights, gpi_stream_at(set->weights, vertex), 4 * sizeof *weights);
         for (size_t slot = 0; slot < 4; slot++) {
-            if (own[slot] < joint_count && own[slot] <= UINT16_MAX) {
+            if (is_in_skin(own[slot], joint_count)) {
                 joints[(size_t)4 * vertex + slot] = (uint16_t)own[slot];
-            } else if (weights[slot] > 0) {
-                return GPI_MALFORMED(builder, "", "vertex %u uses joint %u, and its skin has %u",
-                                     vertex, own[slot], joint_count);
-            } else if (!warned) {
-                gpi_warn(builder, "", "a joint with no weight is not in the skin, and is ignored");
-                warned = true;
+                continue;
             }
+            if (weights[slot] > 0 && !lost)
+                gpi_warn(builder, "",
+                         "vertex %u uses joint %u, and its skin has %u; that weight is dropped",
+                         vertex, own[slot], joint_count);
+            *(weights[slot] > 0 ? &lost : &idle) = true;
+            weights[slot] = 0;
         }
     }
+    if (idle) gpi_warn(builder, "", "a joint with no weight is not in the skin, and is ignored");
+    if (lost) set->weights = (gpi_stream){(uint8_t *)kept, 4 * sizeof *kept};
+    *lost_weight |= lost;
     set->joints = (gpi_stream){(uint8_t *)joints, 4 * sizeof *joints};
     set->joint_size = sizeof *joints;
     return true;
@@ -107,16 +120,19 @@ static bool make_sets(gpi_model_builder *builder, const influence_set *sources, 
     if (!gpi_builder_ok(builder) || !check_weights(builder, sets, set_count, vertex_count))
         return false;
     uint32_t limit = 0;
+    bool lost_weight = false;
     for (uint32_t i = 0; i < set_count; i++) {
         uint32_t greatest =
             sets[i].joint_size == 4 ? UINT32_MAX : greatest_joint(&sets[i], vertex_count);
         if (greatest >= joint_count) {
-            if (!repair_joints(builder, &sets[i], sources[i].joints, vertex_count, joint_count))
+            if (!repair_joints(builder, &sets[i], sources[i].joints, vertex_count, joint_count,
+                               &lost_weight))
                 return false;
             greatest = greatest_joint(&sets[i], vertex_count);
         }
         if (greatest >= limit) limit = greatest + 1;
     }
+    if (lost_weight && !repair_weights(builder, sets, set_count, vertex_count)) return false;
     memo->data = sets;
     memo->high = limit;
     memo->done = true;

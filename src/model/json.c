@@ -5,6 +5,16 @@
 
 static const gpi_json *resolve(const gp_model *model, const char *pointer)
 {
+    /* A copy of a node has the JSON of its original. */
+    const char *rest = pointer && strncmp(pointer, "/nodes/", 7) == 0 ? pointer + 7 : "";
+    uint32_t index = 0;
+    const gp_node *node =
+        gpi_parse_index(&rest, &index) ? gp_model_node(model, (int32_t)index) : NULL;
+    const gpi_json *nodes = gpi_json_member(&model->document, model->document.root, "nodes");
+    if (node && nodes && node->file_node != GP_NONE)
+        return gpi_json_resolve(&model->document,
+                                gpi_json_item(&model->document, nodes, (uint32_t)node->file_node),
+                                rest);
     return gpi_json_resolve(&model->document, model->document.root, pointer);
 }
 

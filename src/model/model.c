@@ -214,8 +214,23 @@ gp_limits gpi_limits_of(const gp_load_options *options)
     if (!limits.json_depth) limits.json_depth = 256;
     if (limits.json_depth > DEEPEST_JSON) limits.json_depth = DEEPEST_JSON;
     if (!limits.image_size) limits.image_size = 16384;
+    if (!limits.amplification) limits.amplification = 64;
     if (!limits.objects) limits.objects = 16000000;
     return limits;
+}
+
+gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance)
+{
+    const int32_t accessors[3] = {node->instance_translation, node->instance_rotation,
+                                  node->instance_scale};
+    double v[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    for (int i = 0; i < 3; i++)
+        if (accessors[i] != GP_NONE)
+            gpi_accessor_element(&model->accessors[accessors[i]], (uint32_t)instance, v[i]);
+    gp_trs trs = {{v[0][0], v[0][1], v[0][2]},
+                  gpi_quat_normalize((gp_quat){v[1][0], v[1][1], v[1][2], v[1][3]}),
+                  {v[2][0], v[2][1], v[2][2]}};
+    return gpi_affine_from_trs(&trs);
 }
 
 void gp_pixels_free(gp_pixels *pixels)

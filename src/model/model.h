@@ -30,7 +30,7 @@ typedef struct gpi_track {
 typedef struct gpi_arena {
     void *blocks; /* each starts with a pointer to the one before */
     uint8_t *next;
-    size_t room;
+    size_t room, size;
 } gpi_arena;
 
 struct gp_model {
@@ -98,6 +98,9 @@ gp_status gpi_check_pixels(const gp_model *model, const gp_pixels *pixels, gp_er
 
 /* The limits of options that may be NULL, with the defaults filled in. */
 gp_limits gpi_limits_of(const gp_load_options *options);
+
+/* An instance's own matrix, relative to its node. */
+gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance);
 
 /* Hands a block of base/memory.h over as bytes. */
 gp_bytes gpi_bytes_of_block(const void *block, size_t size);

@@ -22,6 +22,16 @@ static const gpi_deltas *sparse_deltas(gpi_model_builder *builder, const gp_acce
     return sparse->deltas = deltas;
 }
 
+/* Targets may all name one accessor, and posing or drawing pays for each. */
+static bool charge(gpi_model_builder *builder, const gpi_geometry *geometry, uint64_t count,
+                   uint32_t width)
+{
+    uint64_t corners = (uint64_t)geometry->element_count * geometry->corners;
+    uint64_t range = geometry->vertex_end - geometry->first_vertex;
+    if (count > corners) count = corners;
+    return gpi_amplify(builder, (count < range ? count : range) * width * 2, "morph targets");
+}
+
 /* NULL for an attribute that moves nothing. */
 static const gpi_deltas *make_deltas(gpi_model_builder *builder, const gpi_geometry *geometry,
                                      const gp_attribute *attribute, uint32_t least_width,
@@ -30,8 +40,14 @@ static const gpi_deltas *make_deltas(gpi_model_builder *builder, const gpi_geome
     const gp_accessor *accessor =
         gpi_attribute_accessor(builder, geometry, attribute, least_width, most_width);
     if (!accessor) return NULL;
-    if (!accessor->data)
-        return sparse_deltas(builder, accessor, builder->model->sparse[attribute->accessor]);
+    const gp_model *model = builder->model;
+    if ((uint32_t)attribute->accessor < model->sparse_count && model->sparse[attribute->accessor]) {
+        gpi_sparse *sparse = model->sparse[attribute->accessor];
+        return charge(builder, geometry, sparse->count, accessor->width)
+                   ? sparse_deltas(builder, accessor, sparse)
+                   : NULL;
+    }
+    if (!charge(builder, geometry, accessor->count, accessor->width)) return NULL;
     gpi_deltas *deltas = GPI_BUILDER_NEW(builder, gpi_deltas, 1);
     if (!deltas) return NULL;
     *deltas = (gpi_deltas){.values = gpi_float_stream(builder, accessor), .width = accessor->width};
@@ -79,7 +95,8 @@ static void make_morph(gpi_model_builder *builder, const gpi_geometry *geometry,
             morph->colors = make_deltas(builder, geometry, attribute, 3, 4);
         } else if (gpi_attribute_set(attribute, "TEXCOORD_", &set) && set < geometry->uv_count &&
                    geometry->uvs[set]) {
-            if (!uvs) uvs = GPI_BUILDER_NEW(builder, const gpi_deltas *, geometry->uv_count);
+            if (!uvs && gpi_amplify(builder, geometry->uv_count * sizeof *uvs, "morph targets"))
+                uvs = GPI_BUILDER_NEW(builder, const gpi_deltas *, geometry->uv_count);
             if (uvs) uvs[set] = make_deltas(builder, geometry, attribute, 2, 2);
         }
     }

@@ -57,10 +57,18 @@ bool gpi_make_geometries(gpi_model_builder *builder)
         for (uint32_t p = 0; p < mesh->primitive_count; p++) {
             builder->place = (gpi_place){NULL, "meshes", "primitives", m, p};
             gpi_geometry *geometry = &model->geometries[model->first_geometry[m] + p];
-            if (!make_geometry(builder, geometry, mesh, joint_counts[m])) return false;
+            if (make_geometry(builder, geometry, mesh, joint_counts[m])) continue;
+            if (!gpi_drop_item(builder, GP_KIND_MESH, m)) return false;
+            geometry->element_count = 0;
         }
     }
     return gpi_builder_ok(builder);
+}
+
+static bool plan_targets(gpi_model_builder *builder, const gp_mesh *mesh, size_t size)
+{
+    uint64_t total = (uint64_t)mesh->weight_count * size;
+    return gpi_plan(builder, total) && gpi_amplify(builder, total, "morph targets");
 }
 
 static bool count_objects(gpi_model_builder *builder)
@@ -80,7 +88,7 @@ static bool count_objects(gpi_model_builder *builder)
                                     "the model draws at least %llu objects, over the limit of %u",
                                     (unsigned long long)objects, model->limits.objects);
         /* A scene keeps weights for each node. */
-        if (!gpi_plan(builder, (uint64_t)mesh->weight_count * sizeof(double))) return false;
+        if (!plan_targets(builder, mesh, sizeof(double))) return false;
     }
     return true;
 }
@@ -102,7 +110,7 @@ bool gpi_plan_meshes(gpi_model_builder *builder)
             builder->place = (gpi_place){NULL, "meshes", "primitives", m, p};
             next->memory = &model->memory;
             next++->primitive = &mesh->primitives[p];
-            if (!gpi_plan(builder, (uint64_t)mesh->weight_count * sizeof(gpi_morph)) ||
+            if (!plan_targets(builder, mesh, sizeof(gpi_morph)) ||
                 !gpi_plan_elements(builder, &mesh->primitives[p]))
                 return false;
         }

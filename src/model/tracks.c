@@ -84,35 +84,33 @@ static const float *recall_keys(gpi_model_builder *builder, const gp_accessor *a
     return memo->data;
 }
 
-static void make_track(gpi_model_builder *builder, const gp_channel *channel, gpi_track *track)
+static bool make_track(gpi_model_builder *builder, const gp_channel *channel, gpi_track *track)
 {
+    if (channel->input == GP_NONE) return true;
     const gp_accessor *input = &builder->model->accessors[channel->input];
     const gp_accessor *output = &builder->model->accessors[channel->output];
     bool complement = track->field & GPI_FIELD_COMPLEMENT;
     track->field &= ~GPI_FIELD_COMPLEMENT;
-    if (input->width != 1) {
-        GPI_MALFORMED(builder, "/sampler", "the times, in accessor %d, must be scalars",
-                      channel->input);
-        return;
-    }
-    if (!input->count) return;
+    if (input->width != 1)
+        return GPI_MALFORMED(builder, "/sampler", "the times, in accessor %d, must be scalars",
+                             channel->input);
+    if (!input->count) return true;
     track->times = recall_keys(builder, input, 0, false);
-    if (channel->path == GP_PATH_UNKNOWN || !track->width) return;
+    if (channel->path == GP_PATH_UNKNOWN || !track->width) return track->times;
     size_t period =
         (size_t)track->width * (channel->interpolation == GP_INTERPOLATION_CUBICSPLINE ? 3 : 1);
     uint64_t needed = (uint64_t)input->count * period;
     uint64_t given = (uint64_t)output->count * output->width;
-    bool weights = channel->path == GP_PATH_WEIGHTS;
-    if (weights ? given != needed : output->width != track->width) {
-        gpi_warn(builder, "",
-                 "the values do not have the shape of what they drive, and are not played");
-    } else if (given < needed) {
-        GPI_MALFORMED(builder, "/sampler", "accessor %d has too few values for %u keys",
-                      channel->output, input->count);
-    } else {
-        track->values = recall_keys(builder, output, period, complement);
-        track->key_count = input->count;
-    }
+    if (given < period ||
+        (channel->path == GP_PATH_WEIGHTS ? given != needed : output->width != track->width))
+        return GPI_MALFORMED(builder, "", "the values do not have the shape of what they drive");
+    if (given < needed)
+        gpi_warn(builder, "/sampler",
+                 "accessor %d has too few values for %u keys; the rest are left out",
+                 channel->output, input->count);
+    track->values = recall_keys(builder, output, period, complement);
+    track->key_count = given < needed ? (uint32_t)(given / period) : input->count;
+    return gpi_builder_ok(builder);
 }
 
 bool gpi_make_tracks(gpi_model_builder *builder)
@@ -125,8 +123,9 @@ bool gpi_make_tracks(gpi_model_builder *builder)
             const gp_channel *channel = &animation->channels[c];
             gpi_track *track = &model->tracks[a][c];
             builder->place = (gpi_place){NULL, "animations", "channels", a, c};
-            make_track(builder, channel, track);
-            if (!gpi_builder_ok(builder)) return false;
+            if (!make_track(builder, channel, track) &&
+                !gpi_drop(builder, "the channel is not played"))
+                return false;
             if (!track->times) continue;
             start = gpi_min(start, track->times[0]);
             end = gpi_max(end, track->times[model->accessors[channel->input].count - 1]);

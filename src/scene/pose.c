@@ -158,20 +158,6 @@ gpi_deformation *gpi_node_deformation(gpi_placement *placement, int32_t node)
     return deformation;
 }
 
-gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance)
-{
-    const int32_t accessors[3] = {node->instance_translation, node->instance_rotation,
-                                  node->instance_scale};
-    double v[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
-    for (int i = 0; i < 3; i++)
-        if (accessors[i] != GP_NONE)
-            gpi_accessor_element(&model->accessors[accessors[i]], (uint32_t)instance, v[i]);
-    gp_trs trs = {{v[0][0], v[0][1], v[0][2]},
-                  gpi_quat_normalize((gp_quat){v[1][0], v[1][1], v[1][2], v[1][3]}),
-                  {v[2][0], v[2][1], v[2][2]}};
-    return gpi_affine_from_trs(&trs);
-}
-
 /* A skinned mesh is posed in world space, so its instances are set out along the placement's axes.
  */
 static gpi_affine in_placement_space(const gpi_placement *placement, const gpi_affine *map)

@@ -97,7 +97,4 @@ gp_vec3 gpi_pose_normal(const gpi_pose *pose, uint32_t vertex);
 /* A box that holds the posed vertices, before `to_world`, without visiting them. */
 gp_box gpi_pose_bounds(const gpi_pose *pose);
 
-/* An instance's own matrix, relative to its node. */
-gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32_t instance);
-
 #endif
