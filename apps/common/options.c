@@ -170,6 +170,7 @@ const app_option app_options[] = {
     {"max-json-depth", "N", ANY, &count, AT(load.limits.json_depth), "nesting in its JSON (256)", NULL},
     {"max-image-size", "PX", ANY, &count, AT(load.limits.image_size), "a side of one of its images (16384)", NULL},
     {"max-objects", "N", ANY, &count, AT(load.limits.objects), "primitives drawn, counting instances (16 million)", NULL},
+    {"max-amplification", "N", ANY, &amount, AT(load.limits.amplification), "work that a file may ask for, against its size (64)", NULL},
     {"max-pixels", "N", SEQUENCES, &amount, AT(pixel_limit), "pixels in a picture or map (64M, as in 8192x8192)", NULL},
 };
 /* clang-format on */

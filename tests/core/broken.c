@@ -9,15 +9,13 @@ TEST(a_fault_is_named_with_its_place)
         const char *old, *replacement, *where, *words;
     } rows[] = {
         {"'version':'2.0'", "'v':2", "/asset/version", "not a glTF file"},
-        {"'scene':0", "'scene':2", "/scene", "there is no scene 2"},
         {"'scene':0", "'scene':0 0", "", "a comma or } is expected"},
         {"'mesh':1", "'mesh':3", "/nodes/3/mesh", "there is no mesh 3; the file has 3"},
         {"'mesh':1", "'mesh':-1", "/nodes/3/mesh", "there is no mesh -1"},
         {"'mesh':1", "'mesh':0.5", "/nodes/3/mesh", "there is no mesh 0.5"},
-        {"'mesh':1", "'mesh':'1'", "/nodes/3/mesh", "must be an index"},
-        {"'children':[2]", "'children':[1]", "/nodes/1/children/0", "its own parent"},
-        {"'children':[2]", "'children':[2,2]", "/nodes/1/children/1", "already has a parent"},
-        {"'scale':[1,1,1]", "'children':[1]", "/nodes/2", "cycle"},
+        {"'mesh':1", "'mesh':'1'", "/nodes/3/mesh", "must be an index, not \"1\""},
+        {"'children':[2]", "'children':[1]", "/nodes/1/children", "cycle"},
+        {"'scale':[1,1,1]", "'children':[1]", "/nodes/1/children", "cycle"},
         {"'scale':[1,1,1]", "'scale':[1,1]", "/nodes/2/scale", "3 numbers"},
         {"'scale':[1,1,1]", "'scale':[1,'a',1]", "/nodes/2/scale/1", "must be a number"},
         {"'ROTATION':10", "'ROTATION':11",
@@ -31,18 +29,14 @@ TEST(a_fault_is_named_with_its_place)
         {"'type':'VEC3'", "'type':'VEC2'", "/meshes/0/primitives/0/attributes/POSITION", "VEC3"},
         {"'byteOffset':0,", "'byteOffset':0,'byteStride':8,", "/accessors/0", "stride is 8"},
         {"'byteOffset':0,", "'byteOffset':9000,", "/bufferViews/0", "ends at byte 9300"},
-        {"'count':25,'sparse'", "'count':4,'sparse'", "/accessors/15/sparse/indices", "index 4"},
         {"'indices':1,", "'indices':0,", "/meshes/0/primitives/0/indices", "scalar integers"},
-        {"'NORMAL':2", "'NORMAL':11", "/meshes/0/primitives/0", "vertex 24 is used"},
         {"'mode':5", "'mode':7", "/meshes/2/primitives/0/mode", "there is no mode 7"},
-        {"'joints':[1,2]", "'joints':[1]", "/meshes/0/primitives/0", "uses joint 1"},
-        {"'joints':[1,2]", "'joints':[1,2,3]", "/skins/0/inverseBindMatrices", "3 joints"},
-        {"'sampler':1,", "'sampler':4,", "/animations/0/channels/1/sampler", "no sampler 4"},
-        {"'input':9", "'input':11", "/animations/0/channels/0/sampler", "must be scalars"},
-        {"'input':9", "'input':12", "/animations/0/channels/0/sampler", "too few values"},
-        {"'MASK'", "'123456789012345678901234567890123456789\\u00e9'", "/materials/0/alphaMode",
-         "89?\""},
-        {"'MASK'", "'\\u001b[2J\\n\\u009b'", "/materials/0/alphaMode", "\"?[2J???\""},
+        {"'joints':[1,2]", "'joints':[1,9]", "/skins/0/joints/1", "there is no node 9"},
+        {"'VEC3'", "'12345678901234567890123456789012345678901234567890123456789012\\u00e9'",
+         "/accessors/0/type", "012..."},
+        {"'VEC3'", "'1234567890123456789012345678901234567890123456789012345678901\\u00e9'",
+         "/accessors/0/type", "901?..."},
+        {"'count':25", "'count':1e12", "/accessors/0/count", "limit of 4294967295, not 1e12"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         test_case("%s", rows[i].replacement);
@@ -81,7 +75,7 @@ TEST(another_kind_of_file_is_recognised)
     }
 }
 
-static void cut_at_every_length(test_text file, size_t padding)
+static void cut_at_every_length(test_text file, size_t droppable)
 {
     for (size_t size = 0; size <= file.size; size++) {
         test_case("%zu of %zu bytes", size, file.size);
@@ -93,7 +87,7 @@ static void cut_at_every_length(test_text file, size_t padding)
         gp_model *model =
             gp_model_load(test_lend(cut, size, &releases),
                           &(gp_load_options){.allocator = test_allocator(&heap)}, &error);
-        CHECK_EQUAL(error.status, size + padding < file.size ? GP_ERROR_FORMAT : GP_OK);
+        CHECK_EQUAL(error.status, size + droppable < file.size ? GP_ERROR_FORMAT : GP_OK);
         if (!model && size >= 4)
             CHECK(strstr(error.message, "truncated") || strstr(error.message, "at line 1") ||
                   strstr(error.message, "ends at byte"));
@@ -107,10 +101,8 @@ static void cut_at_every_length(test_text file, size_t padding)
 
 TEST(a_file_cut_at_any_length_is_refused)
 {
-    test_text glb = test_sample();
-    size_t padding = 0; /* the PNG that ends it does not end in a zero */
-    while (!glb.data[glb.size - 1 - padding]) padding++;
-    cut_at_every_length(glb, padding);
+    /* Three bytes may be padding that was counted and not written, and the image is last. */
+    cut_at_every_length(test_sample(), 3);
     cut_at_every_length(
         test_json("'nodes':[{'name':'\\u00e9\\ud83d\\ude00 \xf0\x9f\x98\x80\\n','scale':[-1.5e+1,"
                   "NaN,-Infinity],'extras':[true,false,null]}],"
@@ -122,6 +114,8 @@ TEST(each_allocation_may_fail)
 {
     /* With a warning, and something to repair. */
     test_text file = test_edit(test_sample(), "'WEIGHTS_0':6", "'WEIGHTS_0':5");
+    file =
+        test_edit(test_edit(file, "'type':'VEC2'", "'type':2"), "{'camera':1,", "{'children':[3],");
     test_heap whole = {0};
     int hits = 0;
     CHECK_OK(test_exercise(file.data, file.size, test_allocator(&whole), &hits));

@@ -158,8 +158,6 @@ TEST(memory_through_counts)
         check_refused(repeat(rows[i].members, rows[i].item, 100), (gp_limits){0}, rows[i].where,
                       "memory limit");
     }
-    check_refused(test_json("'accessors':[{'componentType':5126,'type':'VEC3','count':1e12}]"),
-                  (gp_limits){0}, "/accessors/0/count", "4294967295");
 }
 
 TEST(memory_through_products_of_lists)

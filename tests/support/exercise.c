@@ -113,8 +113,9 @@ static gp_status pose_and_pick(gp_scene *scene, gp_picker *picker, const gp_mode
 
 gp_status test_exercise(const void *data, size_t size, gp_allocator allocator, int *hits)
 {
-    gp_load_options options = {.limits = {.memory = 1 << 20, .image_size = 256, .objects = 64},
-                               .allocator = allocator};
+    gp_load_options options = {
+        .limits = {.memory = 1 << 20, .image_size = 256, .objects = 64, .amplification = 2},
+        .allocator = allocator};
     gp_error error = {0};
     *hits = 0;
     gp_model *model = gp_model_load((gp_bytes){.data = data, .size = size}, &options, &error);
