@@ -21,8 +21,11 @@ bool gpi_read_camera(gp_loader *loader, const gpi_json *json, uint32_t index)
 {
     gp_file_camera *camera = &loader->builder.model->cameras[index];
     if (!gpi_read_fields(loader, json, gpi_camera_fields, camera)) return false;
-    const char *type = gpi_json_string(loader->document, gpi_member(loader, json, "type"));
-    camera->orthographic = type ? strcmp(type, "orthographic") == 0 : camera->ymag != 0;
+    static const gpi_field type_fields[] = {
+        {.name = "type", .detail = "perspective\0orthographic\0", .type = GPI_FIELD_WORD}, {0}};
+    uint32_t type = camera->ymag != 0;
+    if (!gpi_read_fields(loader, json, type_fields, &type)) return false;
+    camera->orthographic = type;
     /* Where a file has both projections, the clipping planes are those of the one it names. */
     const gpi_field *own = &gpi_camera_fields[camera->orthographic ? 1 : 2];
     const gpi_json *projection = gpi_member(loader, json, own->name);

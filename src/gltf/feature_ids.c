@@ -63,6 +63,8 @@ static bool read_feature_set(gp_loader *loader, const gpi_json *json, gpi_geomet
 
 bool gpi_read_features(gp_loader *loader)
 {
+    static const gpi_field extension_fields[] = {{.name = "featureIds", .type = GPI_FIELD_ARRAY},
+                                                 {0}};
     const gp_model *model = loader->builder.model;
     gpi_geometry *geometry = model->geometries;
     for (uint32_t m = 0; m < model->counts[GP_KIND_MESH]; m++) {
@@ -71,7 +73,10 @@ bool gpi_read_features(gp_loader *loader)
         for (uint32_t p = 0; p < model->meshes[m].primitive_count; p++, geometry++) {
             const gpi_json *extension =
                 gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features");
-            const gpi_json *sets = gpi_member(loader, extension, "featureIds");
+            const gpi_json *sets = NULL;
+            if (extension && !gpi_read_fields(loader, extension, extension_fields, (void *)&sets) &&
+                !gpi_drop(&loader->builder, "hits have no feature id"))
+                return false;
             if (gpi_json_count(sets) &&
                 !read_feature_set(loader, gpi_item(loader, sets, 0), geometry) &&
                 !gpi_drop(&loader->builder, "hits have no feature id"))

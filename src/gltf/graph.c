@@ -175,6 +175,16 @@ bool gpi_unshare_nodes(gp_loader *loader)
     return true;
 }
 
+/* Borrows `is_child` to notice a root that is listed twice. */
+static bool lists_all_roots(const gp_file_scene *scene, bool *is_child, uint32_t root_count)
+{
+    uint32_t found = 0;
+    while (found < scene->node_count && !is_child[scene->nodes[found]])
+        is_child[scene->nodes[found++]] = true;
+    for (uint32_t i = 0; i < found; i++) is_child[scene->nodes[i]] = false;
+    return found == scene->node_count && found == root_count;
+}
+
 /* A node of its own keeps the centre in doubles, whatever animates or replaces the roots'
  * transforms. The extension adds it along the world's axes, and turns nothing. */
 bool gpi_add_center_node(gp_loader *loader)
@@ -201,5 +211,11 @@ bool gpi_add_center_node(gp_loader *loader)
     node->trs.translation = (gp_vec3){center[0], center[1], center[2]};
     node->children = roots;
     node->child_count = root_count;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_SCENE]; i++) {
+        gp_file_scene *scene = &model->scenes[i];
+        if (!root_count || !lists_all_roots(scene, is_child, root_count)) continue;
+        *(int32_t *)scene->nodes = (int32_t)count;
+        scene->node_count = 1;
+    }
     return true;
 }

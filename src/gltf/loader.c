@@ -237,7 +237,7 @@ gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status st
     if (need->kind == GP_NEED_IMAGE_ALPHA) loader->images[need->index].undecodable = true;
     if (image && !fatal) gpi_warn(builder, member, "%s; the model is shown without it", reason);
     else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco)) {
-        if (fatal || status == GP_OK || status == GP_ERROR_ARGUMENT ||
+        if ((status != GP_ERROR_FORMAT && status != GP_ERROR_FILE) ||
             !is_dispensable(loader, need)) {
             gpi_builder_fail(builder, status == GP_OK ? GP_ERROR_ARGUMENT : status, member, "%s",
                              reason);

@@ -22,14 +22,18 @@ static const gpi_deltas *sparse_deltas(gpi_model_builder *builder, const gp_acce
     return sparse->deltas = deltas;
 }
 
-/* Targets may all name one accessor, and posing or drawing pays for each. */
+/* Targets may all name one accessor, and posing or drawing pays for each. Even an empty one
+ * is looked at for each vertex. */
 static bool charge(gpi_model_builder *builder, const gpi_geometry *geometry, uint64_t count,
                    uint32_t width)
 {
     uint64_t corners = (uint64_t)geometry->element_count * geometry->corners;
     uint64_t range = geometry->vertex_end - geometry->first_vertex;
     if (count > corners) count = corners;
-    return gpi_amplify(builder, (count < range ? count : range) * width * 2, "morph targets");
+    return gpi_amplify(builder,
+                       (count < range ? count : range) * width * 2 +
+                           (corners < range ? corners : range) / 4,
+                       "morph targets");
 }
 
 /* NULL for an attribute that moves nothing. */

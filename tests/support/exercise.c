@@ -17,8 +17,9 @@ static gp_status read_model(const gp_model *model)
 {
     char text[64];
     insist(gp_model_json(model, "", text, sizeof text) >= strlen(text));
-    for (int32_t i = 0; gp_model_accessor(model, i); i++) {
+    for (int32_t i = 0; gp_model_accessor_layout(model, i); i++) {
         const gp_accessor *accessor = gp_model_accessor(model, i);
+        if (!accessor) return GP_ERROR_MEMORY;
         float last[16];
         insist(!accessor->count ||
                gp_accessor_read_floats(accessor, accessor->count - 1, 1, last, NULL) == GP_OK);
@@ -104,9 +105,12 @@ static gp_status pose_and_pick(gp_scene *scene, gp_picker *picker, const gp_mode
         if (gp_scene_camera(scene, 0, i, SIZE, SIZE, &own, NULL) == GP_ERROR_MEMORY)
             return GP_ERROR_MEMORY;
         GPI_TRY(pick_around(picker, &own, hits, &before));
-        GPI_TRY(gp_picker_prepare(picker, i ? GP_TIER_TREE : GP_TIER_CLUSTERS, NULL));
-        GPI_TRY(pick_around(picker, &own, hits, &after));
-        insist(before == after); /* every tier gives the same answers */
+        for (gp_tier tier = i ? GP_TIER_TREE : GP_TIER_CLUSTERS;
+             tier <= (i ? GP_TIER_FLAT : GP_TIER_CLUSTERS); tier++) {
+            GPI_TRY(gp_picker_prepare(picker, tier, NULL));
+            GPI_TRY(pick_around(picker, &own, hits, &after));
+            insist(before == after); /* every tier gives the same answers */
+        }
     }
     return use_tools(picker, &camera);
 }
