@@ -1,5 +1,6 @@
 /* A small file that asks for too much is refused before it gets it. */
 #include "loading.h"
+#include "model/model.h"
 
 #include <stdlib.h>
 
@@ -181,4 +182,56 @@ TEST(accessors_that_are_alike_count_once)
     check_allowed(
         repeat("'accessors':[@]", "{'componentType':5126,'type':'VEC3','count':1e4}", 500),
         (gp_limits){.memory = 1 << 20});
+}
+
+TEST(images_with_the_same_bytes_are_decoded_once)
+{
+    test_gltf gltf = {0};
+    for (int i = 0; i < 3; i++) test_gltf_image(&gltf, 1, 1, (uint8_t[]){0, 0, 0, i == 1});
+    test_gltf_json(&gltf, "'textures':[{'source':0},{'source':1},{'source':2}],'materials':[{}");
+    for (int i = 0; i < 3; i++)
+        test_gltf_json(
+            &gltf, ",{'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorTexture':{'index':%d}}}",
+            i);
+    test_gltf_json(&gltf, "]");
+    test_text file = test_gltf_finish(&gltf);
+    gp_loader *loader =
+        gp_loader_create((gp_bytes){.data = file.data, .size = file.size}, NULL, NULL);
+    const gp_need *needs = NULL;
+    size_t count = 0;
+    REQUIRE(loader);
+    CHECK_OK(gp_loader_needs(loader, &needs, &count, NULL));
+    CHECK(count == 2 && needs[0].index == 0 && needs[1].index == 1);
+    gp_loader_destroy(loader);
+    free(file.data);
+}
+
+TEST(a_skinned_mesh_lists_only_its_own_joints)
+{
+    test_gltf gltf;
+    test_add_triangle(&gltf);
+    test_gltf_accessor(&gltf, GP_COMPONENT_UINT16, false, "VEC4", 3,
+                       (uint16_t[12]){999, 0, 0, 0, 999, 0, 0, 0, 500});
+    test_gltf_floats(&gltf, "VEC4", 3, (float[12]){1, 0, 0, 0, 1, 0, 0, 0, 1});
+    test_gltf_json(&gltf, "'nodes':[{'translation':[0,0,2]},{'mesh':0,'skin':0}],'meshes':[{'"
+                          "primitives':[{'attributes':"
+                          "{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}],'skins':[{'joints':[0");
+    for (int i = 1; i < 1000; i++) test_gltf_json(&gltf, ",0");
+    test_gltf_json(&gltf, "]}]");
+    gp_model *model = test_gltf_load(&gltf);
+    CHECK_EQUAL(gpi_geometry_joint_count(model->geometries, true), 2);
+    CHECK_EQUAL(gpi_geometry_joint_count(model->geometries, false), 3);
+    CHECK_VEC3(test_drop(model, 0.25, 0.5).position, 0.25, 0.5, 2, 1e-6);
+    gp_model_release(model);
+}
+
+TEST(a_small_model_is_small)
+{
+    test_gltf gltf;
+    test_add_triangle(&gltf);
+    test_gltf_json(
+        &gltf, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}]");
+    gp_model *model = test_gltf_load(&gltf);
+    CHECK(sizeof *model + model->memory.used < 6 << 10);
+    gp_model_release(model);
 }
