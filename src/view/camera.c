@@ -16,7 +16,11 @@ static void adopt(gp_view *view, const gp_camera *camera)
 {
     view->state.camera = *camera;
     if (!camera->orthographic) view->state.fov = 2 * atan2(camera->height / 2, camera->fy);
-    gpi_view_aim(view, gpi_box_center(view->bounds));
+    /* A camera that looks at the target keeps it. */
+    gp_vec3 offset = gpi_sub(view->state.target, camera->eye);
+    bool keeps =
+        gpi_length(gpi_cross(offset, camera->forward)) < 1e-9 * gpi_dot(offset, camera->forward);
+    gpi_view_aim(view, keeps ? view->state.target : gpi_box_center(view->bounds));
 }
 
 static void go_home(gp_view *view)

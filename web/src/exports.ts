@@ -1,5 +1,6 @@
 // What every entry point exports. A type that has a name of the DOM's is renamed, not to hide it.
 export type { Cameras } from './cameras.js';
+export type { ColorLike } from './core/color.js';
 export { GlpickError } from './core/error.js';
 export type {
   Like,
@@ -61,5 +62,6 @@ export type { ModelArrays, PrimitiveArrays } from './load/arrays.js';
 export type { LoadOptions, Progress, Warning } from './load/job.js';
 export type { Source } from './load/source.js';
 export type { MapLayers } from './map.js';
-export type { Clip, Contents, Model, Override, Ref, Target } from './model.js';
+export type { Clip, Contents, Model, Ref, Target } from './model.js';
+export type { Override, OverrideChange } from './override.js';
 export type { Picker, PickerOptions, PlaceOptions, SectionLike, SnapOptions } from './picker.js';

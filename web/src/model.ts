@@ -1,12 +1,14 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import { given } from './core/checks.js';
 import { collect, flags } from './core/codec.js';
 import { refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
+import { parseJson } from './core/json.js';
 import type { Address, Mat4Like, Numbers } from './core/values.js';
 import * as c from './generated/api.js';
-import { completeMaterial } from './load/arrays.js';
 import type { Texels } from './load/host.js';
 import type { Warning } from './load/job.js';
+import { fromNative, toNative, type Override, type OverrideChange } from './override.js';
 import type { Picker } from './picker.js';
 
 /** An index in the file, or a name that only one thing of its kind has. */
@@ -22,10 +24,15 @@ export interface Target {
   withoutSubtree?: boolean;
 }
 
-export interface Override extends Omit<c.Override, 'material'> {
-  /** What is left out has glTF's default. Its textures are those of the model. */
-  material?: Partial<c.Material> | null;
-}
+const TARGET_KEYS = [
+  'node',
+  'instance',
+  'primitive',
+  'material',
+  'withoutSubtree',
+  'placement',
+  'elements',
+];
 
 export interface Clip {
   name: string | null;
@@ -138,10 +145,11 @@ export class Model {
     );
   }
 
-  /** The file's value at a JSON pointer, such as `/nodes/3/extras`; undefined when there is none. */
+  /** The file's value at a JSON pointer, such as `/nodes/3/extras`; undefined when there is none.
+   * An integer past 2^53 comes as a bigint. */
   json(pointer: string): unknown {
     const text = c.modelJson(this.#instance, this.handle, pointer);
-    return text ? JSON.parse(text) : undefined;
+    return text ? parseJson(text) : undefined;
   }
 
   /** An accessor's values: integers as they are, unless they are normalized. */
@@ -260,21 +268,16 @@ export class Model {
     this.#edit(c.sceneReset, this.#optional('node', node), flags('what', c.gp_reset, what));
   }
 
-  /** Replaces the target's override; null clears it. It changes the pick as it does the picture. */
-  setOverride(target: Target, override: Override | null): void {
-    const material = override?.material && completeMaterial(this.#instance, override.material);
-    c.sceneSetOverride(
-      this.#instance,
-      this.#picker.scene,
-      this.target(target),
-      override && { ...override, material },
-    );
+  /** Changes the fields that it names, in the pick as in the picture; null clears them all. */
+  setOverride(target: Target, change: OverrideChange | null): void {
+    const override = change == null ? null : toNative(this.getOverride(target), change);
+    c.sceneSetOverride(this.#instance, this.#picker.scene, this.target(target), override);
     this.#picker.onEdit?.();
   }
 
   /** The override set on exactly this target. */
   getOverride(target: Target): Override {
-    return c.sceneGetOverride(this.#instance, this.#picker.scene, this.target(target));
+    return fromNative(c.sceneGetOverride(this.#instance, this.#picker.scene, this.target(target)));
   }
 
   clearOverrides(): void {
@@ -302,9 +305,14 @@ export class Model {
 
   /** @internal */
   target(target: Target): c.Target {
-    // A bare name or index has none of these members, and so would mean the whole model.
-    if (typeof target !== 'object' || Array.isArray(target))
+    // A target with none of its members means the whole model, so no slip may pass for one.
+    if (typeof target !== 'object' || !target || Array.isArray(target))
       refuse(`a target is an object, such as { node: 0 }, not ${JSON.stringify(target)}`);
+    const isResult = 'placement' in target && ('mesh' in target || 'element' in target);
+    if (!isResult) given(target, 'target', TARGET_KEYS);
+    const values = Object.entries(target).filter(([key]) => key !== 'placement');
+    if (values.length && values.every(([, value]) => value === undefined))
+      refuse(`the target's \`${values[0][0]}\` is undefined`);
     const { material, node, instance, primitive, withoutSubtree } = target;
     return {
       placement: this.placement,

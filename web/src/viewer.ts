@@ -3,6 +3,7 @@ import { GlpickViewer } from './viewer/element.js';
 
 export * from './exports.js';
 export type {
+  Axis,
   Grain,
   HighlightLayer,
   HighlightStyle,
@@ -10,6 +11,7 @@ export type {
   IdPass,
   Measurement,
   Method,
+  OrbitOptions,
   Overlay,
   RendererStats,
   SelectMode,
@@ -17,10 +19,15 @@ export type {
   ToneMapping,
   Tool,
 } from './generated/view.js';
-export type { SectionPlane, ViewerEventDetails, ViewerEventMap } from './viewer/events.js';
+export type {
+  SectionPlace,
+  SectionPlane,
+  ViewerEventDetails,
+  ViewerEventMap,
+} from './viewer/events.js';
 export type { Item } from './viewer/highlight.js';
 export type { Visibility } from './viewer/labels.js';
-export { formatLength } from './viewer/labels.js';
+export { formatLength, formatMeasurement } from './viewer/labels.js';
 export type {
   Options as ViewerOptions,
   Properties as ViewerProperties,
@@ -32,6 +39,7 @@ export {
   type Renderer,
 } from './viewer/renderer.js';
 export type { Selected as ViewerSelected } from './viewer/view.js';
+export type { Viewpoint, ViewpointItem, ViewpointMeasurement } from './viewer/viewpoint.js';
 export { GlpickViewer };
 
 if (globalThis.customElements && !customElements.get('glpick-viewer'))

@@ -11,8 +11,8 @@ const between = (low, high) => low + Math.random() * (high - low);
  */
 export function createSwarm(viewer) {
   const shapes = Object.entries({ sphere, cube, cone });
-  const things = Array.from({ length: COUNT }, () => ({
-    position: [between(-10, 10), between(-6, 6), between(-5, 5)],
+  const things = Array.from({ length: COUNT }, (_, node) => ({
+    position: node ? [between(-10, 10), between(-6, 6), between(-5, 5)] : [0, 0, 5],
     speeds: [between(-1.2, 1.2), between(-1.2, 1.2)],
     /** @type {import('glpick').Vec3} */
     color: [Math.random() ** 2, Math.random() ** 2, Math.random() ** 2],

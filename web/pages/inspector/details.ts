@@ -1,6 +1,23 @@
 // What is known about the selection, and about the model.
-import { formatLength, type Box, type Hit, type Kind, type Model } from 'glpick/viewer';
-import { find, findAll, listFacts, make, onClick, viewer, type Fact } from './dom.js';
+import {
+  formatLength,
+  type Box,
+  type Hit,
+  type Kind,
+  type Model,
+  type ViewerSelected,
+} from 'glpick/viewer';
+import {
+  changed,
+  find,
+  findAll,
+  listFacts,
+  make,
+  onChange,
+  onClick,
+  viewer,
+  type Fact,
+} from './dom.js';
 import { labelOf } from './outline.js';
 
 const COUNTED: [string, Kind][] = [
@@ -14,10 +31,14 @@ const COUNTED: [string, Kind][] = [
   ['Lights', 'light'],
   ['Variants', 'variant'],
 ];
-/** Of a hierarchy that may be thousands deep. */
-const ANCESTORS_SHOWN = 8;
+/** Of ancestors and primitives, which may be thousands. */
+const MOST_SHOWN = 8;
 
-let lastHit: Hit | null = null;
+/** Milliseconds between two listings of the facts, while the pose or the variant changes. */
+const PAUSE = 150;
+
+let revision = -1;
+let timer = 0;
 
 const numbers = (values: readonly number[] | null, digits: number): string | undefined =>
   values?.map((value) => Number(value.toFixed(digits))).join(', ');
@@ -37,7 +58,6 @@ function hitFacts(model: Model, hit: Hit): Fact[] {
   const faced = hit.kind === 'triangle' && (grain === 'face' || grain === 'piece');
   const face = faced ? picker[grain](hit) : null;
   return [
-    ['Instance', hit.instance],
     ['Primitive', hit.primitive],
     ['Material', named(model, 'material', hit.material)],
     [capital(hit.kind), hit.element],
@@ -62,52 +82,127 @@ function nodeFacts(model: Model, node: number): Fact[] {
   return [
     ['Node', node],
     ['Under', ancestors.map((index) => labelOf(model, index)).join(' › ') || null],
-    ['Size', sizeOf(model.bounds(node))],
     ['Mesh', named(model, 'mesh', model.get('node', node).mesh)],
   ];
 }
 
-function extrasOf(model: Model, node: number): HTMLElement[] {
-  const nearestFirst = model
-    .path(node)
-    .slice(-1 - ANCESTORS_SHOWN)
-    .reverse();
-  return nearestFirst.flatMap((index) =>
-    ['extras', 'extensions'].flatMap((member) => {
-      const value = model.json(`/nodes/${index}/${member}`);
-      if (value === undefined) return [];
-      return [
-        make('h3', `${capital(member)} of ${labelOf(model, index)}`),
-        make('pre', JSON.stringify(value, null, 2)),
-      ];
-    }),
-  );
+/** Integers past 2^53 are bigints, which JSON.stringify refuses. */
+function pretty(value: unknown): string {
+  const marked = (_: string, member: unknown): unknown =>
+    typeof member === 'bigint' ? `\0${member}\0` : member;
+  return JSON.stringify(value, marked, 2).replace(/"\\u0000(-?\d+)\\u0000"/g, '$1');
 }
 
-export function showSelection(hit: Hit | null = null): void {
-  const { selection, model } = viewer;
-  const nodes = new Set(selection.map((item) => item.node));
-  const node = nodes.size === 1 ? selection[0].node : null;
+/** Those of the part's primitives that are meant, with the materials that they have now. */
+function primitivesOf(
+  model: Model,
+  mesh: number,
+  item: ViewerSelected,
+  hit: Hit | null,
+): [number, number | null][] {
+  if (hit) return [[hit.primitive, hit.material]];
+  const variant = model.getVariant();
+  return model.get('mesh', mesh).primitives.flatMap(({ material }, index) => {
+    if (item.primitive !== null && item.primitive !== index) return [];
+    const pointer = `/meshes/${mesh}/primitives/${index}/extensions/KHR_materials_variants/mappings`;
+    const mappings = model.json(pointer) as
+      { material: number; variants?: unknown[] }[] | undefined;
+    const mapped =
+      Array.isArray(mappings) && mappings.find((each) => each?.variants?.includes?.(variant));
+    return [[index, mapped ? mapped.material : material]];
+  });
+}
+
+function extrasOf(
+  model: Model,
+  node: number,
+  item: ViewerSelected,
+  hit: Hit | null,
+): [string, string][] {
+  const ofNode = (index: number): [string, string][] =>
+    ['extras', 'extensions'].map((member) => [
+      `${capital(member)} of ${labelOf(model, index)}`,
+      `/nodes/${index}/${member}`,
+    ]);
+  const { mesh } = model.get('node', node);
+  const primitives = mesh === null ? [] : primitivesOf(model, mesh, item, hit).slice(0, MOST_SHOWN);
+  const places = new Map([
+    ...ofNode(node),
+    ['Extras of the mesh', `/meshes/${mesh}/extras`],
+    ...primitives.flatMap(([index, material]): [string, string][] => [
+      [`Extras of primitive ${index}`, `/meshes/${mesh}/primitives/${index}/extras`],
+      [`Extras of material ${named(model, 'material', material)}`, `/materials/${material}/extras`],
+    ]),
+  ]);
+  const ancestors = model
+    .path(node)
+    .slice(-1 - MOST_SHOWN, -1)
+    .reverse();
+  return [...places, ...ancestors.flatMap(ofNode)].flatMap(([title, pointer]) => {
+    const value = model.json(pointer);
+    return value === undefined ? [] : [[title, pretty(value)]];
+  });
+}
+
+/** What the reader has selected or scrolled in it stays, unless the text is another. */
+function showExtras(extras: [string, string][]): void {
+  const box = find('#extras');
+  if (box.textContent !== extras.flat().join(''))
+    box.replaceChildren(
+      ...extras.flatMap(([title, text]) => [make('h3', title), make('pre', text)]),
+    );
+}
+
+/** A part is a node's mesh, or one instance of it. */
+function countParts(model: Model, selection: ViewerSelected[]): number {
+  const named = new Set<string>();
+  let count = 0;
+  const waiting = [...selection];
+  for (let item; (item = waiting.pop());) {
+    const { node, instance, withoutSubtree } = item;
+    if (node === null || named.has(`${node} ${instance}`)) continue;
+    named.add(`${node} ${instance}`);
+    const { mesh, instanceCount, children } = model.get('node', node);
+    if (mesh !== null) count += instance === null ? instanceCount || 1 : 1;
+    if (!withoutSubtree) for (const child of children) waiting.push({ ...item, node: child });
+  }
+  return count;
+}
+
+function showSelection(): void {
+  const { selection, model, selectedHit } = viewer;
+  const [first] = selection;
+  const isOne = selection.every(
+    ({ node, instance }) => node === first.node && instance === first.instance,
+  );
+  const node = isOne ? (selection.at(0)?.node ?? null) : null;
+  const hit = selectedHit?.node === node ? selectedHit : null;
+  const parts = model ? countParts(model, selection) : 0;
   const elements = selection.reduce((sum, item) => sum + item.elements.length, 0);
   const one = model && node !== null;
-  lastHit = hit?.node === node ? hit : null;
+  revision = model ? viewer.picker.revision : -1;
   find('#selection-name').textContent = one
     ? labelOf(model, node)
-    : nodes.size
-      ? `${nodes.size} nodes`
+    : selection.length
+      ? `${parts} part${parts === 1 ? '' : 's'}`
       : 'Nothing selected';
-  const facts: Fact[] = [
+  listFacts(find('#facts'), [
+    ['Size', sizeOf(viewer.selectionBounds)],
+    ['Parts', one && parts > 1 ? parts : null],
+    ['Selected', elements > 1 ? `${elements} elements` : null],
     ...(one ? nodeFacts(model, node) : []),
-    ...(one && lastHit ? hitFacts(model, lastHit) : []),
-  ];
-  listFacts(find('#facts'), [...facts, ['Selected', elements > 1 ? `${elements} elements` : null]]);
-  find('#extras').replaceChildren(...(one ? extrasOf(model, node) : []));
-  find('#nothing').hidden = nodes.size > 0;
-  find('#hit-actions').hidden = !lastHit;
+    ['Instance', one ? first.instance : null],
+    ...(one && hit ? hitFacts(model, hit) : []),
+  ]);
+  showExtras(one ? extrasOf(model, node, first, hit) : []);
+  find('#nothing').hidden = selection.length > 0;
+  find('#hit-actions').hidden = !hit;
+  find('#with-children').hidden =
+    !one || !first.withoutSubtree || !model.get('node', node).children.length;
   for (const button of findAll<HTMLButtonElement>('#hide, #ghost, #isolate'))
-    button.disabled = !nodes.size;
+    button.disabled = !selection.length;
   find<HTMLButtonElement>('#show-all').disabled = !viewer.hasHidden;
-  find<HTMLButtonElement>('#pin').disabled = lastHit?.kind === 'cap';
+  find<HTMLButtonElement>('#pin').disabled = hit?.kind === 'cap';
 }
 
 export function showModel(model: Model): void {
@@ -131,7 +226,7 @@ export function showModel(model: Model): void {
 }
 
 function pin(hit: Hit): void {
-  const label = make('button', labelOf(viewer.picker.model(hit.placement), hit.node).slice(0, 40));
+  const label = make('button', labelOf(hit.model, hit.node).slice(0, 40));
   Object.assign(label, {
     slot: 'label',
     title: 'Remove this label',
@@ -141,17 +236,29 @@ function pin(hit: Hit): void {
   viewer.append(label);
 }
 
-export function setUpDetails(onChange: () => void): void {
-  for (const [selector, action] of [
-    ['#hide', 'hide'],
-    ['#ghost', 'ghost'],
-    ['#isolate', 'isolate'],
-    ['#show-all', 'showAll'],
-  ] as const)
+export function setUpDetails(): void {
+  for (const [selector, action] of Object.entries({
+    '#hide': () => viewer.hide(),
+    '#ghost': () => viewer.ghost(),
+    '#isolate': () => viewer.isolate(),
+    '#show-all': () => viewer.showAll(),
+    '#with-children': () => viewer.select(viewer.selection.map(({ node }) => ({ node }))),
+  }))
     onClick(selector, () => {
-      viewer[action]();
-      onChange();
+      action();
+      // A button that has just been disabled would swallow the keys.
+      viewer.focus();
+      changed();
     });
-  onClick('#pin', () => lastHit && pin(lastHit));
-  onClick('#copy', () => navigator.clipboard.writeText(JSON.stringify(lastHit, null, 2)));
+  onClick('#pin', () => viewer.selectedHit && pin(viewer.selectedHit));
+  onClick('#copy', () => navigator.clipboard.writeText(pretty(viewer.selectedHit)));
+  onChange(showSelection);
+  viewer.addEventListener('draw', () => {
+    if (timer || viewer.picker.revision === revision) return;
+    showSelection();
+    timer = window.setTimeout(() => {
+      timer = 0;
+      showSelection();
+    }, PAUSE);
+  });
 }

@@ -57,3 +57,29 @@ export const chosen = (select: HTMLSelectElement): number | null =>
   select.value ? Number(select.value) : null;
 
 export const viewer = find<HTMLElementTagNameMap['glpick-viewer']>('glpick-viewer');
+
+/** Tells every panel that the viewer's state has changed. The element fires its own events only for
+ * what the user does in the picture. */
+export function changed(): void {
+  document.dispatchEvent(new Event('viewerchange'));
+}
+
+export function onChange(listener: () => void): void {
+  document.addEventListener('viewerchange', listener);
+}
+
+export function download(blob: Blob, suffix: string): void {
+  const href = URL.createObjectURL(blob);
+  const name = find('#file-name').textContent.replace(/\.\w+$/, '') + suffix;
+  Object.assign(make('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+function showNote(selector: string, message: string | null): void {
+  find(`${selector} p`).textContent = message;
+  find(selector).hidden = !message;
+}
+
+/** Null takes the note away. */
+export const report = (message: string | null): void => showNote('#problem', message);
+export const notify = (message: string | null): void => showNote('#notice', message);

@@ -1,15 +1,18 @@
 // Opening models: by the buttons, by a drop, or by `?src=`.
 import type { Model, Source } from 'glpick/viewer';
-import { chosen, find, offer, onClick, viewer } from './dom.js';
+import { chosen, find, notify, offer, onClick, report, viewer } from './dom.js';
+import { linkTo, restore } from './link.js';
 
 const progress = find<HTMLProgressElement>('#progress');
-const problem = find('#problem');
 const scenes = find<HTMLSelectElement>('#scene');
 let latest = 0;
 
-export function report(message: string): void {
-  find('#problem p').textContent = message;
-  problem.hidden = false;
+/** A model without its textures looks like a finished one. */
+function mentionMissingImages({ warnings }: Model): void {
+  const faults = warnings.filter(({ where }) => where.startsWith('/images/'));
+  const missing = faults.filter(({ message }) => !message.includes('scaled down'));
+  const count = missing.length > 1 ? `${missing.length} textures are` : 'A texture is';
+  notify(missing.length ? `${count} missing: ${missing[0].message}` : null);
 }
 
 function offerScenes(model: Model, reopen: (scene?: number) => void, scene?: number): void {
@@ -23,7 +26,7 @@ function offerScenes(model: Model, reopen: (scene?: number) => void, scene?: num
 /** A file that fails leaves the open model in place. */
 export async function open(source: Source, name: string, scene?: number): Promise<void> {
   const attempt = ++latest;
-  problem.hidden = true;
+  report(null);
   progress.hidden = false;
   progress.removeAttribute('value');
   try {
@@ -31,6 +34,8 @@ export async function open(source: Source, name: string, scene?: number): Promis
     offerScenes(model, (other) => void open(source, name, other), scene);
     find('#file-name').textContent = name;
     document.title = `${name} - glpick`;
+    mentionMissingImages(model);
+    await linkTo(source, scene);
   } catch (error) {
     if (attempt === latest) report(`Cannot open ${name}: ${(error as Error).message}`);
   }
@@ -42,6 +47,8 @@ function openFiles(files: Map<string, File>): void {
   if (all.length === 1 && /\.hdr$/i.test(all[0].name)) {
     URL.revokeObjectURL(viewer.environment ?? '');
     viewer.environment = URL.createObjectURL(all[0]);
+  } else if (all.length === 1 && /\.json$/i.test(all[0].name)) {
+    void restore(all[0].text());
   } else if (all.length) {
     void open(files, (all.find(({ name }) => /\.(gltf|glb)$/i.test(name)) ?? all[0]).name);
   }
@@ -104,7 +111,8 @@ export function setUpFiles(): void {
     if (event.dataTransfer)
       openDropped(event.dataTransfer).catch((error: Error) => report(error.message));
   });
-  onClick('#problem button', () => (problem.hidden = true));
+  onClick('#problem button', () => report(null));
+  onClick('#notice button', () => notify(null));
   viewer.addEventListener(
     'progress',
     ({ detail: { loaded, total } }) => (progress.value = total && loaded / total),

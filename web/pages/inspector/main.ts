@@ -1,7 +1,8 @@
 import 'glpick/viewer';
-import { setUpDetails, showModel, showSelection } from './details.js';
-import { find, findAll, listFacts, onClick, viewer } from './dom.js';
-import { open, report, setUpFiles } from './files.js';
+import { setUpDetails, showModel } from './details.js';
+import { changed, find, findAll, listFacts, onClick, viewer } from './dom.js';
+import { open, setUpFiles } from './files.js';
+import { setUpLink } from './link.js';
 import { labelOf } from './outline.js';
 import { setUpTimeline, showClips } from './timeline.js';
 import { setUpTools, showChoices } from './tools.js';
@@ -18,49 +19,78 @@ function setUpTooltip(): void {
   const tooltip = find('#tooltip');
   viewer.addEventListener('hover', ({ detail: { hit } }) => {
     tooltip.hidden = !hit || viewer.tool === 'distance' || viewer.tool === 'angle';
-    tooltip.textContent = hit && labelOf(viewer.picker.model(hit.placement), hit.node);
+    tooltip.textContent = hit && labelOf(hit.model, hit.node);
   });
   viewer.addEventListener('pointermove', ({ clientX, clientY }) => {
     Object.assign(tooltip.style, { left: `${clientX}px`, top: `${clientY}px` });
   });
 }
 
-const tree = new Tree(() => showSelection());
-
-function followViewer(): void {
-  tree.follow();
-  showSelection();
+/** The viewer's keys work wherever the focus is, but for those that the focused control needs. */
+function forwardKey(event: KeyboardEvent): void {
+  const target = event.target as Element;
+  if (event.defaultPrevented || target.closest('glpick-viewer, dialog, [type=search]')) return;
+  if (event.key === '/') {
+    if (matchMedia('(max-width: 900px)').matches) showTab('nodes');
+    find('#search').focus();
+    return event.preventDefault();
+  }
+  const activates = /^( |Enter)$/.test(event.key) && target.matches('button, a, input, select');
+  const steps = /^(Arrow|Home)/.test(event.key) && target.matches('select, [type=range]');
+  if (!activates && !steps) viewer.press(event);
 }
+
+const tree = new Tree();
 
 viewer.addEventListener('load', ({ detail: { model } }) => {
   tree.show(model);
   showModel(model);
   showClips(model);
   showChoices(model);
-  followViewer();
+  changed();
 });
-viewer.addEventListener('select', ({ detail: { selection, hit } }) => {
-  tree.follow(hit?.node ?? selection.at(0)?.node);
-  showSelection(hit);
-});
+viewer.addEventListener('select', ({ detail: { selection, hit } }) =>
+  tree.reveal(hit?.node ?? selection.at(0)?.node),
+);
 // A click on another spot of what is selected changes the details and not the selection.
-viewer.addEventListener('pick', ({ detail: { hit } }) => showSelection(hit));
-viewer.addEventListener('presencechange', followViewer);
+for (const type of [
+  'pick',
+  'select',
+  'measure',
+  'presencechange',
+  'sectionchange',
+  'settingschange',
+])
+  viewer.addEventListener(type, changed);
 for (const tab of findAll('nav button'))
   tab.addEventListener('click', () => showTab(tab.dataset.tab));
 onClick('#open-help', () => {
-  listFacts(find('#help dl'), viewer.help);
+  listFacts(find('#help dl'), [
+    ...viewer.help,
+    ['/', 'Search the nodes; Enter selects the matches'],
+    [
+      'In the tree',
+      'Arrows move, Space adds, H hides or shows, Enter frames; Alt+click takes the children too',
+    ],
+  ]);
   find<HTMLDialogElement>('#help').showModal();
 });
-addEventListener('error', ({ message }) => report(message));
+addEventListener('keydown', forwardKey);
 
 setUpFiles();
 setUpTools();
 setUpTimeline();
-setUpDetails(followViewer);
+setUpDetails();
 setUpTooltip();
+setUpLink();
 showTab();
-showSelection();
+changed();
 
-const address = new URLSearchParams(location.search).get('src') ?? EXAMPLE;
-void open(address, address.replace(/[?#].*/, '').replace(/.*\//, ''));
+const query = new URLSearchParams(location.search);
+const address = query.get('src') ?? EXAMPLE;
+const scene = query.get('scene');
+void open(
+  address,
+  address.replace(/[?#].*/, '').replace(/.*\//, ''),
+  scene ? Number(scene) : undefined,
+);

@@ -4,6 +4,7 @@ import type { Model } from 'glpick/viewer';
 export interface Entry {
   label: string;
   icon: string;
+  hasMesh: boolean;
   children: number[];
 }
 
@@ -50,7 +51,12 @@ export class Outline {
         Object.entries({ mesh, camera, light }).find(([, index]) => index !== null)?.[0] ?? 'group';
       this.#entries.set(
         node,
-        (entry = { label: labelOf(this.#model, node), icon, children: [...children] }),
+        (entry = {
+          label: labelOf(this.#model, node),
+          icon,
+          hasMesh: mesh !== null,
+          children: [...children],
+        }),
       );
     }
     return entry;
@@ -60,17 +66,21 @@ export class Outline {
     for (const ancestor of this.#model.path(node).slice(0, -1)) this.expanded.add(ancestor);
   }
 
-  /** With a query, the flat list of the nodes whose label holds it. */
-  rows(query: string): Row[] {
-    if (query) {
-      const fits = (node: number): boolean =>
-        (this.#model.name('node', node) ?? this.entry(node).label)
-          .toLowerCase()
-          .includes(query.toLowerCase());
-      return this.#all()
-        .filter((node) => fits(node) && this.#model.hasNode(node))
-        .map((node) => ({ node, depth: 0 }));
-    }
+  /** The nodes whose label holds the query, after the one whose number it is. */
+  search(query: string): number[] {
+    const number = Number(/^(?:node |#)?(\d+)$/i.exec(query)?.[1]);
+    const wanted = query.toLowerCase();
+    const fits = (node: number): boolean =>
+      (this.#model.name('node', node) ?? this.entry(node).label).toLowerCase().includes(wanted);
+    const all = this.#all();
+    return [
+      ...all.filter((node) => node === number),
+      ...all.filter((node) => node !== number && fits(node)),
+    ].filter((node) => this.#model.hasNode(node));
+  }
+
+  /** Those whose ancestors are all expanded. */
+  rows(): Row[] {
     const rows: Row[] = [];
     const waiting = this.#roots.map((node) => ({ node, depth: 0 })).reverse();
     for (let row; (row = waiting.pop());) {

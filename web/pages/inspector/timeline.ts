@@ -1,5 +1,5 @@
 import type { Clip, Model } from 'glpick/viewer';
-import { chosen, find, icon, offer, onClick, viewer } from './dom.js';
+import { chosen, find, icon, offer, onChange, onClick, viewer } from './dom.js';
 
 const play = find('#play');
 const choice = find<HTMLSelectElement>('#clip');
@@ -15,7 +15,7 @@ function refresh(): void {
   if (choice.value !== String(animation ?? '')) choice.value = String(animation ?? '');
   Object.assign(slider, {
     disabled: !clip,
-    min: clip?.start ?? 0,
+    min: 0,
     max: clip?.end ?? 1,
     value: clip ? time : 0,
   });
@@ -45,5 +45,5 @@ export function setUpTimeline(): void {
   choice.addEventListener('change', () => pose(chosen(choice), 0, chosen(choice) !== null));
   slider.addEventListener('input', () => pose(chosen(choice), slider.valueAsNumber, false));
   viewer.addEventListener('draw', refresh);
-  viewer.addEventListener('settingschange', refresh);
+  onChange(refresh);
 }

@@ -61,7 +61,9 @@ async function openFiles(job: Job, files: [path: string, file: Blob][]): Promise
     models.sort(([a], [b]) => depth(a) - depth(b))[0] ??
     refuse('none of the files is a .gltf or .glb');
   const folder = path.replace(/[^/]*$/, '');
-  // From the exact path down to the bare name, which is all that loose files have.
+  // From the exact path down to the bare name, which counts only when it is all that files have.
+  const areLoose = files.every(([name]) => name.lastIndexOf('/') < 1);
+  const claims = new Map<Blob, string>();
   const keys = [
     (name: string) =>
       name
@@ -74,10 +76,15 @@ async function openFiles(job: Job, files: [path: string, file: Blob][]): Promise
   return {
     chunks: await readData(job, file),
     sibling(uri) {
-      for (const key of keys) {
+      for (const key of keys.slice(0, areLoose ? 3 : 2)) {
         const wanted = [unescaped(uri), uri].map((name) => key(folder + name));
         const match = files.find(([name]) => wanted.includes(key(name)));
-        if (match) return readData(job, match[1]);
+        if (!match) continue;
+        const claim = keys[1](unescaped(folder + uri));
+        if ((claims.get(match[1]) ?? claim) !== claim)
+          throw new Error('the model names two files of that name: give their whole folder');
+        claims.set(match[1], claim);
+        return readData(job, match[1]);
       }
       throw new Error('it is not among the files');
     },

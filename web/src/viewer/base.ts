@@ -1,12 +1,15 @@
 // The element's life: it joins and leaves pages, loads models, and keeps its properties meanwhile.
+import { toColor } from '../core/color.js';
 import { GlpickError, messageOf, refuse } from '../core/error.js';
-import type * as v from '../generated/view.js';
+import type { Vec4 } from '../core/values.js';
+import * as v from '../generated/view.js';
 import { browser } from '../load/browser.js';
 import type { LoadOptions, Progress } from '../load/job.js';
 import type { Source } from '../load/source.js';
 import type { Model } from '../model.js';
 import type { PickerOptions, PlaceOptions } from '../picker.js';
 import type { ViewerEventDetails } from './events.js';
+import { allowsKey } from './keys.js';
 import {
   DEFAULTS,
   DRAW_DEFAULTS,
@@ -26,7 +29,7 @@ type Values = Properties & Options;
 type Name = keyof Values;
 
 const NAMES = Object.keys({ ...DEFAULTS, ...OPTION_DEFAULTS }) as Name[];
-const NO_STYLE = { fill: [0, 0, 0, 0], outline: [0, 0, 0, 0], outlineWidth: 0 } as const;
+const CLEAR = [0, 0, 0, 0];
 const NO_PICK_OPTIONS = {
   includeHidden: false,
   throughGlass: false,
@@ -66,6 +69,7 @@ export abstract class ViewerBase extends Element {
   readonly #shadow = buildShadow(this);
   readonly #values: Values = { ...DEFAULTS, ...OPTION_DEFAULTS };
   #stage?: Stage;
+  #stopWaiting?: () => void;
   #starting?: Promise<Stage>;
   #life?: AbortController;
   #loading?: AbortController;
@@ -73,7 +77,7 @@ export abstract class ViewerBase extends Element {
   /** Whether `src` failed or gave way to `load`, so that setting it again means something. */
   #leftSrc = false;
   /** What waits for a stage, and for the load in progress. */
-  readonly #deferred = new Map<string, (stage: Stage) => void>();
+  readonly #deferred = new Map<string | symbol, (stage: Stage) => void>();
 
   /** Resolves once the element, which must be in a page, can be used. */
   get ready(): Promise<void> {
@@ -144,6 +148,7 @@ export abstract class ViewerBase extends Element {
       this.#loading?.abort();
       this.#life?.abort();
       this.#life = this.#starting = this.#stage = this.#model = this.#loading = undefined;
+      this.#showPoster();
     });
   }
 
@@ -166,11 +171,17 @@ export abstract class ViewerBase extends Element {
   }
 
   /** @internal Does it now, or else as soon as there is a stage and no load in progress. */
-  protected whenSettled(key: string, action: (stage: Stage) => void): void {
+  protected whenSettled(key: string | symbol, action: (stage: Stage) => void): void {
     this.#deferred.delete(key);
     if (!this.#stage || this.#loading) return void this.#deferred.set(key, action);
     action(this.#stage);
     this.#stage.wake();
+  }
+
+  /** @internal Resolves when there is a stage and no load in progress. */
+  protected async settled(): Promise<Stage> {
+    await this.#start();
+    return new Promise((resolve) => this.whenSettled(Symbol(), resolve));
   }
 
   /** @internal */
@@ -188,7 +199,8 @@ export abstract class ViewerBase extends Element {
   }
 
   async #build(signal: AbortSignal): Promise<Stage> {
-    const { root, labels, readout } = this.#shadow;
+    const { root, labels, readouts } = this.#shadow;
+    if (this.#values.loading === 'lazy') await this.#comeIntoSight(signal);
     // A canvas whose context was given up cannot have another.
     const canvas = Object.assign(document.createElement('canvas'), {
       tabIndex: 0,
@@ -200,11 +212,14 @@ export abstract class ViewerBase extends Element {
     const renderer = await createRenderer(canvas, (this.constructor as typeof ViewerBase).options);
     if (signal.aborted) renderer.dispose();
     signal.throwIfAborted();
-    const notify = (event: v.ViewEvent | 'draw'): void => this.notify(event);
+    const notify = (event: v.ViewEvent | 'draw'): void => {
+      if (event === 'draw') this.#showPoster();
+      this.notify(event);
+    };
     const fail = (error: unknown): void => this.#fail(error);
     const stage = new Stage(
       renderer,
-      { host: this, canvas, labels, readout, notify, fail },
+      { host: this, canvas, labels, readouts, notify, fail },
       signal,
     );
     this.#stage = stage;
@@ -213,6 +228,28 @@ export abstract class ViewerBase extends Element {
       if (name !== 'src' || !this.#loading) this.#attempt(() => this.#apply(stage, name));
     this.#catchUp();
     return stage;
+  }
+
+  async #comeIntoSight(signal: AbortSignal): Promise<void> {
+    const watcher = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && this.#stopWaiting?.(),
+      { rootMargin: '25%' },
+    );
+    await new Promise((resolve) => {
+      this.#stopWaiting = () => resolve(0);
+      signal.addEventListener('abort', resolve);
+      watcher.observe(this);
+    });
+    watcher.disconnect();
+    signal.throwIfAborted();
+  }
+
+  #showPoster(): void {
+    const { poster } = this.#shadow;
+    const address = this.models.length ? null : this.#values.poster;
+    if (poster.getAttribute('src') === address) return;
+    if (address) poster.src = address;
+    else poster.removeAttribute('src');
   }
 
   async #load(source: Source, options: LoadOptions & PlaceOptions): Promise<Model> {
@@ -264,6 +301,8 @@ export abstract class ViewerBase extends Element {
     if (name === 'src' && value === old && !(value && this.#leftSrc)) return;
     if (typeof value === 'number' && !isFinite(value)) refuse(`${name} must be a finite number`);
     values[name] = value;
+    if (name === 'poster') this.#showPoster();
+    if (name === 'loading' && value !== 'lazy') this.#stopWaiting?.();
     try {
       if (this.#stage) this.#apply(this.#stage, name);
     } catch (error) {
@@ -284,6 +323,10 @@ export abstract class ViewerBase extends Element {
     if (name in DRAW_DEFAULTS) stage.change({ draw: { [name]: values[name] } });
     if (name === 'noNavigation')
       stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
+    if (name === 'keys') stage.change({ keepTool: !allowsKey(values.keys, 'v') });
+    if (name === 'ease')
+      stage.change({ ease: matchMedia('(prefers-reduced-motion)').matches ? 0 : values.ease });
+    if (name === 'limits') stage.call(v.viewSetLimits, values.limits);
     if (name === 'pickOptions')
       stage.change({ pick: { ...NO_PICK_OPTIONS, ...values[name], filter: undefined } });
     if (name === 'faceOptions')
@@ -291,8 +334,10 @@ export abstract class ViewerBase extends Element {
     if (name.endsWith('Style'))
       stage.change({
         styles: [values.selectionStyle, values.hoverStyle].map((style) => ({
-          ...NO_STYLE,
+          outlineWidth: 0,
           ...style,
+          fill: toColor<Vec4>(style?.fill ?? CLEAR, 'fill', 4),
+          outline: toColor<Vec4>(style?.outline ?? CLEAR, 'outline', 4),
         })),
       });
     if (name === 'alt') stage.canvas.ariaLabel = values.alt ?? '3D model';

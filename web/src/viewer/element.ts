@@ -1,21 +1,25 @@
-import { f64, u32, vec3 } from '../core/codec.js';
+import { given } from '../core/checks.js';
+import { f64, getIndex, getVec2, u32, vec3 } from '../core/codec.js';
 import { GlpickError } from '../core/error.js';
-import type { Vec2, Vec3 } from '../core/values.js';
+import type { Vec2, Vec3, Vec3Like } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
 import { ViewStateAt } from '../generated/view.js';
 import { orMiss, type Hit } from '../hits.js';
-import { resolve, type Model, type Ref } from '../model.js';
+import { orEmpty, resolve, type Model, type Ref } from '../model.js';
 import type { Picker } from '../picker.js';
 import { ViewerBase } from './base.js';
-import type { SectionPlane, ViewerEventMap } from './events.js';
-import { toHighlight, type Item } from './highlight.js';
+import type { SectionPlace, SectionPlane, ViewerEventMap } from './events.js';
+import { toHighlight, toHighlights, type Item } from './highlight.js';
 import { toClient, toPixel } from './input.js';
+import { pressKey } from './keys.js';
 import type { GpuPickOptions, Renderer } from './renderer.js';
 import type { Stage } from './stage.js';
 import type { Selected } from './view.js';
+import type { Viewpoint } from './viewpoint.js';
 
-const TOUCH_HELP = 'Tap, one finger\tSelect; orbit\nTwo fingers\tPan and zoom\n';
+const TOUCH_HELP =
+  'Tap, one finger\tSelect; orbit\nLong press\tAdd to the selection\nTwo fingers\tPan and zoom\n';
 
 type Listener<K extends keyof ViewerEventMap> = (
   this: GlpickViewer,
@@ -62,6 +66,24 @@ export class GlpickViewer extends ViewerBase {
     this.whenSettled('selection', () => this.select(items ?? []));
   }
 
+  /** The click that made the selection, with the position and material that its spot has now. */
+  get selectedHit(): Hit | null {
+    return this.#hit(ViewStateAt.click);
+  }
+
+  /** Of exactly what is selected, in the current pose. */
+  get selectionBounds(): c.Box | null {
+    return this.stageIfReady ? orEmpty(this.stage.call(v.viewSelectionBounds)) : null;
+  }
+
+  /** The file's camera that is followed. */
+  get followedCamera(): { placement: number; camera: number } | null {
+    const [placement, camera] = [ViewStateAt.cameraPlacement, ViewStateAt.fileCamera].map((at) =>
+      this.stageIfReady?.read({ size: 4, read: getIndex }, at),
+    );
+    return placement == null || camera == null ? null : { placement, camera };
+  }
+
   /** In the canvas's own pixels. One that is set is resized to them. */
   get camera(): c.Camera | null {
     return this.stageIfReady?.camera ?? null;
@@ -86,16 +108,29 @@ export class GlpickViewer extends ViewerBase {
       : null;
   }
 
-  set section(plane: SectionPlane | null) {
-    this.whenSettled('section', (stage) =>
-      stage.call(v.viewSetSection, plane?.normal ?? [0, 0, 0], plane?.position ?? 0),
-    );
+  set section(place: SectionPlace | null) {
+    given(place, 'section', ['normal', 'position', 'point']);
+    this.whenSettled('section', (stage) => {
+      if (!place || !('point' in place))
+        return stage.call(v.viewSetSection, place?.normal ?? [0, 0, 0], place?.position ?? 0);
+      const [normal, point] = [place.normal, place.point].map((value) =>
+        value && 'x' in value ? ([value.x, value.y, value.z] as const) : value,
+      );
+      const offset = -[0, 1, 2].reduce((sum, i) => sum + normal?.[i] * point?.[i], 0);
+      const { picker } = stage;
+      picker.section = { ...picker.section, planes: [{ normal, offset }], cap: !this.noCaps };
+    });
   }
 
-  /** Its points follow the pose. */
+  /** The one that is being made, or was just made. Its points follow the pose. */
   get measurement(): v.Measurement | null {
     const measurement = this.stageIfReady?.measurement;
     return measurement?.count ? measurement : null;
+  }
+
+  /** All of them, from the oldest. */
+  get measurements(): v.Measurement[] {
+    return this.stageIfReady?.measurements ?? [];
   }
 
   /** Whether `showAll` has anything to undo. */
@@ -115,7 +150,7 @@ export class GlpickViewer extends ViewerBase {
   }
 
   /** The client coordinates of a point; null when it is behind the eye. */
-  project(point: Vec3): Vec2 | null {
+  project(point: Vec3Like): Vec2 | null {
     const { canvas, camera, picker } = this.stage;
     const pixel = picker.cameras.project(camera, point);
     return pixel && toClient(canvas, pixel);
@@ -129,11 +164,7 @@ export class GlpickViewer extends ViewerBase {
   }
 
   select(items: readonly Item[], mode: v.SelectMode = 'replace'): void {
-    this.#do(
-      v.viewSelect,
-      items.map((item) => toHighlight(this.picker, item, this.model)),
-      mode,
-    );
+    this.#do(v.viewSelect, toHighlights(this.picker, items, this.model), mode);
   }
 
   /** Highlights something as if it were hovered, as for a row of a list. Null ends that. */
@@ -141,9 +172,14 @@ export class GlpickViewer extends ViewerBase {
     this.#do(v.viewPointOut, item && toHighlight(this.picker, item, this.model).target);
   }
 
-  /** These four act on the selection when they are given nothing. */
+  /** These act on the selection when they are given nothing. */
   hide(items?: readonly Item[]): void {
     this.#setPresence(items, 'hidden', false);
+  }
+
+  /** Brings back what is hidden, ghosted or left out by an isolation. */
+  unhide(items?: readonly Item[]): void {
+    this.#setPresence(items, 'shown', false);
   }
 
   /** Draws it faintly, and lets the ray through. */
@@ -160,6 +196,32 @@ export class GlpickViewer extends ViewerBase {
     this.#do(v.viewShowAll);
   }
 
+  /** What all of an item's parts are, overrides counted; null when it has none. */
+  presenceOf(item: Item): c.Presence | 'mixed' | null {
+    const { target } = toHighlight(this.picker, item, this.model);
+    const bits = this.stage.call(v.viewGetPresences, target);
+    return bits & (bits - 1) ? 'mixed' : bits ? c.gp_presence.lift(Math.log2(bits)) : null;
+  }
+
+  /** Takes a key that was pressed elsewhere in the page, if `keys` has a use for it. */
+  press(event: KeyboardEvent): boolean {
+    const stage = this.stageIfReady;
+    if (!stage || !pressKey(stage, event, this.keys)) return false;
+    event.preventDefault();
+    stage.afterInput();
+    return true;
+  }
+
+  /** The camera, sections, poses, measurements and what is hidden and selected, as JSON to keep. */
+  async saveViewpoint(): Promise<Viewpoint> {
+    return (await import('./viewpoint.js')).save(this, await this.settled());
+  }
+
+  /** It waits for a load in progress. One that does not fit the models changes nothing. */
+  async restoreViewpoint(viewpoint: Viewpoint | string): Promise<void> {
+    (await import('./viewpoint.js')).restore(this, await this.settled(), viewpoint);
+  }
+
   /** The standard view of the whole scene. */
   home(): void {
     this.#do(v.viewHome);
@@ -170,7 +232,7 @@ export class GlpickViewer extends ViewerBase {
     this.#do(v.viewFrame, what === 'all');
   }
 
-  lookAt(eye: Vec3, target: Vec3): void {
+  lookAt(eye: Vec3Like, target: Vec3Like): void {
     this.#do(v.viewLookAt, eye, target);
   }
 
@@ -195,8 +257,10 @@ export class GlpickViewer extends ViewerBase {
     );
   }
 
-  clearMeasurement(): void {
-    this.#do(v.viewClearMeasurement);
+  /** Removes one of `measurements`, or all. */
+  clearMeasurement(index?: number): void {
+    if (index === undefined) this.#do(v.viewClearMeasurement);
+    else this.#do(v.viewRemoveMeasurement, index);
   }
 
   /** The picture as it is now, with its highlights and without the page's labels. */
@@ -212,12 +276,19 @@ export class GlpickViewer extends ViewerBase {
   /** @internal */
   protected notify(event: v.ViewEvent | 'draw'): void {
     if (event === 'hover') this.emit(event, { hit: this.hovered });
-    else if (event === 'click') this.emit('pick', { hit: this.#hit(ViewStateAt.click) });
+    else if (event === 'click') this.emit('pick', { hit: this.#frontOfClick() });
     else if (event === 'select')
-      this.emit(event, { selection: this.selection, hit: this.#hit(ViewStateAt.click) });
+      this.emit(event, { selection: this.selection, hit: this.selectedHit });
     else if (event === 'measure') this.emit(event, this.stage.measurement);
     else if (event === 'draw') this.emit(event, null);
     else if (event !== 'none') this.emit(`${event}change`, null);
+  }
+
+  #frontOfClick(): Hit | null {
+    const { stage } = this;
+    if (!stage.read(u32, ViewStateAt.depth)) return this.selectedHit;
+    const pixel = stage.read({ size: 16, read: getVec2 }, ViewStateAt.clickPixel);
+    return stage.picker.pick(stage.camera, pixel, stage.pickOptions({ purpose: 'select' }));
   }
 
   #hit(offset: number): Hit | null {
@@ -225,8 +296,8 @@ export class GlpickViewer extends ViewerBase {
   }
 
   #setPresence(items: readonly Item[] | undefined, presence: c.Presence, others: boolean): void {
-    const targets = items?.map((item) => toHighlight(this.picker, item, this.model).target);
-    this.#do(v.viewSetPresence, targets ?? null, presence, others);
+    const named = items == null ? null : toHighlights(this.picker, items, this.model);
+    this.#do(v.viewSetVisibility, named, presence, others);
   }
 
   #do<A extends unknown[]>(...parameters: Parameters<typeof Stage.prototype.call<A, void>>): void {

@@ -1,4 +1,5 @@
 // The element's simple properties, each also an attribute in kebab case.
+import type { ColorLike } from '../core/color.js';
 import type { Vec3 } from '../core/values.js';
 import type { FaceOptions, PickOptions } from '../generated/api.js';
 import type * as v from '../generated/view.js';
@@ -17,6 +18,12 @@ export interface ViewProperties {
   selectThrough: boolean;
   /** A box or lasso takes only what lies wholly inside. */
   selectInside: boolean;
+  /** A tap or click adds to the selection, or takes from it, as with Shift. */
+  selectAdds: boolean;
+  /** Distances are measured along it. */
+  measureAxis: v.Axis;
+  /** The section leaves solids open. */
+  noCaps: boolean;
   /** Input does not move the camera, and the page scrolls as usual. */
   noNavigation: boolean;
   /** Nothing is picked until a click. */
@@ -28,7 +35,7 @@ export interface ViewProperties {
   /** Plays every model's clip; the first, when none is chosen. */
   playing: boolean;
   playOnce: boolean;
-  /** Negative plays backward. */
+  /** 0 stands still, and negative plays backward. */
   speed: number;
   /** The axis of orbiting. */
   up: Vec3;
@@ -54,6 +61,17 @@ export interface Properties extends ViewProperties, DrawProperties {
   root: string | null;
   /** The address of an equirectangular .hdr file that lights the scene. */
   environment: string | null;
+  /** The address of an image that is shown until the model is. */
+  poster: string | null;
+  /** A lazy viewer downloads nothing until it is about to come into sight. */
+  loading: 'eager' | 'lazy';
+  /** The shortcuts that work, such as `m c`, or `all`. The arrows, +, -, Home, Enter, Escape and
+   * Backspace always do. */
+  keys: string | null;
+  /** The wheel and one finger always move the model, and never the page. */
+  captureScroll: boolean;
+  /** The seconds that `home`, `frame`, `lookAt` and a new `camera` take. */
+  ease: number;
   /** What the picture shows, for those who cannot see it. */
   alt: string | null;
   /** The main model's clip; null means the rest pose. Once it has loaded this reads as an index. */
@@ -64,14 +82,22 @@ export interface Properties extends ViewProperties, DrawProperties {
   variant: Ref | null;
 }
 
+export interface HighlightStyle extends Omit<v.HighlightStyle, 'fill' | 'outline'> {
+  /** Mixed into the surface by its alpha. */
+  fill?: ColorLike;
+  outline?: ColorLike;
+}
+
 /** Those that are too rich for an attribute. */
 export interface Options {
   /** What counts as hit. The radius is in CSS pixels. */
   pickOptions: Omit<PickOptions, 'filter' | 'purpose' | 'identityOnly'>;
   faceOptions: FaceOptions;
   /** Null means the default. */
-  selectionStyle: v.HighlightStyle | null;
-  hoverStyle: v.HighlightStyle | null;
+  selectionStyle: HighlightStyle | null;
+  hoverStyle: HighlightStyle | null;
+  /** How far the user may orbit, zoom and pan. */
+  limits: v.OrbitOptions | null;
   /** For loads by `src`. */
   loadOptions: Omit<LoadOptions, 'signal'>;
 }
@@ -82,6 +108,9 @@ export const VIEW_DEFAULTS: ViewProperties = {
   method: 'ray',
   selectThrough: false,
   selectInside: false,
+  selectAdds: false,
+  measureAxis: 'none',
+  noCaps: false,
   noNavigation: false,
   noHover: false,
   noHoverHighlight: false,
@@ -107,6 +136,11 @@ export const DEFAULTS: Properties = {
   src: null,
   root: null,
   environment: null,
+  poster: null,
+  loading: 'eager',
+  keys: null,
+  captureScroll: false,
+  ease: 0,
   alt: null,
   animation: null,
   time: 0,
@@ -118,6 +152,7 @@ export const OPTION_DEFAULTS: Options = {
   faceOptions: {},
   selectionStyle: null,
   hoverStyle: null,
+  limits: null,
   loadOptions: {},
 };
 
@@ -125,16 +160,19 @@ export const toAttribute = (name: string): string => name.replace(/[A-Z]/g, '-$&
 export const toCamel = (name: string): string =>
   name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
 
+export const parseNumbers = (text: string): number[] =>
+  text
+    .trim()
+    .split(/[\s,]+/)
+    .map(Number);
+
 /** A property's value for an attribute's text. Only an all-digit clip or variant is an index. */
 export function parseAttribute(name: keyof Properties, text: string | null): unknown {
   const fallback = DEFAULTS[name];
   if (typeof fallback === 'boolean') return text !== null && text !== 'false';
+  if (name === 'keys' && text === '') return 'all';
   if (!text) return fallback;
-  if (name === 'up')
-    return text
-      .trim()
-      .split(/[\s,]+/)
-      .map(Number);
+  if (name === 'up') return parseNumbers(text);
   if (name === 'animation' || name === 'variant') return /^\d+$/.test(text) ? Number(text) : text;
   if (typeof fallback === 'string') return toCamel(text);
   return typeof fallback === 'number' ? Number(text) : text;

@@ -1,20 +1,20 @@
 // What an element has while it is in a page: a canvas that follows its size, and the frames.
-import { bool } from '../core/codec.js';
 import type { Vec2 } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
-import { MeasurementAt, ViewNeedsValue, ViewStateAt } from '../generated/view.js';
+import { ViewNeedsValue, ViewStateAt } from '../generated/view.js';
 import type { Model } from '../model.js';
 import { forwardInput } from './input.js';
-import { followAnchors, formatLength, placeAt } from './labels.js';
+import { followAnchors, showValues } from './labels.js';
+import type { Properties } from './properties.js';
 import type { Renderer } from './renderer.js';
 import { View } from './view.js';
 
 export interface StageParts {
-  host: HTMLElement & { readonly model: Model | null };
+  host: HTMLElement & Properties & { readonly model: Model | null };
   canvas: HTMLCanvasElement;
   labels: HTMLSlotElement;
-  readout: HTMLElement;
+  readouts: HTMLElement;
   /** What the user did, or that a frame was drawn. */
   notify(event: v.ViewEvent | 'draw'): void;
   fail(error: unknown): void;
@@ -45,10 +45,7 @@ export class Stage extends View {
     this.canvas = canvas;
     this.#signal = signal;
     this.#size = [canvas.clientWidth, canvas.clientHeight];
-    this.#repeatPointer = forwardInput(canvas, this, signal, () => {
-      this.#notify();
-      this.wake();
-    });
+    this.#repeatPointer = forwardInput(canvas, host, this, signal, () => this.afterInput());
     this.picker.onEdit = () => this.wake();
     renderer.onRestore = () => {
       this.#fitted = '';
@@ -67,7 +64,10 @@ export class Stage extends View {
     labels.observe(host, {
       childList: true,
       subtree: true,
-      attributeFilter: ['data-anchor', 'data-placement', 'slot'],
+      attributeFilter: [
+        'slot',
+        ...['anchor', 'placement', 'position', 'normal', 'node'].map((name) => `data-${name}`),
+      ],
     });
     signal.addEventListener('abort', () => {
       cancelAnimationFrame(this.#frame);
@@ -86,10 +86,22 @@ export class Stage extends View {
     return this.read(v.gp_measurement, ViewStateAt.measurement);
   }
 
+  get measurements(): v.Measurement[] {
+    const all = [];
+    this.call(v.viewGetState);
+    for (let one; (one = this.call(v.viewMeasurement, all.length));) all.push(one);
+    return all;
+  }
+
   /** The view's own, with distances in the canvas's pixels. */
   pickOptions(options?: c.PickOptions): c.PickOptions {
     const given = { ...this.settings.pick, ...options };
     return { ...given, radius: (given.radius || 4) * this.#ratio };
+  }
+
+  afterInput(): void {
+    this.#notify();
+    this.wake();
   }
 
   wake(): void {
@@ -147,16 +159,8 @@ export class Stage extends View {
   }
 
   #moveLabels(): void {
-    const { host, labels, readout } = this.#parts;
-    const hasLabel = this.read(bool, ViewStateAt.measurement + MeasurementAt.hasLabel);
-    // Setting `hidden` would restyle it in every frame.
-    readout.toggleAttribute('hidden', !hasLabel);
-    if (hasLabel) {
-      const { label, count, distance, angle } = this.measurement;
-      readout.textContent =
-        count > 2 ? `${((angle * 180) / Math.PI).toFixed(1)}°` : formatLength(distance);
-      placeAt(readout, this.camera, label as Vec2);
-    }
+    const { host, labels, readouts } = this.#parts;
+    showValues(readouts, this.measurements, this.camera);
     const elements = labels.assignedElements() as HTMLElement[];
     if (elements.length)
       followAnchors(elements, this.picker, host.model, this.camera, this.pickOptions());

@@ -110,6 +110,211 @@ test('labels follow their anchors, and know when they are hidden', async (t) => 
   assert.deepEqual(await labels(), ['invalid', 'covered']);
 });
 
+test('colouring, hiding and isolating leave each other alone', async (t) => {
+  const { page, at } = await openViewer(t);
+  const hues = async (work) => {
+    await page.evaluate(work);
+    return [await hueAt(page, ...at(-1, 0)), await hueAt(page, ...at(1, 0))].join(' ');
+  };
+  const paint = () => {
+    for (const node of ['left', 'right']) viewer.model.setOverride({ node }, { color: '#ff0000' });
+  };
+  assert.equal(await hues(() => viewer.isolate([{ node: 'left' }])), 'green grey');
+  assert.equal(await hues(paint), 'red grey');
+  assert.equal(await hues(() => viewer.model.clearOverrides()), 'green grey');
+  await page.evaluate(() => (viewer.showAll(), viewer.hide([{ node: 'left' }])));
+  assert.equal(await hues(paint), 'grey red');
+  assert.deepEqual(
+    await page.evaluate(() =>
+      ['left', 'right', 'cubes', 'eye'].map((node) => viewer.presenceOf({ node })),
+    ),
+    ['hidden', 'shown', 'mixed', null],
+  );
+  assert.equal(await hues(() => viewer.unhide([{ node: 'left' }])), 'red red');
+});
+
+test('an override changes only the fields that it names', async (t) => {
+  const { page, at } = await openViewer(t);
+  const set = (change) =>
+    page.evaluate((change) => {
+      viewer.model.setOverride({ node: 'cubes' }, change);
+      return viewer.model.getOverride({ node: 'cubes' });
+    }, change);
+  await set({ material: { roughness: 0.9 } });
+  assert.deepEqual(
+    [await hueAt(page, ...at(-1, 0)), await hueAt(page, ...at(1, 0))],
+    ['green', 'blue'],
+  );
+  near((await set({ color: '#808000' })).color, [0.2158605, 0.2158605, 0]);
+  assert.deepEqual((await set({ color: { r: 1, g: 0.5, b: 0 } })).color, [1, 0.5, 0]);
+  await set({ opacity: 0.5, material: { emissive: '#f00' } });
+  assert.deepEqual(await set({ color: null, material: { roughness: null, ior: 2 } }), {
+    presence: 'inherit',
+    color: null,
+    opacity: 0.5,
+    material: { emissive: [1, 0, 0], ior: 2 },
+  });
+});
+
+test('a slip in an item or an override is a clear error, and changes nothing', async (t) => {
+  const { page } = await openViewer(t);
+  const left = "{ node: 'left' }";
+  for (const [call, message] of [
+    ["hide([{ id: 'x' }])", /unknown key, `id`/],
+    ['hide([{ node: undefined }])', /`node` is undefined/],
+    ['hide([null])', /a target is an object/],
+    [`hide(${left})`, /`items` must be an array/],
+    ['hide([{ node: true }])', /`node` must be an index, not true/],
+    [`model.setOverride(${left}, { colour: [1, 0, 0] })`, /unknown key, `colour`/],
+    [`model.setOverride(${left}, { color: 'red' })`, /`color` must be .*#ff0000.*not "red"/],
+    [`model.setOverride(${left}, { material: { rough: 1 } })`, /roughness.*not "rough"/],
+    ['section = { normal: [0, 1, 0], at: 1 }', /unknown key, `at`/],
+  ])
+    await assert.rejects(page.evaluate(`viewer.${call}`), message, call);
+  assert.equal(await page.evaluate(() => viewer.hasHidden), false);
+  const eye = await page.evaluate(
+    () => (viewer.lookAt({ x: 1, y: 2, z: 3 }, { x: 0, y: 0, z: 0 }), viewer.camera.eye),
+  );
+  assert.deepEqual(eye, [1, 2, 3]);
+});
+
+test('a cut through a point stays there, and a speed of 0 stands still', async (t) => {
+  const { page } = await openViewer(t, { speed: 0, playing: '' });
+  const offsets = await page.evaluate(async () => {
+    viewer.section = { normal: [0, -1, 0], point: { x: 0, y: 1.2, z: 0 } };
+    const { position } = viewer.section;
+    await viewer.add('leaf.glb', { transform: new DOMMatrix().translate(0, 9).toFloat64Array() });
+    return [viewer.picker.section.planes[0].offset, viewer.section.position > position];
+  });
+  assert.deepEqual(offsets, [1.2, true]);
+  await frames(page, 4);
+  assert.deepEqual(await page.evaluate(() => [viewer.time, viewer.speed, viewer.playing]), [
+    0,
+    0,
+    true,
+  ]);
+});
+
+test("the manual's label lands at the click: with no name, on an added model, and twice", async (t) => {
+  const manual = readFileSync(inWeb('../docs/viewer.md'), 'utf8');
+  const [, snippet] = /## Labels[^]*?```js\n([^]*?)```/.exec(manual);
+  files.set('/nameless.glb', room([]).glb());
+  const { page, at } = await openViewer(t, { src: 'nameless.glb' });
+  await page.evaluate(snippet);
+  await page.evaluate(async () => {
+    await viewer.add('nameless.glb', {
+      transform: new DOMMatrix().translate(2, 2, 3).toFloat64Array(),
+    });
+  });
+  for (const point of [at(-1, -0.2), at(-1, -0.24), at(3, 2)]) {
+    await page.mouse.click(...point);
+    await frames(page);
+    const label = page.locator('[slot=label]').last();
+    const { x, y, width, height } = await label.boundingBox();
+    assert.ok(width > 5 && (await label.isVisible()));
+    near([x + width / 2, y + height], point, 1);
+  }
+  assert.equal(await page.locator('[slot=label]').count(), 3);
+});
+
+test('a hotspot is at a position in the model or on a node, and knows when it is covered', async (t) => {
+  const { page, at } = await openViewer(t);
+  await page.evaluate(() => {
+    viewer.innerHTML = `<b slot="label" data-position="0 0 0.5" data-node="left">a</b>
+      <b slot="label" data-position="1 0 -2">b</b>
+      <b slot="label" data-position="0 2 0" data-normal="0 0 -1">c</b>
+      <b slot="label" data-position="9 0 0">d</b><b slot="label" data-position="up">e</b>`;
+    viewer.model.setAnimation('lift', 1);
+  });
+  await frames(page);
+  assert.deepEqual(
+    await page.locator('b').evaluateAll((all) => all.map((label) => label.dataset.visibility)),
+    ['visible', 'covered', 'covered', 'outside', 'invalid'],
+  );
+  const { x, y, width, height } = await page.locator('b').first().boundingBox();
+  near([x + width / 2, y + height], at(-1, 1.5), 0.5);
+});
+
+test('a viewpoint that version 1 stored comes back whole, and is saved as it was', async (t) => {
+  const stored = readFileSync(inWeb('tests/stored/viewpoint-1.json'), 'utf8');
+  const { page, at, selected } = await openViewer(t);
+  const rounded = (value) =>
+    JSON.parse(JSON.stringify(value), (_, x) => (typeof x === 'number' ? +x.toFixed(9) + 0 : x));
+  const saved = async () => rounded(await page.evaluate(() => viewer.saveViewpoint()));
+  await page.evaluate((text) => viewer.restoreViewpoint(text), stored);
+  assert.deepEqual(await saved(), rounded(JSON.parse(stored)));
+  assert.deepEqual(await selected(), ['left']);
+  assert.deepEqual(
+    [
+      await hueAt(page, ...at(-1, 1.2)),
+      await hueAt(page, ...at(-1, 1.9)),
+      await hueAt(page, ...at(1, 0)),
+    ].map((hue) => hue === 'grey'),
+    [false, true, true],
+  );
+  assert.deepEqual(await page.locator('[part=measurement]').allInnerTexts(), ['Y 1.5 m', '1 m']);
+
+  for (const [change, message] of [
+    [{ version: 2 }, /version 1 only/],
+    [{ format: 'other' }, /a viewpoint is JSON/],
+    [{ hidden: [], selected: [{ node: 1, name: 'gone' }] }, /no node is named "gone"/],
+  ]) {
+    await assert.rejects(
+      page.evaluate((bad) => viewer.restoreViewpoint(bad), { ...JSON.parse(stored), ...change }),
+      message,
+    );
+    assert.deepEqual(await saved(), rounded(JSON.parse(stored)));
+  }
+
+  // A new export has other numbers, and the restore waits for it.
+  files.set('/swapped.glb', room(['wall', 'right', 'left']).glb());
+  await page.evaluate(
+    (text) => ((viewer.src = 'swapped.glb'), viewer.restoreViewpoint(text)),
+    stored,
+  );
+  assert.deepEqual(
+    await page.evaluate(() => [viewer.selection[0].node, viewer.measurements[0].distance]),
+    [2, 1.5],
+  );
+});
+
+test('a lazy viewer shows its poster, and loads when it comes into sight', async (t) => {
+  const red = { width: 4, height: 3, channels: 3, background: 'red' };
+  files.set('/poster.png', await sharp({ create: red }).png().toBuffer());
+  const { page, at } = await openViewer(t);
+  const stalled = stall('/far.glb');
+  await page.evaluate(() => {
+    document.body.innerHTML = `<glpick-viewer src="far.glb" loading="lazy" poster="poster.png"
+      style="width: 400px; height: 300px; margin: 3000px 0"></glpick-viewer>`;
+    window.viewer = document.querySelector('glpick-viewer');
+  });
+  await frames(page, 5);
+  assert.equal(await page.locator('canvas').count(), 0);
+  await page.evaluate(() => viewer.scrollIntoView());
+  await stalled;
+  await page.waitForFunction(() => viewer.shadowRoot.querySelector('img').naturalWidth);
+  assert.equal(await hueAt(page, ...at(1, 0)), 'red');
+  await page.evaluate(async () => {
+    Object.assign(viewer, { src: 'room.glb', camera: front });
+    await next('load', viewer);
+  });
+  assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
+});
+
+test('it has a width in a flex row, and gives way in a narrow one', async (t) => {
+  const { page } = await openViewer(t, { style: '' });
+  const widthIn = (style) =>
+    page.evaluate((style) => ((document.body.style = style), viewer.clientWidth), style);
+  assert.deepEqual(
+    [
+      await widthIn('display: flex'),
+      await widthIn('display: flex; width: 250px'),
+      await widthIn('width: 700px'),
+    ],
+    [400, 250, 700],
+  );
+});
+
 test('a new src cancels a load, and a bad one leaves the model', async (t) => {
   const { page, at, heard } = await openViewer(t, {}, { expected: /404/ });
   await heard('load');

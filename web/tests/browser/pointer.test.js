@@ -1,4 +1,4 @@
-/* global front, viewer -- in the page */
+/* global front, next, viewer -- in the page */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { colorAt, drag, frames, hueAt } from '../support/chromium.js';
@@ -147,40 +147,124 @@ test('two clicks near corners measure an edge', async (t) => {
   assert.equal(await page.locator('[part=measurement]').innerText(), '1 m');
 });
 
-test('the wheel zooms to the cursor, unless navigation is off and the page scrolls', async (t) => {
-  const { page, at, hovered } = await openViewer(t);
-  await page.evaluate(() => (document.body.style.height = '2000px'));
-  await page.mouse.move(...at(1, 0.2));
-  await page.mouse.wheel(0, -300);
-  await page.waitForFunction(() => viewer.camera.fy > 60);
-  near((await hovered()).position, [1, 0.2, 0.5], 1e-4);
-  await page.evaluate(() => (viewer.noNavigation = true));
-  await page.mouse.wheel(0, 100);
-  await page.waitForFunction(() => scrollY === 100);
+test('measurements add up, Shift locks one to an axis, and Backspace removes the last', async (t) => {
+  const { page, at } = await openViewer(t, { tool: 'distance' });
+  const values = async () => (
+    await frames(page),
+    page.locator('[part=measurement]').allInnerTexts()
+  );
+  for (const point of [at(0.56, 0.44), at(1.44, 0.44), at(-1.44, -0.44)])
+    await page.mouse.click(...point);
+  await page.keyboard.down('Shift');
+  await page.mouse.click(...at(1.44, 0.44));
+  await page.keyboard.up('Shift');
+  await page.keyboard.press('Escape');
+  assert.deepEqual(await values(), ['1 m', 'X 3 m']);
+  await page.keyboard.press('Backspace');
+  assert.deepEqual([await values(), await page.evaluate(() => viewer.tool)], [['1 m'], 'distance']);
 });
 
-test('a tap selects, a finger orbits and a pinch zooms', async (t) => {
+test('the wheel scrolls the page past the viewer, and zooms to the cursor after a press', async (t) => {
+  const { page, at, hovered } = await openViewer(t);
+  await page.mouse.move(...at(1, 0.2));
+  await page.mouse.wheel(0, 100);
+  await page.waitForFunction(() => viewer.camera.fy < 45);
+  near((await hovered()).position, [1, 0.2, 0.5], 1e-4);
+
+  await page.evaluate(() => ((document.body.style.height = '2000px'), (viewer.camera = front)));
+  await page.mouse.wheel(0, 20);
+  await page.waitForFunction(() => scrollY === 20);
+  assert.equal(await page.evaluate(() => viewer.camera.fy), 50);
+  await page.mouse.click(...at(1, 0.3));
+  await page.mouse.wheel(0, 100);
+  await page.waitForFunction(() => viewer.camera.fy < 45 && scrollY === 20);
+  await page.evaluate(() => (viewer.noNavigation = true));
+  await page.mouse.move(...at(0, 0));
+  await page.mouse.wheel(0, 100);
+  await page.waitForFunction(() => scrollY === 120);
+});
+
+test('a move of the camera is eased, and a drag keeps to the limits', async (t) => {
+  const { page, at } = await openViewer(t, { ease: 0.5 });
+  const xs = await page.evaluate(async () => {
+    const xs = [];
+    viewer.lookAt([5, 0, 0], [0, 0, 0]);
+    do xs.push((await next('draw'), viewer.camera.forward[0]));
+    while (xs.at(-1) > -1);
+    viewer.limits = { azimuth: [0.5, 2], elevation: [0, 0] };
+    return xs;
+  });
+  assert.ok(xs[0] > -0.01 && xs.every((x, i) => !i || x <= xs[i - 1]), String(xs));
+  await drag(page, [at(-3, 0), at(3, 2)]);
+  near(await page.evaluate(() => viewer.camera.forward), [-Math.sin(0.5), 0, -Math.cos(0.5)]);
+});
+
+test('a tap selects, a long press adds, a pinch zooms, and a finger orbits or scrolls', async (t) => {
   const { page, at, selected } = await openViewer(t, {}, { hasTouch: true });
   const devtools = await page.context().newCDPSession(page);
+  let [timestamp, pace] = [Date.now() / 1000, 0.05];
   async function touch(...steps) {
     for (const [i, points] of [...steps, []].entries()) {
       const type = !i ? 'touchStart' : points.length ? 'touchMove' : 'touchEnd';
       const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
-      await devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+      await devtools.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints,
+        timestamp: (timestamp += pace),
+      });
       await frames(page, 1);
     }
   }
   await touch([at(1, 0.2)]);
   assert.deepEqual(await selected(), ['right']);
+  pace = 1;
+  await touch([at(-1, 0.2)]);
+  assert.deepEqual(await selected(), ['left', 'right']);
+  pace = 0.05;
+  await page.evaluate(() => (viewer.selectAdds = true));
+  await touch([at(-1, -0.2)]);
   await touch([at(-1, 0), at(1, 0)], [at(-1.5, 0), at(1.5, 0)], [at(-2, 0), at(2, 0)]);
   near(await page.evaluate(() => viewer.camera.fy), 100, 1);
   await touch([at(0, 0)], [at(0.5, 0)], [at(1, 0)]);
   assert.ok(await page.evaluate(() => viewer.camera.eye[0] < -0.5));
   assert.deepEqual(await selected(), ['right']);
+
+  // An upward swipe orbits only where the page has nowhere to go.
+  const height = () => page.evaluate(() => viewer.camera.forward[1]);
+  const swipe = () => touch([at(0, -2)], [at(0, -1)], [at(0, 0)], [at(0, 0)]);
+  await swipe();
+  const tilted = await height();
+  assert.ok(tilted > 0.5);
+  await page.evaluate(() => (document.body.style.height = '2000px'));
+  await swipe();
+  await page.waitForFunction(() => scrollY > 30);
+  assert.equal(await height(), tilted);
+});
+
+test('shortcuts work only where the page asks for them, and then on any layout', async (t) => {
+  const { page, at } = await openViewer(t);
+  const state = () =>
+    page.evaluate(() => [viewer.show, !!viewer.section, viewer.tool, viewer.grain].join());
+  await page.mouse.click(...at(1, 0.2));
+  for (const key of 'dcm') await page.keyboard.press(key);
+  assert.equal(await state(), 'picture,false,select,object');
+  await page.evaluate(() => viewer.setAttribute('keys', 'M 2'));
+  for (const key of 'dcm') await page.keyboard.press(key);
+  assert.equal(await state(), 'picture,false,distance,object');
+
+  await page.evaluate(() => viewer.setAttribute('keys', ''));
+  // Russian, AZERTY's second digit, and Dvorak, whose Q is where a US keyboard has X.
+  for (const [key, code] of [
+    ['и', 'KeyB'],
+    ['é', 'Digit2'],
+    ['q', 'KeyX'],
+  ])
+    await page.dispatchEvent('canvas', 'keydown', { key, code });
+  assert.equal(await state(), 'picture,false,box,face');
 });
 
 test('keys hide, isolate, cut and orbit, and Tab goes on through the page', async (t) => {
-  const { page, at, heard, hovered } = await openViewer(t);
+  const { page, at, heard, hovered } = await openViewer(t, { keys: 'all' });
   await page.evaluate(() => document.body.append(document.createElement('input')));
   await page.mouse.click(...at(1, 0.2));
   await page.keyboard.press('i');

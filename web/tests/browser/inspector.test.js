@@ -1,0 +1,275 @@
+/* global viewer -- in the page */
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { drag, files, frames, openPage } from '../support/chromium.js';
+import { cutOut, halfClear, room } from '../support/models.js';
+import { near } from '../support/near.js';
+
+const SMALL = { viewport: { width: 390, height: 640 } };
+
+/** The room, where `left` is a child of `right`, among 40 more nodes and a row of instances. */
+function workshop() {
+  const file = room();
+  const { nodes, scenes, meshes, materials, cameras } = file.json;
+  Object.assign(nodes[1], { translation: [-2, 0, 0], extras: { id: 'BIG', price: 7 } });
+  Object.assign(nodes[2], { children: [1] });
+  nodes[3].children = [2];
+  meshes[1].extras = { sku: 'M-77' };
+  materials[1].extras = { finish: 'matte' };
+  cameras.push({ name: 'spare', type: 'perspective', perspective: { yfov: 1, znear: 1 } });
+  const TRANSLATION = file.accessor('VEC3', [-1, -1.5, 0, 0.2, -1.5, 0, 1.4, -1.5, 0]);
+  const bed = {
+    name: 'bed',
+    mesh: 1,
+    extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION } } },
+  };
+  const bolts = Array.from({ length: 40 }, (_, i) => ({ name: `bolt ${'abcd'[i % 4]}` }));
+  scenes[0].nodes = [3, ...[...bolts, bed].map((node) => file.add('nodes', node)), 0, 4];
+  files.set('/workshop.bin', file.binary);
+  return file.text('workshop.bin').replace('"BIG"', '1234567890123456789');
+}
+files.set('/workshop.gltf', workshop());
+
+async function openInspector(t, options) {
+  const page = await openPage(t, '/?src=workshop.gltf', {
+    viewport: { width: 960, height: 480 },
+    ...options,
+  });
+  const opened = async () => {
+    await page.locator('#file-name', { hasText: 'workshop' }).waitFor({ state: 'attached' });
+    await page.evaluate(
+      () =>
+        void (window.viewer = Object.assign(document.querySelector('glpick-viewer'), { ease: 0 })),
+    );
+  };
+  await opened();
+  const at = (...point) => page.evaluate((point) => viewer.project(point), point);
+  return {
+    page,
+    at,
+    opened,
+    click: async (...point) => page.mouse.click(...(await at(...point))),
+    row: (name) => page.locator(`[role=treeitem][title="${name}"]`),
+    selected: () => page.evaluate(() => viewer.selection.map(({ node }) => node)),
+    fact: (term) => page.locator(`#facts dt:text-is("${term}") + dd`),
+  };
+}
+
+test('the inspector links the tree with the picture, and shows names as text', async (t) => {
+  const names = ['wall', '<img src=x onerror=alert(1)>', 'right'];
+  files.set('/names.glb', room(names).glb());
+  const page = await openPage(t, '/?src=names.glb', { viewport: { width: 960, height: 480 } });
+  const onViewer = (work) => page.locator('glpick-viewer').evaluate(work);
+  await page.getByRole('treeitem', { name: 'cubes' }).waitFor();
+
+  await page.mouse.click(...(await onViewer((viewer) => viewer.project([-1, 0, 0.5]))));
+  assert.equal(await page.innerText('#selection-name'), names[1]);
+  assert.equal(
+    await page.getByRole('treeitem', { selected: true }).getAttribute('title'),
+    names[1],
+  );
+  assert.match(await page.innerText('#extras'), /"price": 7/);
+  await page.click('#pin');
+  assert.equal(await page.innerText('[slot=label][data-visibility=visible]'), names[1]);
+  assert.equal(await page.locator('img[src]').count(), 1);
+
+  await page.getByRole('treeitem', { name: 'right' }).click();
+  assert.equal(await onViewer((viewer) => viewer.selection[0].node), 2);
+
+  const nameOfRight = () => onViewer((viewer) => viewer.pick(...viewer.project([1, 0, 0.5])).name);
+  assert.equal(await nameOfRight(), 'right');
+  await page.selectOption('#variant', 'open');
+  assert.equal(await nameOfRight(), 'wall');
+
+  await page.selectOption('#clip', 'lift');
+  await page.fill('#time', '0.5');
+  assert.deepEqual(await onViewer(({ playing, time }) => [playing, time]), [false, 0.5]);
+
+  await page.getByRole('tab', { name: 'View' }).click();
+  await page.selectOption('#scene', 'bare');
+  await page.getByRole('treeitem', { name: 'cubes' }).waitFor({ state: 'detached' });
+  assert.equal(await page.getByRole('treeitem').count(), 1);
+});
+
+test('the inspector opens a model with its files, and keeps it when another is bad', async (t) => {
+  const page = await openPage(t, '/?src=room.glb', SMALL);
+  const choose = (chosen) =>
+    page.setInputFiles(
+      '#files',
+      Object.entries(chosen).map(([name, data]) => ({
+        name,
+        mimeType: '',
+        buffer: Buffer.from(data),
+      })),
+    );
+  const leaf = cutOut('textures/leaf.png');
+  await choose({
+    'leaf.png': await halfClear(),
+    'leaf.gltf': leaf.text('leaf.bin'),
+    'leaf.bin': leaf.binary,
+  });
+  await page.locator('#file-name', { hasText: 'leaf.gltf' }).waitFor();
+  assert.equal(await page.locator('#warnings li').count(), 0);
+
+  await choose({ 'alone.gltf': leaf.text('leaf.bin') });
+  assert.match(await page.getByRole('alert').innerText(), /alone.gltf.*leaf.bin/);
+  assert.equal(await page.innerText('#file-name'), 'leaf.gltf');
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+
+  const dataTransfer = await page.evaluateHandle(async () => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([await (await fetch('room.glb')).blob()], 'dropped.glb'));
+    return transfer;
+  });
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+  await page.locator('#file-name', { hasText: 'dropped.glb' }).waitFor();
+});
+
+test('a part is the same in the picture and the tree, where it is hidden and shown', async (t) => {
+  const { page, at, click, row, selected, fact } = await openInspector(t);
+  await click(1, 0, 0.5);
+  assert.match(await fact('Size').innerText(), /^1\sm × 1\sm × 1\sm$/);
+  await row('right').click({ modifiers: ['Control'] });
+  assert.deepEqual(await selected(), []);
+
+  const presence = () => row('right').getAttribute('data-presence');
+  await click(1, 0.2, 0.5);
+  await page.click('#ghost');
+  assert.equal(await presence(), 'ghost');
+  await row('right').click();
+  await page.click('#hide');
+  assert.equal(await presence(), 'hidden');
+  await row('right').getByTitle('Show').click();
+  assert.equal(await presence(), 'shown');
+  await row('right').getByTitle('Hide').click();
+  await row('right').click();
+  await page.click('#isolate');
+  assert.deepEqual(
+    [await presence(), await row('cubes').getAttribute('data-presence')],
+    ['shown', 'mixed'],
+  );
+
+  // The keys work with the focus on a tab.
+  await page.getByRole('tab', { name: 'Selection' }).click();
+  for (const key of 'ub') await page.keyboard.press(key);
+  await page.check('[data-property=selectInside]');
+  await page.evaluate(() => viewer.lookAt([0, -1.5, 9], [0, -1.5, 0]));
+  await drag(page, [await at(-1.8, -0.8, 0.5), await at(2.2, -2.2, 0.5)]);
+  assert.equal(await page.innerText('#selection-name'), '3 parts');
+});
+
+test('the details have exact extras, and follow the variant and the clip', async (t) => {
+  const { page, click, fact } = await openInspector(t);
+  await click(-1, 0, 0.5);
+  assert.match(await page.innerText('#extras'), /"id": 1234567890123456789,[^]*M-77[^]*matte/);
+  await page.selectOption('#clip', 'lift');
+  await page.fill('#time', '1');
+  await fact('Position')
+    .filter({ hasText: /, 1\.[45]\d*, 0.5$/ })
+    .waitFor();
+  await click(1, -0.2, 0.5);
+  await page.selectOption('#variant', 'open');
+  await fact('Material').filter({ hasText: 'air' }).waitFor();
+});
+
+test("only cameras that have a place are offered, and Home leaves the file's lens", async (t) => {
+  const { page } = await openInspector(t);
+  const lens = async () => [
+    await page.inputValue('#camera'),
+    await page.evaluate(() => viewer.camera.fy),
+  ];
+  const standard = await lens();
+  await page.getByRole('tab', { name: 'View' }).click();
+  assert.deepEqual(await page.locator('#camera option').allTextContents(), [
+    'Perspective',
+    'Orthographic',
+    'front',
+  ]);
+  await page.selectOption('#camera', 'front');
+  assert.notEqual((await lens())[1], standard[1]);
+  await page.click('#home');
+  assert.deepEqual(await lens(), standard);
+});
+
+test('the tree works by its keys alone, and finds names and numbers', async (t) => {
+  const { page, click, row, selected } = await openInspector(t);
+  const after = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+    return selected();
+  };
+  await page.focus('#search');
+  assert.deepEqual(await after('ArrowDown', 'ArrowRight', 'ArrowRight'), [2]);
+  assert.match(await row('right').evaluate((row) => getComputedStyle(row).boxShadow), /inset/);
+  await after('h');
+  assert.equal(await row('right').getAttribute('data-presence'), 'hidden');
+  assert.deepEqual(
+    await after('h', 'ArrowLeft', 'ArrowLeft', 'ArrowDown', 'Shift+ArrowDown'),
+    [5, 6],
+  );
+  assert.deepEqual(await after('Control+End', ' '), [4, 5, 6]);
+  assert.ok(await row('eye').isVisible());
+
+  assert.deepEqual(await after('/', '4', '5', 'Enter'), [45]);
+  await page.fill('#search', 'BOLT B');
+  assert.equal((await after('Enter')).length, 10);
+  await click(1, 0, 0.5);
+  assert.equal(await row('right').getAttribute('aria-selected'), 'true');
+});
+
+test("on a phone a finger adds to the selection, and the tree has the picture's part in sight", async (t) => {
+  const { page, at, row, selected } = await openInspector(t, { ...SMALL, hasTouch: true });
+  await page.getByRole('button', { name: 'Add to the selection' }).tap();
+  for (const point of [
+    [1, 0, 0.5],
+    [0.2, -1.5, 0.5],
+  ])
+    await page.touchscreen.tap(...(await at(...point)));
+  assert.deepEqual(await selected(), [2, 45]);
+  await page.getByRole('tab', { name: 'Nodes' }).tap();
+  await row('bed').waitFor();
+});
+
+test('the link brings the viewpoint back, and a damaged one says so', async (t) => {
+  const { page, click, opened, selected } = await openInspector(t);
+  await click(-1, 0, 0.5);
+  await page.keyboard.press('h');
+  await click(1, 0, 0.5);
+  for (const key of ['c', 'ArrowLeft']) await page.keyboard.press(key);
+  await page.click('#copy-link');
+  await page.locator('#notice', { hasText: 'link' }).waitFor();
+  const state = () =>
+    page.evaluate(() => [...viewer.camera.eye, viewer.picker.section.planes[0].offset]);
+  const before = await state();
+  await page.reload();
+  await opened();
+  await page.waitForFunction(() => viewer.hasHidden);
+  await page.waitForFunction((x) => Math.abs(viewer.camera.eye[0] - x) < 1e-9, before[0]);
+  await frames(page);
+  near(await state(), before);
+  assert.deepEqual(await selected(), [2]);
+  await page.evaluate(() => (location.hash = location.hash.slice(0, 40)));
+  await page.locator('#problem', { hasText: 'cut short or damaged' }).waitFor();
+});
+
+test('a missing texture is said in plain sight, and a namesake elsewhere is no buffer', async (t) => {
+  const leaf = cutOut('leaf.png');
+  files.set('/bare.glb', leaf.glb());
+  const page = await openPage(t, '/?src=bare.glb', { ...SMALL, expected: /404/ });
+  await page.locator('#notice', { hasText: /A texture is missing.*leaf.png/ }).waitFor();
+  const message = await page.locator('glpick-viewer').evaluate(
+    (viewer, [text, bytes]) =>
+      viewer
+        .load(
+          new Map([
+            ['kit/a/leaf.gltf', new Blob([text])],
+            ['kit/b/leaf.bin', new Blob([new Uint8Array(bytes)])],
+          ]),
+        )
+        .then(
+          () => 'it loaded',
+          (error) => error.message,
+        ),
+    [leaf.text('leaf.bin'), [...leaf.binary]],
+  );
+  assert.match(message, /leaf.bin.*not among the files/);
+});
