@@ -2,9 +2,6 @@
 
 #include "geometry/weld.h"
 
-/* More triangles than this on one edge count as a border, so that walks stay linear. */
-enum { MOST_ON_AN_EDGE = 16 };
-
 static uint32_t vertex_count(const gpi_geometry *geometry)
 {
     return geometry->vertex_end - geometry->first_vertex;
@@ -77,9 +74,11 @@ static void make_rings(gpi_topology *topology, const gpi_geometry *geometry, uin
         around[side] = side;
         if (edge->lower != lower) {
             *edge = (ring){lower, side, 1};
-        } else if (edge->count++ < MOST_ON_AN_EDGE) {
+        } else if (edge->count++ < GPI_MOST_ON_AN_EDGE) {
             around[side] = around[edge->side];
             around[edge->side] = side;
+        } else {
+            topology->is_crowded = true;
         }
     }
 }
@@ -111,6 +110,7 @@ static gpi_topology *build(gpi_memory *memory, const gpi_geometry *geometry)
     gpi_topology *topology =
         words < UINT32_MAX ? gpi_alloc(memory, (size_t)words, sizeof(uint32_t)) : NULL;
     if (!topology) return NULL;
+    topology->is_crowded = false;
     topology->around = (uint32_t *)(topology + 1);
     topology->welded = topology->around + sides;
     topology->piece = topology->welded + vertices;

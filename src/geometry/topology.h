@@ -13,7 +13,11 @@ typedef struct gpi_topology {
     uint32_t *around;
     uint32_t *welded; /* by vertex, from first_vertex: the same for vertices in one place */
     uint32_t *piece;  /* by welded number: the same for vertices that triangles connect */
+    bool is_crowded;  /* an edge has more than GPI_MOST_ON_AN_EDGE, so `around` must not be used */
 } gpi_topology;
+
+/* Walks round an edge take the square of its triangles. */
+enum { GPI_MOST_ON_AN_EDGE = 256 };
 
 #define GPI_NO_SIDE UINT32_MAX
 

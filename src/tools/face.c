@@ -44,10 +44,8 @@ static gp_status begin(gp_picker *picker, const gp_hit *hit, const gp_face *face
         return GP_ERROR_ARGUMENT;
     }
     found->count = 0;
-    found->topology = gpi_geometry_topology(found->posed.part->geometry);
-    found->members = found->topology ? GPI_NEW_ZEROED(&picker->memory, uint64_t,
-                                                      geometry->element_count / 64 + 1)
-                                     : NULL;
+    GPI_TRY(gpi_topology_require(found->posed.part, &found->topology, error));
+    found->members = GPI_NEW_ZEROED(&picker->memory, uint64_t, geometry->element_count / 64 + 1);
     if (found->members) return GP_OK;
     gpi_fail_memory(error);
     return GP_ERROR_MEMORY;

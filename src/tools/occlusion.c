@@ -25,6 +25,15 @@ gp_status gpi_hit_require(const gp_picker *picker, const gp_hit *hit, gpi_posed_
     return GPI_FAIL_ARGUMENT(error, "there is no element %u: the count is %u", hit->element, count);
 }
 
+gp_status gpi_topology_require(const gpi_part *part, const gpi_topology **topology, gp_error *error)
+{
+    *topology = gpi_geometry_topology(part->geometry);
+    if (!*topology) return gpi_fail_memory(error);
+    if (!(*topology)->is_crowded) return GP_OK;
+    return gpi_fail(error, GP_ERROR_LIMIT, NULL, "more than %d triangles of node %d share one edge",
+                    GPI_MOST_ON_AN_EDGE, part->node);
+}
+
 bool gpi_point_is_in_view(const gpi_view_space *view, gp_vec3 point)
 {
     const gp_camera *camera = view->camera;

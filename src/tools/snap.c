@@ -45,7 +45,8 @@ typedef struct snap {
     candidate *candidates;
     size_t count, wanted;
     bool dropped; /* then candidates[wanted - 1] is the one that others must pass */
-    bool out_of_memory;
+    gp_status status;
+    gp_error *error;
 } snap;
 
 static int better_first(const void *left, const void *right)
@@ -81,7 +82,7 @@ static void offer(snap *work, segment along, gp_vec3 weights, bool on_cut)
     tested.back_face &= !(on_cut && work->capped);
     if (!gpi_surface_accepts(&work->surface, &tested)) return;
     if (!GPI_RESERVE(&work->picker->memory, work->candidates, work->count + 1)) {
-        work->out_of_memory = true;
+        work->status = gpi_fail_memory(work->error);
         return;
     }
     work->candidates[work->count++] = found;
@@ -175,7 +176,7 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
         gpi_surface_corners(&work->surface, elements[i], work->corners);
         offer_element(work);
     }
-    return !work->out_of_memory;
+    return work->status == GP_OK;
 }
 
 static void gather(snap *work)
@@ -201,9 +202,10 @@ static bool is_feature(snap *work, const candidate *tried)
 {
     if (tried->along.side == GPI_NO_SIDE) return true;
     const gpi_intersection *intersection = &tried->intersection;
-    const gpi_topology *topology = gpi_geometry_topology(intersection->part->geometry);
-    work->out_of_memory |= !topology;
-    if (!topology) return false;
+    const gpi_topology *topology = NULL;
+    if (work->status == GP_OK)
+        work->status = gpi_topology_require(intersection->part, &topology, work->error);
+    if (work->status != GP_OK) return false;
     gpi_pose pose;
     gpi_part_pose(intersection->placement, intersection->part, &pose);
     gpi_creases creases = gpi_creases_over(topology, &pose, work->angle);
@@ -238,7 +240,7 @@ static const candidate *find_seen(snap *work)
     for (work->wanted = FEWEST_KEPT;; work->wanted *= MORE_KEPT) {
         gather(work);
         const gpi_intersection *covered = NULL;
-        for (size_t i = 0; i < work->count && !work->out_of_memory; i++) {
+        for (size_t i = 0; i < work->count && work->status == GP_OK; i++) {
             const candidate *tried = &work->candidates[i];
             /* Each triangle round a vertex offers it. */
             if (covered && covered->kind == tried->intersection.kind &&
@@ -251,7 +253,7 @@ static const candidate *find_seen(snap *work)
             if (winner) return winner;
             break;
         }
-        if (!work->dropped || work->out_of_memory) break;
+        if (!work->dropped || work->status != GP_OK) break;
     }
     return NULL;
 }
@@ -294,7 +296,11 @@ gp_status gp_snap(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
     gp_snap_options chosen;
     GPI_TRY(with_defaults(options, &chosen, error));
     if (!snapped) return GPI_FAIL_ARGUMENT(error, "no gp_snapped was given to fill");
-    snap work = {.picker = picker, .pixel = pixel, .radius = chosen.radius, .angle = chosen.angle};
+    snap work = {.picker = picker,
+                 .pixel = pixel,
+                 .radius = chosen.radius,
+                 .angle = chosen.angle,
+                 .error = error};
     gpi_cast cast;
     GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, &chosen.pick, &work.filter, &cast, error));
     work.uncut = work.filter;
@@ -304,12 +310,12 @@ gp_status gp_snap(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
     const candidate *found = NULL;
     for (uint32_t kind = GP_SNAP_VERTEX; kind <= GP_SNAP_EDGE && !found; kind *= 2) {
         work.kind = (gp_snap_kind)kind;
-        if (chosen.kinds & kind && !work.out_of_memory) found = find_seen(&work);
+        if (chosen.kinds & kind && work.status == GP_OK) found = find_seen(&work);
     }
     if (found) report(&work, found, snapped);
     bool done = found;
     gpi_free(work.candidates);
-    if (work.out_of_memory) return gpi_fail_memory(error);
+    GPI_TRY(work.status);
     if (done) return GP_OK;
 
     gpi_intersection plain = {0};

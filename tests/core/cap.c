@@ -223,3 +223,26 @@ TEST(any_number_of_solids_of_several_parts_may_hold_one_point)
     check_map(picker, test_camera_at(3, 2, 1, 4), mapped);
     test_picker_end(picker);
 }
+
+TEST(a_solid_with_a_t_junction_has_a_cap_and_one_with_like_holes_all_round_has_none)
+{
+    static test_solid box, split;
+    test_add_box(&box, low, high);
+    for (uint32_t holed = 0; holed < 2; holed++) {
+        split.count = 0;
+        for (uint32_t i = 0; i < box.count; i += 3) {
+            gp_vec3 at[3];
+            for (uint32_t k = 0; k < 3; k++)
+                at[k] = (gp_vec3){box.positions[i + k][0], box.positions[i + k][1],
+                                  box.positions[i + k][2]};
+            gp_vec3 on_edge = gpi_add_scaled(at[0], gpi_sub(at[1], at[0]), 0.3);
+            if (!holed) test_add_facet(&split, at[0], on_edge, at[2]);
+            test_add_facet(&split, on_edge, at[1], at[2]);
+        }
+        gp_primitive_arrays parts[] = {test_solid_arrays(&split, 0, 0),
+                                       test_solid_arrays(&split, 0, 7),
+                                       test_solid_arrays(&split, 7, 0)};
+        CHECK_EQUAL(kind_at_center(parts, 1) == GP_HIT_CAP, !holed);
+        CHECK_EQUAL(kind_at_center(parts + 1, 2) == GP_HIT_CAP, !holed);
+    }
+}

@@ -200,3 +200,23 @@ TEST(faces_and_pieces_of_random_terraces_agree_with_brute_force)
     }
     gp_face_free(&face);
 }
+
+TEST(all_the_triangles_on_an_edge_join_its_face_or_it_is_an_error)
+{
+    static test_solid pile;
+    gp_face face = {0};
+    for (uint32_t count = 256; count <= 257; count++) {
+        while (pile.count < 3 * count) {
+            gp_vec3 from = {0, 0, 0}, to = {1, 0, 0}, tip = {0.5, 1 + pile.count, 0};
+            if (pile.count % 2) test_add_facet(&pile, to, from, gpi_scale(tip, -1));
+            else test_add_facet(&pile, from, to, tip);
+        }
+        gp_picker *picker = test_picker_of(&pile, NULL, 0);
+        gp_hit hit = test_hit_along(picker, (gp_vec3){0.5, 0.5, 1}, (gp_vec3){0, 0, -1});
+        CHECK_EQUAL(gp_face_find(picker, &hit, NULL, &face, NULL),
+                    count == 256 ? GP_OK : GP_ERROR_LIMIT);
+        CHECK_EQUAL(face.element_count, 256);
+        test_picker_end(picker);
+    }
+    gp_face_free(&face);
+}

@@ -19,6 +19,7 @@ export const ADDRESSES =
 export const IN_AND_OUT = /^gp_camera_(set_pose|resize)\.camera$/;
 export const LEFT_OUT = /\.(reserved|allocator|threads|filter_user|get_proc_address)$/;
 /** Functions that a filter must not call, beside those that take a picker or renderer to change. */
-export const EDITS = /^gp_(scene|geometry)_(add|remove|move|set|reset|clear|update)|^gp_view_(?!get)/;
+export const EDITS =
+  /^gp_(scene|geometry)_(add|remove|move|set|reset|clear|update)|^gp_view_(?!get)/;
 /** @type {Record<string, string>} */
 export const SINGULARS = { children: 'child', indices: 'index', meshes: 'mesh' };
