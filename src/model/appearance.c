@@ -117,7 +117,7 @@ static uint8_t *add_textures(gp_appearance *made, const gp_texture_pixels *textu
 static void add_node(gp_appearance *made)
 {
     gp_model *model = &made->model;
-    gpi_node_init(&made->node);
+    gpi_node_init(&made->node, 0);
     made->node.mesh = 0;
     made->mesh = (gp_mesh){.primitives = &made->primitive, .primitive_count = 1};
     made->primitive =
