@@ -6,7 +6,7 @@
 
 /* Whether a ray enters what the section keeps at a point inside a solid. The intersection is then
  * that of the innermost solid, and no triangle that the filter accepts lies before it. Call it for
- * a rule with `cap`, and offer the intersection like any other. It only reads once the accel is
+ * a filter with `cap`, and offer the intersection like any other. It only reads once the accel is
  * prepared. */
 bool gpi_cap_find(gpi_accel *accel, const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
                   gpi_intersection *intersection);
