@@ -55,7 +55,9 @@ gp_status gpi_gl_open(gpi_gl *gl, const gp_renderer_options *options)
     gl->texture_size = get_limit(gl, GL_MAX_TEXTURE_SIZE, limits->texture_size);
     gl->target_size =
         get_limit(gl, GL_MAX_RENDERBUFFER_SIZE, get_limit(gl, GL_MAX_TEXTURE_SIZE, 0));
-    gl->texture_units = get_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, limits->texture_units);
+    /* The limit is for each stage, and no fragment shader of parts reads the pool. */
+    gl->texture_units = get_limit(gl, GL_MAX_TEXTURE_IMAGE_UNITS, limits->texture_units) + 1;
+    gl->subpixel_bits = get_limit(gl, GL_SUBPIXEL_BITS, 8);
     gl->samples = get_limit(gl, GL_MAX_SAMPLES, 0);
     gl->budget = limits->memory ? limits->memory : UINT64_MAX;
     /* One vertex attribute and one small uniform block fit any cap but an absurd one. */
@@ -64,7 +66,7 @@ gp_status gpi_gl_open(gpi_gl *gl, const gp_renderer_options *options)
         return gpi_fail(gl->error, GP_ERROR_DEVICE, NULL,
                         "the device needs textures of %d texels a side, %d texture units and "
                         "uniform blocks of 512 bytes",
-                        LEAST_TEXTURE_SIZE, GPI_UNIT_MATERIAL + 1);
+                        LEAST_TEXTURE_SIZE, GPI_UNIT_MATERIAL);
     if (gl->texture_units > GPI_UNIT_COUNT) gl->texture_units = GPI_UNIT_COUNT;
     for (gl->row = WIDEST_ROW; gl->row > gl->texture_size;) gl->row /= 2;
     return GP_OK;

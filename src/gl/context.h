@@ -47,6 +47,7 @@ enum {
     GPI_UNIT_ENVIRONMENT,
     GPI_UNIT_RESPONSE,
     GPI_UNIT_SCENE,
+    GPI_UNIT_WINNERS,
     GPI_UNIT_MATERIAL, /* and those after it */
     GPI_UNIT_COUNT = GPI_UNIT_MATERIAL + GP_TEXTURE_SLOT_COUNT + 1
 };
@@ -65,7 +66,7 @@ typedef struct gpi_gl {
     uint32_t texture_size; /* for images and geometry, under the caller's cap */
     uint32_t target_size;  /* for targets and tables */
     uint32_t row;          /* the width of data textures: a power of two */
-    uint32_t texture_units, samples;
+    uint32_t texture_units, samples, subpixel_bits;
     uint64_t used, budget;
     uint64_t draw_calls, elements;
     char device[128];

@@ -14,10 +14,14 @@ typedef struct gpi_uniforms {
     uint32_t orthographic;
     float forward[3], pixel_size;
     float half_window[2], point_radius, line_radius;
-    float nearest, farthest, reach, tie;
+    float nearest, farthest, reach;
+    uint32_t tie_step; /* a gpi_tie_step */
     float depth_map[3], atlas_size;
     uint32_t light_count, plane_count;
-    float point_size, padding;
+    float point_size, snap;
+    float anchor[3], pivot;
+    float middle[2], tie_scale, extent;
+    float light_limit, padding[3];
 } gpi_uniforms;
 
 typedef struct gpi_device {
@@ -25,7 +29,7 @@ typedef struct gpi_device {
     gp_renderer_options options;
     gpi_table gpu_models, programs;
     gpi_uniforms uniforms;
-    uint32_t depth_features; /* that the view adds to each program that writes depth */
+    uint32_t view_features; /* that the view adds to each program that writes depth */
 } gpi_device;
 
 /* Warns about one of a model's "images" or "materials". */

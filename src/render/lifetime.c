@@ -5,9 +5,9 @@
 static void release(gp_renderer *renderer)
 {
     gpi_gl *gl = &renderer->device.gl;
-    gpi_framebuffer *targets[] = {
-        &renderer->scene_target, &renderer->resolved,  &renderer->mask_target, &renderer->mask,
-        &renderer->pixels,       &renderer->pixel_ids, &renderer->view_ids};
+    gpi_framebuffer *targets[] = {&renderer->scene_target, &renderer->resolved, &renderer->winners,
+                                  &renderer->mask_target,  &renderer->mask,     &renderer->pixels,
+                                  &renderer->pixel_ids,    &renderer->view_ids};
     for (size_t i = 0; i < GPI_COUNT_OF(targets); i++) gpi_framebuffer_delete(gl, targets[i]);
     gpi_readbacks_free(renderer);
     gpi_gpu_models_sweep(&renderer->device, renderer->scene, true);
@@ -15,6 +15,8 @@ static void release(gp_renderer *renderer)
     gpi_programs_delete(gl, &renderer->device.programs);
     gpi_draw_list_free(gl, &renderer->picture);
     gpi_draw_list_free(gl, &renderer->scratch);
+    gpi_contacts_free(&renderer->picture_contacts);
+    gpi_contacts_free(&renderer->id_contacts);
     gpi_queue_free(gl, &renderer->queue);
     gpi_environment_release(gl, &renderer->environment);
     gpi_gl_object_delete(gl, &renderer->vertex_array);

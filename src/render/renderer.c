@@ -31,6 +31,8 @@ static void follow_removals(gp_renderer *renderer)
     if (!gpi_gpu_models_sweep(&renderer->device, renderer->scene, false)) return;
     gpi_draw_list_free(&renderer->device.gl, &renderer->picture);
     gpi_draw_list_free(&renderer->device.gl, &renderer->scratch);
+    gpi_contacts_free(&renderer->picture_contacts);
+    gpi_contacts_free(&renderer->id_contacts);
     gpi_queue_free(&renderer->device.gl, &renderer->queue);
     gpi_accel_sync(renderer->accel, NULL);
 }

@@ -3,6 +3,7 @@
 #define GPI_RENDER_RENDERER_H
 
 #include "gl/state.h"
+#include "render/draw/contacts.h"
 #include "render/draw/pass_view.h"
 #include "render/draw/queue.h"
 #include "render/resources/environment.h"
@@ -35,9 +36,10 @@ struct gp_renderer {
     bool has_picture, picture_has_hidden;
     gpi_shading shading;   /* of what `resolved` holds; with no samples, of nothing */
     gpi_draw_list scratch; /* for ids and highlights */
+    gpi_contacts picture_contacts, id_contacts;
 
     gpi_environment environment;
-    gpi_framebuffer scene_target, resolved, mask_target, mask, pixels, pixel_ids, view_ids;
+    gpi_framebuffer scene_target, resolved, winners, mask_target, mask, pixels, pixel_ids, view_ids;
     bool supersampled; /* the scene's target has twice the picture's sides */
     gpi_highlights highlights[2];
 

@@ -7,7 +7,7 @@
 #define GHOST_OPACITY 0.15
 
 /* An item in the table: three rows of its matrix, then as vertex.glsl reads them. */
-enum { COLOR = 3, LOOK, POSE, ITEM_SIZE };
+enum { COLOR = 3, LOOK, POSE, REST, ITEM_SIZE };
 
 /* Makes room at the table's end, and beyond it for the rest of a row. */
 static gp_status extend(gpi_gl *gl, gpi_draw_list *list, uint32_t count, uint32_t *at)
@@ -74,7 +74,8 @@ gp_status gpi_draw_list_start(gpi_device *device, const gp_scene *scene, gpi_dra
     list->filter = filter;
     list->origin = origin;
     list->batches.features = list->light_count = 0;
-    list->has_solids = false;
+    list->signature = scene->revision + 1;
+    list->has_solids = list->has_ties = list->plays = false;
     list->item_count = list->batches.count = list->range_count = list->texel_count = 0;
     gpi_index_map_clear(&list->known);
     gpi_index_map_clear(&list->batches.known);
@@ -170,11 +171,12 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
     if (pose->geometry->morph_count) GPI_TRY(add_weights(gl, list, pose, &weights));
     GPI_TRY(extend(gl, list, ITEM_SIZE, &item->at));
     gpi_texel *texels = list->texels + item->at;
-    gp_vec3 center = item->gpu_model->pool
-                         .meshes[item->part->geometry - item->part->placement->model->geometries]
-                         .center;
+    gp_vec3 center = item->mesh->center;
     for (int i = 0; i < 3; i++) map.rows[i].offset = gpi_plane_at(map.rows[i], center);
     put_map(texels, &map);
+    /* What rounding took from its place. */
+    for (int i = 0; i < 3; i++)
+        texels[REST].numbers[i] = (float)(map.rows[i].offset - texels[i].numbers[3]);
     const double *color = resolved->color ? resolved->color : resolved->material->base_color;
     texels[COLOR] =
         texel_of((gp_vec3){color[0], color[1], color[2]}, resolved->material->base_color[3]);
@@ -189,10 +191,8 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
 static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item,
                             const gpi_pose *pose, const gpi_part_filter *part_filter)
 {
-    return item->gpu_model->pool
-               .meshes[item->part->geometry - item->part->placement->model->geometries]
-               .features |
-           (pose->joints ? GPI_WITH_SKIN : 0) | (pose->geometry->morph_count ? GPI_WITH_MORPH : 0) |
+    return item->mesh->features | (pose->joints ? GPI_WITH_SKIN : 0) |
+           (pose->geometry->morph_count ? GPI_WITH_MORPH : 0) |
            (list->filter->plane_count ? GPI_WITH_SECTION : 0) |
            (part_filter->tests_alpha ? GPI_WITH_CUTOUT : 0) |
            (item->order == GPI_BLENDED ? GPI_WITH_SIDES : 0);
@@ -224,6 +224,13 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
     if (item.order == GPI_UNSEEN) part_filter->tests_alpha = false, part_filter->least_alpha = 0;
 
     GPI_TRY(gpi_gpu_model_get(device, placement->model, &item.gpu_model));
+    item.mesh = &item.gpu_model->pool.meshes[part->geometry - placement->model->geometries];
+    item.elements = (gpi_range){0, geometry->element_count};
+    item.is_triangles = geometry->corners == 3;
+    item.deforms = !posed.pose.posed.data;
+    list->plays |= placement->animation != GP_NONE;
+    list->signature =
+        gpi_hash(list->signature + 8 * (uintptr_t)part + 2 * item.order + item.double_sided);
     GPI_TRY(gpi_draw_batch_find(device, &list->batches, item.gpu_model, geometry,
                                 &part_filter->resolved,
                                 features_of(list, &item, &posed.pose, part_filter), &item.batch));
@@ -245,10 +252,7 @@ gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi
     }
     for (int counting = 0; counting < 2; counting++)
         for (uint32_t i = 0; i < list->item_count; i++) {
-            gpi_gpu_mesh *mesh =
-                &list->items[i]
-                     .gpu_model->pool.meshes[list->items[i].part->geometry -
-                                             list->items[i].part->placement->model->geometries];
+            gpi_gpu_mesh *mesh = list->items[i].mesh;
             mesh->users = counting ? mesh->users + 1 : 0;
         }
     return GP_OK;

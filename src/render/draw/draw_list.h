@@ -11,7 +11,8 @@ typedef enum gpi_run_flags {
     GPI_RUN_MIRRORED = 2,
     GPI_RUN_NO_FRONT = 4, /* these two need GPI_WITH_SIDES */
     GPI_RUN_NO_BACK = 8,
-    GPI_RUN_FLAG_BITS = 4
+    GPI_RUN_FLAG_BITS = 4,
+    GPI_RUN_TIES = 16 /* only chooses the program */
 } gpi_run_flags;
 
 /* In the order that they are drawn. */
@@ -22,30 +23,31 @@ typedef enum gpi_layer_order {
     GPI_UNSEEN /* only closes a solid that it shares with other parts */
 } gpi_layer_order;
 
-typedef struct gpi_range {
-    uint32_t first, count;
-} gpi_range;
-
 typedef struct gpi_draw_item {
     gpi_placement *placement;
     const gpi_part *part;
     gpi_gpu_model *gpu_model;
+    gpi_gpu_mesh *mesh;
     gp_vec3 center, half; /* its box, from the list's origin */
     uint32_t at;          /* in the table */
     uint32_t batch;
-    gpi_range ranges; /* of the list's; none means every element */
+    gpi_range elements; /* its geometry's */
+    gpi_range ranges;   /* of the list's; none means every element */
+    gpi_range close;    /* of the list's ranges: those that may tie with another surface */
     float depth;
     uint8_t order; /* a gpi_layer_order */
     uint8_t solid; /* a gpi_solid, where the section may give it a cap */
     bool fills;    /* that cap may show its look */
-    bool mirrored, double_sided, in_view, capped;
+    bool mirrored, double_sided, in_view, capped, is_triangles, deforms;
 } gpi_draw_item;
 
 typedef struct gpi_draw_list {
     gpi_pass pass;
     const gpi_hit_filter *filter; /* while it is being filled */
     gp_vec3 origin;
-    bool has_solids;
+    uint64_t signature; /* the same for the same items in the same places */
+    bool has_solids, has_ties;
+    bool plays; /* a clip is set */
     gpi_draw_item *items;
     gpi_draw_batches batches;
     gpi_range *ranges;

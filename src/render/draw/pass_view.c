@@ -1,7 +1,8 @@
 #include "render/draw/pass_view.h"
 
 enum {
-    WIDEST_RANGE = 20000, /* the ratio of far to near that 24 bits of usual depth still serve */
+    WIDEST_RANGE = 20000,   /* the ratio of far to near that 24 bits of usual depth still serve */
+    DEEPEST_VIEW = 1 << 20, /* the same for an orthographic view: its depth in pixels */
     WIDEST_SPREAD = 30000,
     GUARD = 2047
 };
@@ -61,9 +62,7 @@ static range cull(const gpi_pass_view *view, gpi_draw_list *list, double *spread
     }
     if (!(all.nearest <= all.farthest) || (!camera->orthographic && all.nearest <= 0))
         all = (range){frame->nearest + 1, frame->nearest + 2};
-    if (!camera->orthographic) return (range){all.nearest * 0.9, all.farthest * 1.01};
-    double slack = 1e-3 * (fabs(all.nearest) + fabs(all.farthest)) + 2 * margin / camera->fy;
-    return (range){all.nearest - slack, all.farthest + slack};
+    return all;
 }
 
 static void put(float *to, gp_vec3 vector)
@@ -99,9 +98,33 @@ static void project(gpi_uniforms *uniforms, const gpi_pass_view *view, gp_vec2 d
     put(uniforms->rays[1], gpi_scale(up, 2.0 / view->height));
     put(uniforms->rays[2],
         gpi_add_scaled(gpi_add_scaled(w.normal, across, -1 - shifts[0]), up, -1 - shifts[1]));
+    uniforms->middle[0] = (float)view->width / 2;
+    uniforms->middle[1] = (float)view->height / 2;
     uniforms->point_size = (float)(view->point_radius * view->width / half.x);
     uniforms->half_window[0] = (float)(half.x * guard);
     uniforms->half_window[1] = (float)(half.y * guard);
+}
+
+/* Puts the anchor of ties.glsl before all that is seen, where points and lines count as nearer. */
+static void place_anchor(gpi_uniforms *uniforms, const gpi_pass_view *view,
+                         const gpi_draw_list *list, range seen)
+{
+    const gpi_view_space *frame = &view->filter.view;
+    const gp_camera *camera = frame->camera;
+    double first = gpi_max(seen.nearest, frame->nearest), lead = 0;
+    if (list->batches.features & (GPI_WITH_POINTS | GPI_WITH_LINES))
+        lead = 4 * gpi_max(view->point_radius, view->line_radius) / camera->fy;
+    double extent = frame->extent;
+    float pivot = (float)(first - 1e-4 * (fabs(first) + extent) -
+                          (camera->orthographic ? lead : gpi_min(lead, 1) * first));
+    gpi_sheared_ray ray = gpi_pixel_ray(
+        camera, (gp_vec2){(view->min.x + view->max.x) / 2, (view->min.y + view->max.y) / 2});
+    put(uniforms->anchor,
+        gpi_add(gpi_sub(frame->origin, list->origin),
+                gpi_view_space_vector(frame, gpi_sheared_ray_point(&ray, pivot))));
+    uniforms->pivot = pivot;
+    uniforms->extent = (float)extent;
+    uniforms->tie_scale = (float)exp2(-floor(log2(seen.farthest - pivot)) - 3);
 }
 
 void gpi_pass_view_aim(gpi_device *device, const gpi_pass_view *view, gpi_draw_list *list)
@@ -112,30 +135,41 @@ void gpi_pass_view_aim(gpi_device *device, const gpi_pass_view *view, gpi_draw_l
     const gpi_view_space *frame = &filter->view;
     bool is_ids = list->pass == GPI_PASS_IDS, orthographic = frame->camera->orthographic;
     double spread = 0;
-    range fitted = cull(view, list, &spread);
+    range seen = cull(view, list, &spread);
     /* Highlights are tested against the picture's depth. */
     if (list->pass == GPI_PASS_MASK) return;
+    double pixel = 1 / frame->camera->fy;
+    double slack = 1e-3 * (fabs(seen.nearest) + fabs(seen.farthest)) +
+                   2 * pixel * (gpi_max(view->point_radius, view->line_radius) + 16);
+    range fitted = orthographic ? (range){seen.nearest - slack, seen.farthest + slack}
+                                : (range){seen.nearest * 0.9, seen.farthest * 1.01};
+    place_anchor(uniforms, view, list, seen);
     double nearest = view->compose ? frame->nearest : gpi_max(fitted.nearest, frame->nearest);
     double farthest = gpi_min(fitted.farthest, frame->farthest);
     double last =
         view->compose && (!orthographic || frame->farthest < INFINITY) ? frame->farthest : farthest;
 
+    bool is_wide =
+        !is_ids && !view->compose &&
+        (orthographic ? last - nearest > DEEPEST_VIEW * pixel : last > WIDEST_RANGE * nearest);
+    /* Leaves room for the underlay of ties. */
+    if (!orthographic && !view->compose) last = gpi_min(2 * last, frame->farthest);
     gp_vec3 map = {0, 1 / (1 - nearest / last), -nearest / (1 - nearest / last)};
     gp_vec2 depth = {2 * map.y - 1, 2 * map.z};
-    bool is_wide = !is_ids && !orthographic && !view->compose && last > WIDEST_RANGE * nearest;
-    device->depth_features = is_wide ? GPI_WITH_LOG_DEPTH : 0;
+    if (orthographic) {
+        map = (gp_vec3){1 / (last - nearest), -nearest / (last - nearest), 0};
+        depth = (gp_vec2){2 * map.x, 2 * map.y - 1};
+    }
     if (is_wide) {
-        map = (gp_vec3){1 / log2(last / nearest), 0, 0};
-        depth = (gp_vec2){0, -nearest};
-    } else if (orthographic) {
-        double first = is_ids ? fitted.nearest : nearest;
-        map = (gp_vec3){1 / (last - first), -first / (last - first), 0};
-        depth = is_ids ? (gp_vec2){0, 0} : (gp_vec2){2 * map.x, 2 * map.y - 1};
+        double unit = orthographic ? 1024 * pixel : nearest, zero = nearest - unit;
+        map = (gp_vec3){1 / log2((last - zero) / unit), zero, unit};
+        if (!orthographic) depth = (gp_vec2){0, -nearest};
     } else if (is_ids) {
         /* The shader writes their depth and tests their range. Only the eye is clipped away. */
-        map = (gp_vec3){0.5 / last, 0, 0};
-        depth = (gp_vec2){0, -0.5 * nearest};
+        map = (gp_vec3){uniforms->tie_scale, -uniforms->pivot * uniforms->tie_scale, 0};
+        depth = (gp_vec2){0, orthographic ? 0 : -0.5 * nearest};
     }
+    device->view_features = is_wide ? GPI_WITH_LOG_DEPTH : 0;
     /* Clipping a vast triangle in floats can move its edges right across a narrowed frustum. The
      * viewport then reaches far beyond the one pixel, so that nothing is clipped near it. */
     bool guarded = is_ids && view->width == 1 && view->height == 1 && spread > WIDEST_SPREAD;
@@ -152,13 +186,14 @@ void gpi_pass_view_aim(gpi_device *device, const gpi_pass_view *view, gpi_draw_l
     }
     uniforms->plane_count = filter->plane_count;
     uniforms->orthographic = orthographic;
-    uniforms->pixel_size = (float)(1 / frame->camera->fy);
+    uniforms->pixel_size = (float)pixel;
     uniforms->point_radius = (float)view->point_radius;
     uniforms->line_radius = (float)view->line_radius;
     uniforms->nearest = (float)nearest;
     uniforms->farthest = (float)farthest;
     uniforms->reach = (float)gpi_min(filter->max_distance, 3e38);
-    uniforms->tie = 0;
+    uniforms->tie_step = 0;
+    uniforms->snap = 3.0F / (float)(1 << gl->subpixel_bits);
     uniforms->light_count = list->light_count;
     gpi_send_uniforms(device);
 }

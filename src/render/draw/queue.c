@@ -3,10 +3,15 @@
 #include "render/draw/index_map.h"
 #include "render/resources/program.h"
 
+/* In elements, but for the last two. */
 enum {
+    TIED_RUN = 16,
     SHORT_RUN = 64,
     LONG_RUN = 1 << 16,
-    WORTH_A_CALL = 4096, /* elements */
+    LONG_INDEXED_RUN = 1 << 22,
+    WORTH_A_CALL = 4096,
+    RANGE_WORTH_A_CALL = 256,
+    MOST_VERTICES = 24000000, /* in a call; Firefox drops one of over 30 million */
     FIRST_BUFFER_SIZE = 4096
 };
 
@@ -19,6 +24,8 @@ typedef struct gpi_draw_run {
 /* The runs that one call can draw. */
 typedef struct gpi_group {
     uint32_t batch, size_class;
+    gpi_range indexed; /* of the piece's elements */
+    uint32_t features; /* GPI_WITH_TIES, or 0 */
     GLuint page, indices;
     GLenum culled; /* or 0 */
 } gpi_group;
@@ -47,24 +54,23 @@ static gp_status make_indices(gpi_gl *gl, const gpi_geometry *geometry, gpi_piec
 
 /* An indexed draw shades each vertex once, but takes a call for its mesh alone, and cannot tell
  * which element it is at. The more meshes a model has, the more a call must draw. */
-static bool wants_indices(const gpi_queue *queue, const gpi_draw_item *item, const gpi_piece *piece)
+static bool wants_indices(const gpi_queue *queue, const gpi_draw_item *item, const gpi_piece *piece,
+                          uint32_t count)
 {
-    if (queue->list->pass == GPI_PASS_IDS || piece->unrolled || item->ranges.count ||
-        gpi_part_geometry(item->placement, item->part)->corners < 3)
+    if (queue->list->pass == GPI_PASS_IDS || piece->unrolled || !item->is_triangles ||
+        (count < piece->count && count < RANGE_WORTH_A_CALL))
         return false;
-    if (queue->ordering != GPI_FEWEST_CALLS) return piece->count >= WORTH_A_CALL;
-    return (uint64_t)piece->count *
-               item->gpu_model->pool
-                   .meshes[item->part->geometry - item->part->placement->model->geometries]
-                   .users >=
-           item->gpu_model->pool.piece_count;
+    if (queue->ordering != GPI_FEWEST_CALLS) return count >= WORTH_A_CALL;
+    return (uint64_t)count * item->mesh->users >= item->gpu_model->pool.piece_count;
 }
 
 static gp_status add_run(gpi_gl *gl, gpi_queue *queue, const gpi_group *group, gpi_draw_run run)
 {
     uint64_t hash =
-        gpi_hash(gpi_hash((uint64_t)group->batch << 32 | group->page) +
-                 ((uint64_t)group->indices << 32 | group->culled << 8 | group->size_class));
+        gpi_hash(gpi_hash(gpi_hash((uint64_t)group->batch << 32 | group->page) +
+                          ((uint64_t)group->indexed.first << 32 | group->indexed.count)) +
+                 ((uint64_t)group->indices << 32 | group->features | group->culled << 8 |
+                  group->size_class));
     if (!GPI_RESERVE(gl->memory, queue->runs, queue->run_count + 1))
         return gpi_fail_memory(gl->error);
     if (!gpi_index_map_get(&queue->known, hash, &run.group)) {
@@ -83,25 +89,30 @@ static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *it
                            uint32_t flags, uint64_t key)
 {
     gpi_gpu_model *gpu_model = item->gpu_model;
-    gpi_piece *piece =
-        &gpu_model->pool
-             .pieces[gpu_model->pool
-                         .meshes[item->part->geometry - item->part->placement->model->geometries]
-                         .first_piece];
+    gpi_piece *piece = &gpu_model->pool.pieces[item->mesh->first_piece];
     bool by_size = queue->ordering == GPI_FEWEST_CALLS;
     bool culls =
         !item->double_sided && queue->ordering != GPI_AS_SOLID && item->order != GPI_BLENDED;
     GLenum culled = !culls ? 0 : item->mirrored ? GL_FRONT : GL_BACK;
-    flags |= item->at << GPI_RUN_FLAG_BITS | (item->mirrored ? GPI_RUN_MIRRORED : 0);
+    bool ties = flags & GPI_RUN_TIES && item->is_triangles;
+    flags = (flags & ~(uint32_t)GPI_RUN_TIES) | item->at << GPI_RUN_FLAG_BITS |
+            (item->mirrored ? GPI_RUN_MIRRORED : 0);
     for (uint32_t at = range.first, end = at + range.count, count = 0; at < end; at += count) {
         while (at >= piece->first + piece->count) piece++;
-        gpi_group group = {item->batch, 0, gpu_model->pool.pages[piece->page].name, 0, culled};
-        uint32_t first = at - piece->first, longest = by_size ? LONG_RUN : SHORT_RUN;
+        gpi_group group = {.batch = item->batch,
+                           .features = ties ? GPI_WITH_TIES : 0,
+                           .page = gpu_model->pool.pages[piece->page].name,
+                           .culled = culled};
+        uint32_t first = at - piece->first;
+        uint32_t longest = by_size ? LONG_RUN : ties ? TIED_RUN : SHORT_RUN;
         count = piece->count - first < end - at ? piece->count - first : end - at;
-        if (wants_indices(queue, item, piece)) {
+        if (!ties && wants_indices(queue, item, piece, count)) {
             if (!piece->indices.name)
                 GPI_TRY(make_indices(gl, gpi_part_geometry(item->placement, item->part), piece));
+            if (count > LONG_INDEXED_RUN) count = LONG_INDEXED_RUN;
             group.indices = piece->indices.name;
+            group.indexed = (gpi_range){first, count};
+            first = 0;
         } else {
             if (count > longest) count = longest;
             /* A call draws as many elements for each run as its longest has. */
@@ -115,15 +126,41 @@ static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *it
     return GP_OK;
 }
 
+static gp_status add_ranges(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item,
+                            gpi_range ranges, uint32_t flags, uint64_t key)
+{
+    for (uint32_t i = ranges.first; i < ranges.first + ranges.count; i++)
+        GPI_TRY(add_range(gl, queue, item, queue->list->ranges[i], flags, key));
+    return GP_OK;
+}
+
 gp_status gpi_queue_add(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, uint32_t flags,
                         uint64_t key)
 {
-    gpi_range whole = {0, gpi_part_geometry(item->placement, item->part)->element_count};
-    if (!item->ranges.count) return add_range(gl, queue, item, whole, flags, key);
-    for (uint32_t i = 0; i < item->ranges.count; i++)
-        GPI_TRY(
-            add_range(gl, queue, item, queue->list->ranges[item->ranges.first + i], flags, key));
-    return GP_OK;
+    return item->ranges.count ? add_ranges(gl, queue, item, item->ranges, flags, key)
+                              : add_range(gl, queue, item, item->elements, flags, key);
+}
+
+/* All of an item but its close ranges. */
+static gp_status add_rest(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item)
+{
+    uint32_t at = item->elements.first, end = at + item->elements.count;
+    for (uint32_t i = 0; i < item->close.count; i++) {
+        gpi_range close = queue->list->ranges[item->close.first + i];
+        GPI_TRY(add_range(gl, queue, item, (gpi_range){at, close.first - at}, 0, 0));
+        at = close.first + close.count;
+    }
+    return add_range(gl, queue, item, (gpi_range){at, end - at}, 0, 0);
+}
+
+gp_status gpi_queue_ties(gpi_gl *gl, gpi_queue *queue, gpi_draw_list *list)
+{
+    gpi_queue_start(queue, list, GPI_BY_KEY);
+    for (uint32_t i = 0; i < list->item_count; i++)
+        if (list->items[i].order == GPI_OPAQUE)
+            GPI_TRY(add_ranges(gl, queue, &list->items[i], list->items[i].close, GPI_RUN_TIES,
+                               (uint64_t)i << 32));
+    return gpi_queue_upload_runs(gl, queue);
 }
 
 /* A stable radix sort, over only the bytes in which keys differ. */
@@ -145,7 +182,7 @@ static void sort(gpi_queue *queue)
     }
 }
 
-gp_status gpi_queue_close(gpi_gl *gl, gpi_queue *queue)
+gp_status gpi_queue_upload_runs(gpi_gl *gl, gpi_queue *queue)
 {
     if (!queue->run_count) return GP_OK;
     size_t room = queue->run_count;
@@ -179,14 +216,29 @@ void gpi_queue_seek(gpi_gl *gl, const gpi_queue *queue, size_t first)
     (0, 4, GL_UNSIGNED_INT, 0, (const void *)(queue->start + first * sizeof(gpi_texel)));
 }
 
-static gp_status use_batch(gpi_device *device, const gpi_draw_batch *batch,
-                           const gpi_program_key *instead)
+static gpi_program_key key_for(const gpi_device *device, const gpi_draw_batch *batch,
+                               const gpi_program_key *instead)
+{
+    gpi_program_key key = batch->key;
+    if (!instead) {
+        key.features |= device->view_features &
+                        (key.features & GPI_WITH_POINTS ? UINT32_MAX : ~(uint32_t)GPI_WITH_SQUARES);
+        return key;
+    }
+    uint32_t kept = GPI_WITH_SKIN | GPI_WITH_MORPH | GPI_WITH_COLORS;
+    if (instead->features & GPI_WITH_TIES) {
+        kept |= GPI_WITH_CUTOUT | GPI_WITH_NEAREST_ALPHA | GPI_WITH_SECTION;
+        memset(key.slots, 0, GPI_SLOT_ALPHA);
+        key.pass = instead->pass;
+    }
+    if (!key.slots[GPI_SLOT_ALPHA] || !(instead->features & GPI_WITH_TIES)) key = *instead;
+    key.features = instead->features | (batch->key.features & kept);
+    return key;
+}
+
+static gp_status use_batch(gpi_device *device, const gpi_draw_batch *batch, gpi_program_key key)
 {
     gpi_gl *gl = &device->gl;
-    gpi_program_key key = instead ? *instead : batch->key;
-    if (instead)
-        key.features |= batch->key.features & (GPI_WITH_SKIN | GPI_WITH_MORPH | GPI_WITH_COLORS);
-    else key.features |= device->depth_features;
     for (uint32_t slot = 0, unit = GPI_UNIT_MATERIAL; slot < GPI_SLOT_COUNT; slot++)
         if (key.slots[slot])
             gpi_bind_texture(gl, unit++, batch->textures[slot], batch->samplers[slot]);
@@ -198,7 +250,7 @@ static uint32_t vertices_per_element(const gpi_program_key *key)
 {
     bool is_ids = key->pass == GPI_PASS_IDS;
     if (key->features & GPI_WITH_LINES) return is_ids ? 18 : 6;
-    if (key->features & GPI_WITH_POINTS) return is_ids ? 6 : 1;
+    if (key->features & GPI_WITH_POINTS) return is_ids || key->features & GPI_WITH_SQUARES ? 6 : 1;
     return 3;
 }
 
@@ -210,25 +262,33 @@ gp_status gpi_queue_draw(gpi_device *device, gpi_queue *queue, const gpi_program
     gpi_bind_clamped(gl, GPI_UNIT_TABLE, queue->list->table.name, GL_NEAREST);
     for (uint32_t first = 0, end = 0; first < queue->run_count; first = end) {
         uint32_t longest = 0, number = queue->runs[first].group;
-        for (; end < queue->run_count && queue->runs[end].group == number; end++) {
-            uint32_t count = queue->runs[end].attribute.words[3];
-            if (count > longest) longest = count;
-            gl->elements += count;
-        }
         const gpi_group *group = &queue->groups[number];
         const gpi_draw_batch *batch = &queue->list->batches.items[group->batch];
-        if (group->batch != last.batch) status = use_batch(device, batch, instead);
+        gpi_program_key key = key_for(device, batch, instead);
+        key.features |= group->features;
+        uint32_t vertices = vertices_per_element(&key);
+        for (; end < queue->run_count && queue->runs[end].group == number; end++) {
+            uint32_t count = queue->runs[end].attribute.words[3];
+            uint32_t most = count > longest ? count : longest;
+            if ((uint64_t)most * vertices * (end + 1 - first) > MOST_VERTICES) break;
+            longest = most;
+            gl->elements += count;
+        }
+        if (group->batch != last.batch || group->features != last.features)
+            status = use_batch(device, batch, key);
         if (status != GP_OK) break;
         if (!group->culled != !last.culled) gpi_gl_switch(gl, GL_CULL_FACE, group->culled);
         if (group->culled && group->culled != last.culled) GL(CullFace)(group->culled);
         last = *group;
         gpi_bind_clamped(gl, GPI_UNIT_POOL, group->page, GL_NEAREST);
         gpi_queue_seek(gl, queue, first);
-        uint32_t vertices = vertices_per_element(&batch->key);
+
         GLsizei count = (GLsizei)(longest * vertices), instances = (GLsizei)(end - first);
         if (group->indices) {
             GL(BindBuffer)(GL_ELEMENT_ARRAY_BUFFER, group->indices);
-            GL(DrawElementsInstanced)(GL_TRIANGLES, count, GL_UNSIGNED_INT, NULL, instances);
+            GL(DrawElementsInstanced)
+            (GL_TRIANGLES, count, GL_UNSIGNED_INT,
+             (const void *)(3 * sizeof(uint32_t) * group->indexed.first), instances);
         } else {
             GL(DrawArraysInstanced)(vertices == 1 ? GL_POINTS : GL_TRIANGLES, 0, count, instances);
         }
@@ -266,13 +326,19 @@ gp_status gpi_draw_items(gpi_device *device, gpi_queue *queue, gpi_draw_list *li
     for (uint32_t i = items.first; i < items.first + items.count; i++) {
         const gpi_draw_item *item = &list->items[i];
         if (!item->in_view || item->order != order) continue;
-        uint32_t key = farthest_first(item->depth), sides = 0;
-        if (blends && gpi_part_geometry(item->placement, item->part)->corners == 3) {
-            if (item->double_sided) GPI_TRY(gpi_queue_add(gl, queue, item, GPI_RUN_NO_FRONT, key));
-            sides = GPI_RUN_NO_BACK;
+        uint32_t key = farthest_first(item->depth);
+        uint32_t flags = list->has_ties && item->close.count ? GPI_RUN_TIES : 0;
+        if (flags && order == GPI_OPAQUE && list->pass != GPI_PASS_MASK) {
+            GPI_TRY(add_rest(gl, queue, item));
+            continue;
         }
-        GPI_TRY(gpi_queue_add(gl, queue, item, sides, key));
+        if (blends && item->is_triangles) {
+            if (item->double_sided)
+                GPI_TRY(gpi_queue_add(gl, queue, item, flags | GPI_RUN_NO_FRONT, key));
+            flags |= GPI_RUN_NO_BACK;
+        }
+        GPI_TRY(gpi_queue_add(gl, queue, item, flags, key));
     }
-    GPI_TRY(gpi_queue_close(gl, queue));
+    GPI_TRY(gpi_queue_upload_runs(gl, queue));
     return gpi_queue_draw(device, queue, NULL);
 }

@@ -30,9 +30,14 @@ gp_status gpi_queue_add(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item,
                         uint64_t key);
 
 /* Sorts and uploads the runs. They can then be drawn any number of times. */
-gp_status gpi_queue_close(gpi_gl *gl, gpi_queue *queue);
+gp_status gpi_queue_upload_runs(gpi_gl *gl, gpi_queue *queue);
 
-/* `instead`, where not NULL, replaces each batch's program, but for how it moves vertices. */
+/* Starts anew with the close ranges of a list's opaque items, in the order that breaks ties, and
+ * uploads them. */
+gp_status gpi_queue_ties(gpi_gl *gl, gpi_queue *queue, gpi_draw_list *list);
+
+/* `instead`, where not NULL, replaces each batch's program, but for how it moves vertices and, with
+ * GPI_WITH_TIES, where it has holes. */
 gp_status gpi_queue_draw(gpi_device *device, gpi_queue *queue, const gpi_program_key *instead);
 
 /* Uploads the first `count` of `staged`, for the instances of a draw. */
@@ -43,7 +48,8 @@ void gpi_queue_seek(gpi_gl *gl, const gpi_queue *queue, size_t first);
 
 void gpi_queue_free(gpi_gl *gl, gpi_queue *queue);
 
-/* Queues and draws those of some items that are in view and of this order. */
+/* Queues and draws those of some items that are in view and of this order. Close ranges that are
+ * opaque are left to ties.h. */
 gp_status gpi_draw_items(gpi_device *device, gpi_queue *queue, gpi_draw_list *list, gpi_range items,
                          gpi_layer_order order);
 

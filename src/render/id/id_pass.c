@@ -2,8 +2,9 @@
 
 #include "hit/cap.h"
 #include "hit/hit.h"
-#include "hit/tie.h"
+
 #include "render/passes/caps.h"
+#include "render/passes/ties.h"
 
 #include <stdlib.h>
 
@@ -34,8 +35,10 @@ static gp_status draw_everything(gp_renderer *renderer, gpi_framebuffer *target,
                                 &view->filter, view->filter.view.origin));
     GPI_TRY(gpi_draw_list_add_scene(&renderer->device, renderer->scene, list));
     GPI_TRY(start_target(renderer, target, view));
-    return gpi_draw_items(&renderer->device, &renderer->queue, list,
-                          (gpi_range){0, list->item_count}, GPI_OPAQUE);
+    GPI_TRY(gpi_contacts_mark(&renderer->device, &renderer->id_contacts, list));
+    GPI_TRY(gpi_draw_items(&renderer->device, &renderer->queue, list,
+                           (gpi_range){0, list->item_count}, GPI_OPAQUE));
+    return list->has_ties ? gpi_draw_tied_ids(renderer, list) : GP_OK;
 }
 
 gp_status gpi_draw_view_ids(gp_renderer *renderer, const gpi_pass_view *view)
@@ -96,7 +99,6 @@ static int in_scene_order(const void *one, const void *other)
 
 static gp_status draw_clusters(gp_renderer *renderer, const gpi_id_request *request)
 {
-    gpi_gl *gl = &renderer->device.gl;
     gpi_draw_list *list = &renderer->scratch;
     const gpi_pass_view *view = &request->view;
     gatherer work = {
@@ -108,20 +110,9 @@ static gp_status draw_clusters(gp_renderer *renderer, const gpi_id_request *requ
     if (list->item_count > 1)
         qsort(list->items, list->item_count, sizeof *list->items, in_scene_order);
     GPI_TRY(start_target(renderer, &renderer->pixel_ids, view));
-    gpi_queue_start(&renderer->queue, list, GPI_BY_KEY);
-    for (uint32_t i = 0; i < list->item_count; i++) {
-        const gpi_draw_item *item = &list->items[i];
-        /* The order that breaks ties. The queue adds the element. */
-        uint64_t key = (uint64_t)i << 32;
-        if (item->order == GPI_OPAQUE) GPI_TRY(gpi_queue_add(gl, &renderer->queue, item, 0, key));
-    }
-    GPI_TRY(gpi_queue_close(gl, &renderer->queue));
-    GPI_TRY(gpi_queue_draw(&renderer->device, &renderer->queue, NULL));
-    /* Once more with the depth held, so that the last of those that tie with the nearest wins. */
-    renderer->device.uniforms.tie = 1e-6F;
-    gpi_send_uniforms(&renderer->device);
-    GL(DepthMask)(GL_FALSE);
-    return gpi_queue_draw(&renderer->device, &renderer->queue, NULL);
+    /* So few elements can all be treated as if they tied. */
+    for (uint32_t i = 0; i < list->item_count; i++) list->items[i].close = list->items[i].ranges;
+    return gpi_draw_tied_ids(renderer, list);
 }
 
 gp_status gpi_id_request_init(gpi_id_request *request, const gp_renderer *renderer,

@@ -26,7 +26,7 @@ static gp_status queue_solid(gp_renderer *renderer, gpi_draw_list *list, gpi_dra
         GPI_TRY(gpi_queue_add(&renderer->device.gl, &renderer->queue, item, sides, 0));
         if (first->solid == GPI_SOLID_ALONE) break;
     }
-    return gpi_queue_close(&renderer->device.gl, &renderer->queue);
+    return gpi_queue_upload_runs(&renderer->device.gl, &renderer->queue);
 }
 
 static gp_status draw_solid(gp_renderer *renderer, gpi_pass pass, bool by_parity, bool mirrored,
@@ -90,7 +90,7 @@ gp_status gpi_draw_caps(gp_renderer *renderer, gpi_draw_list *list)
     set_stencil(gl, GL_EQUAL, CAPPED_BIT, GL_KEEP, GL_KEEP, 0);
     GL(DepthFunc)(GL_ALWAYS);
     GPI_TRY(gpi_cover_viewport(&renderer->device, GPI_PASS_SETTLE,
-                               GPI_WITH_CAP | renderer->device.depth_features));
+                               GPI_WITH_CAP | renderer->device.view_features));
     finish(gl, all);
     return GP_OK;
 }

@@ -1,6 +1,7 @@
 #include "render/passes/highlight.h"
 
 #include "render/passes/caps.h"
+#include "render/passes/ties.h"
 
 enum { LAYERS = 2, WIDEST_OUTLINE = 32 };
 
@@ -84,8 +85,10 @@ static gp_status add_part(gp_renderer *renderer, const gp_highlight *highlight,
     if (!gpi_target_holds(placement, target, part)) return GP_OK;
     GPI_TRY(gpi_draw_list_add(&renderer->device, list, placement, part));
     if (list->item_count == number) return GP_OK;
-    /* Some of a solid is not closed, and has no cap. */
     gpi_draw_item *item = &list->items[number];
+    item->close.count = gpi_contacts_hold(&renderer->picture_contacts, &renderer->picture, part);
+    list->has_ties |= item->close.count;
+    /* Some of a solid is not closed, and has no cap. */
     if (highlight->element_count ||
         (item->solid == GPI_SOLID_JOINED && (target->has_primitive || target->has_material)))
         item->solid = GPI_SOLID_NONE;
@@ -145,12 +148,14 @@ gp_status gpi_mask_highlights(gp_renderer *renderer, const gpi_pass_view *view, 
     for (int layer = 0; layer < LAYERS; layer++) {
         const GLboolean colors[4] = {layer == 0, layer == 1};
         GL(ColorMask)(colors[0], colors[1], GL_FALSE, GL_FALSE);
+        if (list->has_ties) gpi_set_tie_step(&renderer->device, GPI_TIE_TEST);
         GPI_TRY(
             gpi_draw_items(&renderer->device, &renderer->queue, list, layers[layer], GPI_OPAQUE));
         GPI_TRY(gpi_mask_caps(renderer, list, layers[layer], colors));
         if (!(renderer->highlights[layer].style.behind > 0)) continue;
         GL(ColorMask)(GL_FALSE, GL_FALSE, colors[0], colors[1]);
         GL(Disable)(GL_DEPTH_TEST);
+        if (list->has_ties) gpi_set_tie_step(&renderer->device, GPI_TIE_NONE);
         GPI_TRY(
             gpi_draw_items(&renderer->device, &renderer->queue, list, layers[layer], GPI_OPAQUE));
         GL(Enable)(GL_DEPTH_TEST);

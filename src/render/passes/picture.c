@@ -3,6 +3,7 @@
 #include "render/passes/caps.h"
 #include "render/passes/highlight.h"
 #include "render/passes/overlay.h"
+#include "render/passes/ties.h"
 
 enum { DRAWN_BIT = 0x80 }; /* of the stencil, which caps set too */
 
@@ -88,10 +89,12 @@ static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_gl_
     gpi_gl *gl = &renderer->device.gl;
     gpi_draw_list *list = &renderer->picture;
     gpi_range all = {0, list->item_count};
+    GPI_TRY(gpi_contacts_mark(&renderer->device, &renderer->picture_contacts, list));
     GL(ClearBufferfv)(GL_COLOR, 0, transparent);
     GPI_TRY(gpi_draw_caps(renderer, list));
     if (view->compose) use_drawn_bit(gl, true);
     GPI_TRY(gpi_draw_items(&renderer->device, &renderer->queue, list, all, GPI_OPAQUE));
+    if (list->has_ties) GPI_TRY(gpi_draw_ties(renderer));
     if (list->batches.features & GPI_WITH_TRANSMISSION) {
         GPI_TRY(make_backdrop(renderer, depth));
         GPI_TRY(gpi_draw_items(&renderer->device, &renderer->queue, list, all, GPI_GLASS));
@@ -158,6 +161,8 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     }
     GL(Enable)(GL_DEPTH_TEST);
     GL(DepthMask)(GL_FALSE);
+    if (list->has_ties)
+        gpi_bind_clamped(gl, GPI_UNIT_WINNERS, renderer->winners.color.name, GL_NEAREST);
     GPI_TRY(gpi_mask_highlights(renderer, view, highlighted));
     if (*highlighted)
         GPI_TRY(resolve(renderer, &renderer->mask_target, &renderer->mask, GPI_NO_DEPTH,
@@ -168,6 +173,7 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     /* The host gets one depth for a pixel: the opaque one, else that of the nearest blend. */
     if (list->batches.features & GPI_WITH_SIDES) {
         gpi_bind_clamped(gl, GPI_UNIT_SCENE, renderer->resolved.color.name, GL_NEAREST);
+        gpi_set_tie_step(&renderer->device, GPI_TIE_TEST);
         use_drawn_bit(gl, false);
         GPI_TRY(gpi_draw_items(&renderer->device, &renderer->queue, list,
                                (gpi_range){0, list->item_count}, GPI_BLENDED));

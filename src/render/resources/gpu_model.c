@@ -10,6 +10,8 @@ static void destroy_model(gpi_gl *gl, gpi_gpu_model *gpu_model)
         gpi_gl_object_delete(gl, &gpu_model->pool.pages[i]);
     for (uint32_t i = 0; gpu_model->images && i < 3 * gpu_model->model->counts[GP_KIND_IMAGE]; i++)
         gpi_gl_object_delete(gl, &gpu_model->images[i / 3].textures[i % 3]);
+    for (uint32_t i = 0; gpu_model->pool.meshes && i < gpu_model->model->geometry_count; i++)
+        gpi_free(gpu_model->pool.meshes[i].faces.items);
     gpi_free(gpu_model->pool.meshes);
     gpi_free(gpu_model->pool.pieces);
     gpi_free(gpu_model->pool.pages);

@@ -11,7 +11,7 @@
 enum { MOST_CHUNKS = 24 };
 
 typedef struct shader_text {
-    char header[4096];
+    char header[8192];
     const char *chunks[MOST_CHUNKS]; /* the header first */
     int chunk_count;
 } shader_text;
@@ -35,6 +35,7 @@ static const struct {
 } chunks[] = {
     {glsl_frame, BOTH, ALL, 0},
     {glsl_varyings, BOTH, PARTS, 0},
+    {glsl_ties, BOTH, PARTS, GPI_WITH_TIES},
     {glsl_deform, VERTEX, PARTS, 0},
     {glsl_vertex, VERTEX, PARTS, 0},
     {glsl_screen, VERTEX, SCREENS, 0},
@@ -152,6 +153,10 @@ static GLuint link_program(gpi_gl *gl, const gpi_program_key *key, char *log, GL
         GL(DeleteShader)(shaders[i]);
     }
     if (linked) return program;
+    /* Warnings may come first. */
+    char *line = strstr(log, "error");
+    while (line && line > log && line[-1] != '\n') line--;
+    if (line) memmove(log, line, strlen(line) + 1);
     log[strcspn(log, "\n")] = '\0';
     GL(DeleteProgram)(program);
     return 0;
@@ -160,8 +165,8 @@ static GLuint link_program(gpi_gl *gl, const gpi_program_key *key, char *log, GL
 static void assign_units(gpi_gl *gl, GLuint program, const gpi_program_key *key)
 {
     /* By unit. The last serves passes that draw no material. */
-    static const char *const names[] = {"u_pool",     "u_table", "u_environment",
-                                        "u_response", "u_scene", "u_depths"};
+    static const char *const names[] = {"u_pool",  "u_table",   "u_environment", "u_response",
+                                        "u_scene", "u_winners", "u_depths"};
     for (size_t unit = 0; unit < GPI_COUNT_OF(names); unit++)
         GL(Uniform1i)(GL(GetUniformLocation)(program, names[unit]), (GLint)unit);
     GLint unit = GPI_UNIT_MATERIAL;
@@ -201,7 +206,7 @@ gp_status gpi_program_use(gpi_gl *gl, gpi_table *programs, const gpi_program_key
     }
     bool is_new = !*program;
     if (is_new) {
-        char log[200] = "";
+        char log[4096] = "";
         *program = link_program(gl, key, log, sizeof log);
         if (!*program) return fail_to_compile(gl, model, material, log);
     }

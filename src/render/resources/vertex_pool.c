@@ -3,7 +3,7 @@
 #include "geometry/morph.h"
 #include "render/resources/program.h"
 
-enum { HEADER = 2, STAGED_ROWS = 16, NO_NORMAL = 0x8000 };
+enum { HEADER = 3, STAGED_ROWS = 16, NO_NORMAL = 0x8000 };
 
 /* Where a vertex's attributes are, in texels. The first holds its position and its normal, and
  * pairs of UV sets follow. */
@@ -263,6 +263,7 @@ static void put_piece(writer *out, const gpi_geometry *geometry, gp_vec3 center,
     uint32_t vertices = piece->at + HEADER + indices;
     *next(out) = (gpi_texel){.words = {vertices, !piece->unrolled, stride, piece->first}};
     *next(out) = (gpi_texel){.words = {at.color, at.tangent, at.skin, at.morph}};
+    *next(out) = (gpi_texel){{(float)center.x, (float)center.y, (float)center.z}};
     for (size_t corner = first; !piece->unrolled && corner < end; corner += 4) {
         gpi_texel *texel = next(out);
         for (size_t i = 0; i < 4 && corner + i < end; i++)

@@ -7,7 +7,7 @@
 #define GPI_RENDER_RESOURCES_VERTEX_POOL_H
 
 #include "gl/objects.h"
-#include "model/model.h"
+#include "render/resources/flat_faces.h"
 
 typedef union gpi_texel {
     float numbers[4];
@@ -15,7 +15,7 @@ typedef union gpi_texel {
 } gpi_texel;
 
 /* Consecutive elements of a primitive that fit one page: usually all of them. In the pool it is
- * two texels of header (see vertex.glsl), its indices, and its vertices. */
+ * three texels of header (see vertex.glsl), its indices, and its vertices. */
 typedef struct gpi_piece {
     uint32_t first, count;
     uint32_t first_vertex, vertex_count;
@@ -27,9 +27,10 @@ typedef struct gpi_piece {
 typedef struct gpi_gpu_mesh {
     gp_vec3 center; /* the pool's positions are measured from here */
     uint32_t first_piece, piece_count;
-    uint32_t features; /* the GPI_WITH_ flags of its shape and attributes */
-    uint32_t users;    /* the parts that draw it, as last counted */
-    bool borrowed;     /* its pieces are those of an identical primitive */
+    uint32_t features;    /* the GPI_WITH_ flags of its shape and attributes */
+    uint32_t users;       /* the parts that draw it, as last counted */
+    gpi_flat_faces faces; /* at rest; found when first needed */
+    bool borrowed;        /* its pieces are those of an identical primitive */
 } gpi_gpu_mesh;
 
 typedef struct gpi_vertex_pool {

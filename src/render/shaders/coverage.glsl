@@ -55,9 +55,14 @@ bool is_covered() {
     float depth = depth_of(v_position);
     covered = depth <= u_farthest;
 #ifdef MARK_RADIUS
-    depth *= 1.0 - max(MARK_RADIUS, 1.5) * u_pixel_size;
+    depth -= max(MARK_RADIUS, 1.5) * u_pixel_size * (u_orthographic ? 1.0 : depth);
+#elif defined(TIES)
+    depth += depth_shift(depth);
 #endif
     gl_FragDepth = buffer_depth(depth);
+#endif
+#if defined(TIES) && !defined(IDS)
+    covered = covered && !is_beaten();
 #endif
 #ifdef SIDES
     covered = covered && (v_flags & (is_front() ? NO_FRONT : NO_BACK)) == 0u;

@@ -15,6 +15,7 @@ vec4 pool(uint at) {
 
 struct Vertex {
     vec3 position;
+    vec3 local; // before the item's map; for a skin, from the table's origin
     vec3 normal;
     vec4 tangent;
     float scale;
@@ -32,7 +33,7 @@ mat3x4 table_map(uint at) {
 
 Vertex deform(uint at) {
     uvec4 first = pool_words(at);
-    Vertex v = Vertex(uintBitsToFloat(first.xyz), unpack_normal(first.w), vec4(0.0), 1.0);
+    Vertex v = Vertex(uintBitsToFloat(first.xyz), vec3(0.0), unpack_normal(first.w), vec4(0.0), 1.0);
 #ifdef TANGENTS
     v.tangent = pool(at + offsets.y);
 #endif
@@ -66,8 +67,10 @@ Vertex deform(uint at) {
         total += dot(weights, vec4(1.0));
     }
     map /= total;
+    v.local = vec4(v.position, 1.0) * map;
 #else
     mat3x4 map = table_map(item);
+    v.local = v.position;
 #endif
     v.position = vec4(v.position, 1.0) * map - u_eye;
 

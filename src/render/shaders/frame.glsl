@@ -25,13 +25,23 @@ layout(std140) uniform Frame {
     float u_nearest;
     float u_farthest;
     float u_reach;
-    float u_tie;
+    uint u_tie_step;
     vec3 u_depth_map;
     float u_atlas_size;
     uint u_light_count;
     uint u_plane_count;
     float u_point_size; // in the target's pixels
+    float u_snap; // pixels: what the rasterizer's grid may put between two surfaces
+    vec3 u_anchor; // from the table's origin: the point at u_pivot on the ray through u_middle
+    float u_pivot; // a depth before all that is drawn
+    vec2 u_middle;
+    float u_tie_scale; // from a depth beyond u_pivot to what the depth buffer holds
+    float u_extent; // of an orthographic view, else 0
+    float u_light_limit;
 };
+
+// gpi_tie_step
+const uint FAR_ENDS = 1u, WINNERS = 3u, UNDERLAY = 4u, TEST = 5u;
 
 uniform usampler2D u_table;
 
@@ -54,7 +64,7 @@ float depth_of(vec3 position) {
 // What the depth buffer holds for a depth.
 float buffer_depth(float depth) {
 #ifdef LOG_DEPTH
-    return u_depth_map.x * log2(max(depth / u_nearest, 1.0));
+    return u_depth_map.x * log2(max((depth - u_depth_map.y) / u_depth_map.z, 1.0));
 #else
     return dot(u_depth_map, vec3(depth, 1.0, u_orthographic ? 0.0 : 1.0 / depth));
 #endif

@@ -99,7 +99,7 @@ void main() {
     o_color *= clamp(base.a, 0.0, 1.0);
     covered = covered && base.a > 0.002;
 #endif
-#if defined(SIDES) || defined(SECTION) || defined(CUTOUT) || defined(POINTS) || defined(LINES) || defined(BLEND) || defined(CAP) || defined(LOG_DEPTH)
+#if defined(SIDES) || defined(SECTION) || defined(CUTOUT) || defined(POINTS) || defined(LINES) || defined(BLEND) || defined(CAP) || defined(LOG_DEPTH) || defined(TIES)
     // Only now, so that neighbours still had their derivatives.
     if (!covered) discard;
 #endif

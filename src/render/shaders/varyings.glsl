@@ -3,6 +3,10 @@
 // The flags of a run (gpi_run_flags).
 const uint INDEXED = 1u, MIRRORED = 2u, NO_FRONT = 4u, NO_BACK = 8u;
 
+#ifndef FRAGMENT
+invariant gl_Position;
+#endif
+
 #if defined(POINTS)
 #define MARK_RADIUS u_point_radius
 #elif defined(LINES)

@@ -1,8 +1,6 @@
 // The one vertex shader for parts. An instance is a run of elements of one piece of the pool.
 layout(location = 0) in uvec4 a_run; // item and flags, piece, first element, element count
 
-invariant gl_Position;
-
 // The piece's header: where vertex 0 is, whether indices follow, the stride, the first element.
 uvec4 header;
 uint vertex_at, other_at;
@@ -18,7 +16,7 @@ void cut(vec2 ends) {
 uint vertex_of(uint corner) {
     uint vertex = corner;
     if (header.y != 0u && (a_run.x & INDEXED) == 0u)
-        vertex = pool_words(a_run.y + 2u + corner / 4u)[corner % 4u];
+        vertex = pool_words(a_run.y + 3u + corner / 4u)[corner % 4u];
     return header.x + vertex * stride;
 }
 
@@ -115,6 +113,15 @@ void main() {
     gl_Position = u_clip * vec4(v.position, 1.0);
 #ifdef CAP
     gl_Position.z = u_orthographic ? 0.0 : -0.5 * u_nearest; // no far plane
+#endif
+#ifdef TIES
+    mat3 corners;
+    for (uint i = 0u; i < 3u; i++) corners[i] = deform(vertex_of(3u * element + i)).local;
+#ifdef SKIN
+    find_plane(corners, mat3x4(1.0), vec3(0.0), 2.0 * abs(corners[0]));
+#else
+    find_plane(corners, table_map(item), table(item + 6u).xyz, pool(a_run.y + 2u).xyz);
+#endif
 #endif
 #endif
     if (!shown) gl_Position = vec4(0.0, 0.0, 2.0, 1.0);
