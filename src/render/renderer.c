@@ -33,6 +33,8 @@ static void follow_removals(gp_renderer *renderer)
     gpi_draw_list_free(&renderer->device.gl, &renderer->scratch);
     gpi_contacts_free(&renderer->picture_contacts);
     gpi_contacts_free(&renderer->id_contacts);
+    gpi_framebuffer_delete(&renderer->device.gl, &renderer->winners);
+    renderer->has_picture = false;
     gpi_queue_free(&renderer->device.gl, &renderer->queue);
     gpi_accel_sync(renderer->accel, NULL);
 }

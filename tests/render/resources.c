@@ -80,7 +80,9 @@ TEST(removing_a_models_last_placement_frees_its_gpu_memory)
     rig_draw(with);
     uint64_t one = stats_of(with).gpu_memory;
     CHECK(one > empty);
-    CHECK_OK(gp_scene_add(with->scene, model, NULL, NULL, NULL));
+    gp_mat4 behind = test_placed(0, 0, -1, 1);
+    CHECK_OK(gp_scene_add(with->scene, model, &(gp_placement_options){.transform = &behind}, NULL,
+                          NULL));
     gp_model_release(model);
     rig_draw(with);
     CHECK_EQUAL(stats_of(with).gpu_memory, one);

@@ -30,14 +30,14 @@ typedef struct gpi_blended_pair {
     gp_vec3 point, lift; /* from the earlier one's plane to the later; zero where they tie */
 } gpi_blended_pair;
 
-typedef struct face {
+typedef struct gpi_placed_face {
     gpi_contact contact;
     gp_vec3 normal, point; /* the normal is the front's */
     double size, rounding, thickness;
 } face;
 
 /* Faces are swept along a line, among those of about one normal. */
-typedef struct span {
+typedef struct gpi_face_span {
     uint32_t cell, face;
     double from, to;
 } span;
@@ -46,10 +46,7 @@ typedef struct search {
     gpi_gl *gl;
     gpi_contacts *contacts;
     const gpi_draw_list *list;
-    gpi_flat_faces deformed;
-    gpi_table twins;
-    face *faces;
-    span *spans;
+
     uint32_t count;
     int64_t work;
 } search;
@@ -125,8 +122,8 @@ static gp_status add_face(search *work, uint32_t item, const gpi_pose *pose, gpi
     gp_vec3 center = gpi_box_center(box), half = gpi_box_half(box);
     double size = 2 * gpi_length(half), scale = 0;
     if (!(gpi_dot(normal, normal) > 0.5 && size < INFINITY)) return GP_OK;
-    if (!GPI_RESERVE(work->gl->memory, work->faces, work->count + 1) ||
-        !GPI_RESERVE(work->gl->memory, work->spans, work->count + 1))
+    if (!GPI_RESERVE(work->gl->memory, work->contacts->faces, work->count + 1) ||
+        !GPI_RESERVE(work->gl->memory, work->contacts->spans, work->count + 1))
         return gpi_fail_memory(work->gl->error);
     if (!flat->folds) {
         int64_t before = work->work;
@@ -137,7 +134,7 @@ static gp_status add_face(search *work, uint32_t item, const gpi_pose *pose, gpi
     for (int i = 0; i < 3; i++) scale = gpi_max(scale, gpi_length(pose->to_world.rows[i].normal));
     /* Touching edges do not count, and the box reaches out to the faces before and behind. */
     half = gpi_add_scaled(gpi_scale(half, 0.9999), gpi_abs(normal), size * WIDEST_GAP);
-    work->faces[work->count] =
+    work->contacts->faces[work->count] =
         (face){{item, flat->elements, flat->folds == 2 ? 0 : INFINITY, center, half},
                gpi_scale(normal, work->list->items[item].mirrored ? -1 : 1),
                corners[0],
@@ -146,9 +143,10 @@ static gp_status add_face(search *work, uint32_t item, const gpi_pose *pose, gpi
                scale * flat->thickness};
     double side = gpi_dot(normal, skew[0]) < 0 ? -32 : 32;
     double along = gpi_dot(center, skew[0]), reach = gpi_dot(half, skew[0]);
-    work->spans[work->count] = (span){(uint32_t)(side * gpi_dot(normal, skew[1]) + 64) << 8 |
-                                          (uint32_t)(side * gpi_dot(normal, skew[2]) + 64),
-                                      work->count, along - reach, along + reach};
+    work->contacts->spans[work->count] =
+        (span){(uint32_t)(side * gpi_dot(normal, skew[1]) + 64) << 8 |
+                   (uint32_t)(side * gpi_dot(normal, skew[2]) + 64),
+               work->count, along - reach, along + reach};
     work->count++;
     return GP_OK;
 }
@@ -161,7 +159,7 @@ static gp_status find_twin(search *work, uint32_t number)
                           item->half.y,   item->half.z,   item->elements.count};
     uint64_t key = gpi_hash_words(box, sizeof box);
     uint32_t twin = 0;
-    if (gpi_index_map_get(&work->twins, key, &twin)) {
+    if (gpi_index_map_get(&work->contacts->twins, key, &twin)) {
         gpi_contact whole = {number, item->elements, 0, gpi_add(item->center, work->list->origin),
                              item->half};
         GPI_TRY(add_contact(work, whole));
@@ -169,7 +167,7 @@ static gp_status find_twin(search *work, uint32_t number)
         whole.elements = work->list->items[twin].elements;
         GPI_TRY(add_contact(work, whole));
     }
-    return gpi_index_map_set(work->gl, &work->twins, key, number);
+    return gpi_index_map_set(work->gl, &work->contacts->twins, key, number);
 }
 
 /* By powers of two of its area. */
@@ -218,7 +216,7 @@ static gp_status gather(search *work, uint32_t budget)
     GPI_TRY(choose_size(work, &least, &budget));
     for (uint32_t number = 0; number < work->list->item_count; number++) {
         const gpi_draw_item *item = &work->list->items[number];
-        gpi_flat_faces *faces = item->deforms ? &work->deformed : &item->mesh->faces;
+        gpi_flat_faces *faces = item->deforms ? &work->contacts->deformed : &item->mesh->faces;
         gpi_pose pose;
         if (!has_faces(item)) continue;
         if (item->elements.count > 16) GPI_TRY(find_twin(work, number));
@@ -304,16 +302,17 @@ static gp_status find(search *work, uint32_t budget)
     gpi_contacts *contacts = work->contacts;
     contacts->count = contacts->pair_count = 0;
     gpi_index_map_clear(&contacts->parts);
+    gpi_index_map_clear(&contacts->twins);
     GPI_TRY(gather(work, budget));
-    if (work->count > 1) qsort(work->spans, work->count, sizeof(span), along_the_sweep);
+    if (work->count > 1) qsort(work->contacts->spans, work->count, sizeof(span), along_the_sweep);
     work->work = (int64_t)WORK_PER_FACE * (work->count + MOVING_FACES);
     for (uint32_t i = 0; i < work->count; i++) {
-        const span *own = &work->spans[i], *end = work->spans + work->count;
-        face *a = &work->faces[own->face];
+        const span *own = &work->contacts->spans[i], *end = work->contacts->spans + work->count;
+        face *a = &work->contacts->faces[own->face];
         for (const span *next = own + 1;
              next < end && next->cell == own->cell && next->from <= own->to && --work->work > 0;
              next++) {
-            face *b = &work->faces[next->face];
+            face *b = &work->contacts->faces[next->face];
             GPI_TRY(a->size >= b->size ? compare(work, a, b) : compare(work, b, a));
         }
         if (work->work <= 0) a->contact.gap = 0;
@@ -324,6 +323,15 @@ static gp_status find(search *work, uint32_t budget)
     return GP_OK;
 }
 
+static void free_search(gpi_contacts *contacts)
+{
+    gpi_free(contacts->faces);
+    gpi_free(contacts->spans);
+    contacts->faces = NULL;
+    contacts->spans = NULL;
+    gpi_table_free(&contacts->twins);
+}
+
 static gp_status refresh(gpi_gl *gl, gpi_contacts *contacts, const gpi_draw_list *list)
 {
     bool is_new = contacts->signature != list->signature;
@@ -332,10 +340,7 @@ static gp_status refresh(gpi_gl *gl, gpi_contacts *contacts, const gpi_draw_list
     if (!is_new && budget <= contacts->budget) return GP_OK;
     search work = {.gl = gl, .contacts = contacts, .list = list};
     gp_status status = find(&work, budget);
-    gpi_free(work.deformed.items);
-    gpi_free(work.faces);
-    gpi_free(work.spans);
-    gpi_table_free(&work.twins);
+    if (work.count > 2 * MOVING_FACES && budget > MOVING_FACES) free_search(contacts);
     contacts->signature = list->signature;
     contacts->budget = status == GP_OK ? budget : 0;
     return status;
@@ -416,6 +421,8 @@ void gpi_contacts_free(gpi_contacts *contacts)
 {
     gpi_free(contacts->items);
     gpi_free(contacts->pairs);
+    gpi_free(contacts->deformed.items);
+    free_search(contacts);
     gpi_table_free(&contacts->parts);
     *contacts = (gpi_contacts){0};
 }

@@ -11,6 +11,11 @@ typedef struct gpi_contacts {
     struct gpi_blended_pair *pairs;
     uint32_t count, pair_count;
     gpi_table parts; /* the item of each part that has a contact */
+                     /* The search's own, kept so that a moving scene allocates nothing. */
+    struct gpi_placed_face *faces;
+    struct gpi_face_span *spans;
+    gpi_flat_faces deformed;
+    gpi_table twins;
     uint64_t signature;
     uint32_t budget;  /* the faces that were looked at */
     uint32_t changes; /* in how many calls in a row the list was new */

@@ -84,7 +84,7 @@ bool gpi_flat_faces_find(gpi_memory *memory, const gpi_pose *pose, gpi_flat_face
         for (int i = 0; i < 3; i++) run.face.box = gpi_box_with(run.face.box, corners[i]);
     }
     keep_largest(faces);
-    gpi_shrink(memory, &faces->items, faces->count, sizeof *faces->items);
+    if (pose->posed.data) gpi_shrink(memory, &faces->items, faces->count, sizeof *faces->items);
     faces->found = true;
     return true;
 }
