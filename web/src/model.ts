@@ -120,6 +120,24 @@ export class Model {
     return this.#ask(c.sceneModel) || refuse('the model was removed');
   }
 
+  /** A number of the caller's, which its hits carry. It starts at 0. */
+  get userId(): number {
+    return this.#ask(c.sceneGetUserId);
+  }
+
+  set userId(id: number) {
+    this.#edit(c.sceneSetUserId, id);
+  }
+
+  /** A bit for each layer that it is in, for a query's `layers`. It starts at 1. */
+  get layers(): number {
+    return this.#ask(c.sceneGetLayers) >>> 0;
+  }
+
+  set layers(layers: number) {
+    this.#edit(c.sceneSetLayers, layers);
+  }
+
   count(kind: c.Kind): number {
     return c.modelCount(this.#instance, this.handle, kind);
   }

@@ -114,6 +114,7 @@ export class Picker {
   place(model: Model, options: PlaceOptions = {}): Model {
     checkOptions(options, 'options', PLACE_OPTIONS);
     if (this.#models.get(model.placement) !== model) refuse('the model is not in this picker');
+    if ('geometry' in model) refuse('a Geometry is placed by its own `place`');
     return this.#place(model.asset, options);
   }
 
@@ -281,6 +282,13 @@ export class Picker {
     this.dispose();
   }
 
+  /** @internal For a model that has just been placed. */
+  adopt<M extends Model>(model: M): M {
+    this.#models.set(model.placement, model);
+    this.onEdit?.();
+    return model;
+  }
+
   #place(asset: Asset, { scene, transform }: PlaceOptions): Model {
     const index =
       scene === undefined ? scene : resolve(this.instance, asset.handle, 'scene', scene);
@@ -288,10 +296,7 @@ export class Picker {
       scene: index,
       transform,
     });
-    const model = new Model(this, placement, asset, index);
-    this.#models.set(placement, model);
-    this.onEdit?.();
-    return model;
+    return this.adopt(new Model(this, placement, asset, index));
   }
 
   /** `held` says that there is a reference to release, beside those of placements. */

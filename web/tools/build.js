@@ -16,20 +16,23 @@ import { split, stripNames } from './split.js';
 
 /** The entry points in src/, each also among the `exports` of package.json. Those of one group
  * share chunks. A group of its own keeps an entry from downloading what only others use. */
-const BUNDLES = [['index.ts', 'viewer.ts', 'node.ts']];
+const BUNDLES = [['index.ts', 'viewer.ts', 'node.ts', 'geometry.ts']];
 
 /** Each wasm module holds the C functions that these scripts call. */
-const MODULES = { picker: ['index.js'], viewer: ['viewer.js'] };
+const MODULES = { picker: ['index.js', 'geometry.js'], viewer: ['viewer.js', 'geometry.js'] };
 
 /** The modules of src/generated beside `api`, by what `header name` matches. A chunk takes a module
  * whole, so these keep declarations out of the entry points that do not use them.
  * @type {Record<string, RegExp>} */
-const BINDINGS = { view: /^(render|view)\.h |_renderer_/, geometry: /^(geometry|raycast)\.h / };
+const BINDINGS = {
+  view: /^(render|view)\.h |_renderer_/,
+  geometry: /^(geometry|raycast|proximity)\.h /,
+};
 
 /** The folders and files of ../src that a viewer fetches only when it first needs them. */
 const LATER = [
   /^(raster|tools|render\/id)\//,
-  /^accel\/(solid|topology)/,
+  /^geometry\/(solid|topology)/,
   /^hit\/(cap|polygon_clip)/,
   /^(json\/write|model\/from_arrays|render\/passes\/caps|render\/resources\/panorama)/,
   /^view\/(keys|region)/,
@@ -180,7 +183,8 @@ function splitViewer() {
     fs.writeFileSync(rest, '\0asm\x01\0\0\0');
   } else {
     const objects = join(folder, 'glpick/src/CMakeFiles/glpick_objects.dir');
-    split({ named: join(folder, 'viewer.wasm'), whole, core, rest }, objects, LATER);
+    const geometry = read('src/generated/geometry.ts').match(/\bgp_\w+/g) ?? [];
+    split({ named: join(folder, 'viewer.wasm'), whole, core, rest }, objects, LATER, geometry);
   }
 }
 

@@ -66,9 +66,11 @@ function reachedThrough(module, later) {
  * @param {string} files.rest
  * @param {string} objects The folder of the object files that it was linked from.
  * @param {RegExp[]} sources The paths in that folder that the core can do without.
+ * @param {string[]} functions More that it can do without.
  */
-export function split({ named, whole, core, rest }, objects, sources) {
-  const numbers = reachedThrough(named, definedOnlyIn(objects, sources));
+export function split({ named, whole, core, rest }, objects, sources, functions) {
+  const later = new Set([...definedOnlyIn(objects, sources), ...functions]);
+  const numbers = reachedThrough(named, later);
   const outputs = ['-o1', core, '-o2', rest];
   run('wasm-split', ...FEATURES, whole, `--split-funcs=${numbers.join()}`, ...outputs);
 }

@@ -35,8 +35,9 @@ export const getIndex: Reader<number | null> = ({ data }, at) => orNull(data.get
 
 /** Fingerprints, which use all 64 bits, stay big integers. */
 export const getU64: Reader<number> = ({ data }, at) => {
-  const value = data.getBigUint64(at, true);
-  return value < 2 ** 53 ? Number(value) : (value as never);
+  const high = data.getUint32(at + 4, true);
+  if (high >= 2 ** 21) return data.getBigUint64(at, true) as never;
+  return high * 2 ** 32 + data.getUint32(at, true);
 };
 
 export const putF32: Writer = ({ data }, at, value, name) =>

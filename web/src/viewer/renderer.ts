@@ -241,7 +241,7 @@ export async function createRenderer(
   const gl = (canvas ?? refuse('there is no canvas')).getContext('webgl2', {
     antialias: false,
     depth: false,
-  }) as WebGL2RenderingContext | null;
+  });
   if (!gl) throw new GlpickError('device', 'this browser gives no WebGL2');
   const maxSize = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
   const host: Host = {

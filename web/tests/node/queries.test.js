@@ -22,6 +22,7 @@ test('a pick has every field of the hit', () => {
     meshName: null,
     materialName: 'grey',
     featureId: null,
+    userId: 0,
     backFace: false,
   });
   near([...position, distance], [2, -1.5, -2, 7]);

@@ -70,7 +70,10 @@ export const BASICS = {
   uint16_t: basic('U16', 2, 'number', { lower: by('q.asCount') }),
   uint32_t: U32,
   size_t: U32,
-  uint64_t: basic('U64', 8, 'number', { lower: by('k.asU64'), lift: (raw) => `Number(${raw})` }),
+  uint64_t: basic('U64', 8, 'number', {
+    lower: (value, name) => `k.asU64(${value}, ${name}) as never`,
+    lift: (raw) => `Number(${raw})`,
+  }),
   float: basic('F32', 4, 'number', { lower: by('q.asNumber'), flat: 'Float32Array' }),
   double: basic('F64', 8, 'number', { lower: by('q.asNumber'), flat: 'Float64Array' }),
   gp_vec2: doubles('Vec2', 2, 'Vec2Like'),

@@ -1,0 +1,15 @@
+// The caller's own geometry, and queries over packed arrays, for any picker: a viewer's too.
+// What every entry point shares then stays in one chunk, which compresses better.
+import './picker.js';
+
+export type { Sides } from './generated/geometry.js';
+export { Appearance, type AppearanceOptions, type TexturePixels } from './geometry/appearance.js';
+export {
+  Geometry,
+  movePlacements,
+  type GeometryOptions,
+  type GeometryPlaceOptions,
+  type GeometryStreams,
+  type PlacedGeometry,
+} from './geometry/geometry.js';
+export type { Stream, StreamLayout } from './geometry/streams.js';
