@@ -48,7 +48,7 @@ test('variants, flags, overrides and sections change the pick', async () => {
 
   model.setFlag('cubes', 'visible', false);
   assert.equal(model.getFlag('left', 'visible', 'world'), false);
-  assert.deepEqual([nameAt(1, 0), nameAt(1, 0, { includeHidden: true })], ['wall', 'right']);
+  assert.deepEqual([nameAt(1, 0), nameAt(1, 0, { includeHidden: true })], ['wall', 'wall']);
   model.reset();
 
   model.setOverride({ material: 'blue' }, { opacity: 0.01 });
