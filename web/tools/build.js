@@ -31,11 +31,19 @@ const BINDINGS = {
 
 /** The folders and files of ../src that a viewer fetches only when it first needs them. */
 const LATER = [
-  /^(raster|tools|render\/id)\//,
+  /^(raster|render\/id)\//,
+  /^tools\/(?!measure)/,
   /^geometry\/(solid|topology)/,
   /^hit\/(cap|polygon_clip)/,
-  /^(json\/write|model\/from_arrays|render\/passes\/caps|render\/resources\/panorama)/,
+  /^(json\/write|model\/from_arrays|render\/passes\/caps)/,
   /^view\/(keys|region)/,
+];
+
+/** The same for functions elsewhere, as patterns. Those of glpick/geometry are among them. */
+const LATER_FUNCTIONS = [
+  'gp_renderer_(pick.*|read_ids|draw_pixels)',
+  'gp_view_add_measurement|gpi_view_snap',
+  'gp_picker_prepare|gp_accessor_read_.*',
 ];
 
 process.chdir(inWeb(''));
@@ -184,7 +192,8 @@ function splitViewer() {
   } else {
     const objects = join(folder, 'glpick/src/CMakeFiles/glpick_objects.dir');
     const geometry = read('src/generated/geometry.ts').match(/\bgp_\w+/g) ?? [];
-    split({ named: join(folder, 'viewer.wasm'), whole, core, rest }, objects, LATER, geometry);
+    const functions = new RegExp(`^(${[...geometry, ...LATER_FUNCTIONS].join('|')})$`);
+    split({ named: join(folder, 'viewer.wasm'), whole, core, rest }, objects, LATER, functions);
   }
 }
 

@@ -39,16 +39,16 @@ function definedOnlyIn(folder, wanted) {
 
 /**
  * The numbers of the functions that can only be reached through those named.
- * @type {(module: string, later: Set<string>) => number[]}
+ * @type {(module: string, isLater: (name: string) => boolean) => number[]}
  */
-function reachedThrough(module, later) {
+function reachedThrough(module, isLater) {
   const [head, ...bodies] = run('wasm-dis', module).split(/^ \(func (?=\$)/m);
   const functions = new Map(bodies.map((body) => [body.slice(1, body.search(/\s/)), body]));
   /** @type {(text: string, pattern: RegExp) => string[]} */
   const names = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name);
   /** @type {(name: string) => boolean} The linker numbers static functions that share a name. */
   const isCore = (name) =>
-    !later.has(name.replace(/\.\d+$/, '')) ||
+    !isLater(name.replace(/\.\d+$/, '')) ||
     (functions.get(name) ?? '').split('\n').length < SMALL;
   const entrances = (head.match(/^ \((export|elem) .*/gm) ?? []).join('\n');
   const core = new Set(names(entrances, /\$([^\s)]+)/g).filter(isCore));
@@ -66,11 +66,11 @@ function reachedThrough(module, later) {
  * @param {string} files.rest
  * @param {string} objects The folder of the object files that it was linked from.
  * @param {RegExp[]} sources The paths in that folder that the core can do without.
- * @param {string[]} functions More that it can do without.
+ * @param {RegExp} functions The names of more functions that it can do without.
  */
 export function split({ named, whole, core, rest }, objects, sources, functions) {
-  const later = new Set([...definedOnlyIn(objects, sources), ...functions]);
-  const numbers = reachedThrough(named, later);
+  const defined = definedOnlyIn(objects, sources);
+  const numbers = reachedThrough(named, (name) => defined.has(name) || functions.test(name));
   const outputs = ['-o1', core, '-o2', rest];
   run('wasm-split', ...FEATURES, whole, `--split-funcs=${numbers.join()}`, ...outputs);
 }
