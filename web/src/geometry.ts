@@ -1,7 +1,4 @@
 // The caller's own geometry, and queries over packed arrays, for any picker: a viewer's too.
-// What every entry point shares then stays in one chunk, which compresses better.
-import './picker.js';
-
 export type { Sides } from './generated/geometry.js';
 export { Appearance, type AppearanceOptions, type TexturePixels } from './geometry/appearance.js';
 export {

@@ -32,7 +32,9 @@ const BINDINGS = {
 /** The folders and files of ../src that a viewer fetches only when it first needs them. */
 const LATER = [
   /^(raster|render\/id)\//,
-  /^tools\/(?!measure)/,
+  /^tools\//,
+  /^query\/(?!picker)/,
+  /^accel\/.*\.simd/,
   /^geometry\/(solid|topology)/,
   /^hit\/(cap|polygon_clip)/,
   /^(json\/write|model\/from_arrays|render\/passes\/caps)/,
@@ -42,7 +44,7 @@ const LATER = [
 /** The same for functions elsewhere, as patterns. Those of glpick/geometry are among them. */
 const LATER_FUNCTIONS = [
   'gp_renderer_(pick.*|read_ids|draw_pixels)',
-  'gp_view_add_measurement|gpi_view_snap',
+  'gp_view_add_measurement|gpi_view_(snap|grab|tap)',
   'gp_picker_prepare|gp_accessor_read_.*',
 ];
 

@@ -48,8 +48,7 @@ function reachedThrough(module, isLater) {
   const names = (text, pattern) => [...text.matchAll(pattern)].map(([, name]) => name);
   /** @type {(name: string) => boolean} The linker numbers static functions that share a name. */
   const isCore = (name) =>
-    !isLater(name.replace(/\.\d+$/, '')) ||
-    (functions.get(name) ?? '').split('\n').length < SMALL;
+    !isLater(name.replace(/\.\d+$/, '')) || (functions.get(name) ?? '').split('\n').length < SMALL;
   const entrances = (head.match(/^ \((export|elem) .*/gm) ?? []).join('\n');
   const core = new Set(names(entrances, /\$([^\s)]+)/g).filter(isCore));
   for (const name of core)

@@ -68,6 +68,12 @@ export function forwardInput(
     const touch = pointerType === 'touch';
     const button = touch ? 'touch' : (pressed.get(pointerId) ?? 'left');
     resting = touch || action === 'leave' ? undefined : event;
+    // A hover can wait for its code. If that cannot be fetched, the next press says so.
+    if (action === 'move' && !pressed.size && !view.renderer.hasTools)
+      return void view.renderer.loadTools().then(
+        () => signal.aborted || repeat(),
+        () => 0,
+      );
     const held = action === 'up' && undecided && event.timeStamp - undecided.timeStamp > LONG_PRESS;
     if (action !== 'move') engaged = action !== 'leave';
     if (action !== 'move')

@@ -15,7 +15,7 @@ import { pixelCount } from '../map.js';
 import { Picker, PICKER_OPTIONS, type PickerOptions } from '../picker.js';
 import { glImports } from './gl.js';
 import { toHighlight, type Item } from './highlight.js';
-import { fetchRest, placeholders } from './rest.js';
+import { fetchRest, hasRest, placeholders } from './rest.js';
 import { decodeTextures } from './textures.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
@@ -76,9 +76,13 @@ export class Renderer {
     this.handle = v.rendererCreate(instance, picker.scene, options);
     const { signal } = this.#listeners;
     gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault(), { signal });
-    // Whoever comes near may soon use a tool. A failure is reported if they do.
-    for (const type of ['pointerenter', 'focus'])
-      gl.canvas.addEventListener(type, () => void this.loadTools().catch(() => 0), { signal });
+    // Whoever is at the page may soon point at a model. A failure is reported if they do.
+    for (const type of ['pointermove', 'pointerdown', 'keydown'])
+      globalThis.addEventListener(type, () => void this.loadTools().catch(() => 0), {
+        signal,
+        capture: true,
+        once: true,
+      });
     const restore = (): void => {
       resetImports();
       this.#ask(v.rendererContextLost);
@@ -87,8 +91,13 @@ export class Renderer {
     gl.canvas.addEventListener('webglcontextrestored', restore, { signal });
   }
 
-  /** Fetches the code that showing and picking a model do not need, as a pointer that enters the
-   * canvas does. Without this, a script's first call of a tool holds up the page to fetch it. */
+  /** @internal */
+  get hasTools(): boolean {
+    return !this.#isSplit || hasRest();
+  }
+
+  /** Fetches the code for picks and tools, as the page's first pointer or key event does. Without
+   * this, a script's first pick holds up the page to fetch it. */
   async loadTools(): Promise<void> {
     if (this.#isSplit) await fetchRest();
   }
@@ -264,7 +273,8 @@ export async function createRenderer(
       console.warn('glpick:', where, message);
     },
   };
-  await instance.start(module, all, placeholders(instance, module));
+  const standIns = placeholders(instance, module);
+  await instance.start(module, all, standIns);
   const picker = new Picker(instance, host, options);
-  return new Renderer(picker, gl, reset, !options.wasm);
+  return new Renderer(picker, gl, reset, Object.keys(standIns).length > 0);
 }

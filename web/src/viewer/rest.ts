@@ -1,5 +1,5 @@
-// The viewer starts from viewer-core.wasm, which has what showing and picking a model need. The
-// tools are in viewer-rest.wasm, and the core imports a placeholder for each of their functions.
+// The viewer starts from viewer-core.wasm, which has what showing a model needs. Picks and tools
+// are in viewer-rest.wasm, and the core imports a placeholder for each of their functions.
 import { GlpickError, messageOf } from '../core/error.js';
 import type { Imports, Instance } from '../core/instance.js';
 import { assetAddress, compile } from '../load/assets.js';
@@ -8,11 +8,13 @@ import { browser } from '../load/browser.js';
 const address = (): URL => new URL('./viewer-rest.wasm', import.meta.url);
 let rest: WebAssembly.Module | undefined;
 
+export const hasRest = (): boolean => !!rest;
+
 export async function fetchRest(): Promise<void> {
   rest ??= await compile(browser, address());
 }
 
-/** For a script that calls a tool before the rest has come: the call cannot wait any other way. */
+/** For a script or a press that needs the rest before it has come: neither can wait any other way. */
 function fetchRestNow(): WebAssembly.Module {
   const request = new XMLHttpRequest();
   try {

@@ -8,6 +8,7 @@ import { frames } from '../support/chromium.js';
 import { openViewer } from '../support/viewer.js';
 
 const read = (name) => readFileSync(inWeb(`dist/${name}`));
+const LAZY = { lazy: true };
 const skip = read('viewer-rest.wasm').length < 100 && 'this build is not a release';
 
 /** The package's files that the page has fetched, and by which means. */
@@ -23,9 +24,9 @@ const fetched = (page) =>
 
 const snap = (page) => page.evaluate(() => viewer.picker.snap(viewer.camera, [226, 126]).kind);
 
-test('showing, playing and picking a plain model downloads at most 195 KB', { skip }, async (t) => {
-  const { page } = await openViewer(t, { samples: 4, playing: '' });
-  await page.evaluate(() => viewer.select([viewer.pick(250, 150)]));
+test('showing and playing a plain model downloads at most 195 KB', { skip }, async (t) => {
+  const { page } = await openViewer(t, { samples: 4, playing: '' }, LAZY);
+  await page.evaluate(() => viewer.select([{ node: 'left' }]));
   await frames(page);
   const names = Object.keys(await fetched(page));
   const size = names.reduce((sum, name) => sum + gzipSync(read(name), { level: 9 }).length, 0);
@@ -38,30 +39,36 @@ test('showing, playing and picking a plain model downloads at most 195 KB', { sk
 });
 
 test('a script may call a tool at once', { skip }, async (t) => {
-  const { page } = await openViewer(t, {}, { expected: /Synchronous XMLHttpRequest/ });
+  const { page } = await openViewer(t, {}, LAZY);
   assert.equal(await snap(page), 'vertex');
   assert.equal((await fetched(page))['viewer-rest.wasm'], 'xmlhttprequest');
 });
 
-test('a pointer that enters fetches the tools without holding up the page', { skip }, async (t) => {
-  const { page, at } = await openViewer(t);
-  const request = page.waitForRequest(/viewer-rest/);
+test('a first hover waits for its code without holding up the page', { skip }, async (t) => {
+  const { page, at } = await openViewer(t, {}, LAZY);
+  const means = [];
+  page.on('request', (request) => /rest/.test(request.url()) && means.push(request.resourceType()));
   await page.mouse.move(...at(1, 0));
-  assert.equal((await request).resourceType(), 'fetch');
-  await page.evaluate(() => viewer.renderer.loadTools());
-  await page.route(/viewer-rest/, (route) => route.abort());
+  await page.waitForFunction(() => viewer.hovered?.name === 'right');
   assert.equal(await snap(page), 'vertex');
+  assert.deepEqual(means, ['fetch']);
+});
+
+test('a first tap selects at once', { skip }, async (t) => {
+  const { page, at, selected } = await openViewer(t, {}, { lazy: true, hasTouch: true });
+  await page.touchscreen.tap(...at(1, 0));
+  assert.deepEqual(await selected(), ['right']);
 });
 
 test('tools that cannot be fetched are an error, and are tried again', { skip }, async (t) => {
-  const { page } = await openViewer(t, {}, { expected: /Synchronous XMLHttpRequest|404/ });
+  const { page } = await openViewer(t, {}, { lazy: true, expected: /404/ });
   await page.route(/viewer-rest/, (route) => route.fulfill({ status: 404 }), { times: 1 });
   await assert.rejects(snap(page), /cannot load .*viewer-rest.wasm: the server answered 404/);
   assert.equal(await snap(page), 'vertex');
 });
 
 test('the `wasm` option takes the whole module, and then nothing more is fetched', async (t) => {
-  const { page } = await openViewer(t);
+  const { page } = await openViewer(t, {}, LAZY);
   await page.route(/viewer-rest/, (route) => route.abort());
   const kind = await page.evaluate(async () => {
     const { createRenderer } = await import('/glpick/viewer.js');

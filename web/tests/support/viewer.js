@@ -30,11 +30,13 @@ async function mount(attributes) {
   if (attributes.src) await next('load');
 }
 
-/** `at` gives a point's client coordinates from the layout alone: 50 pixels to the unit. */
-export async function openViewer(t, attributes = {}, options = {}) {
+/** `at` gives a point's client coordinates from the layout alone: 50 pixels to the unit. Unless
+ * it is `lazy`, the code for picks is fetched first, so that a hover answers within a frame. */
+export async function openViewer(t, attributes = {}, { lazy, ...options } = {}) {
   const page = await openPage(t, '/viewer.html', options);
   const style = 'width: 400px; height: 300px';
   await page.evaluate(mount, { src: 'room.glb', style, samples: 1, ...attributes });
+  if (!lazy) await page.evaluate(() => viewer.renderer.loadTools());
   await frames(page);
   /** Takes the details of one type of event out of the log. */
   const heard = async (type) => {
