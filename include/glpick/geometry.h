@@ -102,10 +102,8 @@ typedef struct gp_texture_pixels {
     uint64_t reserved[4];
 } gp_texture_pixels;
 
-/* A material with its textures, for any number of placements. It never changes. */
-typedef struct gp_appearance gp_appearance;
-
-/* The material's texture numbers count within `textures`. Its alpha mode cuts holes in the pick as
+/* An appearance is a material with its textures, for any number of placements. It never changes.
+ * The material's texture numbers count within `textures`. Its alpha mode cuts holes in the pick as
  * in the picture. Only `allocator` and `limits` are read of the options. */
 GP_API gp_appearance *gp_appearance_create(const gp_material *material,
                                            const gp_texture_pixels *textures, uint32_t count,

@@ -29,6 +29,8 @@ typedef enum gp_texture_slot {
     GP_TEXTURE_SLOT_CAPACITY = 24
 } gp_texture_slot;
 
+typedef struct gp_appearance gp_appearance;
+
 /* A material's use of a texture, with KHR_texture_transform. */
 typedef struct gp_texture_use {
     bool has_texture;
@@ -36,7 +38,9 @@ typedef struct gp_texture_use {
     uint32_t uv_set;
     double offset[2], rotation, scale[2];
     double strength; /* a normal texture's `scale`, an occlusion texture's `strength` */
-    uint64_t reserved[1];
+    /* In an override only: `texture` is this appearance's, which the override keeps alive. Its
+     * alpha counts if the appearance's own material reads it. See geometry.h. */
+    gp_appearance *appearance;
 } gp_texture_use;
 
 typedef struct gp_material {

@@ -64,7 +64,7 @@ typedef struct gp_override {
     double color[3]; /* replaces the base colour factor */
     /* Multiplies the alpha that is left after the material's own mode; below 1 it blends. */
     double opacity;
-    const gp_material *material; /* copied; its textures are those of the placement's model */
+    const gp_material *material; /* copied; a texture is the model's, or its `appearance`'s */
     uint64_t
         material_fields; /* a sum of gp_material_field values: only these change. 0 means all */
     uint64_t reserved[7];

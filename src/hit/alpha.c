@@ -2,6 +2,7 @@
 
 #include "geometry/morph.h"
 #include "geometry/texels.h"
+#include "model/appearance.h"
 
 static double sample(const gpi_alpha_plane *image, const gp_sampler *sampler, gp_vec2 uv)
 {
@@ -42,6 +43,7 @@ double gpi_alpha_at(const gp_model *model, const gpi_pose *pose,
         alpha *= vertex_alpha(pose, vertices, weights);
     if (!resolved->alpha || !resolved->alpha->texels) return alpha;
     const gp_texture_use *use = &resolved->material->textures[GP_TEXTURE_BASE_COLOR];
+    model = gpi_texture_owner(model, use);
     const gp_sampler *sampler = gp_model_sampler(model, model->textures[use->texture].sampler);
     return alpha * sample(resolved->alpha, sampler,
                           gpi_texture_point(geometry, pose->weights, use, vertices, weights));

@@ -35,10 +35,12 @@ gp_status gpi_check_material(const gp_material *material, uint32_t texture_count
     for (int i = 0; i < GP_TEXTURE_SLOT_CAPACITY; i++) {
         const gp_texture_use *use = &material->textures[i];
         if (!use->has_texture) continue;
-        if ((uint32_t)use->texture >= texture_count)
+        uint32_t count =
+            use->appearance ? use->appearance->model.counts[GP_KIND_TEXTURE] : texture_count;
+        if ((uint32_t)use->texture >= count)
             return GPI_FAIL_ARGUMENT(error, "there is no texture %d: the count is %u", use->texture,
-                                     texture_count);
-        valid &= are_finite(use->offset, use->reserved);
+                                     count);
+        valid &= are_finite(use->offset, &use->appearance);
     }
     if (valid) return GP_OK;
     return GPI_FAIL_ARGUMENT(error, "a material needs a gp_alpha_mode and finite numbers");
@@ -66,6 +68,9 @@ static gp_status measure(const gp_model *model, const gp_texture_pixels *texture
 {
     const gp_material *material = &model->default_material;
     if (count && !textures) return GPI_FAIL_ARGUMENT(error, "the textures are NULL");
+    for (int i = 0; i < GP_TEXTURE_SLOT_CAPACITY; i++)
+        if (material->textures[i].appearance)
+            return GPI_FAIL_ARGUMENT(error, "only an override takes another appearance's texture");
     GPI_TRY(gpi_check_material(material, count, error));
     *size = sizeof(gp_appearance) + (material->name ? strlen(material->name) + 1 : 0);
     for (uint32_t i = 0; i < count && *size <= model->limits.memory; i++) {

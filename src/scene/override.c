@@ -2,7 +2,6 @@
 #include "scene/override.h"
 
 #include "base/error.h"
-#include "model/appearance.h"
 #include "scene/material_fields.h"
 #include "scene/target.h"
 
@@ -13,13 +12,30 @@ typedef struct record {
     gpi_patch patch;
 } record;
 
-static void free_record(record *old)
+/* Retains or releases the appearances that a material takes textures from, and counts them. */
+static int hold_appearances(const gp_material *material, bool retain)
 {
-    if (!old) return;
+    int count = 0;
+    for (int i = 0; material && i < GP_TEXTURE_SLOT_CAPACITY; i++) {
+        const gp_texture_use *use = &material->textures[i];
+        if (!use->has_texture || !use->appearance) continue;
+        if (retain) gp_model_retain(gpi_appearance_model(use->appearance));
+        else gp_appearance_release(use->appearance);
+        count++;
+    }
+    return count;
+}
+
+/* True when it had another's textures. */
+static bool free_record(record *old)
+{
+    if (!old) return false;
+    bool had_textures = hold_appearances(old->patch.values, false);
     gpi_table *results = &old->patch.results;
     for (size_t i = 0; i < results->capacity; i++) gpi_free(results->slots[i].value);
     gpi_table_free(results);
     gpi_free(old);
+    return had_textures;
 }
 
 static uint64_t key_of(const gp_model *model, const gp_target *target)
@@ -85,8 +101,9 @@ const gpi_alpha_plane *gpi_known_alpha(const gpi_placement *placement, const gp_
     const gp_model *model = placement->model;
     int32_t image = gpi_alpha_image(model, material);
     if (image == GP_NONE) return NULL;
-    if (model->alphas[image].texels) return &model->alphas[image];
-    return gpi_table_get(&placement->shared->alphas, (uint64_t)image);
+    const gp_model *owner = gpi_texture_owner(model, &material->textures[GP_TEXTURE_BASE_COLOR]);
+    if (owner->alphas[image].texels) return &owner->alphas[image];
+    return owner != model ? NULL : gpi_table_get(&placement->shared->alphas, (uint64_t)image);
 }
 
 static gp_status require_alpha(gpi_memory *memory, const gpi_placement *placement,
@@ -94,7 +111,8 @@ static gp_status require_alpha(gpi_memory *memory, const gpi_placement *placemen
 {
     const gp_model *model = placement->model;
     int32_t image = gpi_alpha_image(model, material);
-    if (image == GP_NONE || gpi_known_alpha(placement, material) || alpha_is_known(model, image))
+    if (image == GP_NONE || material->textures[GP_TEXTURE_BASE_COLOR].appearance ||
+        gpi_known_alpha(placement, material) || alpha_is_known(model, image))
         return GP_OK;
     gpi_alpha_plane *plane = NULL;
     GPI_TRY(decode_alpha(memory, model, image, &plane, error));
@@ -153,6 +171,7 @@ static record *copy_override(gpi_memory *memory, const gp_override *value)
     if (material) {
         gp_material *own = memcpy(copy + 1, material, sizeof *material);
         if (name_size) own->name = memcpy(own + 1, material->name, name_size);
+        hold_appearances(own, true);
         copy->patch = (gpi_patch){.values = own, .fields = value->material_fields};
         if (value->material_fields) copy->layer.patch = &copy->patch;
         else copy->layer.material = own;
@@ -202,8 +221,10 @@ gp_status gp_scene_set_override(gp_scene *scene, const gp_target *target, const 
     if (value) GPI_TRY(store(&scene->memory, placement, target, value, error));
     else if (old) gpi_table_remove(&placement->overrides, key);
     else return GP_OK;
-    free_record(old);
+    bool had_textures = free_record(old);
     gpi_placement_restyle(scene, placement);
+    /* Renderers then let go of their copies. */
+    if (had_textures) scene->list_revision = scene->revision;
     return GP_OK;
 }
 
@@ -225,20 +246,22 @@ gp_status gp_scene_get_override(const gp_scene *scene, const gp_target *target, 
     return GP_OK;
 }
 
-void gpi_overrides_free(gpi_placement *placement)
+bool gpi_overrides_free(gpi_placement *placement)
 {
+    bool had_textures = false;
     for (size_t i = 0; i < placement->overrides.capacity; i++)
-        free_record(placement->overrides.slots[i].value);
+        had_textures |= free_record(placement->overrides.slots[i].value);
     gpi_table_free(&placement->overrides);
     gpi_free(placement->inherited);
     placement->inherited = NULL;
     placement->has_patches = false;
+    return had_textures;
 }
 
 static void clear(gp_scene *scene, gpi_placement *placement)
 {
     if (placement->overrides.count) gpi_placement_restyle(scene, placement);
-    gpi_overrides_free(placement);
+    if (gpi_overrides_free(placement)) scene->list_revision = scene->revision;
 }
 
 gp_status gp_scene_clear_overrides(gp_scene *scene, gp_placement placement, gp_error *error)

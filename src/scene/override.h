@@ -2,6 +2,7 @@
 #ifndef GPI_SCENE_OVERRIDE_H
 #define GPI_SCENE_OVERRIDE_H
 
+#include "model/appearance.h"
 #include "scene/scene.h"
 
 /* What an override of some fields makes of one of the file's materials. */
@@ -48,17 +49,18 @@ static inline uint64_t gpi_part_key(const gp_model *model, int32_t node, int32_t
     return gpi_node_key(node, true) + (uint64_t)(instance + 1) * row + (uint64_t)(primitive + 1);
 }
 
-/* The image that a material's alpha is read from, or GP_NONE. */
+/* The image that a material's alpha is read from, in its texture's owner, or GP_NONE. */
 static inline int32_t gpi_alpha_image(const gp_model *model, const gp_material *material)
 {
     const gp_texture_use *use = &material->textures[GP_TEXTURE_BASE_COLOR];
     if (material->alpha_mode == GP_ALPHA_OPAQUE || !use->has_texture) return GP_NONE;
-    return model->textures[use->texture].image;
+    return gpi_texture_owner(model, use)->textures[use->texture].image;
 }
 
 /* A material's alpha plane, if the load or an override has decoded it. */
 const gpi_alpha_plane *gpi_known_alpha(const gpi_placement *placement, const gp_material *material);
 
-void gpi_overrides_free(gpi_placement *placement);
+/* True when any had an appearance's textures. */
+bool gpi_overrides_free(gpi_placement *placement);
 
 #endif

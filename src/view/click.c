@@ -63,7 +63,7 @@ void gpi_view_refresh_click(gp_view *view)
 {
     gp_hit *hit = &view->state.click;
     gpi_posed_part posed;
-    if (!hit->kind || gpi_hit_require(view->picker, hit, &posed, NULL)) {
+    if (gpi_hit_require(view->picker, hit, &posed, NULL)) {
         *hit = gpi_view_miss;
         return;
     }

@@ -43,7 +43,7 @@ bool gpi_next_marked(const gpi_placement *placement, const uint8_t *bytes, uint8
     const gpi_part *part = &placement->parts[*at];
     const uint32_t *range = &placement->first_part[part->node];
     uint32_t of_node = range[1] - range[0], of_object = of_node;
-    if (part->instance != GP_NONE) of_object /= placement->model->nodes[part->node].instance_count;
+    if (part->instance != GP_NONE) of_object /= gpi_instance_count(placement, part->node);
     uint32_t wanted = *at == range[0] ? of_node : (*at - range[0]) % of_object ? 1 : of_object;
     uint32_t run = 1;
     while (run < wanted && (bytes[*at + run] & mask) == value) run++;

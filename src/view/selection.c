@@ -90,9 +90,10 @@ static size_t combine(const entry *group, const entry *end, gp_select_mode mode,
 
 static uint32_t element_count_of(const gp_view *view, const gp_target *target)
 {
-    const gp_model *model = gp_scene_model(view->scene, target->placement);
-    const gp_mesh *mesh = gp_model_mesh(model, gp_model_node(model, target->node)->mesh);
-    return mesh->primitives[target->primitive].element_count;
+    gpi_target_parts parts =
+        gpi_target_parts_of(gpi_scene_find(view->scene, target->placement), target);
+    const gpi_part *part = gpi_target_next(&parts);
+    return part ? part->geometry->element_count : 0;
 }
 
 gp_status gpi_view_check_item(const gp_view *view, const gp_highlight *item, gp_error *error)
@@ -251,7 +252,7 @@ static int narrowness_of(const gp_highlight *item)
 static void drop_covered(change *work)
 {
     gpi_marks_clear(&work->marks);
-    for (int narrowness = 0; narrowness <= NARROWEST && work->kept > 1; narrowness++) {
+    for (int narrowness = 0; narrowness <= NARROWEST; narrowness++) {
         size_t kept = 0;
         for (size_t i = 0; i < work->kept; i++) {
             const gp_highlight *item = &work->block[i];
@@ -288,12 +289,12 @@ gp_status gp_view_select(gp_view *view, const gp_highlight *items, size_t count,
         if (!toggles || items[i].element_count || !is_selected(&work, items[i].target))
             add_item(&work, &items[i]);
     bool fits = !work.marks.failed && merge_items(&work, mode);
-    if (fits) drop_covered(&work);
+    if (fits && work.kept > 1) drop_covered(&work);
     fits &= !work.marks.failed;
     bool changed = fits && work.kept != state->selection_count;
     for (size_t i = 0; fits && !changed && i < work.kept; i++)
         changed = differs(&work.block[i], &state->selection[i]);
-    gpi_marks_clear(&work.marks);
+    if (work.marks.by_placement.capacity) gpi_marks_clear(&work.marks);
     gpi_free(work.items);
     gpi_free(work.every_element);
     gpi_free(changed ? state->selection : work.block);

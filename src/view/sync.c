@@ -1,5 +1,6 @@
 #include "view/sync.h"
 
+#include "scene/scene.h"
 #include "view/camera.h"
 #include "view/click.h"
 #include "view/hover.h"
@@ -23,9 +24,9 @@ static void follow_placements(gp_view *view)
     state->snapped = (gp_snapped){.hit = gpi_view_miss};
     if (view->pointing && !gp_scene_model(scene, view->pointed.target.placement))
         gp_view_point_out(view, NULL, NULL);
-    gpi_view_prune_measurements(view);
+    if (state->measurement_count) gpi_view_prune_measurements(view);
     gpi_view_prune_selection(view);
-    gpi_view_prune_visibility(view);
+    if (state->presence_count) gpi_view_prune_visibility(view);
     if (state->settings.playing) gpi_view_cue(view);
 }
 
@@ -35,8 +36,8 @@ void gpi_view_sync(gp_view *view)
     if (!change) return;
     view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER;
     if (change == GPI_SCENE_RELISTED) follow_placements(view);
-    gpi_view_sync_section(view);
+    if (gpi_view_is_cut(view) || view->scene->section.plane_count) gpi_view_sync_section(view);
     gpi_view_sync_camera(view);
-    gpi_view_refresh_click(view);
+    if (view->state.click.kind) gpi_view_refresh_click(view);
     gpi_view_catch_up(view, &view->seen);
 }

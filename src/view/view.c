@@ -92,7 +92,7 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
         gpi_view_find_target(view, &gp_view_get_state(view)->hover, &view->hovered);
         view->can_step = false;
     }
-    if (wanted.tool != old.tool) gpi_view_cancel_measurement(view);
+    if (wanted.tool != old.tool && view->has_current) gpi_view_cancel_measurement(view);
     if (wanted.no_caps != old.no_caps) gpi_view_recap_section(view);
     if (wanted.playing && !old.playing) gpi_view_cue(view);
     if (gpi_largest(gpi_sub(wanted.up, old.up)) > 0) gpi_view_settle_camera(view);
@@ -107,7 +107,7 @@ gp_status gp_view_update(gp_view *view, double now, uint32_t *needs, gp_error *e
     playing |= gpi_view_glide(view, now);
     bool changed = view->stale & (GPI_STALE_HOVER | GPI_STALE_PICTURE);
     gpi_view_hover(view);
-    if (changed) gpi_view_measure(view);
+    if (changed && view->state.measurement_count) gpi_view_measure(view);
 
     *needs = view->stale & GPI_STALE_PICTURE ? GP_VIEW_NEEDS_DRAW : 0;
     if (playing || view->has_ticket) *needs |= GP_VIEW_NEEDS_UPDATE;

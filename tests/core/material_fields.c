@@ -9,12 +9,14 @@ static gp_picker *load_plank(test_heap *heap)
     test_gltf gltf = {0};
     test_gltf_floats(&gltf, "VEC3", 4, test_square.positions);
     test_gltf_indices(&gltf, 6, test_square.indices);
+    test_gltf_floats(&gltf, "VEC2", 4, test_square.uvs);
     test_gltf_json(&gltf,
                    "'extensions':{'KHR_materials_variants':{'variants':[{'name':'steel'}]}},"
                    "'materials':[{'name':'wood','pbrMetallicRoughness':{'metallicFactor':0,"
                    "'roughnessFactor':0.5,'baseColorFactor':[0.5,0.25,0,0.25]}},{'name':'steel'}],"
                    "'nodes':[{'children':[1]},{'mesh':0}],'meshes':[{'primitives':[{'attributes':{"
-                   "'POSITION':0},'indices':1,'material':0,'extensions':{'KHR_materials_variants':{"
+                   "'POSITION':0,'TEXCOORD_0':2},'indices':1,'material':0,'extensions':{'KHR_"
+                   "materials_variants':{"
                    "'mappings':[{'material':1,'variants':[0]}]}}}]}]");
     return test_picker_over(test_gltf_load(&gltf), heap ? test_allocator(heap) : (gp_allocator){0});
 }
@@ -72,6 +74,37 @@ TEST(a_named_field_changes_the_pick)
     CHECK_OK(patch(gp_picker_scene(picker), (gp_target){0}, GP_FIELD_ALPHA_MODE,
                    (gp_material){.alpha_mode = GP_ALPHA_MASK}));
     CHECK_EQUAL(test_hit_along(picker, from, along).node, GP_NONE);
+    test_picker_end(picker);
+}
+
+TEST(a_new_texture_cuts_its_holes_and_lives_as_long_as_its_override)
+{
+    test_heap heap = {0};
+    gp_picker *picker = load_plank(NULL);
+    gp_scene *scene = gp_picker_scene(picker);
+    gp_material material;
+    gp_material_init(&material);
+    gp_texture_use *use = &material.textures[GP_TEXTURE_BASE_COLOR];
+    material.alpha_mode = GP_ALPHA_BLEND;
+    use->has_texture = true;
+    use->texture = 0;
+    gp_texture_pixels left_clear = {
+        .pixels = {.width = 2,
+                   .height = 1,
+                   .rgba = {.data = (uint8_t[]){9, 9, 9, 0, 9, 9, 9, 255}, .size = 8}}};
+    gp_load_options options = {.allocator = test_allocator(&heap)};
+    use->appearance = gp_appearance_create(&material, &left_clear, 1, &options, NULL);
+    REQUIRE(use->appearance);
+    CHECK(!gp_appearance_create(&material, &left_clear, 1, NULL, NULL));
+    CHECK_OK(patch(scene, wood, GP_FIELD_TEXTURES, material));
+    CHECK_OK(patch(scene, plank, GP_FIELD_ALPHA_MODE, (gp_material){.alpha_mode = GP_ALPHA_BLEND}));
+    use->texture = 1;
+    CHECK_EQUAL(patch(scene, wood, GP_FIELD_TEXTURES, material), GP_ERROR_ARGUMENT);
+    gp_appearance_release(use->appearance);
+    CHECK_EQUAL(test_hit_along(picker, (gp_vec3){-0.5, 0.1, 1}, (gp_vec3){0, 0, -1}).node, GP_NONE);
+    CHECK_EQUAL(test_hit_along(picker, (gp_vec3){0.5, 0.1, 1}, (gp_vec3){0, 0, -1}).node, 1);
+    CHECK_OK(gp_scene_set_override(scene, &wood, NULL, NULL));
+    CHECK_EQUAL(heap.live, 0);
     test_picker_end(picker);
 }
 

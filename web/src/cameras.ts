@@ -1,5 +1,5 @@
 import type { Instance } from './core/instance.js';
-import type { Mat4, Vec2, Vec3 } from './core/values.js';
+import type { Mat4, Vec2, Vec3, Vec3Like } from './core/values.js';
 import * as c from './generated/api.js';
 
 /** Makes and uses cameras, which are plain objects. Pixels are continuous, from the top left. */
@@ -55,7 +55,7 @@ export class Cameras {
   }
 
   /** Null for a point behind the eye or outside the near and far planes. */
-  project(camera: c.Camera, point: Vec3): Vec2 | null {
+  project(camera: c.Camera, point: Vec3Like): Vec2 | null {
     return c.cameraProject(this.#instance, camera, point);
   }
 

@@ -8,7 +8,13 @@ import type { Address, Mat4Like, Numbers } from './core/values.js';
 import * as c from './generated/api.js';
 import type { Texels } from './load/host.js';
 import type { Warning } from './load/job.js';
-import { fromNative, toNative, type Override, type OverrideChange } from './override.js';
+import {
+  fromNative,
+  toNative,
+  withoutAddresses,
+  type Override,
+  type OverrideChange,
+} from './override.js';
 import type { Picker } from './picker.js';
 
 /** An index in the file, or a name that only one thing of its kind has. */
@@ -288,13 +294,23 @@ export class Model {
 
   /** Changes the fields that it names, in the pick as in the picture; null clears them all. */
   setOverride(target: Target, change: OverrideChange | null): void {
-    const override = change == null ? null : toNative(this.getOverride(target), change);
-    c.sceneSetOverride(this.#instance, this.#picker.scene, this.target(target), override);
-    this.#picker.onEdit?.();
+    this.changeOverride(target, withoutAddresses(change as OverrideChange));
   }
 
   /** The override set on exactly this target. */
   getOverride(target: Target): Override {
+    return withoutAddresses(this.readOverride(target));
+  }
+
+  /** @internal */
+  changeOverride(target: Target, change: OverrideChange | null): void {
+    const override = change == null ? null : toNative(this.readOverride(target), change);
+    c.sceneSetOverride(this.#instance, this.#picker.scene, this.target(target), override);
+    this.#picker.onEdit?.();
+  }
+
+  /** @internal */
+  readOverride(target: Target): Override {
     return fromNative(c.sceneGetOverride(this.#instance, this.#picker.scene, this.target(target)));
   }
 

@@ -27,6 +27,15 @@ export interface Override extends Omit<c.Override, 'material' | 'materialFields'
 const defined = (members: object): [string, unknown][] =>
   Object.entries(members).filter(([, value]) => value !== undefined);
 
+/** A texture that `setTexture` gave is an address in wasm memory, which no caller may hold or pass.
+ * @internal */
+export function withoutAddresses<T extends { material?: object | null }>(override: T): T {
+  const { textures } = (override?.material ?? {}) as Partial<c.Material>;
+  if (!Array.isArray(textures)) return override;
+  const own = (textures as c.TextureUse[]).map((use) => (use?.appearance ? {} : use));
+  return { ...override, material: { ...override.material, textures: own } };
+}
+
 /** @internal */
 export function fromNative({ material, materialFields = 0, ...rest }: c.Override): Override {
   const isNamed = ([key]: [string, unknown]): unknown =>

@@ -38,6 +38,7 @@ export {
   type GpuPickOptions,
   type Renderer,
 } from './viewer/renderer.js';
+export type { TextureOptions, TextureSource } from './viewer/retexture.js';
 export type { Selected as ViewerSelected } from './viewer/view.js';
 export type { Viewpoint, ViewpointItem, ViewpointMeasurement } from './viewer/viewpoint.js';
 export { GlpickViewer };

@@ -1,5 +1,6 @@
 #include "render/draw/batch.h"
 
+#include "model/appearance.h"
 #include "render/draw/index_map.h"
 #include "render/resources/material.h"
 #include "render/resources/program.h"
@@ -39,8 +40,10 @@ static gp_status fill_slot(gpi_device *device, gpi_gpu_model *gpu_model,
                            gpi_draw_batch *batch)
 {
     static const gp_sampler unstated;
-    const gp_texture *texture =
-        &gpu_model->model->textures[gpi_slot_use(resolved->material, slot)->texture];
+    const gp_texture_use *wanted = gpi_slot_use(resolved->material, slot);
+    if (wanted->appearance)
+        GPI_TRY(gpi_gpu_model_get(device, gpi_appearance_model(wanted->appearance), &gpu_model));
+    const gp_texture *texture = &gpu_model->model->textures[wanted->texture];
     const gp_sampler *sampler =
         texture->sampler == GP_NONE ? &unstated : &gpu_model->model->samplers[texture->sampler];
     bool is_alpha = slot == GPI_SLOT_ALPHA;

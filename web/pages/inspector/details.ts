@@ -72,7 +72,7 @@ function hitFacts(model: Model, hit: Hit): Fact[] {
     ],
     ['Normal', hit.normal.some(Boolean) ? numbers(hit.normal, 3) : null],
     ['UV', numbers(hit.uv, 4)],
-    ['Weights', hit.kind === 'point' ? null : numbers(hit.barycentric, 3)],
+    ['Weights', hit.kind === 'point' || hit.kind === 'cap' ? null : numbers(hit.barycentric, 3)],
     ['Distance', formatLength(hit.distance)],
   ];
 }

@@ -58,7 +58,12 @@ function refresh(): void {
       Reflect.get(viewer, control.dataset.property ?? ''),
     );
   find('main').dataset.tool = tool;
-  find('#hint').textContent = HINTS[tool];
+  // Once a tool has been used, its hint would only cover the model.
+  const used =
+    tool === 'section'
+      ? section
+      : /distance|angle/.test(tool) && measurements.some(({ complete }) => complete);
+  find('#hint').textContent = used ? '' : HINTS[tool];
   find('#region-options').hidden = tool !== 'box' && tool !== 'lasso';
   find('#measure-options').hidden = tool !== 'distance' && !measurements.length;
   find('#measure-options select').hidden = tool !== 'distance';

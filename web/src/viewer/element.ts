@@ -14,6 +14,7 @@ import { toHighlight, toHighlights, type Item } from './highlight.js';
 import { toClient, toPixel } from './input.js';
 import { pressKey } from './keys.js';
 import type { GpuPickOptions, Renderer } from './renderer.js';
+import type { TextureOptions, TextureSource } from './retexture.js';
 import type { Stage } from './stage.js';
 import type { Selected } from './view.js';
 import type { Viewpoint } from './viewpoint.js';
@@ -201,6 +202,18 @@ export class GlpickViewer extends ViewerBase {
     const { target } = toHighlight(this.picker, item, this.model);
     const bits = this.stage.call(v.viewGetPresences, target);
     return bits & (bits - 1) ? 'mixed' : bits ? c.gp_presence.lift(Math.log2(bits)) : null;
+  }
+
+  /** Gives a material, or any other item, a new texture as part of its override. Null brings back the
+   * file's. Of several calls for one item, the last holds. */
+  async setTexture(
+    item: Item,
+    source: TextureSource | null,
+    options: TextureOptions = {},
+  ): Promise<void> {
+    const { picker } = this;
+    const model = picker.model(toHighlight(picker, item, this.model).target.placement ?? 0);
+    return (await import('./retexture.js')).retexture(picker, model, item, source, options);
   }
 
   /** Takes a key that was pressed elsewhere in the page, if `keys` has a use for it. */

@@ -1,4 +1,5 @@
 // What an element has while it is in a page: a canvas that follows its size, and the frames.
+import { u32 } from '../core/codec.js';
 import type { Vec2 } from '../core/values.js';
 import * as c from '../generated/api.js';
 import * as v from '../generated/view.js';
@@ -115,8 +116,8 @@ export class Stage extends View {
   /** For a model that takes another's place. */
   reset(): void {
     this.call(v.viewHome);
-    this.call(v.viewShowAll);
-    this.call(v.viewSetSection, [0, 0, 0], 0);
+    if (this.read(u32, ViewStateAt.presenceCount)) this.call(v.viewShowAll);
+    this.picker.section = null;
   }
 
   /** Draws only if something changed, unless `force` says otherwise. Returns whether it did. */

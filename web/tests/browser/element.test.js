@@ -156,6 +156,47 @@ test('an override changes only the fields that it names', async (t) => {
   });
 });
 
+test('a new texture comes from an address or a canvas, and its holes are picked through', async (t) => {
+  const blue = { width: 2, height: 2, channels: 3, background: 'blue' };
+  files.set('/blue.png', await sharp({ create: blue }).png().toBuffer());
+  const { page, at } = await openViewer(t, { src: 'leaf.glb' }, { expected: /404/ });
+  const halves = async () => [
+    await hueAt(page, ...at(-0.5, 0)),
+    await hueAt(page, ...at(0.5, 0)),
+    await page.evaluate(
+      (points) => points.map((point) => viewer.pick(...point).name).join(),
+      [at(-0.5, 0), at(0.5, 0)],
+    ),
+  ];
+  await page.evaluate(() => viewer.setTexture({ material: 0 }, 'blue.png'));
+  await page.evaluate(() =>
+    viewer.model.setOverride({ material: 0 }, { material: { roughness: 0.9 } }),
+  );
+  assert.deepEqual(await halves(), ['blue', 'blue', 'leaf,leaf']);
+
+  const held = await page.evaluate(async () => {
+    const canvas = new OffscreenCanvas(64, 64);
+    Object.assign(canvas.getContext('2d'), { fillStyle: 'lime' }).fillRect(0, 0, 32, 64);
+    const held = [];
+    for (let i = 0; i < 3; i++) {
+      await Promise.all(
+        ['blue.png', canvas].map((source) => viewer.setTexture({ material: 0 }, source)),
+      );
+      await viewer.snapshot();
+      held.push(viewer.renderer.stats.gpuMemory);
+    }
+    return held;
+  });
+  assert.equal(held[2], held[1]);
+  await assert.rejects(
+    page.evaluate(() => viewer.setTexture({ material: 0 }, 'absent.png')),
+    /absent.png.*404/,
+  );
+  assert.deepEqual(await halves(), ['green', 'grey', 'leaf,wall']);
+  await page.evaluate(() => viewer.setTexture({ material: 0 }, null));
+  assert.deepEqual(await halves(), ['grey', 'red', 'wall,leaf']);
+});
+
 test('a slip in an item or an override is a clear error, and changes nothing', async (t) => {
   const { page } = await openViewer(t);
   const left = "{ node: 'left' }";

@@ -1,0 +1,114 @@
+// Gives a material a new texture. Loaded on first use.
+import { checkOptions, wrong } from '../core/checks.js';
+import { GlpickError, messageOf } from '../core/error.js';
+import * as c from '../generated/api.js';
+import * as g from '../generated/geometry.js';
+import { browser } from '../load/browser.js';
+import type { Raster } from '../load/host.js';
+import type { Model, Target } from '../model.js';
+import type { Picker } from '../picker.js';
+
+/** An image file by its address or bytes, or a canvas, image or video as it is at the time. */
+export type TextureSource = string | URL | Blob | ImageData | CanvasImageSource;
+
+export interface TextureOptions extends Partial<
+  Pick<c.TextureUse, 'offset' | 'rotation' | 'scale' | 'uvSet'>
+> {
+  /** `baseColor` by default. */
+  slot?: Exclude<c.TextureSlot, `slot${string}`>;
+}
+
+/** For each model, the last call for each target and slot. */
+const latest = new WeakMap<Model, Map<string, unknown>>();
+
+async function read(source: string | URL | Blob): Promise<Raster> {
+  const transfer = { signal: new AbortController().signal, report: () => 0 };
+  const name = source instanceof Blob ? 'the image' : String(source).slice(0, 200);
+  try {
+    const parts =
+      source instanceof Blob
+        ? [source]
+        : await browser.read(browser.locate(String(source)), transfer);
+    return await browser.decodeImage(
+      new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer()),
+    );
+  } catch (error) {
+    throw new GlpickError('file', `cannot read ${name}: ${messageOf(error)}`);
+  }
+}
+
+function rasterOf(source: TextureSource): Raster | Promise<Raster> {
+  if (typeof source === 'string' || source instanceof URL || source instanceof Blob)
+    return read(source);
+  if (source instanceof ImageData) return source;
+  const sizes = source as unknown as Record<string, number | undefined>;
+  const width = sizes.naturalWidth ?? sizes.videoWidth ?? sizes.width;
+  const height = sizes.naturalHeight ?? sizes.videoHeight ?? sizes.height;
+  const context = width && height && new OffscreenCanvas(width, height).getContext('2d');
+  if (!context)
+    return wrong('source', 'an address, a Blob, or a canvas or image with pixels', source);
+  context.drawImage(source, 0, 0);
+  return context.getImageData(0, 0, width, height);
+}
+
+/** The file's material that the target has, or that its first primitive has. */
+function materialOf(model: Model, target: c.Target): c.Material | null {
+  const mesh = target.node === undefined ? null : model.get('node', target.node).mesh;
+  const index =
+    mesh === null
+      ? target.material
+      : model.get('mesh', mesh).primitives.at(target.primitive ?? 0)?.material;
+  return index == null ? null : model.get('material', index);
+}
+
+export async function retexture(
+  { instance }: Picker,
+  model: Model,
+  target: Target,
+  source: TextureSource | null,
+  options: TextureOptions,
+): Promise<void> {
+  checkOptions(options, 'options', {
+    slot: 'string',
+    offset: 'object',
+    rotation: 'number',
+    scale: 'object',
+    uvSet: 'number',
+  });
+  const { slot: name = 'baseColor', ...mapping } = options;
+  const slot = c.gp_texture_slot.lower(name, 'slot');
+  const checked = model.target(target);
+  const key = JSON.stringify([checked, slot]);
+  const calls = latest.get(model) ?? new Map<string, unknown>();
+  const call = {};
+  latest.set(model, calls.set(key, call));
+  const raster = source === null ? null : await rasterOf(source);
+  if (calls.get(key) !== call) return;
+
+  const plain = c.materialInit(instance);
+  const textures = [...(model.readOverride(target).material?.textures ?? plain.textures)];
+  if (!raster) {
+    textures[slot] = plain.textures[slot];
+    return model.changeOverride(target, { material: { textures } });
+  }
+  // It is mapped and sampled as the texture that it replaces.
+  const old = (materialOf(model, checked) ?? plain).textures[slot];
+  const sampled = old.texture === null ? null : model.get('texture', old.texture).sampler;
+  const sampler = sampled === null ? undefined : model.get('sampler', sampled);
+  // An appearance keeps an image's alpha for picks only if its own material reads that.
+  const alphaMode = name === 'baseColor' ? 'blend' : 'opaque';
+  const reader = { ...plain, alphaMode, textures: [{ ...plain.textures[0], texture: 0 }] } as const;
+  const { width, height, data } = raster;
+  const appearance = instance.scoped(() => {
+    const at = instance.temporary(data.length, false);
+    instance.bytes.set(data, at);
+    const pixels = { width, height, rgba: { data: at, size: data.length } };
+    return g.appearanceCreate(instance, reader, [{ pixels, sampler: sampler as c.Sampler }], null);
+  });
+  try {
+    textures[slot] = { ...old, ...mapping, texture: 0, appearance };
+    model.changeOverride(target, { material: { textures } });
+  } finally {
+    g.appearanceRelease(instance, appearance);
+  }
+}
