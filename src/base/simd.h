@@ -13,9 +13,10 @@
 #if defined(GPI_SIMD_SCALAR)
 #define GPI_SIMD_NAME "scalar"
 #elif defined(__SSE2__)
-#include <immintrin.h>
+#include <emmintrin.h>
 #define GPI_SSE2
 #if defined(__AVX2__) && defined(__FMA__)
+#include <immintrin.h> /* only here: it is most of the time that a file takes to compile */
 #define GPI_AVX2
 #define GPI_SIMD_NAME "avx2"
 #else
