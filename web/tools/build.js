@@ -37,7 +37,7 @@ const LATER = [
   /^accel\/.*\.simd/,
   /^geometry\/(solid|topology)/,
   /^hit\/(cap|polygon_clip)/,
-  /^(json\/write|model\/from_arrays|render\/passes\/caps)/,
+  /^(json\/write|model\/(from_arrays|appearance)|render\/passes\/caps)/,
   /^view\/(keys|region)/,
 ];
 
