@@ -38,13 +38,15 @@ files.set('/images.js', (response) =>
 /** One red triangle, as the last of ten million that have no area. */
 function tenMillionTriangles() {
   const file = new Gltf();
-  const count = 30_000_003;
-  const sparse = {
-    count: 2,
-    indices: { bufferView: file.view(Uint32Array.of(count - 2, count - 1)), componentType: 5125 },
-    values: { bufferView: file.view(Uint16Array.of(1, 2)) },
-  };
-  const indices = file.add('accessors', { componentType: 5123, count, type: 'SCALAR', sparse });
+  const values = new Uint8Array(30_000_003);
+  values.set([1, 2], values.length - 2);
+  const bufferView = file.view(values);
+  const indices = file.add('accessors', {
+    bufferView,
+    componentType: 5121,
+    count: values.length,
+    type: 'SCALAR',
+  });
   const material = file.add('materials', {
     pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1] },
     extensions: { KHR_materials_unlit: {} },
