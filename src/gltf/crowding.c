@@ -1,14 +1,17 @@
 #include "gltf/crowding.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* In the bytes of gpi_builder_allowance. */
-enum { OBJECT_COST = 32, ELEMENTS_PER_BYTE = 32, STACKED_COST = 1 << 18, STACKED_ELEMENT_COST = 4 };
+enum { OBJECT_COST = 60, ELEMENTS_PER_BYTE = 32 };
+enum { STACKED_COST = 1 << 18, STACKED_ELEMENT_COST = 4, COLLAPSED_ELEMENTS_PER_BYTE = 4 };
 enum { SAMPLES = 1024, DEEPEST_SAMPLE = 64, HARMLESS_STACK = 16 };
 
 typedef struct sample {
     uint64_t place; /* equal for copies of a primitive that overlap almost wholly */
-    uint32_t node, elements;
+    double cost;    /* of each further copy there */
+    uint32_t node;
 } sample;
 
 static uint64_t object_count(const gp_model *model, const gp_node *node)
@@ -31,7 +34,7 @@ static uint64_t mix(uint64_t hash, double value)
     return gpi_hash(hash + bits);
 }
 
-/* False for an object that is not in one place, or takes no room: a pool of particles waits so. */
+/* False for an object that is not shown, or may not stay in one place. */
 static bool locate(const gp_model *model, const gp_node *node, uint64_t object, sample *found)
 {
     uint32_t primitives = model->meshes[node->mesh].primitive_count;
@@ -48,9 +51,9 @@ static bool locate(const gp_model *model, const gp_node *node, uint64_t object, 
     }
     gp_box box = gpi_affine_box(&world, geometry->bounds);
     double size = gpi_largest(gpi_box_half(box));
-    if (!(size > 0 && size < INFINITY)) return false;
+    if (!(size < INFINITY)) return false;
     /* The corners, not the box, so that long parts which only cross stay apart. */
-    double cell = ldexp(1, ilogb(size) - 3);
+    double cell = size > 0 ? ldexp(1, ilogb(size) - 3) : FLT_MIN;
     uint64_t place =
         mix(gpi_hash((uintptr_t)geometry->positions.data) + (uintptr_t)geometry->indices, cell);
     for (int i = 0; i < 2; i++) {
@@ -59,7 +62,10 @@ static bool locate(const gp_model *model, const gp_node *node, uint64_t object, 
                     floor(corner.z / cell));
     }
     found->place = place;
-    found->elements = geometry->element_count;
+    /* One that takes no room covers no pixels: a pool of particles waits so. */
+    double elements = geometry->element_count;
+    found->cost = size > 0 ? STACKED_COST + STACKED_ELEMENT_COST * elements
+                           : elements / COLLAPSED_ELEMENTS_PER_BYTE;
     return true;
 }
 
@@ -101,7 +107,7 @@ static bool check_stacks(gpi_model_builder *builder, uint64_t objects)
         while (end < count && samples[end].place == samples[first].place) end++;
         double pairs = (double)(end - first) * (end - first - 1) * share;
         depth += pairs;
-        cost += pairs * (STACKED_COST + (double)STACKED_ELEMENT_COST * samples[first].elements);
+        cost += pairs * samples[first].cost;
         if (end - first <= tallest) continue;
         tallest = end - first;
         node = samples[first].node;

@@ -87,6 +87,11 @@ def instances_with_no_places(model):
     return model.write(nodes=[model.instances(model.accessor(1_000_000))])
 
 
+def empty_triangles_instanced(model):
+    meshes = [{"primitives": [{"attributes": {"POSITION": model.accessor(300_000)}}]}]
+    return model.write(meshes=meshes, nodes=[model.instances(model.accessor(10_000))])
+
+
 def instances_a_hair_apart(model):
     return model.write(nodes=[model.instances(model.vectors(grid(300) * 1e-6))])
 
@@ -111,6 +116,7 @@ GREEDY = [
     targets_on_an_empty_accessor,
     targets_times_primitives,
     instances_with_no_places,
+    empty_triangles_instanced,
     instances_a_hair_apart,
     nodes_in_one_place,
     nodes_times_instances,
