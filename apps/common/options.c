@@ -148,6 +148,7 @@ const app_option app_options[] = {
     {"highlight-width", "PX", DRAWN, &outline, AT(highlight_style.outline_width), "the outline's width (2)", NULL},
     {"environment", "FILE.hdr", DRAWN, &word, AT(environment), "light by this panorama (a built-in studio)", NULL},
     {"exposure", "STOPS", DRAWN, &stops, AT(draw.exposure), "brighter or darker (0)", NULL},
+    {"physical-lights", NULL, DRAWN, &flag, AT(draw.physical_lights), "take the files' lights in lux and candela, undimmed", NULL},
     {"tone-mapping", "NAME", DRAWN, &choice, AT(draw.tone_mapping), "neutral (Khronos PBR Neutral, the default) or none", tone_mappings},
     {"samples", "N", DRAWN, &samples, AT(draw.samples), "antialiasing; 1 is none (4)", NULL},
     {"point-size", "PX", DRAWN, &width, AT(draw.point_size), "how large points are drawn (3)", NULL},

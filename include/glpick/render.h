@@ -73,6 +73,9 @@ typedef struct gp_draw_options {
     /* While the scene and the camera stand still, shades nothing again: a new highlight or overlay
      * then costs the same whatever the model. It has no effect with `compose`. */
     bool reuse_shading;
+    /* Takes the models' lights in lux and candela, as they are written, which often needs a lower
+     * exposure. Else they are dimmed to add no more than half of a surface's own colour. */
+    bool physical_lights;
     uint32_t samples; /* antialiasing; 0 means 4, 1 means none */
     double exposure;  /* in stops */
     gp_tone_mapping tone_mapping;
@@ -80,7 +83,8 @@ typedef struct gp_draw_options {
     gp_show show;
     const gp_overlay *overlays;
     size_t overlay_count;
-    uint64_t reserved[12];
+    bool z_up; /* the environment's top is +Z, and not +Y */
+    uint64_t reserved[11];
 } gp_draw_options;
 
 GP_API gp_status gp_renderer_draw(gp_renderer *renderer, const gp_camera *camera,

@@ -194,6 +194,8 @@ static gp_status plan(gp_geometry *geometry, const gp_geometry_streams *streams,
 
 static void commit(gp_geometry *geometry, const gp_geometry_streams *streams, const update *next)
 {
+    geometry->stream_revision++;
+    geometry->index_revision += next->relists;
     geometry->vertex_count = next->vertex_count;
     if (next->positions.data) set_positions(geometry, &next->positions, next->position_block);
     if (next->relists) {

@@ -22,6 +22,7 @@ struct gp_geometry {
     uint32_t references, vertex_count;
     uint32_t element_total; /* whatever the range */
     uint32_t range_first, range_count;
+    uint32_t stream_revision, index_revision; /* count updates of any stream, and of the elements */
     uint8_t mode;
     bool borrow, indexed, has_release;
 };

@@ -35,8 +35,10 @@
 /* GL(Viewport)(0, 0, 1, 1), where `gl` is in scope. Only the header's types are used natively. */
 #ifdef __EMSCRIPTEN__
 #define GL(name) ((void)gl, gl##name)
+#define GPI_NATIVELY(call) ((void)0)
 #else
 #define GL(name) gl->name
+#define GPI_NATIVELY(call) call
 #endif
 
 enum { GPI_GL_FRAMEBUFFER_SRGB = 0x8DB9 }; /* OpenGL only */
@@ -57,7 +59,11 @@ typedef struct gpi_gl {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define GPI_GL_MEMBER(name) __typeof__(gl##name) *name;
     GPI_GL_FUNCTIONS(GPI_GL_MEMBER)
-    void (*PolygonMode)(GLenum face, GLenum mode); /* OpenGL only */
+    GPI_GL_MEMBER(GetStringi)
+    GPI_GL_MEMBER(IsEnabled)
+    GPI_GL_MEMBER(GetInternalformativ) /* NULL where OpenGL lacks it */
+    gp_gl_function *(*get_proc_address)(const char *name);
+    uint32_t version; /* such as 33 */
 #endif
     bool desktop;
     bool lost;             /* objects are forgotten instead of deleted */
@@ -66,7 +72,8 @@ typedef struct gpi_gl {
     uint32_t texture_size; /* for images and geometry, under the caller's cap */
     uint32_t target_size;  /* for targets and tables */
     uint32_t row;          /* the width of data textures: a power of two */
-    uint32_t texture_units, samples, subpixel_bits;
+    uint32_t texture_units, subpixel_bits, point_size;
+    uint64_t sample_counts[8]; /* by gpi_gl_format, once asked for: bit n - 1 for n samples */
     uint64_t used, budget;
     uint64_t draw_calls, elements;
     char device[128];
@@ -79,6 +86,10 @@ typedef struct gpi_gl {
 
 /* Finds the functions and the limits of the current context. */
 gp_status gpi_gl_open(gpi_gl *gl, const gp_renderer_options *options);
+
+/* Whether the context has one of these versions, where 0 is none, or an extension, which is named
+ * without its "GL_" and may be NULL. Not under Emscripten. */
+bool gpi_gl_has(gpi_gl *gl, uint32_t opengl, uint32_t gles, const char *extension);
 
 void gpi_gl_switch(gpi_gl *gl, GLenum capability, bool on);
 

@@ -83,6 +83,27 @@ void gpi_framebuffer_delete(gpi_gl *gl, gpi_framebuffer *target)
     *target = (gpi_framebuffer){0};
 }
 
+uint64_t gpi_gl_sample_counts(gpi_gl *gl, gpi_gl_format format)
+{
+    uint64_t *known = &gl->sample_counts[format];
+    GLint counts[64] = {0};
+    if (*known) return *known;
+    bool can_ask = true;
+    GPI_NATIVELY(can_ask = gl->GetInternalformativ);
+    if (can_ask) {
+        GL(GetInternalformativ)
+        (GL_RENDERBUFFER, gpi_gl_format_name(format), GL_SAMPLES, GPI_COUNT_OF(counts), counts);
+    } else {
+        /* OpenGL 3.3 rounds any count up to one that it has. */
+        GL(GetIntegerv)(GL_MAX_SAMPLES, counts);
+        for (size_t i = 1; i < GPI_COUNT_OF(counts); i++) counts[i] = counts[i - 1] / 2;
+    }
+    *known = 1;
+    for (size_t i = 0; i < GPI_COUNT_OF(counts); i++)
+        if (counts[i] > 1 && counts[i] <= 64) *known |= (uint64_t)1 << (counts[i] - 1);
+    return *known;
+}
+
 gp_status gpi_gl_check_destination(gpi_gl *gl, GLuint framebuffer, bool *encodes)
 {
     GLint encoding = GL_LINEAR;

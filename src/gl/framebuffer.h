@@ -25,6 +25,9 @@ gp_status gpi_framebuffer_use_over(gpi_gl *gl, gpi_framebuffer *target, gpi_gl_f
                                    const gpi_framebuffer *other);
 void gpi_framebuffer_delete(gpi_gl *gl, gpi_framebuffer *target);
 
+/* The samples that renderbuffers of a format can have: bit n - 1 for n. One always works. */
+uint64_t gpi_gl_sample_counts(gpi_gl *gl, gpi_gl_format format);
+
 /* Checks the bound framebuffer, and finds whether it will encode what it is given as sRGB. */
 gp_status gpi_gl_check_destination(gpi_gl *gl, GLuint framebuffer, bool *encodes);
 

@@ -4,35 +4,18 @@
 
 #include <string.h>
 
-/* OpenGL's own. */
-enum {
-    POLYGON_MODE = 0x0B40,
-    POLYGON_SMOOTH = 0x0B41,
-    COLOR_LOGIC_OP = 0x0BF2,
-    FILL = 0x1B02,
-    CLIP_DISTANCE0 = 0x3000,
-    MULTISAMPLE = 0x809D,
-    PROGRAM_POINT_SIZE = 0x8642,
-    DEPTH_CLAMP = 0x864F,
-    PRIMITIVE_RESTART = 0x8F9D
-};
-
 /* clang-format off */
 static const uint16_t switches[] = {
     GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_DITHER, GL_POLYGON_OFFSET_FILL,
-    GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SCISSOR_TEST,
-    POLYGON_SMOOTH, COLOR_LOGIC_OP, DEPTH_CLAMP, PRIMITIVE_RESTART,
-    CLIP_DISTANCE0, CLIP_DISTANCE0 + 1, CLIP_DISTANCE0 + 2, CLIP_DISTANCE0 + 3,
-    CLIP_DISTANCE0 + 4, CLIP_DISTANCE0 + 5, CLIP_DISTANCE0 + 6, CLIP_DISTANCE0 + 7,
-    MULTISAMPLE, PROGRAM_POINT_SIZE, GPI_GL_FRAMEBUFFER_SRGB};
-enum { OWN_SWITCHES = 4, SHARED_SWITCHES = 10, FIRST_SWITCHED_ON = 22 };
+    GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE, GL_SCISSOR_TEST};
+enum { OWN_SWITCHES = 4 };
 
 /* Where each group starts in gpi_gl_state's `values`. */
 enum {
     PIXEL_STORE = 0, PIXEL_STORE_END = 8, BUFFERS = 8, PROGRAM = 12, VERTEX_ARRAY, DRAW_FRAMEBUFFER,
     READ_FRAMEBUFFER, RENDERBUFFER, ACTIVE_TEXTURE, BLEND, EQUATION = BLEND + 4,
     DEPTH_FUNC = EQUATION + 2, DEPTH_MASK, CULL_FACE, FRONT_FACE, STENCIL, VIEWPORT = STENCIL + 14,
-    SCISSOR = VIEWPORT + 4, COLOR_MASK = SCISSOR + 4, POLYGONS = COLOR_MASK + 4
+    SCISSOR = VIEWPORT + 4, COLOR_MASK = SCISSOR + 4
 };
 
 /* A name with several values is followed by room for the others. */
@@ -53,30 +36,16 @@ static const uint16_t names[] = {
     GL_VIEWPORT, 0, 0, 0, GL_SCISSOR_BOX, 0, 0, 0, GL_COLOR_WRITEMASK};
 /* clang-format on */
 
-static size_t switch_count(const gpi_gl *gl)
-{
-    return gl->desktop ? GPI_COUNT_OF(switches) : SHARED_SWITCHES;
-}
-
-static void set_polygon_mode(gpi_gl *gl, GLint mode)
-{
-#ifdef __EMSCRIPTEN__
-    (void)gl;
-    (void)mode;
-#else
-    if (gl->desktop && gl->PolygonMode) gl->PolygonMode(GL_FRONT_AND_BACK, (GLenum)mode);
-#endif
-}
-
 void gpi_gl_save(gpi_gl *gl, gpi_gl_state *state)
 {
     static const GLenum block[] = {GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START,
                                    GL_UNIFORM_BUFFER_SIZE};
-    *state = (gpi_gl_state){0};
+    GPI_NATIVELY(gpi_optional_state_save(gl, &state->optional));
     for (size_t i = 0; i < GPI_COUNT_OF(names); i++)
         if (names[i]) GL(GetIntegerv)(names[i], &state->values[i]);
-    if (gl->desktop) GL(GetIntegerv)(POLYGON_MODE, &state->values[POLYGONS]);
-    for (size_t i = 0; i < switch_count(gl); i++) GL(GetIntegerv)(switches[i], &state->switches[i]);
+
+    for (size_t i = 0; i < GPI_COUNT_OF(switches); i++)
+        GL(GetIntegerv)(switches[i], &state->switches[i]);
     for (size_t i = 0; i < 3; i++) GL(GetIntegeri_v)(block[i], 0, &state->block[i]);
     for (uint32_t unit = 0; unit < gl->texture_units; unit++) {
         GL(ActiveTexture)(GL_TEXTURE0 + unit);
@@ -111,7 +80,7 @@ void gpi_gl_restore(gpi_gl *gl, const gpi_gl_state *state)
     const GLint *number = state->values;
     const GLuint *value = (const GLuint *)number;
     restore_bindings(gl, state);
-    for (size_t i = 0; i < switch_count(gl); i++)
+    for (size_t i = 0; i < GPI_COUNT_OF(switches); i++)
         gpi_gl_switch(gl, switches[i], state->switches[i]);
     for (size_t i = PIXEL_STORE; i < PIXEL_STORE_END; i++) GL(PixelStorei)(names[i], number[i]);
     GL(BlendFuncSeparate)(value[BLEND], value[BLEND + 1], value[BLEND + 2], value[BLEND + 3]);
@@ -133,16 +102,15 @@ void gpi_gl_restore(gpi_gl *gl, const gpi_gl_state *state)
     GL(Scissor)(box[0], box[1], box[2], box[3]);
     const GLint *mask = number + COLOR_MASK;
     GL(ColorMask)(mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
-    set_polygon_mode(gl, number[POLYGONS]);
+    GPI_NATIVELY(gpi_optional_state_restore(gl, &state->optional));
 }
 
-void gpi_gl_take_over(gpi_gl *gl)
+void gpi_gl_take_over(gpi_gl *gl, gpi_gl_state *state)
 {
     gl->program = gl->unit = UINT32_MAX;
     memset(gl->bound_textures, 0xff, sizeof gl->bound_textures);
     memset(gl->bound_samplers, 0xff, sizeof gl->bound_samplers);
-    for (size_t i = OWN_SWITCHES; i < switch_count(gl); i++)
-        gpi_gl_switch(gl, switches[i], i >= FIRST_SWITCHED_ON);
+    for (size_t i = OWN_SWITCHES; i < GPI_COUNT_OF(switches); i++) GL(Disable)(switches[i]);
     for (size_t i = PIXEL_STORE; i < PIXEL_STORE_END; i++) GL(PixelStorei)(names[i], i < 2);
     GL(BindBuffer)(GL_PIXEL_UNPACK_BUFFER, 0);
     GL(BlendFuncSeparate)(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -151,7 +119,8 @@ void gpi_gl_take_over(gpi_gl *gl)
     GL(DepthFunc)(GL_LEQUAL);
     GL(ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     GL(StencilMaskSeparate)(GL_FRONT_AND_BACK, UINT8_MAX);
-    set_polygon_mode(gl, FILL);
+    (void)state;
+    GPI_NATIVELY(gpi_optional_state_take_over(gl, &state->optional));
 }
 
 void gpi_gl_reset(gpi_gl *gl)

@@ -21,13 +21,15 @@ typedef struct gpi_uniforms {
     float point_size, snap;
     float anchor[3], pivot;
     float middle[2], tie_scale, extent;
-    float light_limit, padding[3];
+    float light_limit;
+    uint32_t lights, z_up, padding;
 } gpi_uniforms;
 
 typedef struct gpi_device {
     gpi_gl gl;
     gp_renderer_options options;
     gpi_table gpu_models, programs;
+    union gpi_texel *staged; /* for uploads to vertex pools */
     gpi_uniforms uniforms;
     uint32_t view_features; /* that the view adds to each program that writes depth */
 } gpi_device;

@@ -22,7 +22,9 @@ static void release(gp_renderer *renderer)
     gpi_gl_object_delete(gl, &renderer->vertex_array);
     gpi_gl_object_delete(gl, &renderer->uniform_buffer);
     gpi_samplers_delete(gl);
-    gl->is_taken_over = false;
+    gpi_free(renderer->device.staged);
+    renderer->device.staged = NULL;
+    gl->is_taken_over = renderer->host.optional.is_known = false;
     renderer->has_picture = false;
 }
 

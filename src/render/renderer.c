@@ -47,7 +47,7 @@ gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error)
     if (gl->lost) GPI_TRY(gpi_gl_open(gl, &renderer->device.options));
     gl->lost = false;
     if (!renderer->device.options.owns_context) gpi_gl_save(gl, &renderer->host);
-    if (!gl->is_taken_over) gpi_gl_take_over(gl);
+    if (!gl->is_taken_over) gpi_gl_take_over(gl, &renderer->host);
     gpi_gl_reset(gl);
     follow_removals(renderer);
     return prepare(renderer);

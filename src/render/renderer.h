@@ -18,6 +18,7 @@ typedef struct gpi_highlights {
 typedef struct gpi_shading {
     uint8_t camera[offsetof(gp_camera, orthographic) + 1];
     uint8_t samples;
+    bool z_up;
     float point_radius, line_radius;
     float background[4]; /* glass shows it */
 } gpi_shading;
@@ -33,7 +34,7 @@ struct gp_renderer {
 
     gpi_draw_list picture; /* kept while the scene stands still */
     uint64_t picture_revision;
-    bool has_picture, picture_has_hidden;
+    bool has_picture, picture_has_hidden, picture_is_physical;
     gpi_shading shading;   /* of what `resolved` holds; with no samples, of nothing */
     gpi_draw_list scratch; /* for ids and highlights */
     gpi_contacts picture_contacts, id_contacts;

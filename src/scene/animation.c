@@ -119,6 +119,9 @@ const void *gpi_clip_animate(gpi_placement *placement, gp_kind kind, int32_t ind
     if (animated->stamp != placement->look_revision) {
         memcpy(&animated->value, rest, size);
         gpi_channels_play(channels, placement->time, &animated->value);
+        /* An index of refraction of 0 is a mode of KHR_materials_ior, which no clip changes. */
+        if (kind == GP_KIND_MATERIAL && ((const gp_material *)rest)->ior == 0)
+            ((gp_material *)&animated->value)->ior = 0;
         animated->stamp = placement->look_revision;
     }
     return &animated->value;

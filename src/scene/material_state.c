@@ -79,6 +79,17 @@ uint32_t gpi_node_flags(gpi_placement *placement, int32_t node)
     return placement->nodes[node].flags;
 }
 
+bool gpi_node_is_shown(gpi_placement *placement, int32_t node)
+{
+    uint32_t wanted = GP_NODE_VISIBLE | GPI_NODE_SHOWN;
+    if ((gpi_node_flags(placement, node) & wanted) != wanted) return false;
+    gpi_layer layer = {0};
+    cover(&layer, layer_at(placement, GPI_KEY_PLACEMENT));
+    if (placement->inherited) cover(&layer, &placement->inherited[node]);
+    cover(&layer, layer_at(placement, gpi_node_key(node, true)));
+    return layer.presence != GP_PRESENCE_HIDDEN;
+}
+
 const gp_material *gpi_placement_material(gpi_placement *placement, int32_t material)
 {
     if (material == GP_NONE) return &placement->model->default_material;

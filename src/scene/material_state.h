@@ -27,7 +27,10 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
 /* gp_node_flag values, its ancestors' counted. */
 uint32_t gpi_node_flags(gpi_placement *placement, int32_t node);
 
-/* The same without its ancestors'. */
+/* Whether neither a flag nor an override hides a node itself, whatever they do to its parts. */
+bool gpi_node_is_shown(gpi_placement *placement, int32_t node);
+
+/* gp_node_flag values, without its ancestors'. */
 uint32_t gpi_node_own_flags(const gpi_placement *placement, int32_t node);
 
 /* One of the file's materials, or the default one for GP_NONE, under the clip. */

@@ -85,6 +85,7 @@ TEST(a_clip_changes_a_light)
         "'specularFactor':0}}",
         .light = {0, 0, 1}, .pointer = "/extensions/KHR_lights_punctual/lights/0/intensity",
         .key = {3.14159F}, .key_type = "SCALAR"});
+    with->draw.physical_lights = true;
     draw_at(with, 0.25);
     CHECK_LIGHT(rig_at(with, 0, 0), 0.25, 0.25, 0.25);
     draw_at(with, 0.75);
@@ -101,5 +102,18 @@ TEST(a_clip_changes_a_camera)
     rig_draw(with);
     CHECK_LIGHT(rig_at(with, 0, 0.9), 1, 1, 1);
     CHECK_LIGHT(rig_at(with, 0, 1.1), 0, 0, 0);
+    rig_destroy(with);
+}
+
+TEST(no_clip_changes_an_index_of_refraction_of_zero)
+{
+    rig *with = rig_of_swatch((swatch){"'pbrMetallicRoughness':{'metallicFactor':0,'"
+                                       "roughnessFactor':0,'baseColorFactor':[1,0,0,1]},"
+                                       "'extensions':{'KHR_materials_ior':{'ior':0}}",
+                                       .furnace = true,
+                                       .pointer = "/materials/0/extensions/KHR_materials_ior/ior",
+                                       .key = {1.5F}, .key_type = "SCALAR"});
+    draw_at(with, 1);
+    CHECK_LIGHT(rig_at(with, 0, 0), 1, 1, 1);
     rig_destroy(with);
 }

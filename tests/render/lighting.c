@@ -165,3 +165,53 @@ TEST(lights_follow_the_cosine_and_the_inverse_square)
         rig_destroy(with);
     }
 }
+
+TEST(blenders_lights_leave_a_surface_its_colour_unless_units_are_asked_for)
+{
+    static const char *const lights[] = {"{'type':'directional','intensity':2049}",
+                                         "{'type':'point','intensity':54351}"};
+    for (int i = 0; i < 2; i++) {
+        test_case("%s", lights[i]);
+        rig *with = rig_under(lights[i]);
+        rig_draw(with);
+        CHECK_NEAR(rig_at(with, 0, 0)[0], 189, 2);
+        CHECK_NEAR(rig_at(with, 1, 0)[0], i ? 118 : 189, 2);
+        with->draw.physical_lights = true;
+        with->draw.exposure = log2(acos(-1) / (i ? 54351 : 2049) / 4);
+        rig_draw(with);
+        CHECK_NEAR(rig_at(with, 0, 0)[0], 137, 2);
+        CHECK_OK(gp_scene_set_override(with->scene, &(gp_target){.has_node = true, .node = 1},
+                                       &(gp_override){.presence = GP_PRESENCE_HIDDEN}, NULL));
+        rig_draw(with);
+        CHECK_COLOR(rig_at(with, 0, 0), 0, 0, 0, 255);
+        rig_destroy(with);
+    }
+}
+
+TEST(with_z_up_the_sky_is_toward_z)
+{
+    rig *with = rig_of_mirror_ball();
+    test_text file = two_skies();
+    CHECK_OK(gp_renderer_set_environment(with->renderer, file.data, file.size, NULL));
+    free(file.data);
+    with->draw.z_up = true;
+    rig_draw(with);
+    CHECK(rig_at(with, 0, -0.3)[0] > 250 && rig_at(with, 0, 0.9)[2] > 200);
+    rig_destroy(with);
+}
+
+TEST(a_line_without_normals_shows_its_colour_and_its_emission)
+{
+    gp_material material = unlit(0, 0, 1, 1);
+    material.unlit = false;
+    material.emissive[0] = 1;
+    gp_primitive_arrays line = {.positions = (const float[]){-1, 0, 0, 1, 0, 0},
+                                .vertex_count = 2,
+                                .has_mode = true,
+                                .mode = GP_MODE_LINES};
+    rig *with = rig_create(scene_of_materials(line, &material, NULL, 1), (gp_device_limits){0});
+    with->draw.line_width = 5;
+    rig_draw(with);
+    CHECK_COLOR(rig_at(with, 0, 0), 255, 0, 255, 255);
+    rig_destroy(with);
+}

@@ -71,11 +71,15 @@ static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
         uint32_t slot = gpi_slots_by_weight[i];
         const gp_texture_use *use = gpi_slot_use(resolved->material, slot);
         if (!use->has_texture || !gpi_slot_matters(slot, key->features)) continue;
-        uint8_t varying = units ? varying_for(key, geometry, use->uv_set) : GPI_MOST_UV_SETS;
-        if (varying == GPI_MOST_UV_SETS) {
+        if (!units) {
             dropped++;
             continue;
         }
+        uint8_t varying = varying_for(key, geometry, use->uv_set);
+        if (varying == GPI_MOST_UV_SETS)
+            return gpi_fail(device->gl.error, GP_ERROR_LIMIT, NULL,
+                            "material %d reads more than %d UV sets", resolved->material_index,
+                            GPI_MOST_UV_SETS);
         GPI_TRY(fill_slot(device, gpu_model, resolved, slot, batch));
         if (!batch->textures[slot]) continue;
         key->slots[slot] =
@@ -86,9 +90,8 @@ static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
     if (dropped && !*warned)
         gpi_device_warn(
             device, "materials", resolved->material_index,
-            "its %u least visible textures are left out: this device draws %u at a time, "
-            "over %d UV sets",
-            dropped, device->gl.texture_units - GPI_UNIT_MATERIAL, GPI_MOST_UV_SETS);
+            "its %u least visible textures are left out: this device draws %u at a time", dropped,
+            device->gl.texture_units - GPI_UNIT_MATERIAL);
     *warned |= dropped > 0;
     return GP_OK;
 }

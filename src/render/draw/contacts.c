@@ -10,6 +10,7 @@ enum {
     DEFORMED_LIMIT = 1024, /* triangles; a larger mesh is not posed just for this */
     TESTED_PAIRS = 1024,   /* of triangles; larger faces are taken to overlap where boxes do */
     WORK_PER_FACE = 256,   /* beyond it the rest are taken to touch */
+    STILL_CHANGES = 3,     /* more in a row make a scene a moving one */
     SIZE_CLASSES = 256
 };
 
@@ -134,13 +135,14 @@ static gp_status add_face(search *work, uint32_t item, const gpi_pose *pose, gpi
     for (int i = 0; i < 3; i++) scale = gpi_max(scale, gpi_length(pose->to_world.rows[i].normal));
     /* Touching edges do not count, and the box reaches out to the faces before and behind. */
     half = gpi_add_scaled(gpi_scale(half, 0.9999), gpi_abs(normal), size * WIDEST_GAP);
-    work->contacts->faces[work->count] =
-        (face){{item, flat->elements, flat->folds == 2 ? 0 : INFINITY, center, half},
-               gpi_scale(normal, work->list->items[item].mirrored ? -1 : 1),
-               corners[0],
-               size,
-               0x1p-21 * scale * gpi_max(gpi_largest(flat->box.min), gpi_largest(flat->box.max)),
-               scale * flat->thickness};
+    work->contacts->faces[work->count] = (face){
+        {item, flat->elements, flat->folds == 2 ? 0 : INFINITY, center, half},
+        gpi_scale(normal,
+                  work->list->items[item].mirrored != work->list->items[item].back_only ? -1 : 1),
+        corners[0],
+        size,
+        0x1p-21 * scale * gpi_max(gpi_largest(flat->box.min), gpi_largest(flat->box.max)),
+        scale * flat->thickness};
     double side = gpi_dot(normal, skew[0]) < 0 ? -32 : 32;
     double along = gpi_dot(center, skew[0]), reach = gpi_dot(half, skew[0]);
     work->contacts->spans[work->count] =
@@ -188,12 +190,17 @@ static bool has_faces(const gpi_draw_item *item)
 static gp_status choose_size(search *work, int *least, uint32_t *budget)
 {
     uint32_t counts[SIZE_CLASSES] = {0}, above = 0;
+    bool is_moving = work->contacts->changes > STILL_CHANGES;
     for (uint32_t number = 0; number < work->list->item_count; number++) {
         const gpi_draw_item *item = &work->list->items[number];
         gpi_flat_faces *faces = &item->mesh->faces;
         if (!has_faces(item) || item->deforms) continue;
-        if (!faces->found) {
+        if (!faces->found || faces->revision != item->part->geometry->position_revision) {
             gpi_pose pose;
+            faces->count = 0;
+            if (is_moving && !item->part->geometry->primitive &&
+                item->elements.count > DEFORMED_LIMIT)
+                continue;
             pose_item(work, number, &pose);
             if (!gpi_flat_faces_find(work->gl->memory, &pose, faces))
                 return gpi_fail_memory(work->gl->error);
@@ -336,7 +343,8 @@ static gp_status refresh(gpi_gl *gl, gpi_contacts *contacts, const gpi_draw_list
 {
     bool is_new = contacts->signature != list->signature;
     contacts->changes = is_new ? contacts->changes + 1 : 0;
-    uint32_t budget = list->plays || contacts->changes > 3 ? MOVING_FACES : GPI_MOST_FACES;
+    uint32_t budget =
+        list->plays || contacts->changes > STILL_CHANGES ? MOVING_FACES : GPI_MOST_FACES;
     if (!is_new && budget <= contacts->budget) return GP_OK;
     search work = {.gl = gl, .contacts = contacts, .list = list};
     gp_status status = find(&work, budget);

@@ -3,14 +3,15 @@
 #include "hit/cap.h"
 #include "render/draw/index_map.h"
 #include "render/resources/material.h"
+#include "render/resources/morph_layout.h"
 
 #define GHOST_OPACITY 0.15
 
 /* An item in the table: three rows of its matrix, then as vertex.glsl reads them. */
 enum { COLOR = 3, LOOK, POSE, REST, ITEM_SIZE };
 
-/* Makes room at the table's end, and beyond it for the rest of a row. */
-static gp_status extend(gpi_gl *gl, gpi_draw_list *list, uint32_t count, uint32_t *at)
+/* There is always room for the rest of a row, which is uploaded whole. */
+gp_status gpi_draw_list_extend(gpi_gl *gl, gpi_draw_list *list, uint32_t count, uint32_t *at)
 {
     uint64_t end = (uint64_t)list->texel_count + count;
     if (end > (uint64_t)gl->row * gl->target_size || end > UINT32_MAX >> GPI_RUN_FLAG_BITS)
@@ -23,112 +24,84 @@ static gp_status extend(gpi_gl *gl, gpi_draw_list *list, uint32_t count, uint32_
     return GP_OK;
 }
 
-static gpi_texel texel_of(gp_vec3 vector, double last)
-{
-    return (gpi_texel){{(float)vector.x, (float)vector.y, (float)vector.z, (float)last}};
-}
-
 static void put_map(gpi_texel *rows, const gpi_affine *map)
 {
-    for (int i = 0; i < 3; i++) rows[i] = texel_of(map->rows[i].normal, map->rows[i].offset);
+    for (int i = 0; i < 3; i++) rows[i] = gpi_texel_of(map->rows[i].normal, map->rows[i].offset);
 }
 
-static gp_status add_light(gpi_gl *gl, gpi_draw_list *list, const gp_light *light,
-                           const gpi_affine *world)
-{
-    uint32_t at = 0;
-    GPI_TRY(extend(gl, list, 3, &at));
-    double outer = cos(light->outer_cone_angle), cone_scale = 0, cone_offset = 1;
-    if (light->type == GP_LIGHT_SPOT) {
-        cone_scale = 1 / gpi_max(cos(light->inner_cone_angle) - outer, 0.001);
-        cone_offset = -outer * cone_scale;
-    }
-    gp_vec3 color = {light->color[0], light->color[1], light->color[2]};
-    double falloff = light->range > 0 ? 1 / light->range : 0;
-    list->texels[at] = texel_of(gpi_sub(gpi_affine_origin(world), list->origin),
-                                light->type == GP_LIGHT_DIRECTIONAL ? -1 : falloff);
-    list->texels[at + 1] =
-        texel_of(gpi_normalize(gpi_affine_vector(world, (gp_vec3){0, 0, -1})), cone_scale);
-    list->texels[at + 2] = texel_of(gpi_scale(color, light->intensity), cone_offset);
-    list->light_count++;
-    return GP_OK;
-}
-
-static gp_status add_lights(gpi_gl *gl, gpi_draw_list *list, gpi_placement *placement,
-                            const gp_scene *scene)
-{
-    const gp_model *model = placement->model;
-    if (!model->counts[GP_KIND_LIGHT]) return GP_OK;
-    for (int32_t node = 0; node < (int32_t)model->counts[GP_KIND_NODE]; node++)
-        if (model->nodes[node].light != GP_NONE && gp_scene_has_node(scene, placement->id, node) &&
-            gpi_node_flags(placement, node) & GP_NODE_VISIBLE)
-            GPI_TRY(add_light(gl, list, gpi_placement_light(placement, model->nodes[node].light),
-                              gpi_node_world(placement, node)));
-    return GP_OK;
-}
-
-gp_status gpi_draw_list_start(gpi_device *device, const gp_scene *scene, gpi_draw_list *list,
-                              gpi_pass pass, const gpi_hit_filter *filter, gp_vec3 origin)
+void gpi_draw_list_start(const gp_scene *scene, gpi_draw_list *list, gpi_pass pass,
+                         const gpi_hit_filter *filter, gp_vec3 origin)
 {
     list->pass = list->batches.pass = pass;
     list->filter = filter;
     list->origin = origin;
-    list->batches.features = list->light_count = 0;
+    list->batches.features = 0;
     list->signature = scene->revision + 1;
     list->has_solids = list->has_ties = list->plays = false;
     list->item_count = list->batches.count = list->range_count = list->texel_count = 0;
     gpi_index_map_clear(&list->known);
     gpi_index_map_clear(&list->batches.known);
-    for (uint32_t i = 0; pass == GPI_PASS_SHADE && i < scene->slot_count; i++)
-        if (scene->placements[i])
-            GPI_TRY(add_lights(&device->gl, list, scene->placements[i], scene));
-    list->batches.has_lights = list->light_count;
-    return GP_OK;
 }
 
 static gp_status add_material(gpi_gl *gl, gpi_draw_list *list, const gp_material *material,
                               uint32_t *at)
 {
     if (gpi_index_map_get(&list->known, (uintptr_t)material, at)) return GP_OK;
-    GPI_TRY(extend(gl, list, gpi_material_size(material), at));
+    GPI_TRY(gpi_draw_list_extend(gl, list, gpi_material_size(material), at));
     gpi_material_write(material, (float(*)[4])(list->texels + *at));
     return gpi_index_map_set(gl, &list->known, (uintptr_t)material, *at);
 }
 
-/* `map` is the pose's `to_world`, to the list's origin. */
+/* `map` is the pose's `to_world`, to the list's origin. The matrices follow their count. */
 static gp_status add_joints(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_part *posed,
                             const gpi_affine *map, uint32_t *at)
 {
-    const gp_model *model = posed->placement->model;
-    const gpi_part *part = posed->part;
-    uint64_t key = (uintptr_t)posed->pose.joints;
-    if (part->instance != GP_NONE) key = gpi_hash(gpi_hash(key) + part->object);
-    if (gpi_index_map_get(&list->known, key, at)) return GP_OK;
-    uint32_t count = model->skins[model->nodes[part->node].skin].joint_count;
-    GPI_TRY(extend(gl, list, 3 * count, at));
+    const gpi_pose *pose = &posed->pose;
+    bool own = gpi_has_own_joints(pose->geometry);
+    uint32_t count =
+        own ? gpi_geometry_joint_count(pose->geometry, false) : pose->geometry->joint_limit;
+    uint64_t key = gpi_hash((uintptr_t)pose->joints);
+    if (posed->part->instance != GP_NONE) key = gpi_hash(key + 1 + posed->part->object);
+    if (!own && gpi_index_map_get(&list->known, key, at) && list->texels[*at - 1].words[0] >= count)
+        return GP_OK;
+    GPI_TRY(gpi_draw_list_extend(gl, list, 1 + 3 * count, at));
+    list->texels[(*at)++] = (gpi_texel){.words = {count}};
     for (uint32_t i = 0; i < count; i++) {
-        gpi_affine joint = gpi_affine_relative(&posed->pose.joints[i], posed->pose.origin);
+        gpi_affine joint = gpi_affine_relative(
+            &pose->joints[own ? gpi_geometry_joint(pose->geometry, i) : i], pose->origin);
         joint = gpi_affine_multiply(map, &joint);
         put_map(list->texels + *at + 3 * i, &joint);
     }
-    return gpi_index_map_set(gl, &list->known, key, *at);
+    return own ? GP_OK : gpi_index_map_set(gl, &list->known, key, *at);
 }
 
-/* Only the targets that have weight are listed. */
-static gp_status add_weights(gpi_gl *gl, gpi_draw_list *list, const gpi_pose *pose, uint32_t *at)
+/* As deform.glsl reads them: the dense channels that have weight, then every weight for the sparse.
+ */
+static gp_status add_weights(gpi_gl *gl, gpi_draw_list *list, const gpi_pose *pose, bool has_sparse,
+                             uint32_t *at)
 {
-    uint32_t count = pose->geometry->morph_count, used = 0;
-    uint64_t key = gpi_hash(gpi_hash((uintptr_t)pose->weights) + count);
+    const gpi_geometry *geometry = pose->geometry;
+    uint64_t key = gpi_hash(gpi_hash((uintptr_t)pose->weights) + (uintptr_t)geometry);
     if (gpi_index_map_get(&list->known, key, at)) return GP_OK;
-    GPI_TRY(extend(gl, list, 1 + count, at));
-    for (uint32_t i = 0; pose->weights && i < count; i++) {
-        if (pose->weights[i] == 0) continue;
-        gpi_texel *target = &list->texels[*at + ++used];
-        target->words[0] = i;
-        target->numbers[1] = (float)pose->weights[i];
+    GPI_TRY(gpi_draw_list_extend(gl, list, 1, at));
+    uint32_t place = has_sparse, used = 0, next = 0;
+    for (gpi_morph_channel channel = {0};
+         pose->weights && gpi_morph_channel_next(geometry, &channel);) {
+        if (channel.deltas->vertices) continue;
+        bool shades = channel.moves == GPI_MOVES_NORMAL || channel.moves == GPI_MOVES_TANGENT;
+        place++;
+        if (pose->weights[channel.target] == 0 || (shades && list->pass != GPI_PASS_SHADE))
+            continue;
+        GPI_TRY(gpi_draw_list_extend(gl, list, 1, &next));
+        list->texels[next].words[0] = place - 1;
+        list->texels[next].numbers[1] = (float)pose->weights[channel.target];
+        used++;
     }
-    list->texels[*at] = (gpi_texel){.words = {used, count}};
-    list->texel_count -= count - used;
+    has_sparse &= pose->weights != NULL;
+    list->texels[*at] = (gpi_texel){.words = {used, has_sparse ? used + 1 : 0}};
+    if (has_sparse) GPI_TRY(gpi_draw_list_extend(gl, list, (geometry->morph_count + 3) / 4, &next));
+    for (uint32_t i = 0; has_sparse && i < geometry->morph_count; i++)
+        list->texels[next + i / 4].numbers[i % 4] = (float)pose->weights[i];
     return gpi_index_map_set(gl, &list->known, key, *at);
 }
 
@@ -142,9 +115,12 @@ static gpi_layer_order treat_for_picture(const gpi_draw_list *list, const gpi_po
     gpi_resolve_material(posed->placement, posed->part, resolved);
     const gp_material *material = resolved->material;
     bool blends = material->alpha_mode == GP_ALPHA_BLEND;
-    part_filter->double_sided = material->double_sided;
-    part_filter->tests_alpha =
-        material->alpha_mode == GP_ALPHA_MASK || (blends && list->pass == GPI_PASS_MASK);
+    part_filter->double_sided = resolved->sides == GP_SIDES_BOTH;
+    part_filter->back_only = resolved->sides == GP_SIDES_BACK;
+    /* Mipmaps would spread a blended cut-out beyond what is picked of it. */
+    bool cuts = list->pass == GPI_PASS_MASK ||
+                (resolved->alpha && material->base_color[3] >= list->filter->blend_threshold);
+    part_filter->tests_alpha = material->alpha_mode == GP_ALPHA_MASK || (blends && cuts);
     part_filter->least_alpha = blends ? list->filter->blend_threshold : material->alpha_cutoff;
     if (resolved->presence == GP_PRESENCE_GHOST) resolved->opacity *= GHOST_OPACITY;
     if ((resolved->flags & list->filter->flags) != list->filter->flags ||
@@ -168,8 +144,9 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
     uint32_t material = 0, joints = 0, weights = 0;
     GPI_TRY(add_material(gl, list, resolved->material, &material));
     if (pose->joints) GPI_TRY(add_joints(gl, list, posed, &map, &joints));
-    if (pose->geometry->morph_count) GPI_TRY(add_weights(gl, list, pose, &weights));
-    GPI_TRY(extend(gl, list, ITEM_SIZE, &item->at));
+    if (pose->geometry->morph_count)
+        GPI_TRY(add_weights(gl, list, pose, item->mesh->has_sparse, &weights));
+    GPI_TRY(gpi_draw_list_extend(gl, list, ITEM_SIZE, &item->at));
     gpi_texel *texels = list->texels + item->at;
     gp_vec3 center = item->mesh->center;
     for (int i = 0; i < 3; i++) map.rows[i].offset = gpi_plane_at(map.rows[i], center);
@@ -179,7 +156,7 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
         texels[REST].numbers[i] = (float)(map.rows[i].offset - texels[i].numbers[3]);
     const double *color = resolved->color ? resolved->color : resolved->material->base_color;
     texels[COLOR] =
-        texel_of((gp_vec3){color[0], color[1], color[2]}, resolved->material->base_color[3]);
+        gpi_texel_of((gp_vec3){color[0], color[1], color[2]}, resolved->material->base_color[3]);
     texels[LOOK].words[0] = material;
     texels[LOOK].words[1] = (uint32_t)(item->part - item->placement->parts) + 1;
     texels[LOOK].numbers[2] = (float)resolved->opacity;
@@ -206,12 +183,15 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
     gpi_posed_part posed = {.placement = placement, .part = part};
     gpi_surface surface;
     gpi_part_filter *part_filter = &surface.part_filter;
+    gpi_gpu_model *gpu_model = NULL;
     gpi_draw_item item = {.placement = placement, .part = part};
     gpi_part_pose(placement, part, &posed.pose);
     const gpi_geometry *geometry = posed.pose.geometry;
-    if (geometry->corners < 3 && filter->radius < 0) return GP_OK;
+    if ((geometry->corners < 3 && filter->radius < 0) || !geometry->element_count) return GP_OK;
 
     bool is_ids = list->pass == GPI_PASS_IDS;
+    /* It has no look to go by, and so cannot even close a solid. */
+    if (!gpi_options_allow(filter->options, placement)) return GP_OK;
     if ((is_ids || filter->cap) && !gpi_surface_init(&surface, filter, &posed))
         item.order = GPI_UNSEEN;
     if (!is_ids) item.order = treat_for_picture(list, &posed, part_filter);
@@ -223,16 +203,17 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
     item.double_sided = part_filter->double_sided || geometry->corners < 3;
     if (item.order == GPI_UNSEEN) part_filter->tests_alpha = false, part_filter->least_alpha = 0;
 
-    GPI_TRY(gpi_gpu_model_get(device, placement->model, &item.gpu_model));
-    item.mesh = &item.gpu_model->pool.meshes[part->geometry - placement->model->geometries];
-    item.elements = (gpi_range){0, geometry->element_count};
+    GPI_TRY(gpi_gpu_model_get(device, placement->model, &gpu_model));
+    GPI_TRY(gpi_gpu_mesh_get(device, gpu_model, geometry, &item.pool, &item.mesh));
+    item.elements =
+        (gpi_range){geometry->first_element, geometry->element_count - geometry->first_element};
+    item.back_only = part_filter->back_only && !item.double_sided;
     item.is_triangles = geometry->corners == 3;
     item.deforms = !posed.pose.posed.data;
     list->plays |= placement->animation != GP_NONE;
     list->signature =
         gpi_hash(list->signature + 8 * (uintptr_t)part + 2 * item.order + item.double_sided);
-    GPI_TRY(gpi_draw_batch_find(device, &list->batches, item.gpu_model, geometry,
-                                &part_filter->resolved,
+    GPI_TRY(gpi_draw_batch_find(device, &list->batches, gpu_model, geometry, &part_filter->resolved,
                                 features_of(list, &item, &posed.pose, part_filter), &item.batch));
     GPI_TRY(write_item(gl, list, &posed, part_filter, &item));
     if (!GPI_RESERVE(gl->memory, list->items, list->item_count + 1))

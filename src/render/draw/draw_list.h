@@ -26,7 +26,7 @@ typedef enum gpi_layer_order {
 typedef struct gpi_draw_item {
     gpi_placement *placement;
     const gpi_part *part;
-    gpi_gpu_model *gpu_model;
+    gpi_vertex_pool *pool;
     gpi_gpu_mesh *mesh;
     gp_vec3 center, half; /* its box, from the list's origin */
     uint32_t at;          /* in the table */
@@ -38,7 +38,7 @@ typedef struct gpi_draw_item {
     uint8_t order; /* a gpi_layer_order */
     uint8_t solid; /* a gpi_solid, where the section may give it a cap */
     bool fills;    /* that cap may show its look */
-    bool mirrored, double_sided, in_view, capped, is_triangles, deforms;
+    bool mirrored, double_sided, back_only, in_view, capped, is_triangles, deforms;
 } gpi_draw_item;
 
 typedef struct gpi_draw_list {
@@ -51,15 +51,16 @@ typedef struct gpi_draw_list {
     gpi_draw_item *items;
     gpi_draw_batches batches;
     gpi_range *ranges;
-    gpi_texel *texels; /* the lights come first */
-    uint32_t item_count, range_count, texel_count, light_count;
+    gpi_texel *texels;
+    gpi_range lights; /* the first one's texel, and how many there are */
+    uint32_t item_count, range_count, texel_count;
     gpi_table known; /* where it already has a material, joints or weights */
     gpi_gl_object table;
 } gpi_draw_list;
 
 /* Empties it, and keeps its memory. */
-gp_status gpi_draw_list_start(gpi_device *device, const gp_scene *scene, gpi_draw_list *list,
-                              gpi_pass pass, const gpi_hit_filter *filter, gp_vec3 origin);
+void gpi_draw_list_start(const gp_scene *scene, gpi_draw_list *list, gpi_pass pass,
+                         const gpi_hit_filter *filter, gp_vec3 origin);
 
 /* Adds nothing for a part that the pass does not draw. */
 gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
@@ -69,6 +70,9 @@ gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi
 /* Narrows the last item to some of its elements. Calls add up. */
 gp_status gpi_draw_list_add_elements(gpi_gl *gl, gpi_draw_list *list, const uint32_t *elements,
                                      size_t count);
+
+/* Makes room at the table's end. */
+gp_status gpi_draw_list_extend(gpi_gl *gl, gpi_draw_list *list, uint32_t count, uint32_t *at);
 
 gp_status gpi_draw_list_upload(gpi_gl *gl, gpi_draw_list *list);
 void gpi_draw_list_free(gpi_gl *gl, gpi_draw_list *list);

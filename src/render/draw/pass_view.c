@@ -175,6 +175,8 @@ void gpi_pass_view_aim(gpi_device *device, const gpi_pass_view *view, gpi_draw_l
     bool guarded = is_ids && view->width == 1 && view->height == 1 && spread > WIDEST_SPREAD;
     if (guarded) GL(Viewport)(-GUARD / 2, -GUARD / 2, GUARD, GUARD);
     project(uniforms, view, depth, is_ids ? -1 : 1, guarded ? GUARD : 1);
+    if (!is_ids && uniforms->point_size > (float)gl->point_size)
+        device->view_features |= GPI_WITH_POINT_QUADS;
     GL(FrontFace)(frame->flipped != is_ids ? GL_CW : GL_CCW);
 
     put(uniforms->depth_map, map);
@@ -194,6 +196,7 @@ void gpi_pass_view_aim(gpi_device *device, const gpi_pass_view *view, gpi_draw_l
     uniforms->reach = (float)gpi_min(filter->max_distance, 3e38);
     uniforms->tie_step = 0;
     uniforms->snap = 3.0F / (float)(1 << gl->subpixel_bits);
-    uniforms->light_count = list->light_count;
+    uniforms->lights = list->lights.first;
+    uniforms->light_count = list->lights.count;
     gpi_send_uniforms(device);
 }

@@ -13,6 +13,7 @@ typedef struct gpi_pass_view {
     uint32_t width, height;         /* of the target */
     double point_radius, line_radius;
     bool compose, unculled;
+    bool repeatable; /* no earlier frame may change a pixel */
 } gpi_pass_view;
 
 /* As gp_draw_options gives them. */

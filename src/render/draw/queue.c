@@ -61,7 +61,7 @@ static bool wants_indices(const gpi_queue *queue, const gpi_draw_item *item, con
         (count < piece->count && count < RANGE_WORTH_A_CALL))
         return false;
     if (queue->ordering != GPI_FEWEST_CALLS) return count >= WORTH_A_CALL;
-    return (uint64_t)count * item->mesh->users >= item->gpu_model->pool.piece_count;
+    return (uint64_t)count * item->mesh->users >= item->pool->piece_count;
 }
 
 static gp_status add_run(gpi_gl *gl, gpi_queue *queue, const gpi_group *group, gpi_draw_run run)
@@ -88,27 +88,30 @@ static gp_status add_run(gpi_gl *gl, gpi_queue *queue, const gpi_group *group, g
 static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, gpi_range range,
                            uint32_t flags, uint64_t key)
 {
-    gpi_gpu_model *gpu_model = item->gpu_model;
-    gpi_piece *piece = &gpu_model->pool.pieces[item->mesh->first_piece];
+
+    gpi_piece *piece = &item->pool->pieces[item->mesh->first_piece];
     bool by_size = queue->ordering == GPI_FEWEST_CALLS;
     bool culls =
         !item->double_sided && queue->ordering != GPI_AS_SOLID && item->order != GPI_BLENDED;
-    GLenum culled = !culls ? 0 : item->mirrored ? GL_FRONT : GL_BACK;
+    GLenum culled = !culls ? 0 : item->mirrored != item->back_only ? GL_FRONT : GL_BACK;
     bool ties = flags & GPI_RUN_TIES && item->is_triangles;
     flags = (flags & ~(uint32_t)GPI_RUN_TIES) | item->at << GPI_RUN_FLAG_BITS |
             (item->mirrored ? GPI_RUN_MIRRORED : 0);
-    for (uint32_t at = range.first, end = at + range.count, count = 0; at < end; at += count) {
+    /* A highlight's elements may since have left the geometry's range. */
+    uint32_t end = item->elements.first + item->elements.count;
+    if (range.first + range.count < end) end = range.first + range.count;
+    if (range.first < item->elements.first) range.first = item->elements.first;
+    for (uint32_t at = range.first, count = 0; at < end; at += count) {
         while (at >= piece->first + piece->count) piece++;
         gpi_group group = {.batch = item->batch,
                            .features = ties ? GPI_WITH_TIES : 0,
-                           .page = gpu_model->pool.pages[piece->page].name,
+                           .page = item->pool->pages[piece->page].texture.name,
                            .culled = culled};
         uint32_t first = at - piece->first;
         uint32_t longest = by_size ? LONG_RUN : ties ? TIED_RUN : SHORT_RUN;
         count = piece->count - first < end - at ? piece->count - first : end - at;
         if (!ties && wants_indices(queue, item, piece, count)) {
-            if (!piece->indices.name)
-                GPI_TRY(make_indices(gl, gpi_part_geometry(item->placement, item->part), piece));
+            if (!piece->indices.name) GPI_TRY(make_indices(gl, item->part->geometry, piece));
             if (count > LONG_INDEXED_RUN) count = LONG_INDEXED_RUN;
             group.indices = piece->indices.name;
             group.indexed = (gpi_range){first, count};
@@ -221,8 +224,9 @@ static gpi_program_key key_for(const gpi_device *device, const gpi_draw_batch *b
 {
     gpi_program_key key = batch->key;
     if (!instead) {
-        key.features |= device->view_features &
-                        (key.features & GPI_WITH_POINTS ? UINT32_MAX : ~(uint32_t)GPI_WITH_SQUARES);
+        key.features |=
+            device->view_features &
+            (key.features & GPI_WITH_POINTS ? UINT32_MAX : ~(uint32_t)GPI_WITH_POINT_QUADS);
         return key;
     }
     uint32_t kept = GPI_WITH_SKIN | GPI_WITH_MORPH | GPI_WITH_COLORS;
@@ -250,7 +254,8 @@ static uint32_t vertices_per_element(const gpi_program_key *key)
 {
     bool is_ids = key->pass == GPI_PASS_IDS;
     if (key->features & GPI_WITH_LINES) return is_ids ? 18 : 6;
-    if (key->features & GPI_WITH_POINTS) return is_ids || key->features & GPI_WITH_SQUARES ? 6 : 1;
+    if (key->features & GPI_WITH_POINTS)
+        return is_ids || key->features & GPI_WITH_POINT_QUADS ? 6 : 1;
     return 3;
 }
 
@@ -335,7 +340,7 @@ gp_status gpi_draw_items(gpi_device *device, gpi_queue *queue, gpi_draw_list *li
         if (blends && item->is_triangles) {
             if (item->double_sided)
                 GPI_TRY(gpi_queue_add(gl, queue, item, flags | GPI_RUN_NO_FRONT, key));
-            flags |= GPI_RUN_NO_BACK;
+            flags |= item->back_only ? GPI_RUN_NO_FRONT : GPI_RUN_NO_BACK;
         }
         GPI_TRY(gpi_queue_add(gl, queue, item, flags, key));
     }

@@ -31,8 +31,8 @@ static gp_status draw_everything(gp_renderer *renderer, gpi_framebuffer *target,
                                  const gpi_pass_view *view)
 {
     gpi_draw_list *list = &renderer->scratch;
-    GPI_TRY(gpi_draw_list_start(&renderer->device, renderer->scene, list, GPI_PASS_IDS,
-                                &view->filter, view->filter.view.origin));
+    gpi_draw_list_start(renderer->scene, list, GPI_PASS_IDS, &view->filter,
+                        view->filter.view.origin);
     GPI_TRY(gpi_draw_list_add_scene(&renderer->device, renderer->scene, list));
     GPI_TRY(start_target(renderer, target, view));
     GPI_TRY(gpi_contacts_mark(&renderer->device, &renderer->id_contacts, list));
@@ -103,8 +103,8 @@ static gp_status draw_clusters(gp_renderer *renderer, const gpi_id_request *requ
     const gpi_pass_view *view = &request->view;
     gatherer work = {
         {.enter = gather_part, .visit = gather_elements, .whole_clusters = true}, renderer, GP_OK};
-    GPI_TRY(gpi_draw_list_start(&renderer->device, renderer->scene, list, GPI_PASS_IDS,
-                                &view->filter, view->filter.view.origin));
+    gpi_draw_list_start(renderer->scene, list, GPI_PASS_IDS, &view->filter,
+                        view->filter.view.origin);
     GPI_TRY(gpi_id_request_overlap(renderer, request, PIXEL_REACH, &work.visitor));
     GPI_TRY(work.status);
     if (list->item_count > 1)

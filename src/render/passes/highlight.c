@@ -21,13 +21,14 @@ static gp_status check_highlight(const gp_scene *scene, const gp_highlight *high
         return GPI_FAIL_ARGUMENT(error, "a highlight's elements need an array and a primitive");
     if (!placement) return GP_OK;
     GPI_TRY(gpi_target_require(scene, target, &placement, error));
+    if (!highlight->element_count) return GP_OK;
     const gp_model *model = placement->model;
-    for (size_t i = 0; i < highlight->element_count; i++) {
-        uint32_t first = model->first_geometry[model->nodes[target->node].mesh];
-        GPI_TRY(gpi_require_index((int32_t)highlight->elements[i],
-                                  model->geometries[first + target->primitive].element_count,
-                                  "element", error));
-    }
+    uint32_t first = model->first_geometry[model->nodes[target->node].mesh];
+    uint32_t count = placement->attachment
+                         ? placement->attachment->geometry->element_total
+                         : model->geometries[first + target->primitive].element_count;
+    for (size_t i = 0; i < highlight->element_count; i++)
+        GPI_TRY(gpi_require_index((int32_t)highlight->elements[i], count, "element", error));
     return GP_OK;
 }
 
@@ -113,7 +114,10 @@ static gp_status add_highlight(gp_renderer *renderer, const gp_highlight *highli
         const uint32_t *parts = &placement->first_part[model->order[at]];
         uint32_t first = parts[0], count = parts[1] - first;
         if (target->has_instance) {
-            count /= model->nodes[target->node].instance_count;
+            uint32_t instances = gpi_instance_count(placement, target->node);
+            if ((uint32_t)target->instance >= instances)
+                continue; /* the caller has taken it away */
+            count /= instances;
             first += count * (uint32_t)target->instance;
         }
         for (uint32_t i = first; i < first + count; i++)
@@ -129,8 +133,8 @@ gp_status gpi_mask_highlights(gp_renderer *renderer, const gpi_pass_view *view, 
     gpi_draw_list *list = &renderer->scratch;
     gpi_range layers[LAYERS];
     /* The picture's own origin gives the picture's own depths. */
-    GPI_TRY(gpi_draw_list_start(&renderer->device, renderer->scene, list, GPI_PASS_MASK,
-                                &view->filter, renderer->picture.origin));
+    gpi_draw_list_start(renderer->scene, list, GPI_PASS_MASK, &view->filter,
+                        renderer->picture.origin);
     for (int layer = 0; layer < LAYERS; layer++) {
         uint32_t first = list->item_count;
         for (size_t i = 0; i < renderer->highlights[layer].count; i++)

@@ -1,4 +1,5 @@
 /* The passes of a picture. */
+#include "render/draw/lights.h"
 #include "render/id/id_pass.h"
 #include "render/passes/caps.h"
 #include "render/passes/highlight.h"
@@ -11,29 +12,39 @@ static const float transparent[4];
 
 /* The table is measured from where the eye was when it was made. That may lag by what costs a
  * hundredth of a pixel at the nearest depth. */
-static bool is_near_origin(const gp_renderer *renderer, const gp_camera *camera)
+static bool is_near_origin(const gp_renderer *renderer, const gpi_pass_view *view)
 {
+    const gp_camera *camera = view->filter.view.camera;
     double lag = gpi_largest(gpi_sub(camera->eye, renderer->picture.origin));
+    if (view->repeatable) return lag == 0;
     return lag * 1e-5 * camera->fy <=
            (camera->orthographic ? 1 : renderer->device.uniforms.nearest);
 }
 
-static gp_status aim_at_scene(gp_renderer *renderer, const gpi_pass_view *view)
+static gp_status aim_at_scene(gp_renderer *renderer, const gpi_pass_view *view,
+                              const gp_draw_options *options)
 {
     gpi_draw_list *list = &renderer->picture;
     const gpi_hit_filter *filter = &view->filter;
-    if (renderer->has_picture && renderer->picture_revision == renderer->scene->revision &&
+    renderer->device.uniforms.light_limit =
+        options->physical_lights ? 3e38F : (float)GPI_LIGHT_LIMIT;
+    renderer->device.uniforms.z_up = options->z_up;
+    if (view->repeatable) renderer->picture_contacts.changes = 0;
+    if (renderer->has_picture && renderer->picture_is_physical == options->physical_lights &&
+        renderer->picture_revision == renderer->scene->revision &&
         renderer->picture_has_hidden == filter->options->include_hidden) {
         gpi_pass_view_aim(&renderer->device, view, list);
-        if (is_near_origin(renderer, filter->view.camera)) return GP_OK;
+        if (is_near_origin(renderer, view)) return GP_OK;
     }
     renderer->has_picture = false;
     renderer->shading.samples = 0;
-    GPI_TRY(gpi_draw_list_start(&renderer->device, renderer->scene, list, GPI_PASS_SHADE, filter,
-                                filter->view.origin));
+    gpi_draw_list_start(renderer->scene, list, GPI_PASS_SHADE, filter, filter->view.origin);
+    list->batches.has_lights = gpi_scene_has_lights(renderer->scene);
     GPI_TRY(gpi_draw_list_add_scene(&renderer->device, renderer->scene, list));
+    GPI_TRY(gpi_lights_add(&renderer->device.gl, renderer->scene, list, options->physical_lights));
     GPI_TRY(gpi_draw_list_upload(&renderer->device.gl, list));
     renderer->has_picture = true;
+    renderer->picture_is_physical = options->physical_lights;
     renderer->picture_revision = renderer->scene->revision;
     renderer->picture_has_hidden = filter->options->include_hidden;
     gpi_pass_view_aim(&renderer->device, view, list);
@@ -111,24 +122,29 @@ static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_gl_
 
 static bool is_same_shading(const gpi_shading *a, const gpi_shading *b)
 {
-    return a->samples == b->samples && a->point_radius == b->point_radius &&
+    return a->samples == b->samples && a->z_up == b->z_up && a->point_radius == b->point_radius &&
            a->line_radius == b->line_radius &&
            memcmp(a->background, b->background, sizeof a->background) == 0 &&
            memcmp(a->camera, b->camera, sizeof a->camera) == 0;
 }
 
 /* The section cuts once for all the samples of a pixel, which would leave caps jagged and let the
- * faces under them show through. They are drawn twice as large instead, with one sample. */
+ * faces under them show through. They are drawn twice as large instead, with one sample, as is all
+ * on a device that cannot multisample its format. */
 static uint32_t choose_samples(gp_renderer *renderer, gpi_pass_view *view, uint32_t asked)
 {
-    const gpi_gl *gl = &renderer->device.gl;
-    uint32_t samples = asked ? asked : 4, half = gl->target_size / 2;
-    renderer->supersampled =
-        view->filter.cap && samples > 1 && view->width <= half && view->height <= half;
+    gpi_gl *gl = &renderer->device.gl;
+    uint64_t offered = gpi_gl_sample_counts(gl, renderer->environment.atlas.shape.color) &
+                       gpi_gl_sample_counts(gl, GPI_FORMAT_DEPTH) &
+                       gpi_gl_sample_counts(gl, GPI_FORMAT_BYTES);
+    uint32_t wanted = asked ? asked : 4, samples = 1, half = gl->target_size / 2;
+    for (uint32_t count = 2; count <= 64 && samples < wanted; count++)
+        if (offered >> (count - 1) & 1) samples = count;
+    renderer->supersampled = (view->filter.cap || samples == 1) && wanted > 1 &&
+                             view->width <= half && view->height <= half;
     view->width <<= renderer->supersampled;
     view->height <<= renderer->supersampled;
-    if (renderer->supersampled || !gl->samples) return 1;
-    return samples < gl->samples ? samples : gl->samples;
+    return renderer->supersampled ? 1 : samples;
 }
 
 /* Fills the resolved target, and the mask where `highlighted`. */
@@ -138,10 +154,11 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     gpi_gl *gl = &renderer->device.gl;
     gpi_draw_list *list = &renderer->picture;
     gpi_pass_view sampled = *whole, *view = &sampled;
-    uint32_t samples = choose_samples(renderer, view, options->samples);
+
     bool reuses = options->reuse_shading && !view->compose && renderer->environment.is_fresh;
     GPI_TRY(gpi_environment_use(&renderer->device, &renderer->environment));
-    GPI_TRY(aim_at_scene(renderer, view));
+    uint32_t samples = choose_samples(renderer, view, options->samples);
+    GPI_TRY(aim_at_scene(renderer, view, options));
     struct gpi_framebuffer_shape shape = {view->width, view->height,
                                           renderer->environment.atlas.shape.color, GPI_FORMAT_DEPTH,
                                           samples};
@@ -150,6 +167,7 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     GPI_TRY(gpi_framebuffer_use(gl, &renderer->scene_target, shape));
     gpi_gl_format depth = view->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
     gpi_shading shading = {.samples = (uint8_t)(samples << 2 * renderer->supersampled),
+                           .z_up = options->z_up,
                            .point_radius = (float)view->point_radius,
                            .line_radius = (float)view->line_radius};
     memcpy(shading.camera, view->filter.view.camera, sizeof shading.camera);
@@ -192,6 +210,7 @@ static gp_status use_destination(gp_renderer *renderer, const gpi_pass_view *vie
     GL(BindFramebuffer)(GL_FRAMEBUFFER, options->framebuffer);
     GL(Viewport)(options->x, options->y, (GLsizei)view->width, (GLsizei)view->height);
     GPI_TRY(gpi_gl_check_destination(gl, options->framebuffer, &encodes));
+    GPI_NATIVELY(gpi_optional_state_mask_others(&renderer->host.optional));
     renderer->device.uniforms.arguments[0][0] = encodes;
     return GP_OK;
 }
@@ -289,6 +308,7 @@ static gp_status render(gp_renderer *renderer, const gp_camera *camera,
                                  "to draw into memory, the camera needs a size in whole pixels");
     gpi_pass_view_set_sizes(&view, options.point_size, options.line_width);
     view.compose = options.compose;
+    view.repeatable = rgba;
     gp_status status = gpi_renderer_enter(renderer, error);
     if (status == GP_OK)
         status =

@@ -51,7 +51,7 @@ bool gpi_flat_faces_find(gpi_memory *memory, const gpi_pose *pose, gpi_flat_face
     uint32_t end = pose->geometry->element_count;
     growing run = {0};
     faces->count = 0;
-    for (uint32_t element = 0; element <= end; element++) {
+    for (uint32_t element = pose->geometry->first_element; element <= end; element++) {
         gp_vec3 corners[3], normal = {0, 0, 0};
         double area = 0;
         if (element < end) {
@@ -86,5 +86,6 @@ bool gpi_flat_faces_find(gpi_memory *memory, const gpi_pose *pose, gpi_flat_face
     keep_largest(faces);
     if (pose->posed.data) gpi_shrink(memory, &faces->items, faces->count, sizeof *faces->items);
     faces->found = true;
+    faces->revision = pose->geometry->position_revision;
     return true;
 }

@@ -24,7 +24,7 @@ typedef struct gpi_flat_face {
 /* Largest first. Of a great many, at least the largest GPI_MOST_FACES are kept. */
 typedef struct gpi_flat_faces {
     gpi_flat_face *items;
-    uint32_t count;
+    uint32_t count, revision; /* the second is the geometry's position_revision */
     bool found;
 } gpi_flat_faces;
 

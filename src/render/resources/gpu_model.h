@@ -13,7 +13,11 @@ typedef struct gpi_gpu_image {
 } gpi_gpu_image;
 
 typedef struct gpi_gpu_model {
-    gp_model *model; /* retained */
+    /* One of these, retained. The caller's geometry has only a pool. */
+    gp_model *model;
+    gp_geometry *geometry;
+    uint32_t stream_revision, index_revision; /* the geometry's, of what the pool holds */
+    uint64_t bytes;                           /* that count against the model's memory limit */
     gpi_vertex_pool pool;
     gpi_gpu_image *images;
     bool *warned; /* by material, the default one first */
@@ -22,6 +26,12 @@ typedef struct gpi_gpu_model {
 
 /* Uploads a model's geometry the first time. */
 gp_status gpi_gpu_model_get(gpi_device *device, gp_model *model, gpi_gpu_model **gpu_model);
+
+/* Finds a part's geometry, in its model's pool or in one of its own, which is brought up to date.
+ */
+gp_status gpi_gpu_mesh_get(gpi_device *device, gpi_gpu_model *gpu_model,
+                           const gpi_geometry *geometry, gpi_vertex_pool **pool,
+                           gpi_gpu_mesh **mesh);
 
 /* Frees those of the models that are no longer placed, or all. True when there were any. */
 bool gpi_gpu_models_sweep(gpi_device *device, const gp_scene *scene, bool all);

@@ -46,6 +46,7 @@ const char *gpi_slot_name(uint32_t slot)
 bool gpi_slot_matters(uint32_t slot, uint32_t features)
 {
     if (slots[slot].feature) return features & slots[slot].feature;
+    if (slot == GP_TEXTURE_EMISSIVE && features & (GPI_WITH_POINTS | GPI_WITH_LINES)) return true;
     return slot == GP_TEXTURE_BASE_COLOR || !(features & GPI_WITH_UNLIT);
 }
 
@@ -120,10 +121,12 @@ void gpi_material_write(const gp_material *material, float (*numbers)[4])
     for (int row = 0; row < FACTORS; row++)
         for (int i = 0; i < 4; i++)
             numbers[row][i] = (float)*(const double *)((const char *)material + members[row][i]);
+    /* Zero stands for an infinite index. */
+    if (material->ior == 0) numbers[EMISSION][3] = 1e6F;
     for (int i = 0; i < 3; i++) {
         double distance = material->attenuation_distance;
         double kept = gpi_clamp(material->attenuation_color[i], 1e-9, 1);
-        numbers[EMISSION][i] *= (float)material->emissive_strength;
+        numbers[EMISSION][i] *= material->unlit ? 0 : (float)material->emissive_strength;
         numbers[VOLUME][i] = distance > 0 ? (float)(-log(kept) / distance) : 0;
     }
     for (uint32_t slot = 0; slot < GP_TEXTURE_SLOT_COUNT; slot++) {

@@ -100,7 +100,8 @@ static void define_slot(shader_text *source, uint32_t slot, uint32_t use)
     add(source, "uniform highp sampler2D %s_MAP;\n", name);
     add(source, "#define %s_TEXEL texture(%s_MAP,%s_UV)\n#define %s_UV ", name, name, name, name);
     if (use & GPI_SLOT_TRANSFORMED) add(source, "transform_uv(%uu,", gpi_transform_offset(slot));
-    add(source, varying == GPI_SLOT_VARYING ? "vec2(0.0)" : "v_uv[%u]", varying);
+    add(source, varying == GPI_SLOT_VARYING ? "vec2(0.0)" : "v_uv[%u].%s", varying / 2,
+        varying % 2 ? "zw" : "xy");
     add(source, use & GPI_SLOT_TRANSFORMED ? ")\n" : "\n");
 }
 

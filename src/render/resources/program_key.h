@@ -11,7 +11,7 @@
     X(CUTOUT) X(NEAREST_ALPHA) X(SIDES) X(SECTION) X(CAP) \
     X(UNLIT) X(BLEND) X(LIGHTS) X(SPECULAR_GLOSSINESS) X(SPECULAR) X(CLEARCOAT) X(SHEEN) \
     X(TRANSMISSION) X(VOLUME) X(IRIDESCENCE) X(ANISOTROPY) \
-    X(COMPOSE) X(LOG_DEPTH) X(TIES) X(SQUARES)
+    X(COMPOSE) X(LOG_DEPTH) X(TIES) X(POINT_QUADS)
 
 #define GPI_FEATURE_BIT(name) GPI_BIT_##name,
 #define GPI_FEATURE_FLAG(name) GPI_WITH_##name = 1 << GPI_BIT_##name,
@@ -38,14 +38,14 @@ enum {
     /* The base colour's alpha alone, which decides coverage. */
     GPI_SLOT_ALPHA = GP_TEXTURE_SLOT_COUNT,
     GPI_SLOT_COUNT,
-    GPI_MOST_UV_SETS = 6
+    GPI_MOST_UV_SETS = 12 /* in one material: what the fewest varyings leave room for */
 };
 
 /* How a program reads a texture slot: 0 for not at all, else GPI_SLOT_USED and more. */
 enum {
-    GPI_SLOT_VARYING = 7, /* which of the key's `uv_sets`; all ones for (0, 0) */
-    GPI_SLOT_TRANSFORMED = 8,
-    GPI_SLOT_USED = 16
+    GPI_SLOT_VARYING = 15, /* which of the key's `uv_sets`; all ones for (0, 0) */
+    GPI_SLOT_TRANSFORMED = 16,
+    GPI_SLOT_USED = 32
 };
 
 /* Used slots take texture units in their order, from GPI_UNIT_MATERIAL on. Has no padding. */

@@ -1,30 +1,41 @@
 #include "render/resources/vertex_pool.h"
 
-#include "geometry/morph.h"
+#include "render/resources/morph_layout.h"
 #include "render/resources/program.h"
 
-enum { HEADER = 3, STAGED_ROWS = 16, NO_NORMAL = 0x8000 };
+enum { HEADER = 3, STAGED_ROWS = 4, NO_NORMAL = 0x8000 };
 
 /* Where a vertex's attributes are, in texels. The first holds its position and its normal, and
  * pairs of UV sets follow. */
 typedef struct layout {
     uint32_t color, tangent, skin, morph;
-    uint32_t morph_step; /* position, then normal and tangent where any target has them */
     uint64_t stride;
+    gpi_morph_layout morphs; /* at `morph`: where its sparse deltas are, if any; then the dense */
 } layout;
 
-static layout layout_of(const gpi_geometry *geometry)
+/* False when out of memory. Free its `morphs` either way. */
+static bool lay_out(gpi_gl *gl, const gpi_geometry *geometry, layout *at)
 {
-    layout at = {.color = 1 + (geometry->uv_count + 1) / 2, .morph_step = 1};
-    at.tangent = at.color + (geometry->colors != NULL);
-    at.skin = at.tangent + (geometry->tangents != NULL);
-    at.morph = at.skin + 2 * geometry->influence_count;
-    for (uint32_t i = 0; i < geometry->morph_count; i++) {
-        if (geometry->morphs[i].tangents) at.morph_step = 3;
-        if (geometry->morphs[i].normals && at.morph_step < 2) at.morph_step = 2;
-    }
-    at.stride = at.morph + (uint64_t)at.morph_step * geometry->morph_count;
-    return at;
+    at->color = 1 + (geometry->uv_count + 1) / 2;
+    at->tangent = at->color + (geometry->colors != NULL);
+    at->skin = at->tangent + (geometry->tangents != NULL);
+    at->morph = at->skin + 2 * geometry->influence_count;
+    bool done = gpi_morph_layout_init(gl->memory, geometry, &at->morphs);
+    at->stride = (uint64_t)at->morph + (at->morphs.ends != NULL) + at->morphs.dense_count;
+    return done;
+}
+
+/* The geometry's number for one of a piece's vertices. */
+static uint32_t vertex_of(const gpi_geometry *geometry, const gpi_piece *piece, uint32_t i)
+{
+    if (!piece->unrolled) return piece->first_vertex + i;
+    return gpi_index_at(geometry->indices, geometry->index_size,
+                        (size_t)piece->first * geometry->corners + i);
+}
+
+static const size_t *sparse_of(const gpi_geometry *geometry, const layout *at, uint32_t vertex)
+{
+    return &at->morphs.ends[vertex - geometry->first_vertex];
 }
 
 static uint32_t features_of(const gpi_geometry *geometry)
@@ -54,7 +65,7 @@ static uint64_t index_texels(const gpi_geometry *geometry, const gpi_piece *piec
 }
 
 /* Chooses the piece's vertices, and returns its size in texels. */
-static uint64_t shape_piece(const gpi_geometry *geometry, uint64_t stride, gpi_piece *piece)
+static uint64_t shape_piece(const gpi_geometry *geometry, const layout *at, gpi_piece *piece)
 {
     uint32_t low = geometry->first_vertex, high = geometry->vertex_end - 1;
     size_t first = (size_t)piece->first * geometry->corners;
@@ -70,35 +81,42 @@ static uint64_t shape_piece(const gpi_geometry *geometry, uint64_t stride, gpi_p
     piece->unrolled = corners <= (size_t)(high - low) + 1;
     piece->first_vertex = piece->unrolled ? 0 : low;
     piece->vertex_count = piece->unrolled ? (uint32_t)corners : high - low + 1;
-    return HEADER + index_texels(geometry, piece) + piece->vertex_count * stride;
+    uint64_t size = HEADER + index_texels(geometry, piece) + piece->vertex_count * at->stride;
+    for (uint32_t i = 0; at->morphs.ends && i < piece->vertex_count; i++) {
+        const size_t *sparse = sparse_of(geometry, at, vertex_of(geometry, piece, i));
+        size += sparse[1] - sparse[0];
+    }
+    return size;
 }
 
-/* Until a page is uploaded, its `size` counts its texels. */
 static gp_status add_piece(gpi_gl *gl, gpi_vertex_pool *pool, gpi_piece piece, uint64_t size)
 {
     if (!pool->page_count ||
         pool->pages[pool->page_count - 1].size + size > (uint64_t)gl->row * gl->row) {
         if (!GPI_RESERVE(gl->memory, pool->pages, pool->page_count + 1))
             return gpi_fail_memory(gl->error);
-        pool->pages[pool->page_count++] = (gpi_gl_object){0};
+        pool->pages[pool->page_count++] = (gpi_page){0};
     }
     if (!GPI_RESERVE(gl->memory, pool->pieces, pool->piece_count + 1))
         return gpi_fail_memory(gl->error);
     piece.page = pool->page_count - 1;
-    piece.at = (uint32_t)pool->pages[piece.page].size;
-    pool->pages[piece.page].size += size;
+    piece.at = pool->pages[piece.page].size;
+    piece.size = (uint32_t)size;
+    pool->pages[piece.page].size += piece.size;
+    pool->bytes += size * sizeof(gpi_texel);
     pool->pieces[pool->piece_count++] = piece;
     return GP_OK;
 }
 
-static gp_status split(gpi_gl *gl, gpi_vertex_pool *pool, const gpi_geometry *geometry)
+static gp_status split(gpi_gl *gl, gpi_vertex_pool *pool, const gpi_geometry *geometry,
+                       const layout *at)
 {
-    uint64_t stride = layout_of(geometry).stride, size = 0;
+    uint64_t size = 0;
     gpi_piece piece = {.count = geometry->element_count};
     for (; piece.first < geometry->element_count; piece.first += piece.count) {
         if (piece.count > geometry->element_count - piece.first)
             piece.count = geometry->element_count - piece.first;
-        while ((size = shape_piece(geometry, stride, &piece)) > (uint64_t)gl->row * gl->row) {
+        while ((size = shape_piece(geometry, at, &piece)) > (uint64_t)gl->row * gl->row) {
             if (piece.count == 1)
                 return gpi_fail(gl->error, GP_ERROR_LIMIT, NULL,
                                 "a vertex has more attributes than this device's textures hold");
@@ -131,10 +149,11 @@ static uint64_t fingerprint(const gpi_geometry *geometry)
     return hash;
 }
 
-static gp_status plan(gpi_gl *gl, gpi_vertex_pool *pool, const gp_model *model, gpi_table *seen)
+static gp_status plan(gpi_gl *gl, gpi_vertex_pool *pool, const gpi_geometry *geometries,
+                      gpi_table *seen)
 {
-    for (uint32_t i = 0; i < model->geometry_count; i++) {
-        const gpi_geometry *geometry = &model->geometries[i];
+    for (uint32_t i = 0; i < pool->mesh_count; i++) {
+        const gpi_geometry *geometry = &geometries[i];
         gpi_gpu_mesh *mesh = &pool->meshes[i];
         if (!geometry->element_count) continue;
         uint64_t key = fingerprint(geometry);
@@ -148,10 +167,40 @@ static gp_status plan(gpi_gl *gl, gpi_vertex_pool *pool, const gp_model *model, 
         mesh->center = center_of(geometry);
         mesh->features = features_of(geometry);
         mesh->first_piece = pool->piece_count;
-        GPI_TRY(split(gl, pool, geometry));
+        layout at;
+        gp_status status = lay_out(gl, geometry, &at) ? split(gl, pool, geometry, &at)
+                                                      : gpi_fail_memory(gl->error);
+        mesh->has_sparse = at.morphs.ends;
+        gpi_morph_layout_free(&at.morphs);
+        GPI_TRY(status);
         mesh->piece_count = pool->piece_count - mesh->first_piece;
     }
     return GP_OK;
+}
+
+gp_status gpi_vertex_pool_plan(gpi_gl *gl, gpi_vertex_pool *pool, const gpi_geometry *geometries,
+                               uint32_t count)
+{
+    gpi_table seen = {0};
+    pool->meshes = GPI_NEW_ZEROED(gl->memory, gpi_gpu_mesh, count);
+    if (!pool->meshes) return gpi_fail_memory(gl->error);
+    pool->mesh_count = count;
+    gp_status status = plan(gl, pool, geometries, &seen);
+    gpi_table_free(&seen);
+    return status;
+}
+
+bool gpi_vertex_pool_inherit(gpi_vertex_pool *pool, gpi_vertex_pool *older, bool same_indices)
+{
+    if (pool->piece_count != 1 || older->piece_count != 1 || pool->bytes != older->bytes)
+        return false;
+    gpi_piece *piece = pool->pieces, *old = older->pieces;
+    pool->pages->texture = older->pages->texture;
+    older->pages->texture = (gpi_gl_object){0};
+    if (!same_indices || piece->unrolled != old->unrolled) return false;
+    piece->indices = old->indices;
+    old->indices = (gpi_gl_object){0};
+    return true;
 }
 
 /* Fills the bound page from its start, a few rows at a time. */
@@ -159,16 +208,19 @@ typedef struct writer {
     gpi_gl *gl;
     gpi_texel *staged;
     uint32_t count, first_row;
+    uint16_t *joints; /* by the skin's joint: its place among a geometry's own */
 } writer;
 
 static void flush(writer *out)
 {
     gpi_gl *gl = out->gl;
-    uint32_t rows = (out->count + gl->row - 1) / gl->row;
-    if (!rows) return;
-    GL(TexSubImage2D)
+    uint32_t rows = out->count / gl->row, rest = out->count % gl->row;
+    if (rows) GL(TexSubImage2D)
     (GL_TEXTURE_2D, 0, 0, (GLint)out->first_row, (GLsizei)gl->row, (GLsizei)rows, GL_RGBA_INTEGER,
      GL_UNSIGNED_INT, out->staged);
+    if (rest) GL(TexSubImage2D)
+    (GL_TEXTURE_2D, 0, 0, (GLint)(out->first_row + rows), (GLsizei)rest, 1, GL_RGBA_INTEGER,
+     GL_UNSIGNED_INT, out->staged + (size_t)rows * gl->row);
     out->first_row += rows;
     out->count = 0;
 }
@@ -219,26 +271,20 @@ static gpi_texel *put_position(writer *out, gp_vec3 position)
     return texel;
 }
 
-static void put_deformation(writer *out, const gpi_geometry *geometry, const layout *at,
-                            uint32_t vertex)
+static void put_influences(writer *out, const gpi_geometry *geometry, uint32_t vertex)
 {
     for (uint32_t i = 0; i < geometry->influence_count; i++) {
         const gpi_influences *set = &geometry->influences[i];
         gpi_texel *joints = next(out);
-        for (uint32_t slot = 0; slot < 4; slot++)
-            joints->words[slot] = gpi_influence_joint(set, vertex, slot);
+        for (uint32_t slot = 0; slot < 4; slot++) {
+            uint32_t joint = gpi_influence_joint(set, vertex, slot);
+            joints->words[slot] = gpi_has_own_joints(geometry) ? out->joints[joint] : joint;
+        }
         memcpy(next(out), gpi_stream_at(set->weights, vertex), sizeof(gpi_texel));
-    }
-    for (uint32_t i = 0; i < geometry->morph_count; i++) {
-        const gpi_morph *morph = &geometry->morphs[i];
-        put_position(out, gpi_deltas_vec3(morph->positions, vertex));
-        if (at->morph_step > 1) put_position(out, gpi_deltas_vec3(morph->normals, vertex));
-        if (at->morph_step > 2) put_position(out, gpi_deltas_vec3(morph->tangents, vertex));
     }
 }
 
-static void put_vertex(writer *out, const gpi_geometry *geometry, const layout *at, gp_vec3 center,
-                       uint32_t vertex)
+static void put_vertex(writer *out, const gpi_geometry *geometry, gp_vec3 center, uint32_t vertex)
 {
     gp_vec3 position = gpi_sub(gpi_stream_vec3(geometry->positions, vertex), center);
     put_position(out, position)->words[3] = pack_normal(geometry->normals, vertex);
@@ -250,63 +296,112 @@ static void put_vertex(writer *out, const gpi_geometry *geometry, const layout *
     }
     if (geometry->colors) put_element(out, geometry->colors, vertex);
     if (geometry->tangents) put_element(out, geometry->tangents, vertex);
-    put_deformation(out, geometry, at, vertex);
+    put_influences(out, geometry, vertex);
 }
 
-static void put_piece(writer *out, const gpi_geometry *geometry, gp_vec3 center,
+static void put_piece(writer *out, const gpi_geometry *geometry, const layout *at, gp_vec3 center,
                       const gpi_piece *piece)
 {
-    layout at = layout_of(geometry);
-    uint32_t stride = (uint32_t)at.stride, indices = (uint32_t)index_texels(geometry, piece);
-    size_t first = (size_t)piece->first * geometry->corners;
-    size_t end = first + (size_t)piece->count * geometry->corners;
-    uint32_t vertices = piece->at + HEADER + indices;
-    *next(out) = (gpi_texel){.words = {vertices, !piece->unrolled, stride, piece->first}};
-    *next(out) = (gpi_texel){.words = {at.color, at.tangent, at.skin, at.morph}};
-    *next(out) = (gpi_texel){{(float)center.x, (float)center.y, (float)center.z}};
-    for (size_t corner = first; !piece->unrolled && corner < end; corner += 4) {
-        gpi_texel *texel = next(out);
-        for (size_t i = 0; i < 4 && corner + i < end; i++)
-            texel->words[i] = gpi_index_at(geometry->indices, geometry->index_size, corner + i) -
-                              piece->first_vertex;
+    uint32_t stride = (uint32_t)at->stride, vertices = piece->at + HEADER;
+    uint32_t indices = piece->at + piece->size - (uint32_t)index_texels(geometry, piece);
+    *next(out) =
+        (gpi_texel){.words = {vertices, piece->unrolled ? 0 : indices, stride, piece->first}};
+    *next(out) = (gpi_texel){.words = {at->color, at->tangent, at->skin, at->morph}};
+    *next(out) = gpi_texel_of(center, 0);
+    for (uint32_t i = 0, end = vertices + piece->vertex_count * stride; i < piece->vertex_count;
+         i++) {
+        uint32_t vertex = vertex_of(geometry, piece, i), start = end;
+        put_vertex(out, geometry, center, vertex);
+        if (at->morphs.ends) {
+            const size_t *sparse = sparse_of(geometry, at, vertex);
+            end += (uint32_t)(sparse[1] - sparse[0]);
+            *next(out) = (gpi_texel){.words = {start, end}};
+        }
+        for (uint32_t k = 0; k < at->morphs.dense_count; k++)
+            *next(out) = gpi_morph_texel(&at->morphs.dense[k], vertex);
     }
-    for (uint32_t i = 0; i < piece->vertex_count; i++)
-        put_vertex(out, geometry, &at, center,
-                   piece->unrolled
-                       ? gpi_index_at(geometry->indices, geometry->index_size, first + i)
-                       : piece->first_vertex + i);
+    for (uint32_t i = 0; at->morphs.ends && i < piece->vertex_count; i++) {
+        const size_t *sparse = sparse_of(geometry, at, vertex_of(geometry, piece, i));
+        for (size_t k = sparse[0]; k < sparse[1]; k++) *next(out) = at->morphs.sparse[k];
+    }
 }
 
-static gp_status fill(writer *out, gpi_vertex_pool *pool, const gp_model *model)
+static void put_indices(writer *out, const gpi_geometry *geometry, const gpi_piece *piece)
+{
+    size_t first = (size_t)piece->first * geometry->corners;
+    size_t end = first + (size_t)piece->count * geometry->corners;
+    for (size_t corner = first; !piece->unrolled && corner < end; corner += 4) {
+        gpi_texel *texel = next(out);
+        for (size_t i = 0; i < 4; i++)
+            texel->words[i] = corner + i >= end ? 0
+                                                : gpi_index_at(geometry->indices,
+                                                               geometry->index_size, corner + i) -
+                                                      piece->first_vertex;
+    }
+}
+
+/* A page of one row is only as wide as it must be, so that a small geometry stays small. */
+static gp_status start_page(writer *out, gpi_page *page)
 {
     gpi_gl *gl = out->gl;
-    for (uint32_t i = 0; i < model->geometry_count; i++) {
-        const gpi_gpu_mesh *mesh = &pool->meshes[i];
-        for (uint32_t k = 0; !mesh->borrowed && k < mesh->piece_count; k++) {
-            const gpi_piece *piece = &pool->pieces[mesh->first_piece + k];
-            if (piece->at == 0) {
-                gpi_gl_object *page = &pool->pages[piece->page];
-                uint32_t rows = (uint32_t)((page->size + gl->row - 1) / gl->row);
-                flush(out);
-                out->first_row = 0;
-                page->size = 0;
-                GPI_TRY(gpi_texture_create(gl, page, GPI_FORMAT_WORDS, gl->row, rows, NULL));
-            }
-            put_piece(out, &model->geometries[i], mesh->center, piece);
-        }
-    }
     flush(out);
+    out->first_row = 0;
+    if (!page->texture.name)
+        return gpi_texture_create(gl, &page->texture, GPI_FORMAT_WORDS,
+                                  page->size < gl->row ? page->size : gl->row,
+                                  (page->size + gl->row - 1) / gl->row, NULL);
+    gpi_edit_texture(gl, page->texture.name);
     return GP_OK;
 }
 
-gp_status gpi_vertex_pool_upload(gpi_gl *gl, gpi_vertex_pool *pool, const gp_model *model)
+static gp_status put_mesh(writer *out, gpi_vertex_pool *pool, const gpi_gpu_mesh *mesh,
+                          const gpi_geometry *geometry, const layout *at, bool has_indices)
 {
-    gpi_table seen = {0};
-    gp_status status = plan(gl, pool, model, &seen);
-    gpi_table_free(&seen);
-    GPI_TRY(status);
-    writer out = {gl, GPI_NEW_ZEROED(gl->memory, gpi_texel, (size_t)STAGED_ROWS * gl->row), 0, 0};
-    status = out.staged ? fill(&out, pool, model) : gpi_fail_memory(gl->error);
-    gpi_free(out.staged);
+    if (gpi_has_own_joints(geometry)) {
+        if (!GPI_RESERVE(out->gl->memory, out->joints, geometry->joint_limit))
+            return gpi_fail_memory(out->gl->error);
+        for (uint32_t i = 0; i < gpi_geometry_joint_count(geometry, false); i++)
+            out->joints[gpi_geometry_joint(geometry, i)] = (uint16_t)i;
+    }
+    for (uint32_t k = 0; k < mesh->piece_count; k++) {
+        const gpi_piece *piece = &pool->pieces[mesh->first_piece + k];
+        if (piece->at == 0) GPI_TRY(start_page(out, &pool->pages[piece->page]));
+        put_piece(out, geometry, at, mesh->center, piece);
+        if (!has_indices) put_indices(out, geometry, piece);
+    }
+    return GP_OK;
+}
+
+gp_status gpi_vertex_pool_fill(gpi_gl *gl, gpi_vertex_pool *pool, const gpi_geometry *geometries,
+                               bool has_indices, gpi_texel **staged)
+{
+    if (!GPI_RESERVE(gl->memory, *staged, (size_t)STAGED_ROWS * gl->row))
+        return gpi_fail_memory(gl->error);
+    writer out = {.gl = gl, .staged = *staged};
+    gp_status status = GP_OK;
+    for (uint32_t i = 0; i < pool->mesh_count && status == GP_OK; i++) {
+        const gpi_gpu_mesh *mesh = &pool->meshes[i];
+        layout at;
+        if (mesh->borrowed || !mesh->piece_count) continue;
+        status = lay_out(gl, &geometries[i], &at)
+                     ? put_mesh(&out, pool, mesh, &geometries[i], &at, has_indices)
+                     : gpi_fail_memory(gl->error);
+        gpi_morph_layout_free(&at.morphs);
+    }
+    if (status == GP_OK) flush(&out);
+    gpi_free(out.joints);
     return status;
+}
+
+void gpi_vertex_pool_free(gpi_gl *gl, gpi_vertex_pool *pool)
+{
+    for (uint32_t i = 0; i < pool->mesh_count; i++) gpi_free(pool->meshes[i].faces.items);
+    for (uint32_t i = 0; i < pool->piece_count; i++)
+        gpi_gl_object_delete(gl, &pool->pieces[i].indices);
+    for (uint32_t i = 0; i < pool->page_count; i++)
+        gpi_gl_object_delete(gl, &pool->pages[i].texture);
+    gpi_free(pool->meshes);
+    gpi_free(pool->pieces);
+    gpi_free(pool->pages);
+    *pool = (gpi_vertex_pool){0};
 }

@@ -24,6 +24,7 @@ vec3 atlas_level(vec2 spot, float level) {
 
 // The fold is at the bottom, where the least is seen.
 vec2 fold(vec3 direction) {
+    if (u_z_up) direction = vec3(direction.xz, -direction.y);
     vec2 p = direction.xz / dot(abs(direction), vec3(1.0));
     if (direction.y < 0.0) p = (1.0 - abs(p.yx)) * (step(0.0, p) * 2.0 - 1.0);
     return p * 0.5 + 0.5;

@@ -17,9 +17,31 @@ struct Vertex {
     vec3 position;
     vec3 local; // before the item's map; for a skin, from the table's origin
     vec3 normal;
-    vec4 tangent;
+    vec4 tangent, color;
     float scale;
+#if UV_COUNT > 0
+    vec2 uv[UV_COUNT];
+#endif
 };
+
+#if UV_COUNT > 0
+const uint uv_sets[UV_COUNT] = uint[UV_COUNT](UV_SETS);
+#endif
+
+// A delta's last word is its target times 8, plus what it moves (morph_layout.h).
+void add_delta(inout Vertex v, uvec4 words, float weight) {
+    vec3 delta = uintBitsToFloat(words.xyz);
+    uint kind = words.w & 7u;
+    if (kind == 0u) v.position += weight * delta;
+    if (kind == 1u) v.normal += weight * delta;
+    if (kind == 2u) v.tangent.xyz += weight * delta;
+    if (kind == 3u) v.color.rgb += weight * delta;
+    if (kind == 4u) v.color.a += weight * delta.x;
+#if UV_COUNT > 0
+    for (int i = 0; i < UV_COUNT; i++)
+        if (kind == 5u && words.z == uv_sets[i]) v.uv[i] += weight * delta.xy;
+#endif
+}
 
 vec3 unpack_normal(uint bits) {
     ivec2 halves = ivec2(uvec2(bits << 16, bits)) >> 16;
@@ -33,27 +55,37 @@ mat3x4 table_map(uint at) {
 
 Vertex deform(uint at) {
     uvec4 first = pool_words(at);
-    Vertex v = Vertex(uintBitsToFloat(first.xyz), vec3(0.0), unpack_normal(first.w), vec4(0.0), 1.0);
+    Vertex v;
+    v.position = uintBitsToFloat(first.xyz);
+    v.normal = unpack_normal(first.w);
+    v.tangent = v.color = vec4(0.0);
+#ifdef COLORS
+    v.color = pool(at + offsets.x);
+#endif
+#if UV_COUNT > 0
+    for (int i = 0; i < UV_COUNT; i++) {
+        vec4 pair = pool(at + 1u + uv_sets[i] / 2u);
+        v.uv[i] = uv_sets[i] % 2u == 0u ? pair.xy : pair.zw;
+    }
+#endif
 #ifdef TANGENTS
     v.tangent = pool(at + offsets.y);
 #endif
     uvec2 pose = table_words(item + 5u).xy; // where its joints and weights are
 
 #ifdef MORPH
-    uvec2 targets = table_words(pose.y).xy; // those with a weight, and all
-    uint size = (stride - offsets.w) / targets.y;
+    uvec2 targets = table_words(pose.y).xy; // how many dense deltas have a weight; where all weights are
     for (uint i = 1u; i <= targets.x; i++) {
-        uvec4 target = table_words(pose.y + i);
-        uint delta = at + offsets.w + target.x * size;
-        float weight = uintBitsToFloat(target.y);
-        v.position += weight * pool(delta).xyz;
-#ifdef NORMALS
-        if (size > 1u) v.normal += weight * pool(delta + 1u).xyz;
-#endif
-#ifdef TANGENTS
-        if (size > 2u) v.tangent.xyz += weight * pool(delta + 2u).xyz;
-#endif
+        uvec4 dense = table_words(pose.y + i);
+        add_delta(v, pool_words(at + offsets.w + dense.x), uintBitsToFloat(dense.y));
     }
+    uvec2 sparse = targets.y == 0u ? uvec2(0u) : pool_words(at + offsets.w).xy;
+    for (uint i = sparse.x; i < sparse.y; i++) {
+        uvec4 delta = pool_words(i);
+        float weight = table(pose.y + targets.y + delta.w / 32u)[delta.w / 8u % 4u];
+        if (weight != 0.0) add_delta(v, delta, weight);
+    }
+    v.color = clamp(v.color, 0.0, 1.0);
 #endif
 
 #ifdef SKIN

@@ -37,7 +37,9 @@ layout(std140) uniform Frame {
     vec2 u_middle;
     float u_tie_scale; // from a depth beyond u_pivot to what the depth buffer holds
     float u_extent; // of an orthographic view, else 0
-    float u_light_limit;
+    float u_light_limit; // lux
+    uint u_lights; // in the table
+    bool u_z_up;
 };
 
 // gpi_tie_step

@@ -3,7 +3,7 @@
 
 // What arrives of a light, and the direction toward it.
 vec3 incoming(uint number, out vec3 toward) {
-    uint at = 3u * number;
+    uint at = u_lights + 3u * number;
     vec4 place = table(at), aim = table(at + 1u), color = table(at + 2u);
     toward = -aim.xyz;
     if (place.w < 0.0) return color.rgb;

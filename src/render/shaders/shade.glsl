@@ -57,14 +57,20 @@ vec4 shade(vec3 base_color, mat3 frame) {
     vec3 highlights = vec3(0.0);
     color.rgb += surface.emission;
 #ifdef LIGHTS
+    vec3 direct = vec3(0.0);
+    float lux = 0.0;
     for (uint i = 0u; i < u_light_count; i++) {
         vec3 light;
         vec3 arriving = incoming(i, light);
-        color.rgb += arriving * lit_from(light, shares);
+        lux += largest(arriving);
+        direct += arriving * lit_from(light, shares);
 #ifdef CLEARCOAT
         highlights += arriving * coat_under_light(light);
 #endif
     }
+    float share = lux > u_light_limit ? u_light_limit / lux : 1.0;
+    color.rgb += direct * share;
+    highlights *= share;
 #endif
 #ifdef CLEARCOAT
     color = add_coat(color, highlights);
@@ -87,6 +93,9 @@ void main() {
     o_color = vec4(base.rgb * irradiance(normal) * 0.6, 1.0);
 #elif defined(UNLIT)
     o_color = vec4(base.rgb, 1.0);
+#ifdef MARK_RADIUS
+    o_color.rgb += EMISSION_FACTORS.rgb * EMISSIVE_TEXEL.rgb;
+#endif
 #else
     o_color = shade(base.rgb, tangent_frame());
 #endif

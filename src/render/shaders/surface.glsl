@@ -37,7 +37,7 @@ vec3 mapped_normal(vec3 texel, float scale) {
 #elif defined(CLEARCOAT_NORMAL_UV)
 #define FRAME_UV CLEARCOAT_NORMAL_UV
 #elif UV_COUNT > 0
-#define FRAME_UV v_uv[0]
+#define FRAME_UV v_uv[0].xy
 #else
 #define FRAME_UV v_position.xy
 #endif

@@ -31,9 +31,9 @@ VARYING vec3 v_normal;
 VARYING vec4 v_tangent;
 #endif
 #if UV_COUNT > 0
-VARYING vec2 v_uv[UV_COUNT];
+VARYING vec4 v_uv[(UV_COUNT + 1) / 2]; // in pairs
 #endif
-#if defined(IDS) && (defined(POINTS) || defined(LINES))
+#if defined(POINT_QUADS) || defined(IDS) && (defined(POINTS) || defined(LINES))
 #define CAPSULE
 VARYING vec3 v_offset; // from the nearest spot, in radii: xy over z
 #elif defined(LINES)

@@ -1,7 +1,7 @@
 // The one vertex shader for parts. An instance is a run of elements of one piece of the pool.
 layout(location = 0) in uvec4 a_run; // item and flags, piece, first element, element count
 
-// The piece's header: where vertex 0 is, whether indices follow, the stride, the first element.
+// The piece's header: where vertex 0 is, where its indices are or 0, the stride, the first element.
 uvec4 header;
 uint vertex_at, other_at;
 vec2 kept = vec2(0.0, 1.0); // of a line, as shares of the way from this vertex to the other
@@ -16,16 +16,8 @@ void cut(vec2 ends) {
 uint vertex_of(uint corner) {
     uint vertex = corner;
     if (header.y != 0u && (a_run.x & INDEXED) == 0u)
-        vertex = pool_words(a_run.y + 3u + corner / 4u)[corner % 4u];
+        vertex = pool_words(header.y + corner / 4u)[corner % 4u];
     return header.x + vertex * stride;
-}
-
-vec4 attribute_at(uint offset) {
-#ifdef LINES
-    return mix(pool(vertex_at + offset), pool(other_at + offset), kept.x);
-#else
-    return pool(vertex_at + offset);
-#endif
 }
 
 #if defined(POINTS) || defined(LINES)
@@ -78,7 +70,8 @@ void main() {
     vertex_at = vertex_of(2u * element + end);
     other_at = vertex_of(2u * element + 1u - end);
     Vertex v = deform(vertex_at);
-    vec3 other = deform(other_at).position;
+    Vertex far_vertex = deform(other_at);
+    vec3 other = far_vertex.position;
     // It is clipped first, so that a cut end is round too.
     vec2 depths = vec2(depth_of(v.position), depth_of(other));
     cut(depths - u_nearest);
@@ -88,6 +81,10 @@ void main() {
     shown = shown && kept.x <= kept.y;
     vec4 far_end = u_clip * vec4(mix(v.position, other, kept.y), 1.0);
     v.position = mix(v.position, other, kept.x);
+    v.color = mix(v.color, far_vertex.color, kept.x);
+#if UV_COUNT > 0
+    for (int i = 0; i < UV_COUNT; i++) v.uv[i] = mix(v.uv[i], far_vertex.uv[i], kept.x);
+#endif
     gl_Position = project_nearer(v.position, u_line_radius);
     vec2 along = (far_end.xy / far_end.w - gl_Position.xy / gl_Position.w) * u_half_window;
     float pixels = length(along), outward = float(station == 3u) - float(station == 0u);
@@ -133,7 +130,7 @@ void main() {
     v_ids = uvec4(look.xy, header.w + element, table_words(item + 5u).z);
     v_flags = a_run.x & 15u;
 #ifdef COLORS
-    v_color = attribute_at(offsets.x);
+    v_color = v.color;
 #endif
 #ifdef NORMALS
     v_normal = v.normal;
@@ -142,10 +139,6 @@ void main() {
     v_tangent = v.tangent;
 #endif
 #if UV_COUNT > 0
-    const uint sets[UV_COUNT] = uint[UV_COUNT](UV_SETS);
-    for (int i = 0; i < UV_COUNT; i++) {
-        vec4 pair = attribute_at(1u + sets[i] / 2u);
-        v_uv[i] = sets[i] % 2u == 0u ? pair.xy : pair.zw;
-    }
+    for (int i = 0; i < UV_COUNT; i += 2) v_uv[i / 2] = vec4(v.uv[i], v.uv[min(i + 1, UV_COUNT - 1)]);
 #endif
 }

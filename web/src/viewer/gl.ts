@@ -71,6 +71,10 @@ export function glImports(
   };
   const setInteger = (at: Address, value: unknown): void =>
     instance.data.setInt32(at, Number(value), true);
+  const setIntegers = (at: Address, value: unknown): void =>
+    (ArrayBuffer.isView(value) ? [...(value as Int32Array)] : [value]).forEach((item, i) =>
+      setInteger(at + 4 * i, item),
+    );
   const setText = (text: unknown, size: number, at: Address): Address => {
     const { written } = new TextEncoder().encodeInto(
       String(text),
@@ -109,7 +113,9 @@ export function glImports(
     getFramebufferAttachmentParameteriv: (target, attachment, name, at) =>
       setInteger(at, gl.getFramebufferAttachmentParameter(target, attachment, name)),
     getIntegeri_v: (name, index, at) => setInteger(at, gl.getIndexedParameter(name, index)),
-    getIntegerv: (name, at) => setInteger(at, gl.getParameter(name)),
+    getIntegerv: (name, at) => setIntegers(at, gl.getParameter(name)),
+    getInternalformativ: (target, format, name, _room, at) =>
+      setIntegers(at, gl.getInternalformatParameter(target, format, name)),
     getProgramInfoLog: (name, size, _length, at) =>
       setText(gl.getProgramInfoLog(get(name)), size, at),
     getProgramiv: (name, what, at) => setInteger(at, gl.getProgramParameter(get(name), what)),

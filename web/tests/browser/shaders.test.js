@@ -29,7 +29,9 @@ async function drawEverything() {
       picker.section = { planes: [{ normal: [0, 0, -1], offset: 0.3 }], cap: true };
     }
     renderer.draw(camera, { overlays });
+    renderer.draw(camera, { pointSize: 1e5, samples: 1 }); // larger than any device's points
     renderer.draw(camera, { show: 'objectIds' });
+    renderer.pick(camera, [32, 32]);
     renderer.pick(camera, [32, 32], { pass: 'view' });
     model.remove();
   }
