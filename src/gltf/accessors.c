@@ -242,8 +242,9 @@ static bool read_sparse(gp_loader *loader, const gpi_json *json, const gp_access
 static bool expand(gpi_model_builder *builder, gp_accessor *accessor, const gpi_sparse *sparse)
 {
     uint32_t size = gpi_accessor_element_size(accessor);
-    /* As floats, and as much again for what is built on them. */
-    uint64_t cost = 2 * sizeof(float) * accessor->width * (uint64_t)accessor->count;
+    /* Vectors count as floats, and as much again for what is built on them. Indices cost little. */
+    uint64_t cost = (accessor->width == 1 ? 2 : 2 * sizeof(float) * accessor->width) *
+                    (uint64_t)accessor->count;
     if (!gpi_amplify(builder, cost, "empty and sparse accessors")) return false;
     uint8_t *dense = gpi_builder_alloc(builder, accessor->count, size);
     if (!dense) return false;

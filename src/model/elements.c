@@ -100,6 +100,10 @@ static bool unroll(gpi_model_builder *builder, gpi_geometry *geometry, const gp_
         gpi_builder_memo(builder, GPI_JOB_ELEMENTS, accessor, mode, 2 * list.size + list.restarts);
     if (!memo) return false;
     if (!memo->done) {
+        uint64_t size =
+            (uint64_t)geometry->element_count * geometry->corners * geometry->index_size;
+        /* A caller's arrays are not input, and have no allowance. */
+        if (builder->input && !gpi_amplify(builder, size / 2, "strips and fans")) return false;
         uint8_t *to = gpi_builder_alloc(
             builder, (uint64_t)geometry->element_count * geometry->corners, geometry->index_size);
         if (!to) return false;

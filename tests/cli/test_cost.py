@@ -10,12 +10,51 @@ from support import GLPICK, VERSION, Case
 # A sanitizer reserves terabytes, and is several times slower.
 SANITIZED = b"__asan_init" in Path(GLPICK).read_bytes()
 CUBE = np.array([[(i >> axis & 1) - 0.5 for axis in range(3)] for i in range(8)])
-FACES = [4, 5, 7, 4, 7, 6, 0, 2, 3, 0, 3, 1, 1, 3, 7, 1, 7, 5, 0, 4, 6, 0, 6, 2, 2, 6, 7, 2, 7, 3, 0, 1, 5, 0, 5, 4]
+FACES = [
+    4,
+    5,
+    7,
+    4,
+    7,
+    6,
+    0,
+    2,
+    3,
+    0,
+    3,
+    1,
+    1,
+    3,
+    7,
+    1,
+    7,
+    5,
+    0,
+    4,
+    6,
+    0,
+    6,
+    2,
+    2,
+    6,
+    7,
+    2,
+    7,
+    3,
+    0,
+    1,
+    5,
+    0,
+    5,
+    4,
+]
 
 
 def capped(seconds=3):
     def cap():
-        resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
+        resource.setrlimit(
+            resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2
+        )
         if not SANITIZED:
             resource.setrlimit(resource.RLIMIT_DATA, (500 << 20,) * 2)
 
@@ -27,51 +66,84 @@ class Model:
 
     def __init__(self):
         self.binary = b""
-        self.json = {"asset": {"version": "2.0"}, "bufferViews": [], "accessors": [], "nodes": [{"mesh": 0}]}
+        self.json = {
+            "asset": {"version": "2.0"},
+            "bufferViews": [],
+            "accessors": [],
+            "nodes": [{"mesh": 0}],
+        }
         self.cube = {"attributes": {"POSITION": self.vectors(CUBE)}}
-        self.cube["indices"] = self.accessor(len(FACES), "SCALAR", 5125, bufferView=self.view(FACES, "<u4"))
+        self.cube["indices"] = self.accessor(
+            len(FACES), "SCALAR", 5125, bufferView=self.view(FACES, "<u4")
+        )
         self.json["meshes"] = [{"primitives": [self.cube]}]
 
     def view(self, values, kind="<f4"):
         data = np.asarray(values, kind).tobytes()
-        self.json["bufferViews"].append({"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)})
+        self.json["bufferViews"].append(
+            {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data)}
+        )
         self.binary += data
         return len(self.json["bufferViews"]) - 1
 
     def accessor(self, count, kind="VEC3", component=5126, **more):
-        self.json["accessors"].append({"count": count, "type": kind, "componentType": component, **more})
+        self.json["accessors"].append(
+            {"count": count, "type": kind, "componentType": component, **more}
+        )
         return len(self.json["accessors"]) - 1
 
     def vectors(self, values):
         return self.accessor(len(values), bufferView=self.view(values))
 
     def instances(self, places):
-        return {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}}}
+        return {
+            "mesh": 0,
+            "extensions": {
+                "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}
+            },
+        }
 
     def write(self, **members):
         Path("m.bin").write_bytes(self.binary)
         buffers = [{"uri": "m.bin", "byteLength": len(self.binary)}]
-        Path("m.gltf").write_text(json.dumps({**self.json, "buffers": buffers, **members}))
+        Path("m.gltf").write_text(
+            json.dumps({**self.json, "buffers": buffers, **members})
+        )
         return "m.gltf"
 
 
 def grid(side):
-    return np.stack([*np.divmod(np.arange(side * side), side), np.zeros(side * side)], axis=1) * 2
+    return (
+        np.stack(
+            [*np.divmod(np.arange(side * side), side), np.zeros(side * side)], axis=1
+        )
+        * 2
+    )
 
 
 def empty_positions(model):
-    return model.write(meshes=[{"primitives": [{"attributes": {"POSITION": model.accessor(300_000_000)}}]}])
+    return model.write(
+        meshes=[
+            {"primitives": [{"attributes": {"POSITION": model.accessor(300_000_000)}}]}
+        ]
+    )
 
 
 def empty_keys(model):
-    sampler = {"input": model.accessor(200_000_000, "SCALAR"), "output": model.accessor(200_000_000)}
+    sampler = {
+        "input": model.accessor(200_000_000, "SCALAR"),
+        "output": model.accessor(200_000_000),
+    }
     channel = {"sampler": 0, "target": {"node": 0, "path": "translation"}}
     return model.write(animations=[{"samplers": [sampler], "channels": [channel]}])
 
 
 def targets_on_one_accessor(model, places=None):
     places = model.vectors(grid(300)) if places is None else places
-    primitive = {"attributes": {"POSITION": places}, "targets": [{"POSITION": places}] * 2000}
+    primitive = {
+        "attributes": {"POSITION": places},
+        "targets": [{"POSITION": places}] * 2000,
+    }
     return model.write(meshes=[{"primitives": [primitive], "weights": [1] * 2000}])
 
 
@@ -80,7 +152,9 @@ def targets_on_an_empty_accessor(model):
 
 
 def targets_times_primitives(model):
-    return model.write(meshes=[{"primitives": [{"targets": [{}] * 5000}] + [{}] * 5000}])
+    return model.write(
+        meshes=[{"primitives": [{"targets": [{}] * 5000}] + [{}] * 5000}]
+    )
 
 
 def instances_with_no_places(model):
@@ -102,11 +176,16 @@ def nodes_in_one_place(model):
 
 def nodes_times_instances(model):
     row = model.instances(model.vectors(grid(100)))
-    return model.write(nodes=[{**row, "translation": [0, 0, 2 * i]} for i in range(1500)])
+    return model.write(
+        nodes=[{**row, "translation": [0, 0, 2 * i]} for i in range(1500)]
+    )
 
 
 def parents_that_double(model):
-    return model.write(nodes=[{"mesh": 0}] * 2 + [{"children": [i // 2 * 2, i // 2 * 2 + 1]} for i in range(50)])
+    return model.write(
+        nodes=[{"mesh": 0}] * 2
+        + [{"children": [i // 2 * 2, i // 2 * 2 + 1]} for i in range(50)]
+    )
 
 
 GREEDY = [
@@ -127,32 +206,74 @@ GREEDY = [
 class Cost(Case):
     def test_a_small_file_that_asks_for_much_is_refused(self):
         commands = [["info"], ["pick", "400,300"], ["map", "-o", "layers"]]
-        commands += [["render", "-o", "out.png"]] if "renderer: yes" in VERSION and " png" in VERSION else []
+        commands += (
+            [["render", "-o", "out.png"]]
+            if "renderer: yes" in VERSION and " png" in VERSION
+            else []
+        )
         for make in GREEDY:
             path = make(Model())
             for command, *rest in commands:
                 with self.subTest(file=make.__name__, command=command):
-                    self.refuses(1, "amplification limit of 64", command, path, *rest, **capped())
+                    self.refuses(
+                        1, "amplification limit of 64", command, path, *rest, **capped()
+                    )
 
     def test_the_limit_can_be_raised(self):
-        self.glpick("pick", nodes_in_one_place(Model()), "--ray", "0,0,5,0,0,-1", "--max-amplification", "1M")
+        self.glpick(
+            "pick",
+            nodes_in_one_place(Model()),
+            "--ray",
+            "0,0,5,0,0,-1",
+            "--max-amplification",
+            "1M",
+        )
+
+    def test_ten_million_sparse_triangles_open(self):
+        model = Model()
+        sparse = {
+            "count": 3,
+            "indices": {
+                "bufferView": model.view(range(30_000_000, 30_000_003), "<u4"),
+                "componentType": 5125,
+            },
+            "values": {"bufferView": model.view([4, 5, 7, 0], "<u2")},
+        }
+        model.cube["indices"] = model.accessor(
+            30_000_003, "SCALAR", 5123, sparse=sparse
+        )
+        (answer,) = self.answers(
+            "pick", model.write(), "--ray", "0.2,0.1,5,0,0,-1", **capped(10)
+        )
+        self.assertEqual(answer["hits"][0]["element"], 10_000_000)
 
     def test_a_forest_opens(self):
         model = Model()
         path = model.write(nodes=[model.instances(model.vectors(grid(1000)))])
-        (answer,) = self.answers("pick", path, "--ray", "1998.1,4.2,5,0,0,-1", **capped(10))
+        (answer,) = self.answers(
+            "pick", path, "--ray", "1998.1,4.2,5,0,0,-1", **capped(10)
+        )
         self.assertEqual(answer["hits"][0]["instance"], 999_002)
 
     def test_sparse_targets_stay_sparse(self):
         model = Model()
-        model.cube["attributes"]["POSITION"] = model.vectors(np.resize(CUBE, (200_000, 3)))
-        model.cube["indices"] = model.accessor(39, "SCALAR", 5125, bufferView=model.view(FACES + [199_999] * 3, "<u4"))
+        model.cube["attributes"]["POSITION"] = model.vectors(
+            np.resize(CUBE, (200_000, 3))
+        )
+        model.cube["indices"] = model.accessor(
+            39, "SCALAR", 5125, bufferView=model.view(FACES + [199_999] * 3, "<u4")
+        )
         sparse = {
             "count": 8,
-            "indices": {"bufferView": model.view(range(8), "<u4"), "componentType": 5125},
+            "indices": {
+                "bufferView": model.view(range(8), "<u4"),
+                "componentType": 5125,
+            },
             "values": {"bufferView": model.view([(0, 0, 1 / 512)] * 8)},
         }
-        model.cube["targets"] = [{"POSITION": model.accessor(200_000, sparse=sparse)} for _ in range(512)]
+        model.cube["targets"] = [
+            {"POSITION": model.accessor(200_000, sparse=sparse)} for _ in range(512)
+        ]
         path = model.write(nodes=[{"mesh": 0, "weights": [1] * 512}])
         (answer,) = self.answers("pick", path, "--ray", "0.1,0.2,5,0,0,-1", **capped())
         self.assertNear(answer["hits"][0]["position"], [0.1, 0.2, 1.5])
