@@ -16,6 +16,7 @@
 #include "model.h"
 #include "override.h"
 #include "pick.h"
+#include "raycast.h"
 #include "region.h"
 #include "render.h"
 #include "scene.h"

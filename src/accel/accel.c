@@ -3,6 +3,8 @@
 
 #include "accel/blas_cache.h"
 #include "accel/search.h"
+#include "accel/static_build.h"
+#include "accel/static_level.h"
 #include "accel/top_level.h"
 #include "base/error.h"
 
@@ -20,6 +22,11 @@ gpi_accel *gpi_accel_create(gp_scene *scene, gpi_memory *memory, gp_tier max_tie
 static void forget(gpi_accel *accel, uint32_t first, uint32_t end)
 {
     gpi_top_level_evict(accel, first, end, false);
+    gpi_static_bvh *bvh = &accel->static_bvh;
+    for (uint32_t slot = first; slot < end && slot < bvh->slot_end; slot++)
+        bvh->part_of_slot[slot] = GPI_NOTHING;
+    gpi_free(accel->spare_vertices);
+    accel->spare_vertices = NULL;
     for (uint32_t slot = first; accel->blas_by_geometry.count && slot < end; slot++)
         gpi_blas_release(accel, slot);
 }
@@ -27,6 +34,8 @@ static void forget(gpi_accel *accel, uint32_t first, uint32_t end)
 void gpi_accel_destroy(gpi_accel *accel)
 {
     if (!accel) return;
+    gpi_static_discard(accel);
+    gpi_tlas_free(&accel->static_parts);
     forget(accel, 0, accel->slot_end);
     for (int set = 0; set < GPI_SET_COUNT; set++) gpi_bitset_free(&accel->sets[set]);
     gpi_table_free(&accel->blas_by_geometry);
@@ -81,21 +90,31 @@ static void move_deforming(gpi_accel *accel, uint32_t first, uint32_t end)
 
 typedef struct replay {
     gpi_accel *accel;
-    bool moved;
+    bool moved, replaced;
 } replay;
 
 static void follow(void *context, const gpi_change *change)
 {
     replay *work = context;
     gpi_accel *accel = work->accel;
-    if (change->kind == GPI_CHANGE_RESTYLED) return;
+    if (change->kind == GPI_CHANGE_RESTYLED) {
+        if (accel->static_bvh.parts)
+            each_run(accel, change->first, change->end, gpi_static_restyle);
+        return;
+    }
     if (!work->moved) {
         work->moved = true;
         accel->prepared_tier = GP_TIER_DEFAULT;
         accel->quiet_queries = accel->restless = accel->unfit = 0;
+        accel->pose_asks = 0;
+        accel->refit_tried = false;
     }
     if (change->kind == GPI_CHANGE_TIME) accel->swept_visits = accel->swept_queries = 0;
-    if (change->kind == GPI_CHANGE_REPLACED) forget(accel, change->first, change->end);
+    if (change->kind == GPI_CHANGE_REPLACED) {
+        forget(accel, change->first, change->end);
+        accel->static_price = accel->static_refused = 0;
+        work->replaced = true;
+    }
     each_run(accel, change->first, change->end,
              change->kind == GPI_CHANGE_TIME     ? gpi_top_level_play
              : change->kind == GPI_CHANGE_JOINTS ? move_deforming
@@ -132,8 +151,13 @@ gp_status gpi_accel_sync(gpi_accel *accel, gp_error *error)
     if (accel->revision == scene->revision) return GP_OK;
     accel->read_only = false;
     if (!make_room(accel)) return gpi_fail_memory(error);
-    replay work = {accel, false};
+    replay work = {accel, false, false};
     if (!gpi_log_replay(&scene->log, accel->revision, follow, &work)) compare_revisions(&work);
+    if (work.moved) accel->last_moved = accel->restless;
+    if (!accel->sets[GPI_STATIC].count && work.replaced) {
+        gpi_static_discard(accel);
+        gpi_tlas_free(&accel->static_parts);
+    }
     accel->revision = scene->revision;
     return GP_OK;
 }

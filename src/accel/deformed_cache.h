@@ -23,8 +23,10 @@ static inline gpi_vertices gpi_deformed_vertices(const gpi_deformed_cache *cache
 /* Finds or adds a part's entry. NULL when out of memory. */
 gpi_deformed_cache *gpi_deformed_entry(gpi_accel *accel, uint32_t slot);
 
-/* Poses the vertices and clusters them. `rest` may be NULL. False when that would take too much
- * memory. */
+/* Poses the vertices. False when that would take too much memory. */
+bool gpi_deformed_pose(gpi_accel *accel, gpi_deformed_cache *cache, const gpi_pose *pose);
+
+/* The same, and clusters them. `rest` may be NULL.  */
 bool gpi_deformed_fill(gpi_accel *accel, gpi_deformed_cache *cache, const gpi_pose *pose,
                        const gpi_blas *rest);
 

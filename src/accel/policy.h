@@ -21,7 +21,19 @@ enum {
     GPI_SETTLED_QUERIES = 3,
     GPI_FEWEST_TLAS_PARTS = 3,
     /* A query that is limited to a placement with no more parts than this goes straight to them. */
-    GPI_FEW_PARTS = 8
+    GPI_FEW_PARTS = 8,
+
+    /* The static BVH takes about as long to build as it saves on a ray for each few triangles. */
+    GPI_FEWEST_STATIC_RAYS = 1000,
+    GPI_TRIANGLES_A_RAY = 8,
+    GPI_TRIANGLES_A_REFIT_RAY = 128,
+    /* Up to this size its memory is small enough for a few thousand hovers to earn it. */
+    GPI_MOST_HOVER_TRIANGLES = 1 << 20,
+    GPI_MOST_STATIC_TRIANGLES = 1 << 28,
+    /* Beyond this many triangles of repeated geometries, it holds instances in place of copies. */
+    GPI_MOST_COPIED_TRIANGLES = 1 << 18,
+    /* Splitting long triangles adds at most so many boxes for each hundred. */
+    GPI_SPLIT_PERCENT = 40
 };
 
 #endif

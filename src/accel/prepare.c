@@ -4,6 +4,7 @@
 #include "accel/deform_bounds.h"
 #include "accel/deformed_cache.h"
 #include "accel/policy.h"
+#include "accel/static_level.h"
 #include "accel/top_level.h"
 #include "accel/treelet.h"
 #include "base/error.h"
@@ -21,6 +22,7 @@ typedef struct job_list {
     gpi_accel *accel;
     job *jobs;
     uint32_t count;
+    bool only_rays;   /* which need nothing more of a part in the static BVH */
     gpi_table listed; /* by BLAS */
 } job_list;
 
@@ -47,10 +49,14 @@ static bool add_blas(job_list *list, gpi_blas *blas, gpi_vertices vertices, gp_t
 static bool add_part(job_list *list, uint32_t slot, gp_tier tier)
 {
     const gpi_geometry *geometry = list->accel->scene->parts[slot].geometry;
-    if (geometry->element_count <= GPI_TINY_GEOMETRY) return true;
+    bool has_blocks =
+        list->accel->static_bvh.nodes && gpi_bitset_has(&list->accel->sets[GPI_STATIC], slot);
+    if (geometry->element_count <= GPI_TINY_GEOMETRY ||
+        (has_blocks && (tier == GP_TIER_TREE || list->only_rays)))
+        return true;
     gpi_deformed_cache *cache =
         tier == GP_TIER_TREE ? gpi_table_get(&list->accel->deformed, slot) : NULL;
-    if (cache && cache->positions.data)
+    if (cache && cache->blas.stage == GPI_STAGE_CLUSTERED)
         return add_blas(list, &cache->blas, gpi_deformed_vertices(cache, geometry), tier);
     gpi_blas *blas = gpi_part_blas(list->accel, slot, geometry);
     return blas && add_blas(list, blas, gpi_rest_vertices(geometry), tier);
@@ -66,9 +72,9 @@ static void run_job(void *context, uint32_t number)
                      : gpi_blas_cluster(memory, work->blas, &work->vertices);
 }
 
-static bool build_tier(gpi_accel *accel, gp_tier tier, gpi_pool *pool)
+static bool build_tier(gpi_accel *accel, gp_tier tier, bool only_rays, gpi_pool *pool)
 {
-    job_list list = {.accel = accel};
+    job_list list = {.accel = accel, .only_rays = only_rays};
     bool done = true;
     for (uint32_t slot = 0; done && slot < accel->slot_end; slot++)
         if (accel->scene->parts[slot].placement) done = add_part(&list, slot, tier);
@@ -94,13 +100,18 @@ static void cache_deformed(gpi_accel *accel, uint32_t slot)
     while (rest && gpi_deform_bounds_advance(accel->memory, rest, &pose)) continue;
 }
 
-static bool build_up_to(gpi_accel *accel, gp_tier tier, gpi_pool *pool)
+static bool build_up_to(gpi_accel *accel, gp_tier tier, bool only_rays, gpi_pool *pool)
 {
     if (tier == GP_TIER_SCAN) return true;
-    if (!build_tier(accel, GP_TIER_CLUSTERS, pool)) return false;
-    for (uint32_t slot = 0; slot < accel->slot_end; slot++) cache_deformed(accel, slot);
+    if (!build_tier(accel, GP_TIER_CLUSTERS, only_rays, pool)) return false;
+    for (uint32_t slot = 0; slot < accel->slot_end; slot++)
+        if (!only_rays || !accel->static_bvh.nodes ||
+            !gpi_bitset_has(&accel->sets[GPI_STATIC], slot))
+            cache_deformed(accel, slot);
+    if (tier == GP_TIER_FLAT && !gpi_static_finish(accel)) return false;
     gpi_top_level_fit(accel);
-    return tier == GP_TIER_CLUSTERS || build_tier(accel, GP_TIER_TREE, pool);
+    if (accel->static_parts_are_stale && !only_rays) gpi_top_level_fit_static(accel);
+    return tier == GP_TIER_CLUSTERS || build_tier(accel, GP_TIER_TREE, only_rays, pool);
 }
 
 gp_status gpi_accel_prepare(gpi_accel *accel, gp_tier tier, gpi_pool *pool, gp_error *error)
@@ -114,7 +125,8 @@ gp_status gpi_accel_prepare(gpi_accel *accel, gp_tier tier, gpi_pool *pool, gp_e
     bool was_read_only = accel->read_only;
     accel->read_only = false;
     gpi_scene_settle(accel->scene);
-    bool built = tier <= accel->prepared_tier || build_up_to(accel, tier, pool);
+    bool built = tier <= accel->prepared_tier || build_up_to(accel, tier, false, pool);
+    gpi_static_refresh_styles(accel);
     accel->read_only = built || was_read_only;
     if (!built) return gpi_fail_memory(error);
     if (tier > accel->prepared_tier) accel->prepared_tier = tier;
@@ -126,6 +138,33 @@ gp_status gpi_accel_hold(gpi_accel *accel, gpi_pool *pool, bool *held, gp_error 
     GPI_TRY(gpi_accel_sync(accel, error));
     *held = !accel->read_only;
     return gpi_accel_prepare(accel, GP_TIER_CLUSTERS, pool, error);
+}
+
+gp_status gpi_accel_expect(gpi_accel *accel, uint64_t queries, bool in_parallel, gpi_pool *pool,
+                           bool *held, gp_error *error)
+{
+    *held = false;
+    if (accel->read_only || accel->max_tier == GP_TIER_SCAN) {
+        /* With nothing to build, only the counts of work would be written. */
+        if (!accel->read_only && in_parallel) gpi_scene_settle(accel->scene);
+        if (!accel->read_only) accel->read_only = *held = in_parallel;
+        return GP_OK;
+    }
+    /* A few ask for themselves, as they come. */
+    if (queries < GPI_FEWEST_STATIC_RAYS / 4 && !in_parallel) {
+        if (accel->static_bvh.nodes && queries) gpi_static_ask(accel, 0);
+        return GP_OK;
+    }
+    gpi_top_level_ask(accel, queries);
+    gpi_static_ask(accel, queries);
+    if (!in_parallel) return GP_OK;
+    gpi_scene_settle(accel->scene);
+    bool is_whole =
+        accel->static_bvh.nodes && !accel->sets[GPI_LOOSE].count && !accel->sets[GPI_DYNAMIC].count;
+    if (!is_whole && !build_up_to(accel, GP_TIER_CLUSTERS, true, pool))
+        return gpi_fail_memory(error);
+    accel->read_only = *held = true;
+    return GP_OK;
 }
 
 void gpi_accel_release(gpi_accel *accel, bool held)

@@ -12,6 +12,12 @@ gp_status gpi_accel_prepare(gpi_accel *accel, gp_tier tier, gpi_pool *pool, gp_e
 /* Prepares clusters for the length of one query. Releasing, with the same `held`, lets later ones
  * build again unless the caller had prepared. */
 gp_status gpi_accel_hold(gpi_accel *accel, gpi_pool *pool, bool *held, gp_error *error);
+
+/* Builds what a batch of rays or points is worth, after a sync. One that runs `in_parallel` is held
+ * in the same way. */
+gp_status gpi_accel_expect(gpi_accel *accel, uint64_t queries, bool in_parallel, gpi_pool *pool,
+                           bool *held, gp_error *error);
+
 void gpi_accel_release(gpi_accel *accel, bool held);
 
 #endif

@@ -6,6 +6,8 @@
 #include "accel/outcode_cull.h"
 #include "accel/policy.h"
 #include "accel/screen.h"
+
+#include "accel/static_traverse.h"
 #include "accel/top_level.h"
 #include "accel/traverse.h"
 #include "accel/treelet.h"
@@ -153,17 +155,16 @@ static void search_part(gpi_query *query, uint32_t slot)
         search_blas(query, gpi_part_blas(accel, slot, geometry), &rest, &local);
 }
 
-static void search_loose(gpi_query *query)
+static void search_each(gpi_query *query, const gpi_bitset *set)
 {
     gpi_accel *accel = query->accel;
-    const gpi_bitset *loose = &accel->sets[GPI_LOOSE];
-    if (query->may_write) accel->work.parts_screened += loose->count;
+    if (query->may_write) accel->work.parts_screened += set->count;
     gpi_screen screen;
-    bool screens = query->ray && loose->count > 1;
+    bool screens = query->ray && set->count > 1;
     if (screens) gpi_screen_init(&screen, query);
-    for (uint32_t slot = 0, left = loose->count; left;) {
-        slot = gpi_bitset_next(loose, slot, accel->slot_end);
-        uint32_t end = left == 1 ? slot + 1 : gpi_bitset_next_gap(loose, slot, accel->slot_end);
+    for (uint32_t slot = 0, left = set->count; left;) {
+        slot = gpi_bitset_next(set, slot, accel->slot_end);
+        uint32_t end = left == 1 ? slot + 1 : gpi_bitset_next_gap(set, slot, accel->slot_end);
         for (left -= end - slot; slot < end; slot++) {
             if (screens)
                 slot = GPI_KERNEL(gpi_screen_parts)(&screen, accel->scene->parts, slot, end);
@@ -189,6 +190,54 @@ static void search_tlas(gpi_query *query, const gpi_tlas *tlas, gpi_part_set mem
     }
 }
 
+/* False when there is no static BVH that this ray can use. */
+static bool search_static_bvh(gpi_query *query)
+{
+    const gpi_static_bvh *bvh = &query->accel->static_bvh;
+    gpi_visitor *visitor = query->visitor;
+    if (!bvh->nodes || !query->ray || !visitor->visit_posed) return false;
+    gp_vec3 direction = query->ray->ray.direction, size = gpi_abs(direction);
+    double scale = gpi_largest(direction);
+    uint32_t axis = (uint32_t)(size.x != scale) << (size.y != scale);
+    gp_vec3 unit = {direction.x / scale, direction.y / scale, direction.z / scale};
+    gpi_static_ray ray;
+    if (!gpi_static_ray_init(&ray, bvh, query->ray->ray.origin, unit, axis, query->ray->drift))
+        return false;
+    ray.nearest = gpi_static_depth(&ray, query->ray->nearest * scale);
+    ray.farthest = gpi_static_depth(&ray, visitor->farthest * scale);
+    query->part.part = NULL;
+    gpi_static_stack stack;
+    size_t top = gpi_static_start(&stack);
+    for (const gpi_triangle_block *block;
+         (block = gpi_static_next_block(&ray, bvh, &stack, &top));) {
+        const gpi_static_part *owner = gpi_static_owner(&ray, bvh, block);
+        const gpi_part *part = &query->accel->scene->parts[owner->slot];
+        __builtin_prefetch(part);
+        uint32_t candidates = gpi_static_candidates(&ray, owner, block);
+        if (!candidates) continue;
+        if (part != query->part.part) {
+            if (query->may_write) query->accel->work.parts_posed++;
+            query->state = GPI_PART_WAITING;
+            query->part.placement = part->placement;
+            query->part.part = part;
+            gpi_part_locate(part->placement, part, &query->part.pose);
+        }
+        if (!gpi_query_emit_block(query, block, candidates)) query->state = GPI_PART_SKIPPED;
+        ray.farthest = gpi_static_depth(&ray, visitor->farthest * scale);
+    }
+    return true;
+}
+
+static void search_static(gpi_query *query)
+{
+    gpi_accel *accel = query->accel;
+    if (search_static_bvh(query)) return;
+    if (accel->static_parts_are_stale && query->may_write) gpi_top_level_fit_static(accel);
+    if (accel->static_parts.leaf_count && !accel->static_parts_are_stale)
+        search_tlas(query, &accel->static_parts, GPI_STATIC);
+    else search_each(query, &accel->sets[GPI_STATIC]);
+}
+
 void GPI_KERNEL(gpi_search)(gpi_accel *accel, const gpi_ray_query *ray, const gpi_frustum *frustum,
                             gpi_visitor *visitor)
 {
@@ -208,6 +257,10 @@ void GPI_KERNEL(gpi_search)(gpi_accel *accel, const gpi_ray_query *ray, const gp
         return;
     }
     if (query.may_build) gpi_top_level_ask(accel, 1);
+    if (query.may_build && ray && visitor->visit_posed && accel->static_ask)
+        accel->static_ask(accel, 1);
+    query.may_refine &= !accel->static_bvh.build;
+    if (accel->sets[GPI_STATIC].count) search_static(&query);
     if (accel->sets[GPI_DYNAMIC].count) search_tlas(&query, &accel->dynamic, GPI_DYNAMIC);
-    if (accel->sets[GPI_LOOSE].count) search_loose(&query);
+    if (accel->sets[GPI_LOOSE].count) search_each(&query, &accel->sets[GPI_LOOSE]);
 }

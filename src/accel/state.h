@@ -2,6 +2,7 @@
 #ifndef GPI_ACCEL_STATE_H
 #define GPI_ACCEL_STATE_H
 
+#include "accel/static_bvh.h"
 #include "accel/visitor.h"
 #include "base/bitset.h"
 #include "base/table.h"
@@ -38,6 +39,7 @@ struct gpi_accel {
     gpi_table blas_by_geometry;
     gpi_table deformed; /* by slot */
     size_t deformed_bytes;
+    float *spare_vertices; /* the last entry's to go, for the next pose */
 
     gpi_tlas dynamic;
     uint32_t quiet_queries; /* since parts last moved, up to a few */
@@ -46,6 +48,22 @@ struct gpi_accel {
     uint64_t loose_visits;  /* to the others, since that fit */
     uint64_t swept_visits;  /* since the time last changed */
     uint32_t swept_queries; /* the same, up to two */
+
+    uint32_t last_moved; /* parts that the last edits moved, loose or not by now */
+
+    /* The static parts: by their boxes for frusta, and by their triangles for rays. */
+    gpi_tlas static_parts;
+    bool static_parts_are_stale; /* a refit has moved some since */
+    gpi_static_bvh static_bvh;
+    uint32_t static_refused; /* parts that its last build left out */
+    uint64_t static_asks;    /* rays that a new build would have served */
+    uint64_t pose_asks;      /* rays since parts last moved */
+    uint64_t stale_asks;     /* rays since its styles went stale */
+    uint64_t static_price;   /* of a build, in rays; 0 until it is needed */
+    /* NULL where no static BVH is wanted, so that a program without one need not hold its builder.
+     */
+    void (*static_ask)(gpi_accel *accel, uint64_t rays);
+    bool refit_tried; /* since parts last moved */
 
     gpi_work_counts work;
 };

@@ -2,11 +2,17 @@
 
 #include "accel/deformed_cache.h"
 #include "accel/policy.h"
+#include "accel/static_build.h"
 #include "scene/motion_bounds.h"
 
 void gpi_top_level_evict(gpi_accel *accel, uint32_t first, uint32_t end, bool occupied)
 {
     gpi_bitset *sets = accel->sets;
+    GPI_FOR_MEMBERS (slot, &sets[GPI_STATIC], first, end) {
+        gpi_static_part *part = gpi_static_part_of(&accel->static_bvh, slot);
+        if (part && accel->static_bvh.build) gpi_static_discard(accel);
+        else if (part) gpi_static_part_kill(&accel->static_bvh, part);
+    }
     gpi_deformed_drop(accel, first, end);
     for (int set = GPI_DYNAMIC; set <= GPI_SWEPT; set++)
         if (sets[set].count) gpi_bitset_remove(&sets[set], first, end);
@@ -23,8 +29,8 @@ static void evict_members(gpi_accel *accel, gpi_part_set set, uint32_t first, ui
 void gpi_top_level_play(gpi_accel *accel, uint32_t first, uint32_t end)
 {
     gpi_bitset *sets = accel->sets;
-    gpi_deformed_drop(accel, first, end);
     evict_members(accel, GPI_TIMED, first, end);
+    gpi_deformed_drop(accel, first, end);
     uint32_t loose = 0;
     for (uint32_t at = first; (at = gpi_bitset_next(&sets[GPI_LOOSE], at, end)) < end;) {
         uint32_t gap = gpi_bitset_next_gap(&sets[GPI_LOOSE], at, end);
@@ -195,6 +201,21 @@ void gpi_top_level_fit(gpi_accel *accel)
     if (accel->sets[GPI_LOOSE].count) fit(accel, false);
     accel->quiet_queries = GPI_SETTLED_QUERIES;
     accel->restless = 0;
+}
+
+void gpi_top_level_fit_static(gpi_accel *accel)
+{
+    gpi_tlas *tlas = &accel->static_parts;
+    const gpi_bitset *members = &accel->sets[GPI_STATIC];
+    gpi_prim_ref *refs = GPI_NEW(accel->memory, gpi_prim_ref, members->count);
+    uint32_t count = 0;
+    GPI_FOR_MEMBERS (slot, members, 0, refs ? accel->slot_end : 0)
+        count += gpi_tlas_prim_ref(tlas, tight_box(&accel->scene->parts[slot]), slot, &refs[count]);
+    if (count < members->count || count < GPI_FEWEST_TLAS_PARTS ||
+        !gpi_tlas_fit(accel->memory, tlas, refs, count, accel->slot_end))
+        gpi_tlas_free(tlas);
+    gpi_free(refs);
+    accel->static_parts_are_stale = false;
 }
 
 void gpi_top_level_ask(gpi_accel *accel, uint64_t queries)

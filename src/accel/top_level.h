@@ -18,4 +18,7 @@ void gpi_top_level_ask(gpi_accel *accel, uint64_t queries);
 /* Puts every part that it can in a tree, as it is now. */
 void gpi_top_level_fit(gpi_accel *accel);
 
+/* Brings the tree over the static parts' boxes up to date. */
+void gpi_top_level_fit_static(gpi_accel *accel);
+
 #endif

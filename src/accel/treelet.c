@@ -27,8 +27,7 @@ static void gather_triangles(refinery *work, gpi_ref ref)
         f4 corners[3];
         gpi_load_triangle(work->vertices, elements[i], corners);
         if (elements[i] < geometry->first_element || !gpi_triangle_is_proper(corners)) continue;
-        gpi_fbox box = gpi_fbox_with(gpi_fbox_with((gpi_fbox){corners[0], corners[0]}, corners[1]),
-                                     corners[2]);
+        gpi_fbox box = gpi_triangle_box(corners);
         work->refs[work->ref_count++] = gpi_prim_ref_from(box, elements[i]);
     }
 }

@@ -44,7 +44,8 @@ struct gpi_visitor {
     /* At most GPI_BATCH at a time. False skips the rest of the part. */
     bool (*visit)(gpi_visitor *self, const uint32_t *elements, uint32_t count);
     /* For rays, and optional: one triangle whose posed vertices the structure has at hand. A
-     * visitor that has it must also bear with a part that comes again after another. */
+     * visitor that has it must also bear with a part that comes again after another, and with a
+     * triangle that comes twice. */
     bool (*visit_posed)(gpi_visitor *self, uint32_t element, const gp_vec3 corners[3]);
     /* Optional: the only placement of interest, though others may still come. */
     const gpi_placement *only;

@@ -168,6 +168,16 @@ GPI_INLINE f4 f4_add_pairs(f4 a, f4 b)
     return __builtin_shufflevector(a, b, 0, 2, 4, 6) + __builtin_shufflevector(a, b, 1, 3, 5, 7);
 }
 
+/* The least lane of each, in the first three lanes. */
+GPI_INLINE f4 f4_min_each(f4 a, f4 b, f4 c)
+{
+    f4 ab = f4_min(__builtin_shufflevector(a, b, 0, 4, 1, 5),
+                   __builtin_shufflevector(a, b, 2, 6, 3, 7));
+    f4 cc = f4_min(c, __builtin_shufflevector(c, c, 2, 3, 0, 1));
+    return f4_min(__builtin_shufflevector(ab, cc, 0, 1, 4, 4),
+                  __builtin_shufflevector(ab, cc, 2, 3, 5, 5));
+}
+
 /* One bit for each lane of a comparison's result. */
 GPI_INLINE uint32_t i4_bits(i4 mask)
 {

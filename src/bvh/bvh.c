@@ -2,7 +2,8 @@
 
 enum {
     MAX_BINS = 16,
-    STEP_ITEMS = 2048, /* a larger group waits for a step of its own */
+    SAMPLED_ITEMS = 256, /* a group with many times more is binned by a sample */
+    STEP_ITEMS = 2048,   /* a larger group waits for a step of its own */
     /* From here on items are halved as they stand, which ends within GPI_MAX_DEPTH. */
     LAST_HEURISTIC_DEPTH = GPI_MAX_DEPTH - 12
 };
@@ -75,12 +76,13 @@ static cut best_cut(const builder *build, const group *whole, const binning *bin
     uint32_t counts[3][MAX_BINS] = {{0}};
     for (int32_t bin = 0; bin < bin_count; bin++)
         boxes[0][bin] = boxes[1][bin] = boxes[2][bin] = gpi_fbox_empty();
-    for (uint32_t i = 0; i < whole->count; i++) {
+    uint32_t stride = whole->count / (2 * SAMPLED_ITEMS) | 1, total = 0;
+    for (uint32_t i = 0; i < whole->count; i += stride, total += stride) {
         gpi_fbox box = gpi_prim_ref_box(&whole->items[i]);
         i4 bin = bins_of(bins, box);
         for (int axis = 0; axis < 3; axis++) {
             boxes[axis][bin[axis]] = gpi_fbox_union(boxes[axis][bin[axis]], box);
-            counts[axis][bin[axis]]++;
+            counts[axis][bin[axis]] += stride;
         }
     }
     cut best = {.cost = INFINITY};
@@ -99,8 +101,7 @@ static cut best_cut(const builder *build, const group *whole, const binning *bin
             box = gpi_fbox_union(box, boxes[axis][bin - 1]);
             count += counts[axis][bin - 1];
             float cost = side_cost(build, box, count) + far_costs[bin];
-            if (cost < best.cost && count > 0 && count < whole->count)
-                best = (cut){axis, bin, cost};
+            if (cost < best.cost && count > 0 && count < total) best = (cut){axis, bin, cost};
         }
     }
     return best;
@@ -184,7 +185,9 @@ static bool put_off(builder *build, gpi_branch branch)
 static bool build_branch(builder *build, const gpi_branch *branch)
 {
     gpi_bvh *tree = &build->work->tree;
-    gpi_ref ref = branch->whole.leaf == GPI_NOTHING ? tree->node_count++ : branch->whole.leaf;
+    bool is_node =
+        branch->whole.leaf == GPI_NOTHING || (!branch->depth && build->options->root_is_node);
+    gpi_ref ref = is_node ? tree->node_count++ : branch->whole.leaf;
     if (branch->depth == 0) tree->root = ref;
     else tree->nodes[branch->parent].children[branch->slot] = ref;
     if (!gpi_ref_is_node(ref)) return true;

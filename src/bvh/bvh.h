@@ -50,7 +50,8 @@ typedef struct gpi_bvh {
 typedef struct gpi_prim_ref {
     float min[3];
     uint32_t id;
-    float max[4];
+    float max[3];
+    uint32_t owner; /* for the caller */
 } gpi_prim_ref;
 
 typedef struct gpi_bvh_build_options {
@@ -59,7 +60,8 @@ typedef struct gpi_bvh_build_options {
     gpi_ref (*make_leaf)(void *context, const gpi_prim_ref *items, uint32_t count);
     void *context;
     uint32_t leaf_size;
-    bool compact; /* fills the lowest nodes, for a smaller and slightly deeper tree */
+    bool root_is_node; /* even where one leaf would do */
+    bool compact;      /* fills the lowest nodes, for a smaller and slightly deeper tree */
 } gpi_bvh_build_options;
 
 /* By the binned surface area heuristic. Reorders `items`. False when out of memory. */
@@ -97,6 +99,16 @@ GPI_INLINE gpi_fbox gpi_fbox_with(gpi_fbox box, f4 point)
     return gpi_fbox_union(box, (gpi_fbox){point, point});
 }
 
+GPI_INLINE gpi_fbox gpi_fbox_grown(gpi_fbox box, float margin)
+{
+    return (gpi_fbox){box.min - margin, box.max + margin};
+}
+
+GPI_INLINE gpi_fbox gpi_triangle_box(const f4 corners[3])
+{
+    return gpi_fbox_with(gpi_fbox_with((gpi_fbox){corners[0], corners[0]}, corners[1]), corners[2]);
+}
+
 /* Half the surface: in proportion to the chance that a ray enters. */
 GPI_INLINE float gpi_fbox_area(gpi_fbox box)
 {
@@ -126,12 +138,14 @@ GPI_INLINE gp_box gpi_fbox_widen(gpi_fbox box)
 GPI_INLINE gpi_prim_ref gpi_prim_ref_from(gpi_fbox box, uint32_t id)
 {
     return (gpi_prim_ref){
-        {box.min[0], box.min[1], box.min[2]}, id, {box.max[0], box.max[1], box.max[2], 0}};
+        {box.min[0], box.min[1], box.min[2]}, id, {box.max[0], box.max[1], box.max[2]}, 0};
 }
 
 GPI_INLINE gpi_fbox gpi_prim_ref_box(const gpi_prim_ref *item)
 {
-    return (gpi_fbox){(f4)((i4)f4_load(item) & (i4){-1, -1, -1, 0}), f4_load(item->max)};
+    const i4 xyz = {-1, -1, -1, 0};
+    return (gpi_fbox){(f4)((i4)f4_load(item) & xyz),
+                      (f4)((i4)f4_load((const char *)item + 16) & xyz)};
 }
 
 GPI_INLINE gpi_fbox gpi_child_box(const gpi_bvh_node *node, uint32_t slot)

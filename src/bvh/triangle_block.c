@@ -43,3 +43,15 @@ bool gpi_block_fill(gpi_triangle_block *block, const uint32_t *elements, const f
     block->owner = 0;
     return true;
 }
+
+void gpi_block_set_vertices(gpi_triangle_block *block, const uint8_t *positions, size_t stride,
+                            const uint32_t ids[GPI_BLOCK_VERTICES])
+{
+    for (size_t first = 0; first < GPI_BLOCK_VERTICES; first += GPI_WIDTH) {
+        const uint8_t *places[GPI_WIDTH];
+        for (size_t i = 0; i < GPI_WIDTH; i++) places[i] = positions + ids[first + i] * stride;
+        fw xyz[3];
+        fw_load_points(places, xyz);
+        for (int axis = 0; axis < 3; axis++) fw_store(block->coordinates[axis] + first, xyz[axis]);
+    }
+}

@@ -28,6 +28,10 @@ _Static_assert(sizeof(gpi_triangle_block) == 128, "a block fills two cache lines
 bool gpi_block_fill(gpi_triangle_block *block, const uint32_t *elements, const f4 *corners,
                     uint32_t count);
 
+/* Takes a block's vertices anew, each by its number among some positions. */
+void gpi_block_set_vertices(gpi_triangle_block *block, const uint8_t *positions, size_t stride,
+                            const uint32_t ids[GPI_BLOCK_VERTICES]);
+
 /* Whether a triangle has finite corners in three places. No ray hits any other. */
 GPI_INLINE bool gpi_triangle_is_proper(const f4 corners[3])
 {

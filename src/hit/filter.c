@@ -16,6 +16,9 @@ gp_status gpi_hit_filter_init(gpi_hit_filter *filter, const gp_scene *scene,
             error, "radius and blend_threshold must be finite, and max_distance not negative");
     filter->options = options;
     filter->only = NULL;
+    filter->geometric = filter->both_sides = false;
+    filter->min_distance = filter->world_radius = 0;
+    filter->from = NULL;
     if (options->has_placement)
         GPI_TRY(
             gpi_scene_require(scene, options->placement, (gpi_placement **)&filter->only, error));
@@ -27,11 +30,8 @@ gp_status gpi_hit_filter_init(gpi_hit_filter *filter, const gp_scene *scene,
     filter->max_distance = options->max_distance == 0 ? INFINITY : options->max_distance;
     filter->plane_count = scene->section.plane_count;
     filter->cap = scene->section.cap && filter->plane_count;
-    for (uint32_t i = 0; i < filter->plane_count; i++) {
-        gp_plane plane = scene->section.planes[i];
-        filter->planes[i] = (gp_plane){gpi_affine_vector(&filter->view.axes, plane.normal),
-                                       gpi_plane_at(plane, filter->view.origin)};
-    }
+    for (uint32_t i = 0; i < filter->plane_count; i++)
+        filter->planes[i] = gpi_view_space_plane(&filter->view, scene->section.planes[i]);
     return GP_OK;
 }
 
@@ -40,8 +40,10 @@ bool gpi_hit_filter_keeps(const gpi_hit_filter *filter, gp_vec3 point)
     if (!(point.z >= filter->view.nearest && point.z <= filter->view.farthest)) return false;
     for (uint32_t i = 0; i < filter->plane_count; i++)
         if (gpi_plane_at(filter->planes[i], point) < 0) return false;
-    return filter->max_distance == INFINITY ||
-           gpi_view_space_distance(&filter->view, point) <= filter->max_distance;
+    if (filter->max_distance == INFINITY && filter->min_distance == 0) return true;
+    double distance = gpi_view_space_distance(&filter->view, point);
+    return distance <= filter->max_distance &&
+           (filter->min_distance == 0 || distance >= filter->min_distance);
 }
 
 /* False when no point of the part has alpha enough. */
@@ -81,15 +83,21 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
     const gpi_resolved_material *resolved = &part_filter->resolved;
     if (!gpi_options_allow(options, placement)) return false;
     gpi_resolve_material(placement, part, &part_filter->resolved);
-    part_filter->blocks = resolved->presence == GP_PRESENCE_BLOCKING;
-    part_filter->double_sided = resolved->sides == GP_SIDES_BOTH || options->back_faces;
+    part_filter->blocks = resolved->presence == GP_PRESENCE_BLOCKING && !filter->geometric;
+    part_filter->double_sided =
+        resolved->sides == GP_SIDES_BOTH || options->back_faces || filter->both_sides;
     part_filter->back_only = resolved->sides == GP_SIDES_BACK;
     uint32_t missing = filter->flags & ~resolved->flags;
     if (missing && !is_excused(filter, placement->model, missing, part_filter->blocks))
         return false;
-    if (resolved->presence != GP_PRESENCE_SHOWN && !part_filter->blocks) return false;
+    part_filter->tests_alpha = false;
+    if (filter->geometric ? resolved->presence == GP_PRESENCE_HIDDEN
+                          : resolved->presence != GP_PRESENCE_SHOWN && !part_filter->blocks)
+        return false;
     if (options->through_glass && resolved->material->transmission > 0) return false;
-    if (!filter_alpha(filter, gpi_part_geometry(placement, part), part_filter)) return false;
+    if (!filter->geometric &&
+        !filter_alpha(filter, gpi_part_geometry(placement, part), part_filter))
+        return false;
     if (!options->filter || part_filter->blocks) return true;
     gp_part asked = {.placement = placement->id,
                      .node = part->node,

@@ -5,6 +5,8 @@
 #include "hit/view_space.h"
 #include "scene/material_state.h"
 
+#include <glpick/raycast.h>
+
 /* A query's options, with the defaults filled in. */
 typedef struct gpi_hit_filter {
     gpi_view_space view;
@@ -17,6 +19,14 @@ typedef struct gpi_hit_filter {
     gp_plane planes[GP_SECTION_PLANES]; /* the section, in view space */
     uint32_t plane_count;
     bool cap;
+
+    /* For the queries of raycast.h. */
+    bool geometric; /* every point of a part that is not hidden counts */
+    bool both_sides;
+    double min_distance;
+    double world_radius;          /* for points and lines; 0 skips them */
+    const gp_surface_point *from; /* the point that the ray leaves, or NULL */
+    double origin_rounding;       /* how far off that the ray may start */
 } gpi_hit_filter;
 
 /* Fills the rest of a filter whose `view` is set. `options` may be NULL. */
@@ -39,6 +49,13 @@ typedef struct gpi_part_filter {
 /* False when the part lets every ray through. */
 bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement,
                           const gpi_part *part, gpi_part_filter *part_filter);
+
+/* Whether gpi_hit_filter_init would take some options without a look at the scene. */
+static inline bool gpi_options_are_usual(const gp_pick_options *options)
+{
+    return (uint32_t)options->purpose <= GP_PURPOSE_SEE && !options->has_placement &&
+           isfinite(options->radius + options->blend_threshold) && options->max_distance >= 0;
+}
 
 /* Whether a query's layers and placement let it see a placement. */
 static inline bool gpi_options_allow(const gp_pick_options *options, const gpi_placement *placement)

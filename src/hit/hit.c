@@ -87,12 +87,11 @@ static void clear_hit(gp_hit *hit)
     hit->element = (uint32_t)GP_NONE;
 }
 
-void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)
+bool gpi_hit_fill_identity(const gpi_intersection *intersection, gp_hit *hit)
 {
     clear_hit(hit);
-    gpi_placement *placement = intersection->placement;
-    if (!placement || intersection->blocks) return;
-    const gp_model *model = placement->model;
+    const gpi_placement *placement = intersection->placement;
+    if (!placement || intersection->blocks) return false;
     const gpi_part *part = intersection->part;
     hit->kind = intersection->kind;
     hit->placement = placement->id;
@@ -100,21 +99,30 @@ void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersec
     hit->node = part->node;
     hit->instance = part->instance;
     hit->mesh = part->mesh;
-    hit->primitive = gpi_part_primitive(placement, part);
+    hit->primitive = part->primitive;
     hit->material = gpi_part_material(placement, part);
     hit->element = intersection->element;
-    hit->distance = gpi_view_space_distance(&filter->view, intersection->point);
-    if (filter->options->identity_only) return;
+    return true;
+}
 
-    hit->name = model->nodes[part->node].name;
+void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit)
+{
+    const gp_model *model = intersection->placement->model;
+    hit->name = model->nodes[hit->node].name;
     hit->mesh_name = model->meshes[hit->mesh].name;
     hit->material_name = hit->material == GP_NONE ? NULL : model->materials[hit->material].name;
-    if (intersection->kind == GP_HIT_CAP) {
-        hit->position = gpi_view_space_to_world(&filter->view, intersection->point);
-        hit->normal = hit->smooth_normal = intersection->normal;
-    } else {
-        describe_surface_point(intersection, hit);
-    }
+    if (intersection->kind != GP_HIT_CAP) describe_surface_point(intersection, hit);
+}
+
+void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)
+{
+    if (!gpi_hit_fill_identity(intersection, hit)) return;
+    hit->distance = gpi_view_space_distance(&filter->view, intersection->point);
+    if (filter->options->identity_only) return;
+    gpi_hit_fill_surface(intersection, hit);
+    if (intersection->kind != GP_HIT_CAP) return;
+    hit->position = gpi_view_space_to_world(&filter->view, intersection->point);
+    hit->normal = hit->smooth_normal = intersection->normal;
 }
 
 gp_target gp_hit_target(const gp_hit *hit)

@@ -24,4 +24,9 @@ bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2
 /* A miss where the intersection has no placement or blocks. */
 void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit);
 
+/* Its two halves. The first leaves out the distance and is false on a miss; the second leaves out a
+ * cap's place. */
+bool gpi_hit_fill_identity(const gpi_intersection *intersection, gp_hit *hit);
+void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit);
+
 #endif

@@ -79,7 +79,7 @@ bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *r
     return true;
 }
 
-static bool is_solid_at(const gpi_surface *surface, const gpi_intersection *intersection)
+bool gpi_surface_is_solid_at(const gpi_surface *surface, const gpi_intersection *intersection)
 {
     const gpi_part_filter *part_filter = &surface->part_filter;
     return !part_filter->tests_alpha ||
@@ -93,7 +93,7 @@ bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *int
     return (intersection->back_face == surface->part_filter.back_only ||
             surface->part_filter.double_sided) &&
            gpi_hit_filter_keeps(surface->filter, intersection->point) &&
-           is_solid_at(surface, intersection);
+           gpi_surface_is_solid_at(surface, intersection);
 }
 
 static gp_vec3 between(gp_vec3 start, gp_vec3 end, double share)
@@ -172,7 +172,7 @@ bool gpi_intersect_point_or_line(const gpi_surface *surface, gp_vec2 pixel, doub
     place_on_segment(surface, pixel, radius, element, corners, share, intersection);
     return isfinite(intersection->sort_depth) &&
            gpi_view_space_distance(&filter->view, intersection->point) <= filter->max_distance &&
-           is_solid_at(surface, intersection);
+           gpi_surface_is_solid_at(surface, intersection);
 }
 
 /* For a pixel just beside a triangle: the nearest point of its outline. */
@@ -235,4 +235,61 @@ void gpi_point_on_element(const gpi_surface *surface, uint32_t element, const gp
     bool orthographic = surface->filter->view.camera->orthographic;
     double facing = orthographic ? normal.z : gpi_dot(normal, corners[0]);
     intersection->back_face = facing == 0 || (facing < 0) != surface->reversed;
+}
+
+bool gpi_is_left_behind(const gpi_surface *surface, const gp_vec3 corners[3],
+                        const gpi_intersection *intersection)
+{
+    const gp_surface_point *from = surface->filter->from;
+    const gpi_part *part = intersection->part;
+    if (from->placement == part->placement->id && from->node == part->node &&
+        from->instance == part->instance && from->primitive == part->primitive &&
+        from->element == (int32_t)intersection->element)
+        return true;
+    double depth = intersection->sort_depth;
+    return intersection->kind == GP_HIT_TRIANGLE &&
+           depth <= intersection->interval.back - depth +
+                        gpi_crossing_slant(corners, intersection->factor) *
+                            gpi_leaving_rounding(corners, surface->filter->origin_rounding);
+}
+
+/* The share of the way along a segment, within a span, that is closest to a stretch of a ray. */
+static double closest_share(gp_vec3 start, gp_vec3 along, gpi_span kept, gp_vec3 direction,
+                            gpi_span stretch, double *distance)
+{
+    double size = gpi_dot(along, along), slope = gpi_dot(along, direction);
+    double reach = gpi_dot(start, direction), offset = gpi_dot(start, along);
+    double across = size - slope * slope;
+    /* Seen end on, a line is hit at its nearer end. */
+    double share = across > 1e-14 * size ? (slope * reach - offset) / across : slope < 0;
+    share = gpi_clamp(share, kept.from, kept.to);
+    double unlimited = reach + slope * share;
+    *distance = gpi_clamp(unlimited, stretch.from, stretch.to);
+    if (*distance == unlimited || size == 0) return share;
+    return gpi_clamp((slope * *distance - offset) / size, kept.from, kept.to);
+}
+
+bool gpi_intersect_near_ray(const gpi_surface *surface, const gpi_sheared_ray *ray,
+                            uint32_t element, const gp_vec3 corners[3],
+                            gpi_intersection *intersection)
+{
+    const gpi_hit_filter *filter = surface->filter;
+    gpi_span kept = {0, 1};
+    for (uint32_t i = 0; i < filter->plane_count; i++)
+        gpi_span_cut(&kept, gpi_plane_at(filter->planes[i], corners[0]),
+                     gpi_plane_at(filter->planes[i], corners[1]));
+    double stretch = gpi_sheared_ray_stretch(ray), distance = 0;
+    gp_vec3 direction = gpi_sheared_ray_point(ray, 1 / stretch);
+    double share = closest_share(corners[0], gpi_sub(corners[1], corners[0]), kept, direction,
+                                 (gpi_span){filter->min_distance, filter->max_distance}, &distance);
+    bool is_line = surface->posed->pose.geometry->corners == 2;
+    set_identity(surface, is_line ? GP_HIT_LINE : GP_HIT_POINT, element, intersection);
+    intersection->point = gpi_scale(direction, distance);
+    intersection->weights[0] = 1 - share;
+    intersection->weights[1] = share;
+    intersection->weights[2] = 0;
+    intersection->sort_depth = (distance - filter->world_radius) / stretch;
+    double gap = gpi_length(gpi_sub(between(corners[0], corners[1], share), intersection->point));
+    return kept.from <= kept.to && gap <= filter->world_radius &&
+           gpi_surface_is_solid_at(surface, intersection);
 }

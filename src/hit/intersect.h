@@ -67,6 +67,24 @@ GPI_INLINE bool gpi_crossing_depth(const gpi_sheared_ray *ray, const gp_vec3 cor
     return isfinite(*depth);
 }
 
+/* No less than how far the depth of a crossing moves as its triangle moves by one along each axis.
+ */
+GPI_INLINE double gpi_crossing_slant(const gp_vec3 corners[3], double factor)
+{
+    gp_vec3 normal =
+        gpi_abs(gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0])));
+    return (normal.x + normal.y + normal.z) * fabs(factor);
+}
+
+/* How far off a triangle a ray may start that is meant to leave it. A point on it may have come
+ * from weights in floats. */
+GPI_INLINE double gpi_leaving_rounding(const gp_vec3 corners[3], double origin_rounding)
+{
+    double size =
+        gpi_max(gpi_max(gpi_largest(corners[0]), gpi_largest(corners[1])), gpi_largest(corners[2]));
+    return 0x1p-22 * size + origin_rounding;
+}
+
 /* Geometry alone: where a ray crosses a triangle, from either side and at any depth. */
 bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *ray,
                             uint32_t element, const gp_vec3 corners[3],
@@ -94,6 +112,13 @@ GPI_INLINE void gpi_view_triangle_init(gpi_view_triangle *triangle, const gpi_su
     triangle->rounding = gpi_triangle_rounding(rounding, local);
 }
 
+/* Whether a widened intersection is on the surface that the filter's ray leaves. */
+bool gpi_is_left_behind(const gpi_surface *surface, const gp_vec3 corners[3],
+                        const gpi_intersection *intersection);
+
+/* Alpha alone. */
+bool gpi_surface_is_solid_at(const gpi_surface *surface, const gpi_intersection *intersection);
+
 /* Sides, clipping and alpha. */
 bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *intersection);
 
@@ -120,6 +145,18 @@ double gpi_nearest_on_screen(const gpi_hit_filter *filter, gp_vec2 pixel, gp_vec
 bool gpi_intersect_point_or_line(const gpi_surface *surface, gp_vec2 pixel, double radius,
                                  uint32_t element, const gp_vec3 corners[3],
                                  gpi_intersection *intersection);
+
+/* The whole test of a point or a line, within the filter's `world_radius` of a world-space ray. */
+bool gpi_intersect_near_ray(const gpi_surface *surface, const gpi_sheared_ray *ray,
+                            uint32_t element, const gp_vec3 corners[3],
+                            gpi_intersection *intersection);
+
+/* Along a world-space ray, to where it passes closest. */
+static inline double gpi_intersection_distance(const gpi_hit_filter *filter,
+                                               const gpi_intersection *intersection)
+{
+    return gpi_view_space_distance(&filter->view, intersection->point);
+}
 
 /* How deep a point or a line can lie and still have this sort depth. */
 double gpi_deepest_point_or_line(const gp_camera *camera, double radius, double sort_depth);

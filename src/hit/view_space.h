@@ -67,6 +67,13 @@ static inline gp_vec3 gpi_view_space_to_world(const gpi_view_space *view, gp_vec
     return gpi_add(view->origin, gpi_view_space_vector(view, point));
 }
 
+/* A plane of the world, in the view space. */
+static inline gp_plane gpi_view_space_plane(const gpi_view_space *view, gp_plane plane)
+{
+    return (gp_plane){gpi_affine_vector(&view->axes, plane.normal),
+                      gpi_plane_at(plane, view->origin)};
+}
+
 /* From the eye, or from its plane when orthographic. */
 double gpi_view_space_distance(const gpi_view_space *view, gp_vec3 point);
 

@@ -1,22 +1,14 @@
-/* Every hit along a ray, in one traversal. */
+#include "query/all_hits.h"
+
 #include "base/error.h"
 #include "hit/hit.h"
 #include "hit/tie.h"
-#include "query/cast.h"
 
 #include <stdlib.h>
 
-typedef struct all_hits {
-    gpi_cast cast;
-    gpi_memory *memory;
-    gpi_intersection *intersections;
-    size_t count;
-    bool out_of_memory;
-} all_hits;
-
 static void take_all(gpi_cast *cast, const gpi_intersection *intersection)
 {
-    all_hits *work = (all_hits *)cast;
+    gpi_all_hits *work = (gpi_all_hits *)cast;
     if (GPI_RESERVE(work->memory, work->intersections, work->count + 1))
         work->intersections[work->count++] = *intersection;
     else work->out_of_memory = true;
@@ -67,6 +59,11 @@ static size_t arrange(gpi_intersection *intersections, size_t count)
         qsort(intersections + first, end - first, sizeof *intersections, later_first);
         for (size_t i = first; i < end; i++) {
             if (intersections[i].blocks) return kept;
+            /* A triangle that was split in the static BVH is found in each of its pieces. */
+            if (kept && intersections[kept - 1].part == intersections[i].part &&
+                intersections[kept - 1].element == intersections[i].element &&
+                intersections[kept - 1].kind == intersections[i].kind)
+                continue;
             if (border && is_same_point(border, &intersections[i])) continue;
             intersections[kept] = intersections[i];
             if (is_on_border(&intersections[kept])) border = &intersections[kept];
@@ -76,14 +73,20 @@ static size_t arrange(gpi_intersection *intersections, size_t count)
     return kept;
 }
 
-static gp_status list_hits(gp_picker *picker, all_hits *work, gp_hits *hits, gp_error *error)
+size_t gpi_find_all(gp_picker *picker, gpi_all_hits *work)
 {
-    if (!hits) return GPI_FAIL_ARGUMENT(error, "no gp_hits was given to fill");
     work->cast.take = take_all;
     work->cast.max_sort_depth = INFINITY;
     work->memory = &picker->memory;
+    work->count = 0;
     if (gpi_cast_is_in_view(&work->cast)) gpi_cast_run(picker, &work->cast);
-    size_t count = arrange(work->intersections, work->count);
+    return arrange(work->intersections, work->count);
+}
+
+static gp_status list_hits(gp_picker *picker, gpi_all_hits *work, gp_hits *hits, gp_error *error)
+{
+    if (!hits) return GPI_FAIL_ARGUMENT(error, "no gp_hits was given to fill");
+    size_t count = gpi_find_all(picker, work);
     bool done = !work->out_of_memory &&
                 (!count || gpi_reserve_detached(picker->memory.allocator, &hits->items, count,
                                                 sizeof *hits->items));
@@ -98,7 +101,7 @@ gp_status gp_drill(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
                    const gp_pick_options *options, gp_hits *hits, gp_error *error)
 {
     gpi_hit_filter filter;
-    all_hits work = {0};
+    gpi_all_hits work = {0};
     GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &filter, &work.cast, error));
     return list_hits(picker, &work, hits, error);
 }
@@ -107,7 +110,7 @@ gp_status gp_drill_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *opt
                        gp_error *error)
 {
     gpi_hit_filter filter;
-    all_hits work = {0};
+    gpi_all_hits work = {0};
     GPI_TRY(gpi_cast_along_ray(picker, ray, options, &filter, &work.cast, error));
     return list_hits(picker, &work, hits, error);
 }

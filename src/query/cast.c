@@ -29,6 +29,11 @@ static void limit_depth(gpi_cast *cast)
 {
     const gpi_hit_filter *filter = cast->filter;
     double depth = cast->max_sort_depth;
+    if (cast->visitor.shapes == GPI_POINTS_AND_LINES && !filter->view.camera) {
+        /* It leads by the radius, and may lie that far beyond the ray's point. */
+        cast->visitor.farthest = gpi_min(depth, filter->max_distance) + 2 * filter->world_radius;
+        return;
+    }
     if (cast->visitor.shapes == GPI_POINTS_AND_LINES)
         depth = gpi_deepest_point_or_line(filter->view.camera, filter->radius, depth);
     cast->visitor.farthest = gpi_min(depth, gpi_min(filter->view.farthest, filter->max_distance));
@@ -56,7 +61,8 @@ static void test_triangle(gpi_cast *cast, uint32_t element, const gp_vec3 local[
         !gpi_surface_accepts(&cast->surface, &intersection))
         return;
     gpi_surface_widen(&cast->surface, local, &intersection);
-    offer(cast, &intersection);
+    if (!cast->filter->from || !gpi_is_left_behind(&cast->surface, corners, &intersection))
+        offer(cast, &intersection);
 }
 
 static void test_point_or_line(gpi_cast *cast, uint32_t element, const gp_vec3 local[3])
@@ -64,12 +70,15 @@ static void test_point_or_line(gpi_cast *cast, uint32_t element, const gp_vec3 l
     gp_vec3 corners[3];
     for (int i = 0; i < 3; i++) corners[i] = gpi_affine_point(&cast->surface.to_view, local[i]);
     gpi_intersection intersection;
-    if (!gpi_intersect_point_or_line(&cast->surface, cast->pixel, cast->filter->radius, element,
-                                     corners, &intersection) ||
-        intersection.sort_depth > cast->max_sort_depth)
-        return;
+    bool found =
+        cast->filter->view.camera
+            ? gpi_intersect_point_or_line(&cast->surface, cast->pixel, cast->filter->radius,
+                                          element, corners, &intersection)
+            : gpi_intersect_near_ray(&cast->surface, &cast->ray, element, corners, &intersection);
+    if (!found || intersection.sort_depth > cast->max_sort_depth) return;
     gpi_surface_widen(&cast->surface, local, &intersection);
-    offer(cast, &intersection);
+    if (!cast->filter->from || !gpi_is_left_behind(&cast->surface, corners, &intersection))
+        offer(cast, &intersection);
 }
 
 static bool visit_posed(gpi_visitor *visitor, uint32_t element, const gp_vec3 posed[3])
@@ -90,6 +99,25 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
     return true;
 }
 
+/* Holds every point or line that is in reach. */
+static gpi_frustum frustum_around(const gpi_cast *cast)
+{
+    const gpi_hit_filter *filter = cast->filter;
+    const gpi_view_space *view = &filter->view;
+    if (view->camera) {
+        gp_vec2 pixel = cast->pixel;
+        double reach = filter->radius + 1e-6;
+        return gpi_view_frustum(view, (gp_vec2){pixel.x - reach, pixel.y - reach},
+                                (gp_vec2){pixel.x + reach, pixel.y + reach});
+    }
+    double dx = cast->ray.dx, dy = cast->ray.dy, reach = 1.5 * filter->world_radius;
+    const gp_plane sides[4] = {
+        {{1, 0, -dx}, reach}, {{-1, 0, dx}, reach}, {{0, 1, -dy}, reach}, {{0, -1, dy}, reach}};
+    gpi_frustum frustum = {.origin = view->origin, .depth = view->axes.rows[2], .nearest = -reach};
+    for (int i = 0; i < 4; i++) frustum.sides[i] = gpi_plane_through(sides[i], &view->axes);
+    return frustum;
+}
+
 void gpi_cast_run(gp_picker *picker, gpi_cast *cast)
 {
     const gpi_hit_filter *filter = cast->filter;
@@ -105,14 +133,9 @@ void gpi_cast_run(gp_picker *picker, gpi_cast *cast)
         offer(cast, &cap);
     gpi_ray_query query = gpi_ray_query_from(&filter->view, &cast->ray);
     gpi_accel_raycast(picker->accel, &query, &cast->visitor);
-    if (!filter->view.camera || filter->radius < 0 || !gpi_accel_has_points_or_lines(picker->accel))
-        return;
-
-    gp_vec2 pixel = cast->pixel;
-    double reach = filter->radius + 1e-6;
-    gpi_frustum frustum =
-        gpi_view_frustum(&filter->view, (gp_vec2){pixel.x - reach, pixel.y - reach},
-                         (gp_vec2){pixel.x + reach, pixel.y + reach});
+    bool wanted = filter->view.camera ? filter->radius >= 0 : filter->world_radius > 0;
+    if (!wanted || !gpi_accel_has_points_or_lines(picker->accel)) return;
+    gpi_frustum frustum = frustum_around(cast);
     cast->visitor.shapes = GPI_POINTS_AND_LINES;
     limit_depth(cast);
     gpi_accel_overlap_frustum(picker->accel, &frustum, &cast->visitor);

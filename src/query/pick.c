@@ -3,21 +3,16 @@
 #include "base/error.h"
 #include "hit/hit.h"
 #include "hit/tie.h"
-#include "query/cast.h"
-
-typedef struct nearest_cast {
-    gpi_cast cast;
-    gpi_nearest nearest;
-} nearest_cast;
+#include "query/ray_rules.h"
 
 static void take_nearest(gpi_cast *cast, const gpi_intersection *intersection)
 {
-    gpi_nearest *nearest = &((nearest_cast *)cast)->nearest;
+    gpi_nearest *nearest = &((gpi_nearest_cast *)cast)->nearest;
     gpi_nearest_offer(nearest, intersection);
     cast->max_sort_depth = gpi_tie_limit(&cast->filter->view, nearest->tie.least.back);
 }
 
-static void find_nearest(gp_picker *picker, nearest_cast *work)
+void gpi_find_nearest(gp_picker *picker, gpi_nearest_cast *work)
 {
     work->cast.take = take_nearest;
     work->cast.max_sort_depth = work->nearest.tie.least.back = INFINITY;
@@ -30,18 +25,19 @@ static void find_nearest(gp_picker *picker, nearest_cast *work)
 void gpi_picker_nearest(gp_picker *picker, const gpi_hit_filter *filter, gp_vec2 pixel,
                         gpi_intersection *intersection)
 {
-    nearest_cast work;
+    gpi_nearest_cast work;
     gpi_cast_aim(&work.cast, filter, pixel);
-    find_nearest(picker, &work);
+    gpi_find_nearest(picker, &work);
     *intersection = work.nearest.winner.placement ? work.nearest.winner
                                                   : (gpi_intersection){.sort_depth = INFINITY};
 }
 
-static gp_status finish_pick(gp_picker *picker, nearest_cast *work, gp_hit *hit, gp_error *error)
+static gp_status finish_pick(gp_picker *picker, gpi_nearest_cast *work, gp_hit *hit,
+                             gp_error *error)
 {
     if (!hit) return GPI_FAIL_ARGUMENT(error, "no hit was given to fill");
     work->nearest.winner.placement = NULL;
-    if (gpi_cast_is_in_view(&work->cast)) find_nearest(picker, work);
+    if (gpi_cast_is_in_view(&work->cast)) gpi_find_nearest(picker, work);
     gpi_hit_fill(work->cast.filter, &work->nearest.winner, hit);
     return GP_OK;
 }
@@ -50,16 +46,39 @@ gp_status gp_pick(gp_picker *picker, const gp_camera *camera, gp_vec2 pixel,
                   const gp_pick_options *options, gp_hit *hit, gp_error *error)
 {
     gpi_hit_filter filter;
-    nearest_cast work;
+    gpi_nearest_cast work;
     GPI_TRY(gpi_cast_at_pixel(picker, camera, pixel, options, &filter, &work.cast, error));
     return finish_pick(picker, &work, hit, error);
+}
+
+/* False when the ray needs more than the static BVH's kernel. */
+static bool pick_in_static_bvh(const gp_picker *picker, const gp_ray *ray,
+                               const gp_pick_options *options, gp_hit *hit)
+{
+    static const gp_pick_options defaults;
+    if (!options) options = &defaults;
+    gpi_ray_job job;
+    if (picker->accel->revision != picker->scene->revision || !gpi_options_are_usual(options) ||
+        !gpi_ray_job_start(&job, picker->accel, options, false, false))
+        return false;
+    gpi_ray_crossing winner;
+    gpi_ray_outcome outcome =
+        GPI_CHOOSE_KERNEL(picker->isa, gpi_ray_kernels)->cast_one(&job, ray, &winner);
+    if (outcome == GPI_RAY_UNDECIDED) return false;
+    gpi_intersection found;
+    found.placement = NULL;
+    if (outcome == GPI_RAY_HITS) gpi_ray_intersection(&job, &winner, &found);
+    if (gpi_hit_fill_identity(&found, hit)) hit->distance = winner.distance;
+    if (found.placement && !options->identity_only) gpi_hit_fill_surface(&found, hit);
+    return true;
 }
 
 gp_status gp_pick_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options, gp_hit *hit,
                       gp_error *error)
 {
+    if (picker && hit && pick_in_static_bvh(picker, &ray, options, hit)) return GP_OK;
     gpi_hit_filter filter;
-    nearest_cast work;
+    gpi_nearest_cast work;
     GPI_TRY(gpi_cast_along_ray(picker, ray, options, &filter, &work.cast, error));
     return finish_pick(picker, &work, hit, error);
 }
