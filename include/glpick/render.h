@@ -84,7 +84,7 @@ typedef struct gp_draw_options {
     const gp_overlay *overlays;
     size_t overlay_count;
     bool z_up; /* the environment's top is +Z, and not +Y */
-    uint64_t reserved[11];
+    uint32_t reserved[23];
 } gp_draw_options;
 
 GP_API gp_status gp_renderer_draw(gp_renderer *renderer, const gp_camera *camera,
