@@ -13,7 +13,9 @@ typedef struct gp_map_layers {
     double *position; /* xyz in world space */
     float *normal;    /* xyz in world space */
     float *uv;
-    uint64_t reserved[8];
+    float *smooth_normal; /* as in a hit */
+    double *barycentric;  /* the weights of the element's three vertices; 0 on a cap */
+    uint64_t reserved[8 - sizeof(void *) / 4];
 } gp_map_layers;
 
 typedef struct gp_map_options {

@@ -47,18 +47,22 @@ bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2
     return true;
 }
 
-static void describe_triangle(const gpi_element *element, gp_hit *hit)
+gp_vec3 gpi_element_smooth_normal(const gpi_element *element, const double weights[3],
+                                  gp_vec3 normal)
 {
     const gpi_pose *pose = &element->pose;
-    hit->normal = gpi_element_normal(element, hit->back_face);
     gp_vec3 smooth = {0, 0, 0};
     for (int i = 0; pose->geometry->normals && i < 3; i++)
-        smooth = gpi_add_scaled(smooth, gpi_pose_normal(pose, element->vertices[i]),
-                                hit->barycentric[i]);
+        smooth = gpi_add_scaled(smooth, gpi_pose_normal(pose, element->vertices[i]), weights[i]);
     smooth = gpi_normalize(smooth);
-    double side = gpi_dot(smooth, hit->normal);
-    hit->smooth_normal =
-        side == 0 ? hit->normal : gpi_add(gpi_scale(smooth, side < 0 ? -1 : 1), (gp_vec3){0, 0, 0});
+    double side = gpi_dot(smooth, normal);
+    return side == 0 ? normal : gpi_add(gpi_scale(smooth, side < 0 ? -1 : 1), (gp_vec3){0, 0, 0});
+}
+
+static void describe_triangle(const gpi_element *element, gp_hit *hit)
+{
+    hit->normal = gpi_element_normal(element, hit->back_face);
+    hit->smooth_normal = gpi_element_smooth_normal(element, hit->barycentric, hit->normal);
 }
 
 static void describe_surface_point(const gpi_intersection *intersection, gp_hit *hit)

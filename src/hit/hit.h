@@ -18,6 +18,10 @@ void gpi_element_init(gpi_element *element, const gpi_intersection *intersection
 gp_vec3 gpi_element_position(const gpi_element *element, const double weights[3]);
 gp_vec3 gpi_element_normal(const gpi_element *element, bool back_face);
 
+/* From NORMAL, on the side of `normal`, which is the triangle's own. */
+gp_vec3 gpi_element_smooth_normal(const gpi_element *element, const double weights[3],
+                                  gp_vec3 normal);
+
 /* False, with `uv` left alone, where there is none. */
 bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2 *uv);
 

@@ -40,6 +40,9 @@ static void clear_row(const map_job *job, size_t pixel, size_t count)
     if (layers->position) memset(layers->position + 3 * pixel, 0, count * 3 * sizeof(double));
     if (layers->normal) memset(layers->normal + 3 * pixel, 0, count * 3 * sizeof(float));
     if (layers->uv) memset(layers->uv + 2 * pixel, 0, count * 2 * sizeof(float));
+    if (layers->smooth_normal)
+        memset(layers->smooth_normal + 3 * pixel, 0, count * 3 * sizeof(float));
+    if (layers->barycentric) memset(layers->barycentric + 3 * pixel, 0, count * 3 * sizeof(double));
 }
 
 static void write_details(const map_job *job, const gpi_intersection *intersections, size_t pixel,
@@ -56,7 +59,7 @@ static void write_details(const map_job *job, const gpi_intersection *intersecti
                    at->element != at[-1].element || at->kind != at[-1].kind ||
                    at->back_face != at[-1].back_face) {
             gpi_element_init(&element, at);
-            normal = layers->normal && at->kind == GP_HIT_TRIANGLE
+            normal = (layers->normal || layers->smooth_normal) && at->kind == GP_HIT_TRIANGLE
                          ? gpi_element_normal(&element, at->back_face)
                          : (gp_vec3){0, 0, 0};
         }
@@ -69,6 +72,15 @@ static void write_details(const map_job *job, const gpi_intersection *intersecti
         if (layers->normal)
             memcpy(layers->normal + 3 * pixel, (float[]){normal.x, normal.y, normal.z},
                    3 * sizeof(float));
+        if (layers->smooth_normal) {
+            gp_vec3 smooth = at->kind == GP_HIT_TRIANGLE
+                                 ? gpi_element_smooth_normal(&element, at->weights, normal)
+                                 : normal;
+            memcpy(layers->smooth_normal + 3 * pixel, (float[]){smooth.x, smooth.y, smooth.z},
+                   3 * sizeof(float));
+        }
+        if (layers->barycentric && !is_cap)
+            memcpy(layers->barycentric + 3 * pixel, at->weights, sizeof at->weights);
         gp_vec2 uv;
         if (layers->uv && !is_cap && gpi_element_uv(&element, at->weights, &uv))
             memcpy(layers->uv + 2 * pixel, (float[]){uv.x, uv.y}, 2 * sizeof(float));
@@ -140,7 +152,8 @@ static gp_status draw(map_job *job, gp_picker *picker, const gp_camera *camera, 
     uint32_t wanted = gpi_thread_count(&picker->pool), workers = 0;
     if (wanted > job->tile_count) wanted = job->tile_count;
     job->tiles = GPI_NEW(&picker->memory, gpi_tile *, wanted);
-    bool has_details = layers->position || layers->normal || layers->uv;
+    bool has_details = layers->position || layers->normal || layers->uv || layers->smooth_normal ||
+                       layers->barycentric;
     for (; job->tiles && workers < wanted; workers++) {
         job->tiles[workers] = gpi_tile_create(&job->sampling, has_details);
         if (!job->tiles[workers]) break;

@@ -18,9 +18,17 @@ static gp_status draw(gp_picker *picker, const gp_camera *camera, const gp_map_o
                       picture *to)
 {
     memset(to, 0x55, sizeof *to);
-    gp_map_layers layers = {to->object,    to->placement, to->node,     to->instance,
-                            to->primitive, to->element,   to->material, to->depth,
-                            *to->position, *to->normal,   *to->uv,      {0}};
+    gp_map_layers layers = {.object = to->object,
+                            .placement = to->placement,
+                            .node = to->node,
+                            .instance = to->instance,
+                            .primitive = to->primitive,
+                            .element = to->element,
+                            .material = to->material,
+                            .depth = to->depth,
+                            .position = *to->position,
+                            .normal = *to->normal,
+                            .uv = *to->uv};
     return gp_map(picker, camera, options, &layers, NULL);
 }
 
