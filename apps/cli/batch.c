@@ -72,10 +72,12 @@ void batch_refuse(const batch *self, const char *format, ...)
          self->run->settings.output, reason.data);
 }
 
-/* A shard never removes frames, since other shards' work may be among them. */
+/* A shard never removes frames, since other shards' work may be among them. A program that feeds
+ * frames knows which of its processes is the first. */
 static bool may_replace(const batch *self)
 {
-    return !self->run->settings.resume && !app_given(&self->run->settings, "range");
+    const app_settings *settings = &self->run->settings;
+    return !settings->resume && (settings->fed || !app_given(settings, "range"));
 }
 
 /* Whether `found` records this run. Fails if it records another that must stay. */

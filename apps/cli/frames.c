@@ -2,6 +2,7 @@
 
 #include "empty_view.h"
 #include "picture.h"
+#include "views.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -58,23 +59,22 @@ static void warn_of_unused_defaults(invocation *run, const view_list *views)
 
 static void read_views(invocation *run, frames *list)
 {
-    must(run, views_read(run->settings.views, &list->views, &run->error));
+    app_settings *settings = &run->settings;
+    must(run, views_read(settings, &list->views, &run->error));
+    if (list->views.z_up && !app_given(settings, "world")) settings->world = APP_WORLD_Z_UP;
+    bool takes_lenses =
+        settings->command & (APP_MAP | APP_RENDER) && settings->method != APP_METHOD_GPU;
     for (size_t i = 0; i < list->views.count; i++) {
-        gp_camera camera = camera_of_view(run, &list->views.items[i]);
-        if (run->settings.output) checked_pixels(run, camera.width, camera.height);
+        const view *line = &list->views.items[i];
+        gp_camera camera = camera_of_view(run, line);
+        if (settings->output) checked_pixels(run, camera.width, camera.height);
+        if (view_is_distorted(&line->distortion) && !takes_lenses)
+            fail(run, APP_USAGE,
+                 "%s, line %zu: a lens's distortion works only in `glpick render`, and in `glpick "
+                 "map` on the CPU",
+                 settings->views, line->line);
     }
-}
-
-/* Once the files are loaded. */
-static void check_views(invocation *run, const view_list *views)
-{
-    double time = NAN;
-    for (size_t i = 0; i < views->count; i++) time = fmax(time, views->items[i].time);
-    int32_t clip;
-    for (gp_placement i = 0; (size_t)i < run->stage.count; i++)
-        must(run, app_stage_clip(&run->stage, i, time, &clip, &run->error));
-    warn_of_keys(run, views);
-    warn_of_unused_defaults(run, views);
+    assets_add_files(run, &list->views);
 }
 
 static size_t count_frames(invocation *run, const frames *list)
@@ -100,7 +100,8 @@ static gp_vec3 stretch(gp_vec3 from, gp_vec3 to, double factor)
 /* The camera, carried around the pivot as if the model turned to the right by part of a turn. */
 static gp_camera turned(const invocation *run, gp_camera camera, double turn)
 {
-    gp_vec3 up = app_given(&run->settings, "up") ? run->settings.lens.up : (gp_vec3){0, 1, 0};
+    gp_vec3 up = run->settings.lens.up;
+    if (up.x == 0 && up.y == 0 && up.z == 0) up.y = 1;
     gp_vec3 pivot = run->stage.pivot, eye = camera.eye;
     gp_trs spin = {{0, 0, 0}, gp_quat_from_axis_angle(up, -2 * M_PI * turn), {1, 1, 1}};
     gp_mat4 matrix = gp_mat4_from_trs(&spin);
@@ -146,7 +147,11 @@ void frames_open(invocation *run, frames *list)
     list->first = (size_t)settings->range[0];
     list->end = (size_t)fmin(settings->range[1], (double)list->count);
     invocation_open(run);
-    if (settings->views) check_views(run, &list->views);
+    assets_open(run, &list->views, &list->assets);
+    if (settings->views) {
+        warn_of_keys(run, &list->views);
+        warn_of_unused_defaults(run, &list->views);
+    }
     if (settings->turntable) list->camera = fit_turntable(run);
     if (list->numbered) list->started = list->reported = seconds();
 }
@@ -155,7 +160,8 @@ void frames_close(const invocation *run, frames *list)
 {
     if (list->empty > 1)
         warn(run, "%zu of the %zu frames that were made see nothing", list->empty, list->made);
-    views_free(&list->views);
+    assets_close(&list->assets);
+    view_list_free(&list->views);
 }
 
 void frames_show(invocation *run, frames *list, size_t index)
@@ -165,6 +171,8 @@ void frames_show(invocation *run, frames *list, size_t index)
     if (settings->views) {
         const view *line = &list->views.items[index];
         list->time = isnan(line->time) ? settings->time : line->time;
+        run->distortion = view_is_distorted(&line->distortion) ? &line->distortion : NULL;
+        assets_show(run, &list->assets, line);
         list->axes = view_axes(line, settings);
         run->stage.camera = camera_of_view(run, line);
     } else if (settings->turntable) {
@@ -175,6 +183,15 @@ void frames_show(invocation *run, frames *list, size_t index)
         list->time = times[0] + (double)index / settings->fps;
     }
     invocation_set_time(run, list->time);
+}
+
+bool frames_continue(const frames *list, size_t index)
+{
+    if (index + 1 >= list->count) return false;
+    if (!list->views.count) return true;
+    const char *one = list->views.items[index].sequence,
+               *next = list->views.items[index + 1].sequence;
+    return one && next ? !strcmp(one, next) : one == next;
 }
 
 void frames_note_empty(invocation *run, frames *list, size_t index, bool certain)
@@ -190,7 +207,7 @@ void frames_note_empty(invocation *run, frames *list, size_t index, bool certain
 void frames_advance(const invocation *run, frames *list, bool made)
 {
     *(made ? &list->made : &list->skipped) += 1;
-    if (!list->numbered || run->settings.quiet) return;
+    if (!list->numbered || run->settings.quiet || run->settings.fed) return;
     size_t done = list->made + list->skipped, total = list->end - list->first;
     bool terminal = isatty(STDERR_FILENO);
     double now = seconds();
@@ -208,14 +225,11 @@ void frames_advance(const invocation *run, frames *list, bool made)
     if (!terminal || done == total) fputc('\n', stderr);
 }
 
-double open_one_frame(invocation *run)
+void open_one_frame(invocation *run, frames *list)
 {
-    frames list;
     picture_check(run);
-    frames_open(run, &list);
-    if (list.end - list.first != 1)
+    frames_open(run, list);
+    if (list->end - list->first != 1)
         fail(run, APP_USAGE, "this command answers in one frame; choose it with --range N");
-    frames_show(run, &list, list.first);
-    frames_close(run, &list);
-    return list.time;
+    frames_show(run, list, list->first);
 }

@@ -95,16 +95,19 @@ static void highlight(invocation *run, gp_renderer *renderer, const marks *marke
     free(all);
 }
 
-uint8_t *gpu_draw(invocation *run, const marks *marked)
+static uint8_t *draw(invocation *run, const gp_camera *camera, double scale, const marks *marked)
 {
-    const gp_camera *camera = &run->stage.camera;
-    uint8_t *rgba = app_resize(NULL, checked_pixels(run, camera->width, camera->height), 4);
+    uint8_t *rgba = app_resize(NULL, (size_t)(camera->width * camera->height), 4);
     gp_renderer *renderer = renderer_of(run);
     if (!run->gpu->dressed) dress(run, renderer);
     if (!run->gpu->dressed || marked->highlight_count) highlight(run, renderer, marked);
     run->gpu->dressed = true;
 
     gp_draw_options options = run->settings.draw;
+    if (scale != 1) {
+        options.point_size = scale * (options.point_size > 0 ? options.point_size : 3);
+        options.line_width = scale * (options.line_width > 0 ? options.line_width : 1);
+    }
     options.overlays = marked->overlays;
     options.overlay_count = marked->overlay_count;
     check(run, gp_renderer_draw_pixels(renderer, camera, &options, rgba, &run->cause));
@@ -137,11 +140,22 @@ gp_id *gpu_read_ids(invocation *run, const gp_pick_options *options)
     return NULL;
 }
 
-uint8_t *gpu_draw(invocation *run, const marks *marked)
+static uint8_t *draw(invocation *run, const gp_camera *camera, double scale, const marks *marked)
 {
-    (void)marked;
+    (void)camera, (void)scale, (void)marked;
     must(run, gpu_open(run));
     return NULL;
 }
 
 #endif
+
+uint8_t *gpu_draw(invocation *run, const marks *marked)
+{
+    checked_pixels(run, run->stage.camera.width, run->stage.camera.height);
+    return draw(run, &run->stage.camera, 1, marked);
+}
+
+uint8_t *gpu_draw_finer(invocation *run, const gp_camera *camera, double scale)
+{
+    return draw(run, camera, scale, &(marks){0});
+}

@@ -20,6 +20,9 @@ void gpu_pick(invocation *run, gp_vec2 pixel, gp_hit *hit);
 
 /* These return the whole view, in rows from the top, for the caller to free. */
 gp_id *gpu_read_ids(invocation *run, const gp_pick_options *options);
-uint8_t *gpu_draw(invocation *run, const marks *marked);
+uint8_t *gpu_draw(invocation *run, const marks *marked); /* with no distortion */
+
+/* The same for another camera, whose pixels are `scale` times finer than the picture's. */
+uint8_t *gpu_draw_finer(invocation *run, const gp_camera *camera, double scale);
 
 #endif

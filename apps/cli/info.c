@@ -2,7 +2,7 @@
 
 #include "hit.h"
 #include "info_fields.h"
-#include "views.h"
+#include "view.h"
 
 #include <stdlib.h>
 
@@ -70,7 +70,7 @@ static void json_head(invocation *run, gp_placement placement)
     json_integer(json, "triangles", (int64_t)sum.triangles);
     json_integer(json, "lines", (int64_t)sum.lines);
     json_integer(json, "points", (int64_t)sum.points);
-    json_camera(json, "view", &run->stage.camera, APP_AXES_GLTF);
+    json_camera(json, "view", &run->stage.camera, NULL, APP_AXES_GLTF);
 
     json_begin_array(json, "warnings");
     const gp_warning *warning;

@@ -64,16 +64,16 @@ void check(invocation *run, gp_status status)
     if (status != GP_OK) must(run, app_fail_with(&run->error, NULL, &run->cause));
 }
 
-static void warn_of_time(invocation *run)
+static void warn_of_time(invocation *run, bool timed)
 {
     const app_stage *stage = &run->stage;
-    bool playing = false;
+    bool animated = false;
     for (gp_placement i = 0; (size_t)i < stage->count && !run->time_warned; i++) {
         int32_t index = GP_NONE;
         double time = 0;
         gp_scene_get_animation(stage->scene, i, &index, &time, NULL);
         const gp_animation *clip = gp_model_animation(stage->models[i], index);
-        playing |= clip != NULL;
+        animated |= gp_model_count(stage->models[i], GP_KIND_ANIMATION) > 0;
         /* Keys are floats, and people copy the end as `glpick info` rounds it. */
         if (!clip || (time >= 0 && time <= clip->end * (1 + 1e-5))) continue;
         run->time_warned = true;
@@ -82,7 +82,7 @@ static void warn_of_time(invocation *run)
              clip->name, run->settings.files[i].path, clip->end,
              time < 0 ? "" : "; times are in seconds, not frames or milliseconds");
     }
-    if (playing || run->time_warned) return;
+    if (!timed || animated || run->time_warned) return;
     run->time_warned = true;
     warn(run, "a time has no effect, since there is no clip to play");
 }
@@ -105,7 +105,7 @@ void invocation_open(invocation *run)
     if (!run->settings.quiet) app_stage_warnings(&run->stage, &warnings);
     write_all(STDERR_FILENO, &warnings);
     app_text_free(&warnings);
-    if (!isnan(run->settings.time)) warn_of_time(run);
+    warn_of_time(run, !isnan(run->settings.time));
 }
 
 void invocation_close(invocation *run)
@@ -129,7 +129,7 @@ gp_picker *invocation_picker(invocation *run)
 void invocation_set_time(invocation *run, double time)
 {
     must(run, app_stage_set_time(&run->stage, time, &run->error));
-    if (!isnan(time)) warn_of_time(run);
+    warn_of_time(run, !isnan(time));
 }
 
 void flush(invocation *run)

@@ -8,6 +8,7 @@
 typedef struct invocation {
     app_settings settings;
     app_stage stage;
+    const gp_distortion *distortion; /* of the stage's camera, or NULL */
     gp_picker *picker;
     struct gpu *gpu;
     app_text out;  /* on its way to standard output */

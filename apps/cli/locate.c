@@ -64,10 +64,10 @@ void command_locate(invocation *run)
     size_t count = settings->operands.count;
     if (!count) fail(run, APP_USAGE, "give an anchor, from `glpick pick --anchor`");
     placed_anchor *anchors = app_zeroed(count, sizeof *anchors);
-    for (size_t i = 0; i < count; i++) anchors[i] = read_anchor(run, settings->operands.items[i]);
     picture_check(run);
     frames list;
     frames_open(run, &list);
+    for (size_t i = 0; i < count; i++) anchors[i] = read_anchor(run, settings->operands.items[i]);
     if (settings->output && list.end - list.first != 1)
         fail(run, APP_USAGE, "-o draws one frame; choose it with --range N");
 

@@ -1,26 +1,41 @@
 #include "map_files.h"
 
+#include "array_file.h"
 #include "files.h"
-#include "views.h"
+#include "labels.h"
+#include "png_file.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NPY_HEADER_SIZE = 128 };
-
 typedef struct file_name {
     char text[32];
 } file_name;
 
-static file_name name_of(unsigned file)
+typedef enum file_format {
+    FORMAT_NPY,
+    FORMAT_NPZ,
+    FORMAT_TIFF,
+    FORMAT_PNG,
+    FORMAT_JSON
+} file_format;
+
+/* TIFF's predictor halves what deflate alone makes of depths. */
+static file_format format_of(const map *maps, unsigned file)
 {
-    file_name name;
+    if (file >= APP_LAYER_COLOR) return file == MAP_SUMMARY ? FORMAT_JSON : FORMAT_PNG;
+    return !maps->dataset ? FORMAT_NPY : file == APP_LAYER_DEPTH ? FORMAT_TIFF : FORMAT_NPZ;
+}
+
+static file_name name_of(const map *maps, unsigned file)
+{
+    static const char *const suffixes[] = {"npy", "npz", "tiff", "png", "json"};
     const char *stem = file == MAP_PREVIEW   ? "preview"
                        : file == MAP_SUMMARY ? "map"
                                              : app_layer_name(file);
-    const char *suffix = file < APP_LAYER_COLOR ? "npy" : file == MAP_SUMMARY ? "json" : "png";
-    snprintf(name.text, sizeof name.text, "%s.%s", stem, suffix);
+    file_name name;
+    snprintf(name.text, sizeof name.text, "%s.%s", stem, suffixes[format_of(maps, file)]);
     return name;
 }
 
@@ -44,39 +59,33 @@ static void put(FILE *file, app_text *text)
     app_text_free(text);
 }
 
-/* NumPy's format 1.0, with the header padded so that the data is aligned. */
-static void npy_header(char header[NPY_HEADER_SIZE + 1], app_layer layer, size_t width,
-                       size_t height)
+static array array_of(const map *maps, app_layer layer, size_t width, size_t height)
 {
-    enum { PREFIX_SIZE = 10 };
-    size_t channels = map_layer_channels(layer);
-    app_text fields = {0};
-    app_say(&fields, "{'descr': '%s%s%zu', 'fortran_order': False, 'shape': (%zu, %zu",
-            __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ">" : "<", layer < APP_LAYER_DEPTH ? "i" : "f",
-            map_layer_size(layer) / channels, height, width);
-    if (channels > 1) app_say(&fields, ", %zu", channels);
-    app_say(&fields, ")}");
-    snprintf(header, NPY_HEADER_SIZE + 1, "\x93NUMPY%c%c%c%c%-117.117s\n", 1, 0,
-             NPY_HEADER_SIZE - PREFIX_SIZE, 0, fields.data);
-    app_text_free(&fields);
+    map_format format = map_format_of(layer);
+    if (layer == APP_LAYER_AMODAL)
+        return (array){format.kind,
+                       format.item_size,
+                       3,
+                       {maps->present_count, height, width},
+                       maps->layers[layer]};
+    return (array){format.kind,
+                   format.item_size,
+                   format.channels > 1 ? 3 : 2,
+                   {height, width, format.channels},
+                   maps->layers[layer]};
 }
 
-static void write_npy(FILE *file, const map *maps, app_layer layer)
+static void begin_array(invocation *run, const map *maps, const char *folder, app_layer layer)
 {
-    char header[NPY_HEADER_SIZE + 1];
-    npy_header(header, layer, maps->width, maps->height);
-    fwrite(header, 1, NPY_HEADER_SIZE, file);
-    fwrite(maps->layers[layer], map_layer_size(layer), maps->width * maps->height, file);
-}
-
-static bool npy_is_whole(const char *path, app_layer layer, size_t width, size_t height)
-{
-    char header[NPY_HEADER_SIZE + 1], found[NPY_HEADER_SIZE];
-    uint64_t size;
-    npy_header(header, layer, width, height);
-    return app_peek_file(path, 0, found, sizeof found, &size) == sizeof found &&
-           !memcmp(header, found, sizeof found) &&
-           size == sizeof found + map_layer_size(layer) * width * height;
+    array values = array_of(maps, layer, maps->width, maps->height);
+    file_format format = format_of(maps, layer);
+    file_name name = name_of(maps, layer);
+    if (format != FORMAT_NPY && array_bytes(&values) > LARGEST_COMPRESSED_ARRAY)
+        fail(run, APP_UNUSABLE, "%s would hold more than the limit of 4000 MiB", name.text);
+    FILE *file = begin(run, folder, name.text);
+    if (format == FORMAT_NPY) array_write_npy(file, &values);
+    else if (format == FORMAT_NPZ) array_write_npz(file, &values, app_layer_name(layer));
+    else array_write_tiff(file, &values);
 }
 
 /* Steps of the golden ratio around the hues keep objects with close numbers apart. */
@@ -150,7 +159,7 @@ void map_json_files(app_json *json, const map *maps)
 {
     json_begin_array(json, "files");
     for (unsigned i = 0; i < MAP_SUMMARY; i++)
-        if (maps->files & BIT(i)) json_string(json, NULL, name_of(i).text);
+        if (maps->files & BIT(i)) json_string(json, NULL, name_of(maps, i).text);
     json_end_array(json);
 }
 
@@ -162,15 +171,25 @@ void map_json_head(app_json *json, const invocation *run, const map *maps, size_
     json_integer(json, "frame", (int64_t)frame);
     json_number(json, "time", run->stage.time);
     json_break(json);
-    json_camera(json, "camera", &run->stage.camera, axes);
+    json_camera(json, "camera", &run->stage.camera, run->distortion, axes);
 }
 
-static void write_summary(FILE *file, const invocation *run, const map *maps, size_t frame,
-                          uint32_t axes)
+static void write_summary(FILE *file, invocation *run, const frames *list, size_t frame, map *maps)
 {
     app_json json = {.text = &(app_text){0}};
     json_begin_object(&json, NULL);
-    map_json_head(&json, run, maps, frame, axes);
+    map_json_head(&json, run, maps, frame, list->axes);
+    const view *line = list->views.count ? &list->views.items[frame] : NULL;
+    if (line && line->image) json_string(&json, "image", line->image);
+    if (line && line->sequence) json_string(&json, "sequence", line->sequence);
+    if (maps->files & (BIT(APP_LAYER_FLOW) | BIT(APP_LAYER_FLOW_VISIBLE)))
+        json_index(&json, "flow_to", frames_continue(list, frame) ? (int32_t)frame + 1 : GP_NONE);
+    if (maps->dataset) {
+        json_break(&json);
+        json_opencv_camera(&json, "opencv", &run->stage.camera, run->distortion);
+        json_break(&json);
+        json_asset_labels(&json, run, list, maps);
+    }
     json_break(&json);
     json_begin_array(&json, "objects");
     map_extent *extents = map_measure_objects(maps);
@@ -186,47 +205,58 @@ static void write_summary(FILE *file, const invocation *run, const map *maps, si
     free(extents);
 }
 
-void map_begin_files(invocation *run, const map *maps, const char *folder, size_t frame,
-                     uint32_t axes)
+static void begin_picture(invocation *run, map *maps, const char *folder, unsigned file)
 {
-    for (unsigned i = 0; i < MAP_FILE_COUNT; i++) {
-        if (!(maps->files >> i & 1)) continue;
-        file_name name = name_of(i);
-        if (i < APP_LAYER_COLOR) {
-            write_npy(begin(run, folder, name.text), maps, i);
-        } else if (i == MAP_SUMMARY) {
-            write_summary(begin(run, folder, name.text), run, maps, frame, axes);
-        } else {
-            uint8_t *preview = i == MAP_PREVIEW ? draw_preview(maps) : NULL;
-            must(run, app_output_png(map_path(folder, name.text).text,
-                                     preview ? preview : maps->layers[i], (uint32_t)maps->width,
-                                     (uint32_t)maps->height, &run->error));
-            free(preview);
-        }
+    map_file_path path = map_path(folder, name_of(maps, file).text);
+    uint32_t width = (uint32_t)maps->width, height = (uint32_t)maps->height;
+    uint8_t *rgba = file == MAP_PREVIEW ? draw_preview(maps) : maps->layers[file];
+    must(run, maps->dataset
+                  ? app_output_small_png(path.text, rgba, width, height,
+                                         run->settings.draw.background[3] == 1, &run->error)
+                  : app_output_png(path.text, rgba, width, height, &run->error));
+    if (file == MAP_PREVIEW) free(rgba);
+}
+
+void map_begin_files(invocation *run, const frames *list, size_t frame, map *maps,
+                     const char *folder)
+{
+    for (unsigned i = 0; i < MAP_SUMMARY; i++) {
+        if (!(maps->files & BIT(i))) continue;
+        if (i < APP_LAYER_COLOR) begin_array(run, maps, folder, i);
+        else begin_picture(run, maps, folder, i);
     }
+    write_summary(begin(run, folder, MAP_SUMMARY_NAME), run, list, frame, maps);
 }
 
 bool map_writes(const map *maps, const char *name)
 {
     for (unsigned i = 0; i < MAP_FILE_COUNT; i++)
-        if (maps->files & BIT(i) && !strcmp(name, name_of(i).text)) return true;
+        if (maps->files & BIT(i) && !strcmp(name, name_of(maps, i).text)) return true;
     return false;
 }
 
 bool map_is_file_name(const char *name)
 {
-    return map_writes(&(map){.files = UINT32_MAX}, name);
+    return map_writes(&(map){.files = UINT32_MAX}, name) ||
+           map_writes(&(map){.files = UINT32_MAX, .dataset = true}, name);
+}
+
+static bool is_whole(const map *maps, unsigned file, const char *path, uint32_t width,
+                     uint32_t height)
+{
+    file_format format = format_of(maps, file);
+    if (format == FORMAT_PNG) return app_png_is_whole(path, width, height);
+    if (format != FORMAT_NPY)
+        return format == FORMAT_NPZ ? array_npz_is_whole(path) : array_tiff_is_whole(path);
+    array values = array_of(maps, file, width, height);
+    return array_npy_is_whole(path, &values);
 }
 
 bool map_files_are_whole(const map *maps, const char *folder, const gp_camera *camera)
 {
-    uint32_t width = (uint32_t)camera->width, height = (uint32_t)camera->height;
-    for (unsigned i = 0; i < MAP_SUMMARY; i++) {
-        map_file_path path = map_path(folder, name_of(i).text);
-        if (maps->files & BIT(i) &&
-            !(i < APP_LAYER_COLOR ? npy_is_whole(path.text, i, width, height)
-                                  : app_png_is_whole(path.text, width, height)))
+    for (unsigned i = 0; i < MAP_SUMMARY; i++)
+        if (maps->files & BIT(i) && !is_whole(maps, i, map_path(folder, name_of(maps, i).text).text,
+                                              (uint32_t)camera->width, (uint32_t)camera->height))
             return false;
-    }
     return true;
 }

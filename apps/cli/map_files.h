@@ -8,6 +8,7 @@
 
 #define MAP_SUMMARY_NAME "map.json"
 #define MAP_TABLE_NAME "objects.json"
+#define MAP_COCO_NAME "annotations.json"
 
 typedef struct map_file_path {
     char text[PATH_MAX + 32]; /* what does not fit is too long to open */
@@ -16,8 +17,8 @@ typedef struct map_file_path {
 map_file_path map_path(const char *folder, const char *name);
 
 void map_begin_table(invocation *run, const map *maps, const char *folder);
-void map_begin_files(invocation *run, const map *maps, const char *folder, size_t frame,
-                     uint32_t axes);
+void map_begin_files(invocation *run, const frames *list, size_t frame, map *maps,
+                     const char *folder);
 
 /* The whole table; the summary's members before its objects; and of those, the list of files. */
 void map_json_table(app_json *json, const invocation *run, const map *maps);

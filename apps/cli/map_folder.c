@@ -125,10 +125,10 @@ static void check_table(batch *self)
 }
 
 /* Filters, clips and transforms were not recorded, but they show in the objects' pixels. */
-static bool sees_the_same(batch *self, const json_value *summary)
+static bool sees_the_same(batch *self, size_t frame, const json_value *summary)
 {
     map *maps = self->owner;
-    map_fill(self->run, maps, 0);
+    map_fill(self->run, self->list, frame, maps, 0);
     map_extent *extents = map_measure_objects(maps);
     double total = 0, changed = 0;
     const json_value *seen = json_get(summary, "objects");
@@ -164,7 +164,7 @@ static void check_unrecorded(batch *self)
         frames_show(self->run, self->list, present[i]);
         const char *difference = summary_difference(self, present[i], &summary);
         if (difference) batch_refuse(self, "whose frame %zu has %s", present[i], difference);
-        if ((!checked++ || i == count / 2 || !i) && !sees_the_same(self, &summary))
+        if ((!checked++ || i == count / 2 || !i) && !sees_the_same(self, present[i], &summary))
             batch_refuse(self, "whose frame %zu shows something else", present[i]);
         json_free(&summary);
     }
@@ -202,6 +202,8 @@ static void clear(batch *self, const json_value *record)
     json_value first = first_summary(self);
     const json_value *usual = record->type ? record : &first, *total = json_get(record, "frames");
     bool was_single = record->type && !total->type, numbered = self->list->numbered;
+    if (json_get(json_get(record, "options"), "dataset")->type || json_get(&first, "assets")->type)
+        remove_file(self, self->folder, MAP_COCO_NAME, false);
     clear_frame(self, self->folder, was_single ? usual : NULL, !numbered);
     size_t count, *present = batch_list_frames(self, &count);
     for (size_t i = 0; i < count; i++) {

@@ -1,11 +1,21 @@
 #include "map_layers.h"
 
 #include "gpu.h"
+#include "lens_picture.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-void map_open(map *maps, const gp_scene *scene)
+#define FLOW_LAYERS (BIT(APP_LAYER_FLOW) | BIT(APP_LAYER_FLOW_VISIBLE))
+#define TRACKED_LAYERS                                                                             \
+    (BIT(APP_LAYER_NODE) | BIT(APP_LAYER_INSTANCE) | BIT(APP_LAYER_PRIMITIVE) |                    \
+     BIT(APP_LAYER_ELEMENT) | BIT(APP_LAYER_BARYCENTRIC))
+
+void map_open(map *maps, const invocation *run)
 {
+    const gp_scene *scene = run->stage.scene;
+    maps->dataset = run->settings.dataset;
+    maps->present = app_zeroed(run->stage.count, sizeof(gp_placement));
     maps->object_count = gp_scene_objects(scene, NULL, 0);
     maps->objects = app_zeroed(maps->object_count, sizeof(gp_object));
     gp_scene_objects(scene, maps->objects, maps->object_count);
@@ -15,38 +25,57 @@ void map_close(map *maps)
 {
     for (size_t i = 0; i < APP_COUNT(maps->layers); i++) free(maps->layers[i]);
     free(maps->objects);
+    free(maps->present);
+    free(maps->boxes);
 }
 
-size_t map_layer_channels(app_layer layer)
+map_format map_format_of(app_layer layer)
 {
-    return layer == APP_LAYER_UV                                      ? 2
-           : layer == APP_LAYER_POSITION || layer == APP_LAYER_NORMAL ? 3
-                                                                      : 1;
+    switch (layer) {
+    case APP_LAYER_DEPTH: return (map_format){'f', 4, 1};
+    case APP_LAYER_UV:
+    case APP_LAYER_FLOW: return (map_format){'f', 4, 2};
+    case APP_LAYER_NORMAL:
+    case APP_LAYER_SMOOTH_NORMAL: return (map_format){'f', 4, 3};
+    case APP_LAYER_POSITION:
+    case APP_LAYER_BARYCENTRIC: return (map_format){'f', 8, 3};
+    case APP_LAYER_FLOW_VISIBLE:
+    case APP_LAYER_AMODAL: return (map_format){'b', 1, 1};
+    default: return (map_format){'i', 4, 1};
+    }
 }
 
-size_t map_layer_size(app_layer layer)
+static gp_map_options options_of(const app_settings *settings)
 {
-    return map_layer_channels(layer) * (layer == APP_LAYER_POSITION ? 8 : 4);
+    return (gp_map_options){.point_size = settings->draw.point_size,
+                            .line_width = settings->draw.line_width,
+                            .pick = settings->pick};
 }
 
-static void cast_rays(invocation *run, map *maps)
+static gp_map_layers layers_of(const map *maps)
 {
-    const app_settings *settings = &run->settings;
-    gp_map_options options = {.point_size = settings->draw.point_size,
-                              .line_width = settings->draw.line_width,
-                              .pick = settings->pick};
-    gp_map_layers layers = {.object = maps->layers[APP_LAYER_OBJECT],
-                            .placement = maps->layers[APP_LAYER_PLACEMENT],
-                            .node = maps->layers[APP_LAYER_NODE],
-                            .instance = maps->layers[APP_LAYER_INSTANCE],
-                            .primitive = maps->layers[APP_LAYER_PRIMITIVE],
-                            .element = maps->layers[APP_LAYER_ELEMENT],
-                            .material = maps->layers[APP_LAYER_MATERIAL],
-                            .depth = maps->layers[APP_LAYER_DEPTH],
-                            .position = maps->layers[APP_LAYER_POSITION],
-                            .normal = maps->layers[APP_LAYER_NORMAL],
-                            .uv = maps->layers[APP_LAYER_UV]};
-    check(run, gp_map(invocation_picker(run), &run->stage.camera, &options, &layers, &run->cause));
+    return (gp_map_layers){.object = maps->layers[APP_LAYER_OBJECT],
+                           .placement = maps->layers[APP_LAYER_PLACEMENT],
+                           .node = maps->layers[APP_LAYER_NODE],
+                           .instance = maps->layers[APP_LAYER_INSTANCE],
+                           .primitive = maps->layers[APP_LAYER_PRIMITIVE],
+                           .element = maps->layers[APP_LAYER_ELEMENT],
+                           .material = maps->layers[APP_LAYER_MATERIAL],
+                           .depth = maps->layers[APP_LAYER_DEPTH],
+                           .position = maps->layers[APP_LAYER_POSITION],
+                           .normal = maps->layers[APP_LAYER_NORMAL],
+                           .uv = maps->layers[APP_LAYER_UV],
+                           .smooth_normal = maps->layers[APP_LAYER_SMOOTH_NORMAL],
+                           .barycentric = maps->layers[APP_LAYER_BARYCENTRIC]};
+}
+
+static void cast_rays(invocation *run, gp_map_options options, gp_map_layers layers)
+{
+    gp_picker *picker = invocation_picker(run);
+    const gp_camera *camera = &run->stage.camera;
+    check(run, run->distortion ? gp_map_distorted(picker, camera, run->distortion, &options,
+                                                  &layers, &run->cause)
+                               : gp_map(picker, camera, &options, &layers, &run->cause));
 }
 
 static int compare_with_object(const void *key, const void *item)
@@ -94,23 +123,89 @@ static void read_id_buffer(invocation *run, map *maps)
     free(ids);
 }
 
-void map_fill(invocation *run, map *maps, uint32_t layers)
+static void fill_classes(const frames *list, map *maps)
+{
+    const int32_t *placements = maps->layers[APP_LAYER_PLACEMENT];
+    int32_t *classes = maps->layers[APP_LAYER_CLASS];
+    for (size_t i = 0; i < maps->width * maps->height; i++)
+        classes[i] =
+            placements[i] == GP_NONE ? GP_NONE : assets_class_id(&list->assets, placements[i]);
+}
+
+static gp_verdict keep_one(void *placement, const gp_part *part)
+{
+    return part->placement == *(gp_placement *)placement ? GP_VERDICT_PICK : GP_VERDICT_PASS;
+}
+
+/* A map of each asset with the others let through. */
+static void fill_amodal(invocation *run, map *maps)
+{
+    size_t pixels = maps->width * maps->height;
+    int32_t *alone = app_resize(NULL, pixels, sizeof *alone);
+    uint8_t *plane = maps->layers[APP_LAYER_AMODAL];
+    gp_map_options options = options_of(&run->settings);
+    options.pick.filter = keep_one;
+    for (size_t n = 0; n < maps->present_count; n++, plane += pixels) {
+        options.pick.filter_user = &maps->present[n];
+        cast_rays(run, options, (gp_map_layers){.placement = alone});
+        for (size_t i = 0; i < pixels; i++) plane[i] = alone[i] != GP_NONE;
+    }
+    free(alone);
+}
+
+static void fill_flow(invocation *run, frames *list, size_t frame, map *maps)
+{
+    gp_map_layers earlier = layers_of(maps);
+    gp_flow_layers layers = {.flow = maps->layers[APP_LAYER_FLOW],
+                             .visible = maps->layers[APP_LAYER_FLOW_VISIBLE]};
+    bool continues = frames_continue(list, frame);
+    if (continues) {
+        gp_map_options options = options_of(&run->settings);
+        frames_show(run, list, frame + 1);
+        check(run, gp_map_flow(invocation_picker(run), &earlier, (uint32_t)maps->width,
+                               (uint32_t)maps->height, &run->stage.camera, run->distortion,
+                               &options, &layers, &run->cause));
+    }
+    for (size_t i = 0; i < maps->width * maps->height; i++) {
+        gp_placement placement = earlier.placement[i];
+        if (continues && (placement == GP_NONE || !run->stage.poses[placement].absent)) continue;
+        if (layers.flow)
+            layers.flow[2 * i] = layers.flow[2 * i + 1] = placement == GP_NONE ? 0 : NAN;
+        if (layers.visible) layers.visible[i] = 0;
+    }
+    frames_show(run, list, frame);
+}
+
+static void allocate_layers(invocation *run, map *maps, uint32_t layers)
 {
     const gp_camera *camera = &run->stage.camera;
     size_t pixels = checked_pixels(run, camera->width, camera->height);
     maps->width = (size_t)camera->width;
     maps->height = (size_t)camera->height;
-    for (app_layer layer = 0; layer < APP_LAYER_COLOR; layer++) {
+    maps->present_count = 0;
+    for (gp_placement i = 0; (size_t)i < run->stage.count; i++)
+        if (!run->stage.poses[i].absent) maps->present[maps->present_count++] = i;
+    for (app_layer layer = 0; layer < APP_LAYER_ALL; layer++) {
+        map_format format = map_format_of(layer);
+        size_t planes = layer == APP_LAYER_AMODAL ? maps->present_count : 1;
         free(maps->layers[layer]);
-        bool wanted = layer == APP_LAYER_OBJECT || layers & BIT(layer);
-        maps->layers[layer] = wanted ? app_resize(NULL, pixels, map_layer_size(layer)) : NULL;
+        maps->layers[layer] =
+            layers & BIT(layer) && layer != APP_LAYER_COLOR
+                ? app_resize(NULL, pixels * planes, format.item_size * format.channels)
+                : NULL;
     }
-    if (layers & BIT(APP_LAYER_COLOR)) {
-        free(maps->layers[APP_LAYER_COLOR]);
-        maps->layers[APP_LAYER_COLOR] = gpu_draw(run, &(marks){0});
-    }
+}
+
+void map_fill(invocation *run, frames *list, size_t frame, map *maps, uint32_t layers)
+{
+    layers |= BIT(APP_LAYER_OBJECT) | BIT(APP_LAYER_PLACEMENT);
+    allocate_layers(run, maps, layers | (layers & FLOW_LAYERS ? TRACKED_LAYERS : 0));
+    if (layers & BIT(APP_LAYER_COLOR)) maps->layers[APP_LAYER_COLOR] = draw_through_lens(run);
     if (run->settings.method == APP_METHOD_GPU) read_id_buffer(run, maps);
-    else cast_rays(run, maps);
+    else cast_rays(run, options_of(&run->settings), layers_of(maps));
+    if (layers & BIT(APP_LAYER_CLASS)) fill_classes(list, maps);
+    if (layers & BIT(APP_LAYER_AMODAL)) fill_amodal(run, maps);
+    if (layers & FLOW_LAYERS) fill_flow(run, list, frame, maps);
 }
 
 bool map_is_empty(const map *maps)
@@ -121,19 +216,22 @@ bool map_is_empty(const map *maps)
     return true;
 }
 
+void map_extent_add(map_extent *extent, uint32_t x, uint32_t y)
+{
+    uint32_t *box = extent->box;
+    if (!extent->pixels++) *extent = (map_extent){1, {x, y, x, y}};
+    if (x < box[0]) box[0] = x;
+    if (y < box[1]) box[1] = y;
+    if (x >= box[2]) box[2] = x + 1;
+    if (y >= box[3]) box[3] = y + 1;
+}
+
 map_extent *map_measure_objects(const map *maps)
 {
     map_extent *extents = app_zeroed(maps->object_count, sizeof *extents);
     const int32_t *object = maps->layers[APP_LAYER_OBJECT];
-    for (uint32_t y = 0; y < maps->height; y++) {
-        for (uint32_t x = 0; x < maps->width; x++, object++) {
-            if (*object < 0) continue;
-            map_extent *extent = &extents[*object];
-            if (!extent->pixels++) *extent = (map_extent){1, {x, y, x, y}};
-            if (x < extent->box[0]) extent->box[0] = x;
-            if (x >= extent->box[2]) extent->box[2] = x + 1;
-            extent->box[3] = y + 1;
-        }
-    }
+    for (uint32_t y = 0; y < maps->height; y++)
+        for (uint32_t x = 0; x < maps->width; x++, object++)
+            if (*object != GP_NONE) map_extent_add(&extents[*object], x, y);
     return extents;
 }

@@ -91,7 +91,8 @@ void command_measure(invocation *run)
     size_t count = run->settings.operands.count;
     for (size_t i = 0; i < count; i++) operand_pixel(run, i);
     if (count < 2) fail(run, APP_USAGE, "give two pixels or more, such as 210,340 520,355");
-    open_one_frame(run);
+    frames list;
+    open_one_frame(run, &list);
 
     gp_snapped *points = app_zeroed(count, sizeof *points);
     marks marked = {0};
@@ -106,4 +107,5 @@ void command_measure(invocation *run)
     (run->settings.json ? json_measures : say_measures)(run, points, count);
     picture_write(run, run->settings.output, &marked);
     free(points);
+    frames_close(run, &list);
 }

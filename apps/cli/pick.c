@@ -252,15 +252,17 @@ void command_pick(invocation *run)
 {
     const app_settings *settings = &run->settings;
     for (size_t i = 0; i < settings->operands.count; i++) operand_pixel(run, i);
-    double time = open_one_frame(run);
+    frames list;
+    open_one_frame(run, &list);
 
     picking self = {.run = run};
     for (size_t i = 0; i < settings->operands.count; i++)
         answer_pixel(&self, &(pixel_line){.pixel = operand_pixel(run, i)});
     for (size_t i = 0; i < settings->rays.count; i += 6)
         answer_ray(&self, ray_of(settings->rays.items + i));
-    if (!settings->operands.count && !settings->rays.count) answer_input(&self, time);
+    if (!settings->operands.count && !settings->rays.count) answer_input(&self, list.time);
     picture_write(run, settings->output, &self.marked);
     gp_hits_free(&self.drilled);
     gp_face_free(&self.face);
+    frames_close(run, &list);
 }

@@ -1,6 +1,6 @@
 #include "picture.h"
 
-#include "files.h"
+#include "png_file.h"
 
 #include <stdlib.h>
 #include <string.h>

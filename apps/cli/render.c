@@ -2,7 +2,9 @@
 
 #include "batch.h"
 #include "files.h"
+#include "lens_picture.h"
 #include "picture.h"
+#include "png_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -110,7 +112,7 @@ static bool looks_like_the_stage(invocation *run, const char *path)
     bool decoded = decoder.decode(decoder.user, &image, &old, NULL) == GP_OK;
     app_text_free(&png);
     if (!decoded) return false;
-    uint8_t *drawn = gpu_draw(run, &(marks){0});
+    uint8_t *drawn = draw_through_lens(run);
     const uint8_t *kept = old.rgba.data;
     size_t covered = 0, changed = 0;
     for (size_t at = 0; at < 4 * (size_t)old.width * old.height; at += 4) {
@@ -157,7 +159,7 @@ static void clear(batch *self, const json_value *record)
 static void draw(invocation *run, frames *list, size_t frame, const char *path)
 {
     const gp_camera *camera = &run->stage.camera;
-    uint8_t *rgba = gpu_draw(run, &(marks){0});
+    uint8_t *rgba = draw_through_lens(run);
     if (is_blank(rgba, camera)) frames_note_empty(run, list, frame, false);
     char *folder = folder_of(path);
     if (list->numbered) must(run, app_make_folder(folder, &run->error));

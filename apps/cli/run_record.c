@@ -16,8 +16,8 @@
 static const char *const unrecorded[] = {
     "output",      "range",          "resume",         "quiet",       "threads",    "root",
     "max-memory",  "max-json-depth", "max-image-size", "max-objects", "max-pixels", "views",
-    "environment", "layers",         "no-preview",     "size",        "fps",        "animation",
-    "scale",       "rotate",         "place"};
+    "environment", "layers",         "no-preview",     "size",        "world",      "class",
+    "fps",         "animation",      "scale",          "rotate",      "place"};
 
 /* FNV-1a. It tells files apart that differ by mistake, not by design. */
 static const uint64_t empty_digest = 0xcbf29ce484222325;
@@ -67,6 +67,7 @@ static void write_models(invocation *run, app_json *json)
         json_string(json, "file", run->settings.files[i].path);
         json_digest(json, "digest", digests[i]);
         json_index(json, "animation", stage->animations[i]);
+        json_string(json, "class", run->settings.files[i].class_name);
         json_matrix(json, "transform", &run->settings.files[i].transform);
         json_end_object(json);
     }
@@ -97,6 +98,7 @@ static void write_options(invocation *run, app_json *json)
     const app_settings *settings = &run->settings;
     json_begin_object(json, "options");
     json_vec2(json, "size", (gp_vec2){settings->lens.width, settings->lens.height});
+    json_string(json, "world", settings->world == APP_WORLD_Z_UP ? "z-up" : "y-up");
     json_number(json, "fps", settings->fps);
     for (const app_option *option = app_options; option < app_options + app_option_count;
          option++) {
@@ -126,6 +128,16 @@ static void write_options(invocation *run, app_json *json)
     json_end_array(json);
 }
 
+static void write_asset(app_json *json, const view_asset *asset)
+{
+    json_index(json, "placement", asset->placement);
+    json_string(json, "name", asset->name);
+    json_string(json, "class", asset->class_name);
+    json_number(json, "time", asset->time);
+    if (asset->has_animation) json_index(json, "animation", asset->clip);
+    if (asset->has_transform) json_matrix(json, "transform", &asset->transform);
+}
+
 /* Of what the views say, so that a file may be formatted again. */
 static uint64_t digest_of_views(const view_list *views)
 {
@@ -139,6 +151,10 @@ static uint64_t digest_of_views(const view_list *views)
                             line->width,     line->height, line->time,      line->near_plane,
                             line->far_plane, line->axes,   line->projection};
         json_numbers(&json, NULL, numbers, APP_COUNT(numbers));
+        json_distortion(&json, &line->distortion);
+        if (line->image) json_string(&json, "image", line->image);
+        if (line->sequence) json_string(&json, "sequence", line->sequence);
+        for (size_t i = 0; i < line->asset_count; i++) write_asset(&json, &line->assets[i]);
         digest = add_to_digest(digest, text.data, text.size);
     }
     app_text_free(&text);
@@ -187,7 +203,7 @@ static bool models_differ(const json_value *ours, const json_value *theirs, app_
         const json_value *file = json_get(&theirs->items[i], "file");
         if (!key) continue;
         if (strcmp(key, "digest") != 0)
-            app_say(difference, "with another %s of %s", key, file->string);
+            app_say(difference, "with another %s for %s", key, file->string);
         else if (json_equal(file, json_get(&ours->items[i], "file"), 0))
             app_say(difference, "of %s before it changed", file->string);
         else app_say(difference, "of %s", file->string);

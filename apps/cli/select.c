@@ -151,7 +151,8 @@ void command_select(invocation *run)
     const app_settings *settings = &run->settings;
     if (!settings->rect.items && !settings->lasso.items)
         fail(run, APP_USAGE, "give a region, with --rect X0,Y0,X1,Y1 or --lasso X,Y,X,Y,...");
-    open_one_frame(run);
+    frames list;
+    open_one_frame(run, &list);
 
     outline shape = outline_of(settings);
     marks marked = {0};
@@ -173,4 +174,5 @@ void command_select(invocation *run)
         mark_line(run, &marked, shape.corners[i], shape.corners[(i + 1) % shape.count]);
     picture_write(run, settings->output, &marked);
     free(shape.corners);
+    frames_close(run, &list);
 }

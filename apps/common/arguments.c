@@ -31,6 +31,8 @@ static const struct {
     {"axes", true, {"views"}},
     {"range", true, {"times", "turntable", "views"}},
     {"resume", true, {"times", "turntable", "views"}},
+    {"class", true, {"dataset"}},
+    {"classes", true, {"dataset"}},
     {"face-angle", true, {"face"}},
     {"ignore-ids", true, {"face"}},
 };
@@ -157,6 +159,9 @@ static bool check_rules(const app_settings *settings, app_error *error)
         !settings->operands.count && !settings->rays.count)
         return app_fail(error, APP_USAGE,
                         "--views - takes standard input, so give the pixels as X,Y");
+    if (settings->fed && settings->views && !strcmp(settings->views, "-"))
+        return app_fail(error, APP_USAGE,
+                        "--views - and --range - cannot both take standard input");
     const gp_camera_options *lens = &settings->lens;
     if (lens->near_plane < 0 && !lens->orthographic && !app_given(settings, "camera"))
         return app_fail(error, APP_USAGE, "--near may be negative only with --ortho");
@@ -172,6 +177,12 @@ static void derive(app_settings *settings)
     settings->pick.purpose = settings->hover ? GP_PURPOSE_HOVER : GP_PURPOSE_SELECT;
     settings->draw.include_hidden = settings->pick.include_hidden;
     if (isnan(settings->time) && app_given(settings, "times")) settings->time = 0;
+    if (settings->world == APP_WORLD_Z_UP && !app_given(settings, "up"))
+        settings->lens.up = (gp_vec3){0, 0, 1};
+    if (settings->dataset && !settings->layers)
+        settings->layers =
+            1U << APP_LAYER_COLOR | 1U << APP_LAYER_DEPTH | 1U << APP_LAYER_PLACEMENT;
+    if (settings->dataset && !app_given(settings, "background")) settings->draw.background[3] = 1;
     settings->snaps.pick = settings->pick;
     if (settings->snaps.radius > 0 || settings->snaps.kinds) settings->snap = true;
 }
@@ -207,7 +218,7 @@ bool app_settings_parse(app_settings *settings, app_command command, int count,
         }
         if (settings->help) return true;
     }
-    if (!settings->file_count && command != APP_VIEW)
+    if (!settings->file_count && command != APP_VIEW && !settings->views)
         return app_fail(error, APP_USAGE, "name a .gltf or .glb file; see `glpick %s --help`",
                         app_command_name(command));
     derive(settings);

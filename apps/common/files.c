@@ -1,6 +1,5 @@
 #include "files.h"
 
-#include <arpa/inet.h>
 #include <assert.h>
 #include <dirent.h>
 #include <errno.h>
@@ -14,10 +13,6 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-#ifdef APP_HAVE_PNG
-#include <spng.h>
-#endif
 
 #define MOST_OUTPUTS 32
 #define DRAFT_PREFIX ".glpick-"
@@ -215,7 +210,7 @@ static void remove_drafts(void)
         if (outputs[i].draft[0]) unlink(outputs[i].draft);
 }
 
-static void abandon_outputs(void)
+void app_outputs_abandon(void)
 {
     for (int i = 0; i < output_count; i++)
         if (outputs[i].file) fclose(outputs[i].file);
@@ -233,7 +228,7 @@ bool app_outputs_commit(app_error *error)
             fine = fail_io(error, "write", out->path);
         else out->draft[0] = '\0';
     }
-    abandon_outputs();
+    app_outputs_abandon();
     renaming = false;
     if (late_signal) raise(late_signal);
     return fine;
@@ -259,50 +254,4 @@ void app_outputs_guard(void)
             sigaction(endings[i], &action, NULL);
     signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and says why */
     at_quick_exit(remove_drafts);
-}
-
-bool app_output_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
-                    app_error *error)
-{
-#ifdef APP_HAVE_PNG
-    FILE *file = app_output_begin(path, error);
-    if (!file) return false;
-    struct spng_ihdr header = {width, height, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA, 0, 0, 0};
-    spng_ctx *png = spng_ctx_new(SPNG_CTX_ENCODER);
-    int fault = png ? spng_set_png_file(png, file) : SPNG_EMEM;
-    if (!fault) fault = spng_set_ihdr(png, &header);
-    /* Several times faster than the defaults, for files a little larger. */
-    if (!fault) fault = spng_set_option(png, SPNG_FILTER_CHOICE, SPNG_FILTER_CHOICE_UP);
-    if (!fault) fault = spng_set_option(png, SPNG_IMG_COMPRESSION_LEVEL, 3);
-    if (!fault)
-        fault = spng_encode_image(png, rgba, (size_t)width * height * 4, SPNG_FMT_PNG,
-                                  SPNG_ENCODE_FINALIZE);
-    if (fault)
-        app_fail(error, APP_UNUSABLE, "cannot write %s: %s", path,
-                 ferror(file) ? strerror(errno) : spng_strerror(fault));
-    spng_ctx_free(png);
-    return !fault;
-#else
-    (void)rgba, (void)width, (void)height;
-    return app_fail(error, APP_UNUSABLE, "cannot write %s: this build lacks libspng", path);
-#endif
-}
-
-bool app_png_is_whole(const char *path, uint32_t width, uint32_t height)
-{
-    static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", end[] = "IEND\xae\x42\x60\x82";
-    uint32_t head[6];
-    char tail[8];
-    return app_peek_file(path, 0, head, sizeof head, NULL) == sizeof head &&
-           !memcmp(head, start, 16) &&
-           (!width || (ntohl(head[4]) == width && ntohl(head[5]) == height)) &&
-           app_peek_file(path, -8, tail, 8, NULL) == 8 && !memcmp(tail, end, 8);
-}
-
-bool app_write_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
-                   app_error *error)
-{
-    if (app_output_png(path, rgba, width, height, error)) return app_outputs_commit(error);
-    abandon_outputs();
-    return false;
 }

@@ -24,13 +24,6 @@ bool app_make_folder(const char *path, app_error *error);
  * directly. Writes need no checking: the next call reports their errors. */
 FILE *app_output_begin(const char *path, app_error *error);
 
-/* Starts a file that holds 8-bit RGBA rows from the top as a PNG. */
-bool app_output_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
-                    app_error *error);
-
-/* Whether a file is a PNG of this size that is not cut short. A width of 0 stands for any size. */
-bool app_png_is_whole(const char *path, uint32_t width, uint32_t height);
-
 /* Writes the started files to the disk, so that a failure shows before anything is replaced. */
 bool app_outputs_flush(app_error *error);
 
@@ -42,11 +35,10 @@ bool app_outputs_commit(app_error *error);
  */
 void app_remove_dead_drafts(const char *folder, bool shared);
 
+/* Drops every started file. */
+void app_outputs_abandon(void);
+
 /* Makes signals that end the program, and quick_exit, drop the started files first. */
 void app_outputs_guard(void);
-
-/* app_output_png and app_outputs_commit in one. */
-bool app_write_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
-                   app_error *error);
 
 #endif

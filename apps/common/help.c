@@ -48,9 +48,11 @@ static const command_help helps[] = {
      "Writes a .npy file for each layer, preview.png, map.json and objects.json, with\n"
      "no GPU. Frames go to DIR/000000 and so on. The layers are object, placement,\n"
      "node, instance, primitive, element, material, depth, position, normal and uv;\n"
-     "color is the picture, and needs GL; all adds it where there is GL.\n",
+     "color is the picture, and needs GL; all adds it where there is GL. There are also\n"
+     "smooth_normal, barycentric, flow and flow_visible, and with --dataset class and amodal.\n",
      "  glpick map model.glb -o maps --layers node,depth,normal\n"
-     "  glpick map model.glb -o data --views views.jsonl --range 0:500 --resume\n"},
+     "  glpick map model.glb -o data --views views.jsonl --range 0:500 --resume\n"
+     "  glpick map --dataset --views frames.jsonl -o data --layers color,depth,class,flow\n"},
     {APP_VIEW, "view", "[FILE...]", "open a window", "Opens the desktop viewer, glpick-view.\n",
      "  glpick view model.glb\n"
      "  glpick view model.glb --animation Walk --hide 'screw*'\n"},

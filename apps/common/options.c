@@ -44,6 +44,8 @@ static const app_value_kind
     polygon = {app_read_list, "X,Y for three corners or more", 6, DBL_MAX, APP_LIST_REPLACE},
     times = {app_read_span, "seconds as START:END, with END not before START", -DBL_MAX, DBL_MAX, 0},
     range = {app_read_span, "frame numbers as FIRST:END, FIRST:, :END or one number", 0, 1e15, 1},
+    map_range = {app_read_map_range, "frame numbers as FIRST:END, FIRST:, :END or one number, or -", 0, 1e15, 1},
+    class_name = {app_read_class, "a name", 0, 0, 0},
     color = {app_read_color, "'#RRGGBB' (in quotes, for the shell), '#RRGGBBAA' or transparent", 0, 0, 0},
     clip = {app_read_clip, "four numbers with A, B and C not all zero, and at most six times", 0, 0, 0},
     move = {app_read_transform, "X,Y,Z or an affine matrix of 16 numbers, by columns", 0, 0, APP_MOVE},
@@ -61,10 +63,12 @@ static const char *const methods[] = {"cpu", "gpu", NULL};
 static const char *const snap_kinds[] = {"vertex", "midpoint", "edge", "surface", NULL};
 static const char *const tone_mappings[] = {"neutral", "none", NULL};
 static const char *const shows[] = {"picture", "objects", "elements", NULL};
+static const char *const worlds[] = {"y-up", "z-up", NULL};
 static const char *const axes[] = {"gltf", "opencv", NULL};
 static const char *const layers[] = {
     "object", "placement", "node", "instance", "primitive", "element", "material",
-    "depth", "position", "normal", "uv", "color", "all", NULL};
+    "depth", "position", "normal", "uv", "smooth_normal", "barycentric", "flow", "flow_visible",
+    "class", "amodal", "color", "all", NULL};
 
 const app_option app_options[] = {
     HEADING("Options"),
@@ -93,8 +97,11 @@ const app_option app_options[] = {
     {"through", NULL, APP_SELECT, &flag, AT(through), "also what is behind other things or faces away", NULL},
     {"inside", NULL, APP_SELECT, &flag, AT(inside), "only what lies wholly inside", NULL},
     {"triangles", NULL, APP_SELECT, &flag, AT(triangles), "list triangles, lines and points, not objects", NULL},
-    {"layers", "NAMES", APP_MAP, &choices, AT(layers), "the layers to write (all but color)", layers},
+    {"layers", "NAMES", APP_MAP, &choices, AT(layers), "the layers to write (object to uv)", layers},
     {"no-preview", NULL, APP_MAP, &flag, AT(no_preview), "leave out preview.png", NULL},
+    {"dataset", NULL, APP_MAP, &flag, AT(dataset), "compress, label each asset and write COCO (color,depth,placement)", NULL},
+    {"class", "NAME", APP_MAP, &class_name, 0, "the class of the file named last (its file name)", NULL},
+    {"classes", "NAMES", APP_MAP, &word, AT(classes), "all classes, in the order of their ids (alphabetical)", NULL},
     {"threads", "N", POINTED | APP_SELECT | APP_MAP, &threads, AT(threads), "the most threads to use (one for each core)", NULL},
     {"quiet", NULL, ANY, &flag, AT(quiet), "no warnings and no progress", NULL},
     {"help", NULL, ANY, &flag, AT(help), "this text", NULL},
@@ -117,6 +124,7 @@ const app_option app_options[] = {
     {"animation", "N", ANY, &name, 0, "a clip, by number or name (the rest pose)", NULL},
     {"time", "SECONDS", ANY, &real, AT(time), "the time in that clip, or in the file's only one (0)", NULL},
     {"variant", "N", ANY, &name, 0, "a material variant, by number or name", NULL},
+    {"world", "y-up|z-up", ANY & ~APP_VIEW, &choice, AT(world), "z-up stands each model on the XY plane, as Blender does", worlds},
     {"scale", "S|X,Y,Z", ANY, &scale, 0, "scale the file named last", NULL},
     {"rotate", "X,Y,Z", ANY, &rotate, 0, "turn it, in degrees about X, then Y, then Z", NULL},
     {"place", "X,Y,Z", ANY, &move, 0, "move it; these three apply in the order given", NULL},
@@ -159,9 +167,10 @@ const app_option app_options[] = {
     {"times", "START:END", SEQUENCES, &times, AT(times), "a frame for each step of the clip, both ends included", NULL},
     {"fps", "N", SEQUENCES, &positive, AT(fps), "steps a second for --times (30)", NULL},
     {"turntable", "N", SEQUENCES, &count, AT(turntable), "N frames once around the model", NULL},
-    {"views", "FILE", SEQUENCES, &word, AT(views), "a frame for each JSON line: pose, fx, fy, cx, cy, time", NULL},
+    {"views", "FILE", SEQUENCES, &word, AT(views), "a frame for each JSON line, or from NeRF's or COLMAP's files", NULL},
     {"axes", "gltf|opencv", SEQUENCES, &choice, AT(axes), "poses look down -Z, Y up (the default) or +Z, Y down", axes},
-    {"range", "FIRST:END", BATCHES | APP_LOCATE, &range, AT(range), "only these frames; END is not included", NULL},
+    {"range", "FIRST:END", APP_MAP, &map_range, AT(range), "only these frames, not END; - reads numbers from standard input", NULL},
+    {"range", "FIRST:END", APP_RENDER | APP_LOCATE, &range, AT(range), "only these frames; END is not included", NULL},
     {"range", "N", POINTED | APP_SELECT, &range, AT(range), "the one frame to answer in", NULL},
     {"resume", NULL, BATCHES, &flag, AT(resume), "keep this run's whole frames, and refuse another run's", NULL},
 

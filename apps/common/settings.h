@@ -20,6 +20,8 @@ typedef enum app_command {
 typedef struct app_file {
     const char *path;
     gp_mat4 transform;
+    const char *class_name; /* or NULL */
+    bool from_views;        /* it is only in the frames that list it */
 } app_file;
 
 /* --only, --hide, --color and their like: an override for the parts that `parts` names. */
@@ -46,7 +48,7 @@ typedef struct app_numbers {
     size_t count;
 } app_numbers;
 
-/* Bit numbers in `layers`. The integer layers come first. */
+/* Bit numbers in `layers`. Those up to APP_LAYER_UV are the default. */
 typedef enum app_layer {
     APP_LAYER_OBJECT,
     APP_LAYER_PLACEMENT,
@@ -59,11 +61,18 @@ typedef enum app_layer {
     APP_LAYER_POSITION,
     APP_LAYER_NORMAL,
     APP_LAYER_UV,
+    APP_LAYER_SMOOTH_NORMAL,
+    APP_LAYER_BARYCENTRIC,
+    APP_LAYER_FLOW,
+    APP_LAYER_FLOW_VISIBLE,
+    APP_LAYER_CLASS,
+    APP_LAYER_AMODAL,
     APP_LAYER_COLOR,
     APP_LAYER_ALL
 } app_layer;
 
 enum { APP_METHOD_CPU, APP_METHOD_GPU };
+enum { APP_WORLD_Y_UP, APP_WORLD_Z_UP };
 enum { APP_AXES_GLTF, APP_AXES_OPENCV };
 
 /* Strings point into argv. What is not given is NULL, zero or the documented default, and
@@ -82,6 +91,7 @@ typedef struct app_settings {
     uint64_t pixel_limit;
 
     double time; /* NaN when no time is given */
+    uint32_t world;
     app_edit *edits;
     size_t edit_count;
     gp_section section;
@@ -106,13 +116,15 @@ typedef struct app_settings {
     gp_highlight_style highlight_style;
 
     uint32_t layers;
-    bool no_preview;
+    bool no_preview, dataset;
+    const char *classes;
 
     const char *views;
     uint32_t axes, turntable;
     double times[2], fps;
     double range[2]; /* the first frame, and the one after the last */
     bool resume;
+    bool fed; /* by --range -, frames are asked for on standard input */
 } app_settings;
 
 #endif

@@ -8,6 +8,13 @@
 
 #define MOST_WARNINGS 10
 
+struct app_applied {
+    gp_target target;
+    const gp_override *change;
+};
+
+static const gp_override hidden = {.presence = GP_PRESENCE_HIDDEN};
+
 static bool load_models(app_stage *stage, app_error *error)
 {
     const app_file *files = stage->settings->files;
@@ -27,21 +34,27 @@ static bool find_chosen(const app_stage *stage, gp_kind kind, int32_t *indices, 
     return app_find_chosen(stage->settings, stage->models, stage->count, kind, indices, error);
 }
 
+gp_mat4 app_stage_transform(const app_stage *stage, gp_placement placement)
+{
+    static const gp_mat4 stand_up = {{1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1}};
+    const gp_mat4 *given = stage->poses[placement].transform;
+    if (!given) given = &stage->settings->files[placement].transform;
+    return stage->settings->world == APP_WORLD_Z_UP ? gp_mat4_multiply(given, &stand_up) : *given;
+}
+
 /* `chosen` has room for an index in each model. */
 static bool place_models(app_stage *stage, int32_t *chosen, app_error *error)
 {
     const app_settings *settings = stage->settings;
-    bool moved = app_given(settings, "place") || app_given(settings, "rotate") ||
-                 app_given(settings, "scale");
     gp_error cause;
     stage->scene = gp_scene_create(NULL, &cause);
     if (!stage->scene) return app_fail_with(error, NULL, &cause);
 
     if (!find_chosen(stage, GP_KIND_SCENE, chosen, error)) return false;
     for (size_t i = 0; i < stage->count; i++) {
-        gp_placement_options options = {.has_scene = chosen[i] != GP_NONE,
-                                        .scene = chosen[i],
-                                        .transform = moved ? &settings->files[i].transform : NULL};
+        gp_mat4 transform = app_stage_transform(stage, (gp_placement)i);
+        gp_placement_options options = {
+            .has_scene = chosen[i] != GP_NONE, .scene = chosen[i], .transform = &transform};
         if (gp_scene_add(stage->scene, stage->models[i], &options, NULL, &cause))
             return app_fail_with(error, settings->files[i].path, &cause);
     }
@@ -63,31 +76,88 @@ bool app_stage_clip(const app_stage *stage, gp_placement placement, double time,
 {
     const gp_model *model = stage->models[placement];
     uint32_t count = gp_model_count(model, GP_KIND_ANIMATION);
-    *clip = stage->animations[placement];
-    if (!count || isnan(time) || app_given(stage->settings, "animation")) return true;
+    const app_pose *pose = &stage->poses[placement];
+    *clip = pose->absent ? GP_NONE : pose->has_clip ? pose->clip : stage->animations[placement];
+    if (pose->absent || pose->has_clip || !count || (isnan(time) && !pose->has_time) ||
+        app_given(stage->settings, "animation"))
+        return true;
     *clip = 0;
     if (count == 1) return true;
     app_text clips = {0};
     app_list_things(&clips, model, GP_KIND_ANIMATION);
-    app_fail(error, APP_USAGE, "a time needs --animation, since %s has several clips: %s",
+    app_fail(error, APP_USAGE, "a time needs %s, since %s has several clips: %s",
+             stage->settings->files[placement].from_views ? "an \"animation\"" : "--animation",
              stage->settings->files[placement].path, clips.data);
     app_text_free(&clips);
     return false;
+}
+
+/* Adds to what an earlier option has set on the same target. */
+static bool merge_override(gp_scene *scene, const gp_target *target, const gp_override *change,
+                           app_error *error)
+{
+    gp_error cause;
+    gp_override value;
+    if (gp_scene_get_override(scene, target, &value, &cause))
+        return app_fail_with(error, NULL, &cause);
+    if (change->presence) value.presence = change->presence;
+    if (change->has_color) memcpy(value.color, change->color, sizeof value.color);
+    if (change->has_opacity) value.opacity = change->opacity;
+    value.has_color |= change->has_color;
+    value.has_opacity |= change->has_opacity;
+    return !gp_scene_set_override(scene, target, &value, &cause) ||
+           app_fail_with(error, NULL, &cause);
+}
+
+/* Its overrides go while it is away, since one on a node would show that node. */
+static bool set_presence(app_stage *stage, gp_placement placement, app_error *error)
+{
+    bool absent = stage->poses[placement].absent, fine = true;
+    if (absent == stage->put_away[placement]) return true;
+    stage->put_away[placement] = absent;
+    gp_scene_clear_overrides(stage->scene, placement, NULL);
+    if (absent)
+        return merge_override(stage->scene, &(gp_target){.placement = placement}, &hidden, error);
+    for (size_t i = 0; fine && i < stage->applied_count; i++)
+        if (stage->applied[i].target.placement == placement)
+            fine = merge_override(stage->scene, &stage->applied[i].target, stage->applied[i].change,
+                                  error);
+    return fine;
+}
+
+static bool same_matrix(const gp_mat4 *one, const gp_mat4 *other)
+{
+    for (size_t i = 0; i < APP_COUNT(one->m); i++)
+        if (one->m[i] != other->m[i]) return false;
+    return true;
+}
+
+/* It edits only what differs, so that what stands still keeps its trees. */
+static bool set_pose(app_stage *stage, gp_placement placement, double time, app_error *error)
+{
+    const app_pose *pose = &stage->poses[placement];
+    gp_scene *scene = stage->scene;
+    int32_t clip, playing = GP_NONE;
+    if (!app_stage_clip(stage, placement, time, &clip, error)) return false;
+    double seconds = pose->has_time ? pose->time : stage->time, played = 0;
+    gp_mat4 transform = app_stage_transform(stage, placement), placed = transform;
+    gp_scene_get_animation(scene, placement, &playing, &played, NULL);
+    gp_scene_get_transform(scene, placement, GP_NONE, GP_SPACE_WORLD, &placed, NULL);
+    gp_error cause;
+    if (((clip != playing || (clip != GP_NONE && played != seconds)) &&
+         gp_scene_set_animation(scene, placement, clip, seconds, &cause)) ||
+        (!same_matrix(&transform, &placed) &&
+         gp_scene_set_transform(scene, placement, GP_NONE, GP_SPACE_WORLD, &transform, &cause)))
+        return app_fail_with(error, stage->settings->files[placement].path, &cause);
+    return set_presence(stage, placement, error);
 }
 
 bool app_stage_set_time(app_stage *stage, double time, app_error *error)
 {
     gp_error cause;
     stage->time = isnan(time) ? 0 : time;
-    for (gp_placement i = 0; (size_t)i < stage->count; i++) {
-        int32_t clip, playing;
-        double played;
-        if (!app_stage_clip(stage, i, time, &clip, error)) return false;
-        gp_scene_get_animation(stage->scene, i, &playing, &played, NULL);
-        if (clip == playing && (clip == GP_NONE || played == stage->time)) continue;
-        if (gp_scene_set_animation(stage->scene, i, clip, stage->time, &cause))
-            return app_fail_with(error, "--animation", &cause);
-    }
+    for (gp_placement i = 0; (size_t)i < stage->count; i++)
+        if (!set_pose(stage, i, time, error)) return false;
     if (stage->file_camera == GP_NONE) return true;
 
     const gp_camera_options *lens = &stage->settings->lens;
@@ -161,21 +231,12 @@ static bool aim_camera(app_stage *stage, app_error *error)
     return true;
 }
 
-/* Adds to what an earlier option has set on the same target. */
-static bool merge_override(gp_scene *scene, const gp_target *target, const gp_override *change,
-                           app_error *error)
+static bool apply(app_stage *stage, const gp_target *target, const gp_override *change,
+                  app_error *error)
 {
-    gp_error cause;
-    gp_override value;
-    if (gp_scene_get_override(scene, target, &value, &cause))
-        return app_fail_with(error, NULL, &cause);
-    if (change->presence) value.presence = change->presence;
-    if (change->has_color) memcpy(value.color, change->color, sizeof value.color);
-    if (change->has_opacity) value.opacity = change->opacity;
-    value.has_color |= change->has_color;
-    value.has_opacity |= change->has_opacity;
-    return !gp_scene_set_override(scene, target, &value, &cause) ||
-           app_fail_with(error, NULL, &cause);
+    stage->applied = app_grow(stage->applied, stage->applied_count, sizeof(struct app_applied));
+    stage->applied[stage->applied_count++] = (struct app_applied){*target, change};
+    return merge_override(stage->scene, target, change, error);
 }
 
 /* By what they say, then by their place on the command line. */
@@ -207,8 +268,7 @@ static bool apply_edits(app_stage *stage, app_error *error)
     const app_settings *settings = stage->settings;
     bool fine = true;
     for (gp_placement i = 0; fine && (size_t)i < stage->count && app_given(settings, "only"); i++)
-        fine = merge_override(stage->scene, &(gp_target){.placement = i},
-                              &(gp_override){.presence = GP_PRESENCE_HIDDEN}, error);
+        fine = apply(stage, &(gp_target){.placement = i}, &hidden, error);
     bool *replaced = find_replaced_edits(settings);
     /* --only goes first wherever it stands, so that --hide and the rest can take from it. */
     for (size_t step = 0; fine && step < 2 * settings->edit_count; step++) {
@@ -218,7 +278,7 @@ static bool apply_edits(app_stage *stage, app_error *error)
         app_targets targets = {0};
         fine = app_find_parts(&stage->parts, edit->option, edit->parts, &targets, error);
         for (size_t i = 0; fine && i < targets.count; i++)
-            fine = merge_override(stage->scene, &targets.items[i], &edit->change, error);
+            fine = apply(stage, &targets.items[i], &edit->change, error);
         free(targets.items);
     }
     free(replaced);
@@ -252,6 +312,11 @@ bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *e
                          .count = count,
                          .camera_placement = GP_NONE,
                          .file_camera = GP_NONE};
+    stage->poses = app_zeroed(count, sizeof(app_pose));
+    stage->put_away = app_zeroed(count, sizeof(bool));
+    /* Which clip a file of the views plays is for each frame to say. */
+    for (size_t i = 0; i < count; i++)
+        stage->poses[i] = (app_pose){.has_clip = settings->files[i].from_views, .clip = GP_NONE};
     stage->parts = (app_part_index){.models = stage->models, .count = count};
     int32_t *chosen = app_zeroed(count, sizeof *chosen);
     /* The camera comes before the filters, so that hiding a part does not move the others. */
@@ -267,6 +332,9 @@ void app_stage_close(app_stage *stage)
     gp_scene_destroy(stage->scene);
     for (size_t i = 0; i < stage->count; i++) gp_model_release(stage->models[i]);
     app_part_index_free(&stage->parts);
+    free(stage->poses);
+    free(stage->put_away);
+    free(stage->applied);
     free(stage->models);
     free(stage->animations);
     free(stage->highlights);

@@ -8,11 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *or_exit(void *memory)
+void app_out_of_memory(void)
 {
-    if (memory) return memory;
     fputs("glpick: out of memory\n", stderr);
     quick_exit(APP_UNUSABLE);
+}
+
+static void *or_exit(void *memory)
+{
+    if (!memory) app_out_of_memory();
+    return memory;
 }
 
 void *app_zeroed(size_t count, size_t size)

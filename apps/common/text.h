@@ -12,6 +12,8 @@
 /* The exit statuses. */
 enum { APP_UNUSABLE = 1, APP_USAGE = 2 };
 
+__attribute__((noreturn)) void app_out_of_memory(void);
+
 /* These end the program, with a message, when there is no memory. */
 void *app_zeroed(size_t count, size_t size);
 void *app_resize(void *array, size_t count, size_t size);

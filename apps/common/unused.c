@@ -47,7 +47,7 @@ static bool adds_up(const app_option *option)
     if (read == app_read_name) return strcmp(option->name, "camera") != 0;
     if (read == app_read_list) return option->kind->variant == APP_LIST_APPEND;
     return read == app_read_words || read == app_read_choices || read == app_read_clip ||
-           read == app_read_transform || read == app_read_edit;
+           read == app_read_transform || read == app_read_class || read == app_read_edit;
 }
 
 static void warn_of_replaced(const app_settings *settings, app_text *text)
@@ -94,6 +94,10 @@ void app_warn_of_unused(const app_settings *settings, app_text *text)
               HIGHLIGHT_STYLE, "without --highlight");
     unused_if(&self, settings->draw.show != GP_SHOW_PICTURE, "color " LIGHTING,
               "on the ids that --show draws");
+
+    unused_if(&self, settings->dataset, "no-preview", "with --dataset, which has no preview");
+    unused_if(&self, settings->file_count && settings->files[0].from_views,
+              "scale rotate place class", "without a file before it");
 
     bool aimed = app_given(settings, "eye") && app_given(settings, "target");
     unused_if(&self, aimed, "frame", "with both --eye and --target");

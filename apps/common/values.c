@@ -195,6 +195,12 @@ READER(app_read_span)
            (!frames || (is_whole(option, span[0]) && is_whole(option, span[1])));
 }
 
+READER(app_read_map_range)
+{
+    settings->fed = !strcmp(value, "-");
+    return settings->fed || app_read_span(option, value, field, settings);
+}
+
 READER(app_read_color)
 {
     static const char *const names[] = {"transparent", "black", "white", NULL};
@@ -239,6 +245,17 @@ static gp_mat4 rotation_of(const double degrees[3])
     return total;
 }
 
+static app_file *last_file(app_settings *settings)
+{
+    return &settings->files[settings->file_count - !!settings->file_count];
+}
+
+READER(app_read_class)
+{
+    last_file(settings)->class_name = value;
+    return *value;
+}
+
 READER(app_read_transform)
 {
     uint32_t kind = option->kind->variant;
@@ -256,7 +273,7 @@ READER(app_read_transform)
     } else {
         return false;
     }
-    gp_mat4 *transform = &settings->files[settings->file_count - !!settings->file_count].transform;
+    gp_mat4 *transform = &last_file(settings)->transform;
     *transform = gp_mat4_multiply(&step, transform);
     return true;
 }

@@ -32,7 +32,7 @@ app_reader app_read_flag, app_read_name, app_read_word, app_read_words, app_read
     app_read_choices;
 app_reader app_read_real, app_read_threshold, app_read_degrees, app_read_count, app_read_amount;
 app_reader app_read_size, app_read_vector, app_read_list, app_read_span, app_read_color;
-app_reader app_read_clip, app_read_transform, app_read_edit;
+app_reader app_read_clip, app_read_class, app_read_map_range, app_read_transform, app_read_edit;
 
 /* The variants of app_read_list and app_read_transform. app_read_edit's is a gp_presence, or: */
 enum { APP_EDIT_COLOR = 100, APP_EDIT_OPACITY };

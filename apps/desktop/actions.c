@@ -2,6 +2,7 @@
 
 #include "events.h"
 #include "files.h"
+#include "png_file.h"
 #include "report.h"
 
 #include <math.h>

@@ -1,0 +1,10 @@
+/* The picture through a lens with distortion. */
+#ifndef CLI_LENS_PICTURE_H
+#define CLI_LENS_PICTURE_H
+
+#include "invocation.h"
+
+/* The stage as the frame on show sees it: RGBA rows from the top, for the caller to free. */
+uint8_t *draw_through_lens(invocation *run);
+
+#endif
