@@ -104,6 +104,7 @@ static uint8_t *draw(invocation *run, const gp_camera *camera, double scale, con
     run->gpu->dressed = true;
 
     gp_draw_options options = run->settings.draw;
+    options.z_up = run->settings.world == APP_WORLD_Z_UP;
     if (scale != 1) {
         options.point_size = scale * (options.point_size > 0 ? options.point_size : 3);
         options.line_width = scale * (options.line_width > 0 ? options.line_width : 1);

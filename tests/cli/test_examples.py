@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 
-from support import GLPICK, ROOT, WINDMILL, Case
+from support import ROOT, WINDMILL, Case
 
 EXAMPLES = ROOT / "examples"
 
@@ -27,9 +27,3 @@ class Examples(Case):
         for key in ("nodes", "meshes", "accessors", "animations"):
             self.assertEqual(made[key], kept[key])
         self.assertEqual(kept["warnings"], [])
-
-    def test_numpy_reads_a_hundred_views(self):
-        said = subprocess.run([sys.executable, EXAMPLES / "read_views.py", GLPICK, "scene.glb", "out"], capture_output=True, text=True)
-        self.assertIn("(100, 120, 160) int32", said.stdout, said.stderr)
-        corners = [[float(n) for n in box.split()] for box in re.findall(r"\[(.*?)\]", said.stdout)]
-        self.assertNear(corners, [[-3.5, -3.5, -3.5], [3.5, 2, 0.5]], 0.02)

@@ -24,7 +24,7 @@ class Usage(Case):
             self.assertIn(f"glpick {command} ", text.split("Examples:")[1])
             options |= set(re.findall(r"^  (?:-o, )?(--[\w-]+)", text, re.M))
         self.assertGreater(len(options), 70)
-        pages = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("cli", "tools", "maps"))
+        pages = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("cli", "tools", "maps", "datasets"))
         for manual in (pages, (ROOT / "apps/cli/glpick.1").read_text().replace("\\-", "-")):
             self.assertEqual(options - set(re.findall(r"--[\w-]+", manual)), set())
 
