@@ -86,8 +86,8 @@ class Usage(Case):
         Path("sub").mkdir()
         Path("data.bin").write_bytes(bytes(4))
         Path("sub/m.gltf").write_text('{"asset":{"version":"2.0"},"buffers":[{"uri":"../data.bin","byteLength":4}]}')
-        self.refuses(1, "data.bin", "info", "sub/m.gltf")
-        self.glpick("info", "sub/m.gltf", "--root", ".")
+        self.assertIn("data.bin is outside the folder", self.glpick("info", "sub/m.gltf").stderr)
+        self.assertEqual(self.glpick("info", "sub/m.gltf", "--root", ".").stderr, "")
 
     def test_view_runs_the_viewer_beside_it_or_on_path(self):
         Path("bin").mkdir()
