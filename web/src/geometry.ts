@@ -10,3 +10,6 @@ export {
   type PlacedGeometry,
 } from './geometry/geometry.js';
 export type { Stream, StreamLayout } from './geometry/streams.js';
+export type { QueryOptions } from './geometry/batch.js';
+export { raycast, raycastAll, raycastAny, raycastCount, type Rays } from './geometry/rays.js';
+export { describe, type SurfaceAttributes, type SurfacePoints } from './geometry/surface-points.js';

@@ -34,11 +34,12 @@ const LATER = [
   /^(raster|render\/id)\//,
   /^tools\//,
   /^query\/(?!picker)/,
-  /^accel\/.*\.simd/,
+  /^accel\/(.*\.simd|static_(build|refit))/,
+  /^bvh\/(presplit|ordered_node)/,
   /^geometry\/(solid|topology)/,
   /^hit\/(cap|polygon_clip)/,
   /^(json\/write|model\/(from_arrays|appearance)|render\/passes\/caps)/,
-  /^view\/(keys|region)/,
+  /^view\/(keys|region|visibility|measurement|section|part_marks)/,
 ];
 
 /** The same for functions elsewhere, as patterns. Those of glpick/geometry are among them. */

@@ -84,8 +84,8 @@ test('its types check in a strict project', async () => {
   );
 });
 
-test('Node picks with it, and asks for sharp only when a pick needs an image', async () => {
-  writeFileSync(join(root, 'leaf.glb'), cutOut(await halfClear()).glb());
+test('Node picks with it, and asks for sharp only when a pick needs an image that is no PNG', async () => {
+  writeFileSync(join(root, 'leaf.glb'), cutOut(await halfClear('webp')).glb());
   const script = `const picker = await (await import('glpick')).createPicker();
     await picker.load('public/draco.glb');
     console.log(picker.pick(picker.frame(), [400, 300]).name);
