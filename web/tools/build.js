@@ -34,19 +34,19 @@ const LATER = [
   /^(raster|render\/id)\//,
   /^tools\//,
   /^query\/(?!picker)/,
-  /^accel\/(.*\.simd|static_(build|refit))/,
+  /^accel\/(?!accel\.)/,
   /^bvh\/(presplit|ordered_node)/,
   /^geometry\/(solid|topology)/,
-  /^hit\/(cap|polygon_clip)/,
+  /^hit\/(cap|hit|intersect|polygon_clip)/,
   /^(json\/write|model\/(from_arrays|appearance)|render\/passes\/caps)/,
-  /^view\/(keys|region|visibility|measurement|section|part_marks)/,
+  /^view\/(keys|region|visibility|measurement|part_marks)/,
 ];
 
 /** The same for functions elsewhere, as patterns. Those of glpick/geometry are among them. */
 const LATER_FUNCTIONS = [
   'gp_renderer_(pick.*|read_ids|draw_pixels)',
-  'gp_view_add_measurement|gpi_view_(snap|grab|tap)',
-  'gp_picker_prepare|gp_accessor_read_.*',
+  'gp_view_add_measurement|gpi_view_(snap|grab|tap)|end_press|gpi_accel_sync',
+  'gp_picker_prepare',
 ];
 
 process.chdir(inWeb(''));

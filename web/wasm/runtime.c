@@ -85,6 +85,14 @@ double exp2(double x)
     return js_pow(2, x);
 }
 
+/* musl's is a thousand instructions, for texts far longer than the library searches. */
+char *strstr(const char *text, const char *wanted)
+{
+    for (size_t length = strlen(wanted); strncmp(text, wanted, length) != 0; text++)
+        if (!*text) return NULL;
+    return (char *)text;
+}
+
 /* memory.copy and memory.fill leave wasm, which costs as much as moving this many bytes. */
 enum { SHORT_RUN = 256, LANE = sizeof(v128_t) };
 
