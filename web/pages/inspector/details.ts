@@ -19,6 +19,7 @@ import {
   type Fact,
 } from './dom.js';
 import { labelOf } from './outline.js';
+import { catalogueOf, toJson } from './properties.js';
 
 const COUNTED: [string, Kind][] = [
   ['Nodes', 'node'],
@@ -80,17 +81,10 @@ function hitFacts(model: Model, hit: Hit): Fact[] {
 function nodeFacts(model: Model, node: number): Fact[] {
   const ancestors = model.path(node).slice(-4, -1);
   return [
-    ['Node', node],
+    ['Node', model.name('node', node) === labelOf(model, node) ? node : named(model, 'node', node)],
     ['Under', ancestors.map((index) => labelOf(model, index)).join(' › ') || null],
     ['Mesh', named(model, 'mesh', model.get('node', node).mesh)],
   ];
-}
-
-/** Integers past 2^53 are bigints, which JSON.stringify refuses. */
-function pretty(value: unknown): string {
-  const marked = (_: string, member: unknown): unknown =>
-    typeof member === 'bigint' ? `\0${member}\0` : member;
-  return JSON.stringify(value, marked, 2).replace(/"\\u0000(-?\d+)\\u0000"/g, '$1');
 }
 
 /** Those of the part's primitives that are meant, with the materials that they have now. */
@@ -140,7 +134,7 @@ function extrasOf(
     .reverse();
   return [...places, ...ancestors.flatMap(ofNode)].flatMap(([title, pointer]) => {
     const value = model.json(pointer);
-    return value === undefined ? [] : [[title, pretty(value)]];
+    return value === undefined ? [] : [[title, toJson(value, 2)]];
   });
 }
 
@@ -194,6 +188,7 @@ function showSelection(): void {
     ['Instance', one ? first.instance : null],
     ...(one && hit ? hitFacts(model, hit) : []),
   ]);
+  listFacts(find('#part-properties'), one ? [...catalogueOf(model).attached(node)] : []);
   showExtras(one ? extrasOf(model, node, first, hit) : []);
   find('#nothing').hidden = selection.length > 0;
   find('#hit-actions').hidden = !hit;
@@ -251,7 +246,7 @@ export function setUpDetails(): void {
       changed();
     });
   onClick('#pin', () => viewer.selectedHit && pin(viewer.selectedHit));
-  onClick('#copy', () => navigator.clipboard.writeText(pretty(viewer.selectedHit)));
+  onClick('#copy', () => navigator.clipboard.writeText(toJson(viewer.selectedHit, 2)));
   onChange(showSelection);
   viewer.addEventListener('draw', () => {
     if (timer || viewer.picker.revision === revision) return;

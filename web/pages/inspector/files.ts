@@ -2,6 +2,7 @@
 import type { Model, Source } from 'glpick/viewer';
 import { chosen, find, notify, offer, onClick, report, viewer } from './dom.js';
 import { linkTo, restore } from './link.js';
+import { catalogueOf } from './properties.js';
 
 const progress = find<HTMLProgressElement>('#progress');
 const scenes = find<HTMLSelectElement>('#scene');
@@ -42,13 +43,27 @@ export async function open(source: Source, name: string, scene?: number): Promis
   if (attempt === latest) progress.hidden = true;
 }
 
+/** A viewpoint, or properties by the names of nodes. */
+async function openJson(file: File): Promise<void> {
+  const text = await file.text();
+  try {
+    const value = JSON.parse(text) as { format?: unknown } | null;
+    if (value?.format === 'glpick-viewpoint') return await restore(Promise.resolve(text));
+    if (viewer.model) catalogueOf(viewer.model).attach(value);
+    report(null);
+    document.dispatchEvent(new Event('propertieschange'));
+  } catch (error) {
+    report(`Cannot use ${file.name}: ${(error as Error).message}`);
+  }
+}
+
 function openFiles(files: Map<string, File>): void {
   const all = [...files.values()];
   if (all.length === 1 && /\.hdr$/i.test(all[0].name)) {
     URL.revokeObjectURL(viewer.environment ?? '');
     viewer.environment = URL.createObjectURL(all[0]);
   } else if (all.length === 1 && /\.json$/i.test(all[0].name)) {
-    void restore(all[0].text());
+    void openJson(all[0]);
   } else if (all.length) {
     void open(files, (all.find(({ name }) => /\.(gltf|glb)$/i.test(name)) ?? all[0]).name);
   }
@@ -87,6 +102,7 @@ export function setUpFiles(): void {
   for (const [button, selector] of [
     ['#open-file', '#files'],
     ['#open-folder', '#folder'],
+    ['#open-properties', '#json'],
   ]) {
     const input = find<HTMLInputElement>(selector);
     onClick(button, () => input.click());

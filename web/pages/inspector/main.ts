@@ -2,6 +2,7 @@ import 'glpick/viewer';
 import { setUpDetails, showModel } from './details.js';
 import { changed, find, findAll, listFacts, onClick, viewer } from './dom.js';
 import { open, setUpFiles } from './files.js';
+import { offerProperties, resetLegend, setUpLegend } from './legend.js';
 import { setUpLink } from './link.js';
 import { labelOf } from './outline.js';
 import { setUpTimeline, showClips } from './timeline.js';
@@ -13,6 +14,7 @@ const EXAMPLE = 'models/windmill.glb';
 function showTab(name = 'details'): void {
   document.body.dataset.tab = name;
   for (const tab of findAll('nav button')) tab.ariaSelected = String(tab.dataset.tab === name);
+  offerProperties();
 }
 
 function setUpTooltip(): void {
@@ -47,6 +49,12 @@ viewer.addEventListener('load', ({ detail: { model } }) => {
   showModel(model);
   showClips(model);
   showChoices(model);
+  resetLegend();
+  changed();
+});
+document.addEventListener('propertieschange', () => {
+  if (viewer.model) tree.show(viewer.model);
+  offerProperties();
   changed();
 });
 viewer.addEventListener('select', ({ detail: { selection, hit } }) =>
@@ -67,7 +75,7 @@ for (const tab of findAll('nav button'))
 onClick('#open-help', () => {
   listFacts(find('#help dl'), [
     ...viewer.help,
-    ['/', 'Search the nodes; Enter selects the matches'],
+    ['/', 'Search names, numbers and properties, or key=value; Enter selects the matches'],
     [
       'In the tree',
       'Arrows move, Space adds, H hides or shows, Enter frames; Alt+click takes the children too',
@@ -82,6 +90,7 @@ setUpTools();
 setUpTimeline();
 setUpDetails();
 setUpTooltip();
+setUpLegend();
 setUpLink();
 showTab();
 changed();

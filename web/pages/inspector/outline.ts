@@ -1,5 +1,6 @@
 // A model's hierarchy as rows. Nodes are read when they are first needed.
 import type { Model } from 'glpick/viewer';
+import { catalogueOf } from './properties.js';
 
 export interface Entry {
   label: string;
@@ -15,9 +16,17 @@ export interface Row {
 
 const FIRST_ROWS = 24;
 
+/** A name among its properties comes first, since IFC exports name nodes by their GUIDs. */
 export function labelOf(model: Model, node: number): string {
   const { name, mesh } = model.get('node', node);
-  return name ?? (mesh === null ? null : model.name('mesh', mesh)) ?? `Node ${node}`;
+  const properties = catalogueOf(model).attached(node);
+  return (
+    properties.get('Name') ??
+    properties.get('name') ??
+    name ??
+    (mesh === null ? null : model.name('mesh', mesh)) ??
+    `Node ${node}`
+  );
 }
 
 export class Outline {
@@ -66,11 +75,17 @@ export class Outline {
     for (const ancestor of this.#model.path(node).slice(0, -1)) this.expanded.add(ancestor);
   }
 
-  /** The nodes whose label holds the query, after the one whose number it is. */
+  /** The nodes whose name or properties hold the query, after the one whose number it is. */
   search(query: string): number[] {
     const number = Number(/^(?:node |#)?(\d+)$/i.exec(query)?.[1]);
     const wanted = query.toLowerCase();
+    const found = new Set(
+      catalogueOf(this.#model)
+        .search(query)
+        .map(({ item }) => item.node),
+    );
     const fits = (node: number): boolean =>
+      found.has(node) ||
       (this.#model.name('node', node) ?? this.entry(node).label).toLowerCase().includes(wanted);
     const all = this.#all();
     return [

@@ -99,11 +99,11 @@ export class GlpickViewer extends ViewerBase {
 
   /** The point that the camera looks at. */
   get target(): Vec3 | null {
-    return (this.stageIfReady?.read(vec3, ViewStateAt.target) as Vec3 | undefined) ?? null;
+    return this.stageIfReady?.read(vec3, ViewStateAt.target) ?? null;
   }
 
   get section(): SectionPlane | null {
-    const normal = this.stageIfReady?.read(vec3, ViewStateAt.sectionNormal) as Vec3 | undefined;
+    const normal = this.stageIfReady?.read(vec3, ViewStateAt.sectionNormal);
     return normal?.some(Boolean)
       ? { normal, position: this.stage.read(f64, ViewStateAt.sectionPosition) }
       : null;

@@ -47,7 +47,7 @@ export class View {
 
   get selection(): Selected[] {
     const count = this.read(u32, ViewStateAt.selectionCount);
-    const items = this.read(list(v.gp_highlight), ViewStateAt.selection, count) as v.Highlight[];
+    const items = this.read(list(v.gp_highlight), ViewStateAt.selection, count);
     return items.map(({ target, elements }) => ({ ...target, elements }) as Selected);
   }
 

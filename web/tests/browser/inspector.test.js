@@ -1,7 +1,7 @@
 /* global viewer -- in the page */
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { drag, files, frames, openPage } from '../support/chromium.js';
+import { drag, files, frames, hueAt, openPage } from '../support/chromium.js';
 import { cutOut, halfClear, room } from '../support/models.js';
 import { near } from '../support/near.js';
 
@@ -272,4 +272,48 @@ test('a missing texture is said in plain sight, and a namesake elsewhere is no b
     [leaf.text('leaf.bin'), [...leaf.binary]],
   );
   assert.match(message, /leaf.bin.*not among the files/);
+});
+
+test('properties from a file are shown, searched, coloured and hidden by', async (t) => {
+  const { page, at, click, row, selected } = await openInspector(t);
+  const attach = (table) =>
+    page.setInputFiles('#json', {
+      name: 'ifc.json',
+      mimeType: '',
+      buffer: Buffer.from(JSON.stringify(table)),
+    });
+  await attach({ nobody: {} });
+  await page.locator('#problem', { hasText: /ifc.json.*name of a node/ }).waitFor();
+  await attach({
+    left: { Name: 'Door <b>', Fire: { rating: 60 } },
+    right: { Name: 'Hatch', Fire: { rating: 30 } },
+    wall: { Fire: { rating: 60 } },
+  });
+  await page.locator('#problem').waitFor({ state: 'hidden' });
+  await click(-1, 0, 0.5);
+  assert.equal(await page.innerText('#selection-name'), 'Door <b>');
+  assert.match(await page.innerText('#part-properties'), /Fire.rating\s+60/);
+  for (const [query, nodes] of [
+    ['rating = 60', [0, 1]],
+    ['hatch', [2]],
+    ['price=7', [1]],
+  ]) {
+    await page.fill('#search', query);
+    await page.click('#select-matches');
+    assert.deepEqual(await selected(), nodes, query);
+  }
+
+  await page.keyboard.press('Escape');
+  await page.getByRole('tab', { name: 'Properties' }).click();
+  await page.selectOption('#property', 'Fire.rating');
+  assert.deepEqual(await page.locator('#legend span').allTextContents(), ['30', '60']);
+  assert.deepEqual(
+    [await hueAt(page, ...(await at(1, 0, 0.5))), await hueAt(page, ...(await at(-1, 0, 0.5)))],
+    ['red', 'blue'],
+  );
+  await page.getByTitle('Hide 60').click();
+  assert.equal(await row('Door <b>').getAttribute('data-presence'), 'hidden');
+  await page.getByTitle('Show 60').click();
+  await page.uncheck('#colour-by');
+  assert.equal(await hueAt(page, ...(await at(-1, 0, 0.5))), 'green');
 });
