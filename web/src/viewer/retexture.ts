@@ -61,6 +61,7 @@ function materialOf(model: Model, target: c.Target): c.Material | null {
   return index == null ? null : model.get('material', index);
 }
 
+/** @internal */
 export async function retexture(
   { instance }: Picker,
   model: Model,
