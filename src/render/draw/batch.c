@@ -41,8 +41,10 @@ static gp_status fill_slot(gpi_device *device, gpi_gpu_model *gpu_model,
 {
     static const gp_sampler unstated;
     const gp_texture_use *wanted = gpi_slot_use(resolved->material, slot);
-    if (wanted->appearance)
+    if (wanted->appearance) {
         GPI_TRY(gpi_gpu_model_get(device, gpi_appearance_model(wanted->appearance), &gpu_model));
+        gpu_model->lends = true;
+    }
     const gp_texture *texture = &gpu_model->model->textures[wanted->texture];
     const gp_sampler *sampler =
         texture->sampler == GP_NONE ? &unstated : &gpu_model->model->samplers[texture->sampler];

@@ -119,10 +119,11 @@ bool gpi_gpu_models_sweep(gpi_device *device, const gp_scene *scene, bool all)
             if (held) held->placed = true;
         }
     }
-    /* A removal may move another item into the freed slot. */
+    /* A removal may move another entry into the freed slot. */
     for (size_t i = 0; i < table->capacity; i++) {
         gpi_gpu_model *gpu_model = NULL;
-        while ((gpu_model = table->slots[i].value) && !gpu_model->placed) {
+        while ((gpu_model = table->slots[i].value) && !gpu_model->placed &&
+               (all || !gpu_model->lends || gpu_model->model->references == 1)) {
             gpi_table_remove(table, table->slots[i].key);
             destroy_model(&device->gl, gpu_model);
         }

@@ -22,6 +22,7 @@ typedef struct gpi_gpu_model {
     gpi_gpu_image *images;
     bool *warned; /* by material, the default one first */
     bool placed;
+    bool lends; /* its textures to an override, which holds a reference while it does */
 } gpi_gpu_model;
 
 /* Uploads a model's geometry the first time. */
