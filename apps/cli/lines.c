@@ -91,9 +91,11 @@ static const char *read_cell(const char *text, char delimiter, cell *found)
 static bool read_header_by(line_reader *reader, const char *text, char delimiter)
 {
     int columns[3] = {-1, -1, -1}, count = 0;
+    bool timely = false;
     for (cell name; text; count++) {
         text = read_cell(text, delimiter, &name);
         size_t length = (size_t)(name.end - name.start);
+        timely |= !strncasecmp(name.start, "time", 4) || !strncasecmp(name.start, "second", 6);
         for (size_t i = 0; i < APP_COUNT(column_names); i++)
             if ((length == 1 || length == strlen(column_names[i])) &&
                 !strncasecmp(name.start, column_names[i], length))
@@ -101,6 +103,7 @@ static bool read_header_by(line_reader *reader, const char *text, char delimiter
     }
     if (columns[0] < 0 || columns[1] < 0) return false;
     memcpy(reader->columns, columns, sizeof columns);
+    reader->has_other_time = timely && columns[2] < 0;
     reader->delimiter = delimiter;
     reader->column_count = count;
     return true;
@@ -233,6 +236,9 @@ bool read_pixel_line(invocation *run, line_reader *reader, pixel_line *line)
         app_text_free(&fault);
     }
     if (*reader->title_fault) fail(run, APP_USAGE, "%s", reader->title_fault);
+    if (!reader->past_header && !text) warn(run, "standard input has no pixels");
+    else if (!reader->past_header && reader->has_other_time)
+        warn(run, "standard input: times are read only from a column named `time`, in seconds");
     reader->past_header = true;
     return text != NULL;
 }

@@ -12,6 +12,7 @@ typedef struct line_reader {
     /* Under a header, what parts the cells, how many there are, and where x, y and time stand. */
     char delimiter;
     int column_count, columns[3];
+    bool has_other_time;   /* a column that looks like the time, and is not named so */
     bool decimal_commas;   /* a row has had one */
     char title_fault[768]; /* of the first line that is a title if a header follows */
 } line_reader;

@@ -75,15 +75,19 @@ int main(int argc, char **argv)
     }
     const char *first = argv[1];
     app_command command = app_command_named(first);
+    bool asks_version = !strcmp(first, "--version") || !strcmp(first, "-V");
+    bool asks_help = !strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help");
+    app_command topic = asks_help && argc > 2 ? app_command_named(argv[2]) : 0;
     if (command) run_command(&run, command, argc - 1, argv + 1);
-    else if (!strcmp(first, "--version") || !strcmp(first, "-V")) say_version(&run.out);
-    else if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help"))
-        app_help(&run.out, argc > 2 ? app_command_named(argv[2]) : 0);
+    else if (asks_version && argc == 2) say_version(&run.out);
+    else if (asks_help && argc == (topic ? 3 : 2)) app_help(&run.out, topic);
+    else if (asks_version || topic)
+        fail(&run, APP_USAGE, "%s takes no '%s'", first, argv[argc - 1]);
     else
         fail(&run, APP_USAGE,
              "'%s' is not a command; begin with info, pick, render, select, measure, locate, map "
              "or view",
-             first);
+             asks_help ? argv[2] : first);
     gpu_close(&run);
     invocation_close(&run);
     return 0;

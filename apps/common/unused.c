@@ -47,20 +47,22 @@ static bool adds_up(const app_option *option)
     if (read == app_read_name) return strcmp(option->name, "camera") != 0;
     if (read == app_read_list) return option->kind->variant == APP_LIST_APPEND;
     return read == app_read_words || read == app_read_choices || read == app_read_clip ||
-           read == app_read_transform || read == app_read_class || read == app_read_edit;
+           read == app_read_transform || read == app_read_edit;
 }
 
 static void warn_of_replaced(const app_settings *settings, app_text *text)
 {
-    const char **last = app_zeroed(app_option_count, sizeof *last);
+    const app_typed **last = app_zeroed(app_option_count, sizeof(app_typed *));
     for (size_t i = settings->typed_count; i--;) {
         const app_typed *typed = &settings->typed[i];
         if (!typed->value || adds_up(typed->option)) continue;
-        const char **used = &last[typed->option - app_options], *name = typed->option->name;
-        if (!*used) *used = typed->value;
-        else if (strcmp(*used, typed->value) != 0)
+        const app_typed **used = &last[typed->option - app_options];
+        const char *name = typed->option->name;
+        bool for_each_file = typed->option->kind->read == app_read_class;
+        if (!*used || (for_each_file && (*used)->file != typed->file)) *used = typed;
+        else if (strcmp((*used)->value, typed->value) != 0)
             app_say(text, "glpick: warning: --%s %s has no effect, since --%s %s replaces it\n",
-                    name, typed->value, name, *used);
+                    name, typed->value, name, (*used)->value);
     }
     free(last);
 }
@@ -81,7 +83,8 @@ void app_warn_of_unused(const app_settings *settings, app_text *text)
               "without --json, which lists the view");
     unused_if(&self, command == APP_RENDER && settings->draw.show == GP_SHOW_PICTURE, HIT_RULE,
               "on a picture");
-    unused_if(&self, command == APP_MAP, "hover", "on a map, which heeds visibility alone");
+    unused_if(&self, command & (APP_MAP | APP_LOCATE), "hover",
+              "here, where visibility alone counts");
     unused_if(&self, command == APP_MAP && colorless, PICTURE, "without the color layer");
     unused_if(&self, command & (APP_MAP | APP_SELECT) && settings->pick.radius > 0, "radius",
               "unless it is 0; --point-size and --line-width set the size here");

@@ -75,12 +75,15 @@ class Unused(Case):
             ("--clip has no effect", "info --clip 1,0,0,0"),
             ("--eye has no effect without --json", "info --eye 1,1,1"),
             ("--samples has no effect without the color layer", "map -o m --size 8x8 --no-preview --samples 1"),
-            ("--hover has no effect on a map", "map -o m --size 8x8 --no-preview --hover"),
+            ("--hover has no effect here", "map -o m --size 8x8 --no-preview --hover"),
+            ("--class a has no effect", "map -o m --size 8x8 --dataset --layers node --class a --class b"),
+            ("no pixels", "pick"),
             ("--time has no effect with --times", "map -o m --size 8x8 --no-preview --times 0:0 --time 1 --camera 0"),
         ]:
             with self.subTest(line):
                 self.assertSays(words, line)
         self.assertEqual(self.glpick("pick", "scene.glb", CUBE, *FRONT, *FRONT, "--hide", "1", "--hide", "2", "--radius", 2).stderr, "")
+        self.assertIn("column named `time`", self.glpick("pick", "scene.glb", text="x,y,time (ms)\n1,2,3\n").stderr)
         self.assertEqual(self.glpick("pick", "scene.glb", CUBE, "--exposure", 1, "-q").stderr, "")
 
     @needs_gl

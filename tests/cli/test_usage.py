@@ -31,6 +31,8 @@ class Usage(Case):
     def test_wrong_usage_is_named(self):
         for words, line in [
             ("'frob' is not a command", "frob"),
+            ("'frob' is not a command", "help frob"),
+            ("--version takes no", "--version --json"),
             ("name a .gltf or .glb", "pick"),
             ("did you mean --animation?", "pick scene.glb --animaton 0"),
             ("did you mean --json?", "pick scene.glb -json"),
