@@ -9,6 +9,7 @@
 static const char usage[] =
     "Usage: cpu [OPTION...] [FILE...]\n"
     "  --figure LIST    first, slowest, process, moving, set, warm, hovered, memory, map,\n"
+    "                   ray, batch, coherent, build, pose, ray-threads, own, edits,\n"
     "                   threads, region, points (default: all)\n"
     "  --workload LIST  dense, dense-shuffled, assembly, crowd, character, character-shuffled,\n"
     "                   cloud, or all (default: all, or none when there are files)\n"
@@ -31,6 +32,14 @@ static const struct figure {
     {"set", measure_set, FOR_TRIANGLES},
     {"warm", measure_warm, FOR_TRIANGLES},
     {"hovered", measure_hovered, FOR_SHUFFLED_TOO},
+    {"ray", measure_ray, FOR_TRIANGLES},
+    {"batch", measure_batch, FOR_TRIANGLES},
+    {"coherent", measure_coherent, FOR_TRIANGLES},
+    {"build", measure_build, FOR_TRIANGLES},
+    {"pose", measure_pose, FOR_TRIANGLES},
+    {"ray-threads", measure_ray_threads, FOR_TRIANGLES},
+    {"own", measure_own, FOR_SHUFFLED_TOO},
+    {"edits", measure_edits, FOR_TRIANGLES},
     {"memory", measure_memory, FOR_TRIANGLES},
     {"map", measure_map, FOR_TRIANGLES},
     {"threads", measure_threads, FOR_TRIANGLES},

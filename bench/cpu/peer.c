@@ -387,3 +387,69 @@ void peer_map(peer *tracer, const gp_camera *camera, uint32_t width, int32_t *id
     else if (width == 16) map_tiles(tracer, camera, 16, 4, ids, depths);
     else map_tiles(tracer, camera, 64, 8, ids, depths);
 }
+
+float *peer_positions(const peer *tracer)
+{
+    return tracer->positions;
+}
+
+void peer_refit(peer *tracer)
+{
+    RTCGeometry geometry = rtcGetGeometry(tracer->scene, 0);
+    rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+    rtcCommitGeometry(geometry);
+    rtcCommitScene(tracer->scene);
+}
+
+__attribute__((always_inline)) static inline void cast_packets(peer *tracer, const peer_ray *rays,
+                                                               uint32_t count, uint32_t width,
+                                                               bool any, answer *answers)
+{
+    _Alignas(64) lane packet[PEER_STREAM * sizeof(struct RTCRayHit) / sizeof(lane)] = {0};
+    _Alignas(64) int valid[16];
+    memset(valid, 0xFF, sizeof valid);
+    memset(packet + ROW(ray.mask) * width, 0xFF, width * sizeof(lane));
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    if (width == 8 || width == 16) context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
+    size_t id_row = tracer->how.layout == LAYOUT_FLAT ? ROW(hit.primID) : ROW(hit.instID);
+    RTCScene scene = tracer->scene;
+    for (const peer_ray *end = rays + count; rays < end; rays += width, answers += width) {
+        for (uint32_t i = 0; i < width; i++) {
+            for (uint32_t axis = 0; axis < 3; axis++) {
+                packet[(ROW(ray.org_x) + axis) * width + i].real = rays[i].origin[axis];
+                packet[(ROW(ray.dir_x) + axis) * width + i].real = rays[i].direction[axis];
+            }
+            packet[ROW(ray.tfar) * width + i].real = INFINITY;
+            packet[ROW(hit.geomID) * width + i].id = packet[ROW(hit.primID) * width + i].id =
+                packet[ROW(hit.instID) * width + i].id = GP_NONE;
+        }
+        void *lanes = packet;
+        if (width == 1)
+            any ? rtcOccluded1(scene, &context, lanes) : rtcIntersect1(scene, &context, lanes);
+        else if (width == 8)
+            any ? rtcOccluded8(valid, scene, &context, lanes)
+                : rtcIntersect8(valid, scene, &context, lanes);
+        else if (width == 16)
+            any ? rtcOccluded16(valid, scene, &context, lanes)
+                : rtcIntersect16(valid, scene, &context, lanes);
+        else
+            any ? rtcOccludedNM(scene, &context, lanes, width, 1, 0)
+                : rtcIntersectNM(scene, &context, lanes, width, 1, 0);
+        for (uint32_t i = 0; i < width; i++) {
+            float distance = packet[ROW(ray.tfar) * width + i].real;
+            answers[i] =
+                (answer){any ? (distance < 0 ? 0 : GP_NONE) : packet[id_row * width + i].id,
+                         (uint32_t)packet[ROW(hit.primID) * width + i].id, distance};
+        }
+    }
+}
+
+void peer_cast(peer *tracer, const peer_ray *rays, uint32_t count, uint32_t width, bool any,
+               answer *answers)
+{
+    if (width == 1) cast_packets(tracer, rays, count, 1, any, answers);
+    else if (width == 8) cast_packets(tracer, rays, count, 8, any, answers);
+    else if (width == 16) cast_packets(tracer, rays, count, 16, any, answers);
+    else cast_packets(tracer, rays, count, PEER_STREAM, any, answers);
+}

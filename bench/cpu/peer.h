@@ -47,6 +47,21 @@ double peer_memory(const peer *tracer);
 answer peer_pick(peer *tracer, const gp_camera *camera, gp_vec2 pixel);
 answer peer_name(const peer *tracer, answer raw);
 
+typedef struct peer_ray {
+    float origin[3], direction[3];
+} peer_ray;
+
+enum { PEER_STREAM = 64 };
+
+/* `width` is 1, 8 or 16 for packets of coherent rays, or PEER_STREAM; it must divide `count`. With
+ * `any`, an answer says only whether there is a hit. */
+void peer_cast(peer *tracer, const peer_ray *rays, uint32_t count, uint32_t width, bool any,
+               answer *answers);
+
+/* The flat layout's world-space vertices, and a refit to what they now hold. */
+float *peer_positions(const peer *tracer);
+void peer_refit(peer *tracer);
+
 /* `width` is 4, 8 or 16 for packets, or 64 for streams. The viewport's sides must divide by 8.
  * `ids` gets what peer_pick puts in `node`. */
 void peer_map(peer *tracer, const gp_camera *camera, uint32_t width, int32_t *ids, float *depths);
