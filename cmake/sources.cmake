@@ -14,7 +14,7 @@ function(glpick_add_sources)
       target_sources(glpick_objects PRIVATE ${variant})
       if(isa STREQUAL "avx2")
         set_source_files_properties(${variant} TARGET_DIRECTORY glpick_objects
-          PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+          PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma;-mbmi;-mbmi2")
       endif()
     endforeach()
   endforeach()

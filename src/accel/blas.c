@@ -216,7 +216,7 @@ static bool mark_treelets(gpi_memory *memory, gpi_blas *blas, gpi_ref *ref)
 
 static bool build_tree(gpi_memory *memory, gpi_blas *blas, const gpi_geometry *geometry)
 {
-    gpi_bvh_build_options options = {.compact = true};
+    gpi_bvh_build_options options = {.node_cost = 16};
     if (!gpi_bvh_build(memory, blas->items, gpi_cluster_count(geometry), &options, &blas->tree))
         return false;
     if (!mark_treelets(memory, blas, &blas->tree.root)) {

@@ -33,7 +33,7 @@ enum {
     /* Beyond this many triangles of repeated geometries, it holds instances in place of copies. */
     GPI_MOST_COPIED_TRIANGLES = 1 << 18,
     /* Splitting long triangles adds at most so many boxes for each hundred. */
-    GPI_SPLIT_PERCENT = 40
+    GPI_SPLIT_PERCENT = 25
 };
 
 #endif

@@ -196,14 +196,10 @@ static bool search_static_bvh(gpi_query *query)
     const gpi_static_bvh *bvh = &query->accel->static_bvh;
     gpi_visitor *visitor = query->visitor;
     if (!bvh->nodes || !query->ray || !visitor->visit_posed) return false;
-    gp_vec3 direction = query->ray->ray.direction, size = gpi_abs(direction);
-    double scale = gpi_largest(direction);
-    uint32_t axis = (uint32_t)(size.x != scale) << (size.y != scale);
-    gp_vec3 unit = {direction.x / scale, direction.y / scale, direction.z / scale};
+    double scale = 0;
     gpi_static_ray ray;
-    if (!gpi_static_ray_init(&ray, bvh, query->ray->ray.origin, unit, axis, query->ray->drift))
-        return false;
-    ray.nearest = gpi_static_depth(&ray, query->ray->nearest * scale);
+    if (!gpi_static_ray_init(&ray, bvh, query->ray->ray, query->ray->drift, &scale)) return false;
+    ray.nearest = gpi_static_depth(&ray, gpi_max(query->ray->nearest * scale, -3e38));
     ray.farthest = gpi_static_depth(&ray, visitor->farthest * scale);
     query->part.part = NULL;
     gpi_static_stack stack;

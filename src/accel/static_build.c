@@ -119,7 +119,7 @@ static void add_part(gpi_static_build *build, uint32_t slot)
     source *own = &build->sources[bvh->part_count];
     gpi_pose pose;
     *part = (gpi_static_part){.slot = slot,
-                              .topology_revision = from->geometry->topology_revision,
+
                               .root = GPI_NOTHING,
                               .is_live = true};
     if (!find_vertices(build->accel, slot, &pose, &own->vertices) ||
@@ -138,6 +138,8 @@ static void add_part(gpi_static_build *build, uint32_t slot)
         if (bvh->triangle_count + pose.geometry->element_count > GPI_MOST_STATIC_TRIANGLES) return;
         part->has_vertex_ids = is_changeable(from, &pose);
     }
+    part->revision =
+        part->has_vertex_ids ? pose.geometry->topology_revision : pose.geometry->position_revision;
     bvh->triangle_count += own->mesh ? 1 : pose.geometry->element_count;
     gpi_static_part_style(part, from);
     bvh->part_of_slot[slot] = bvh->part_count++;
@@ -285,6 +287,7 @@ static gpi_bvh_build_options options_of(gpi_static_build *build)
     return (gpi_bvh_build_options){.make_leaf = make_leaf,
                                    .context = build,
                                    .leaf_size = GPI_BLOCK_TRIANGLES,
+                                   .node_cost = 30,
                                    .root_is_node = true};
 }
 

@@ -39,22 +39,23 @@ bool gpi_static_part_place(const gpi_static_bvh *bvh, gpi_static_part *part, con
         return false;
     bool invertible = gpi_affine_invert(&map, &inverse);
     for (int i = 0; i < 3; i++) {
-        double row[4], own[4], back[4];
+        double row[4], back[4];
         memcpy(row, &map.rows[i], sizeof row);
-        memcpy(own, &pose->to_world.rows[i], sizeof own);
+
         memcpy(back, &inverse.rows[i], sizeof back);
         for (int k = 0; k < 4; k++) {
             part->rows[i][k] = (float)row[k];
-            part->columns[k][i] = own[k];
+
             part->inverse[k][i] = invertible ? (float)gpi_clamp(back[k], -1e30, 1e30) : 1e30F;
         }
     }
+    part->to_world = pose->to_world;
     part->slack = (float)slack;
 
     part->rounding = (float)(rounding_of(pose, reach) + 0x1p-43 * (terms + bvh->reach));
     part->flags =
         (part->flags & ~(uint32_t)GPI_STATIC_MIRRORED) | (pose->mirrored ? GPI_STATIC_MIRRORED : 0);
-    part->position_revision = pose->geometry->position_revision;
+
     return true;
 }
 
@@ -85,7 +86,9 @@ void gpi_static_part_style(gpi_static_part *part, const gpi_part *source)
     part->placement = source->placement->id;
     part->node = source->node;
     part->instance = source->instance;
+    part->mesh = source->mesh;
     part->primitive = source->primitive;
+    part->material = look.material_index;
 }
 
 void gpi_static_part_kill(gpi_static_bvh *bvh, gpi_static_part *part)

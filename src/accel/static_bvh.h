@@ -30,23 +30,23 @@ typedef struct gpi_static_part {
     float rows[3][4];
     float slack;    /* covers the rounding of that, and of a ray */
     float rounding; /* at least any of its vertices' in world space: see hit/tie.h */
-    uint32_t slot, flags;
+    uint32_t layers, flags;
 
     /* To decide and to report. */
-    double columns[4][3]; /* of `to_world` */
+    gpi_affine to_world;
     uint64_t user_id;
     gp_placement placement;
-    int32_t node, instance, primitive;
-    uint32_t layers;
-    uint32_t topology_revision;
+    int32_t node, instance, mesh, primitive, material;
 
     /* For an instance: the columns of the way back from the tree's space. */
     float inverse[4][3];
     gpi_ref root; /* of its geometry's tree; GPI_NOTHING where its triangles are in the main one */
-    bool is_live;
-    bool has_vertex_ids; /* its blocks can be filled anew */
-    bool is_revived;     /* during a refit */
-    uint32_t position_revision;
+    uint32_t slot : 29;
+    uint32_t is_live : 1;
+    uint32_t has_vertex_ids : 1; /* its blocks can be filled anew */
+    uint32_t is_revived : 1;     /* during a refit */
+    /* Its geometry's: of the topology where it has vertex ids, and else of the positions. */
+    uint32_t revision;
     float mesh_slack; /* what the boxes of its geometry's tree were grown by */
 } gpi_static_part;
 

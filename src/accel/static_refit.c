@@ -12,9 +12,8 @@ static bool revive(gpi_accel *accel, gpi_static_part *part, gpi_stream *position
     gpi_pose pose;
     gpi_part_pose(source->placement, source, &pose);
     gpi_vertices vertices = gpi_rest_vertices(geometry);
-    bool reshaped = !pose.posed.data || geometry->position_revision != part->position_revision;
-    if (geometry->topology_revision != part->topology_revision ||
-        (reshaped && !part->has_vertex_ids))
+    if (part->has_vertex_ids ? geometry->topology_revision != part->revision
+                             : geometry->position_revision != part->revision || !pose.posed.data)
         return false;
     if (!pose.posed.data) {
         gpi_deformed_cache *cache = gpi_deformed_entry(accel, part->slot);

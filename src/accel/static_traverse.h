@@ -18,11 +18,12 @@ typedef struct gpi_slab_ray {
 typedef struct gpi_static_ray {
     gpi_slab_ray slab;
     f4 start, along;
-    float shear[2], offset[2]; /* of the two planes that meet in it */
-    uint32_t axes[3];          /* across, upward and along it */
-    uint32_t instance;         /* its part while it is inside one, and else 0 */
+    f4 planes; /* the two that meet in it: both slopes against the depth, then both offsets */
+    i4 axes;   /* across, upward and along it */
+    uint32_t instance; /* its part while it is inside one, and else 0 */
     float nearest, farthest;
-    double travel; /* the depth of `start` */
+    double travel;             /* the depth of `start` */
+    double origin[4], unit[4]; /* by `axes` */
 } gpi_static_ray;
 
 /* Children that were put off, with the depths where the ray enters them. */
@@ -40,34 +41,77 @@ GPI_INLINE gpi_slab_ray gpi_slab_ray_from(f4 start, f4 along)
     return (gpi_slab_ray){inverse, -start * inverse, entries};
 }
 
-/* `unit` is the direction over the size of its component on `axis`, the largest. `drift` is how far
- * off the origin may be. False when the ray is too coarse for the tree. */
-GPI_INLINE bool gpi_static_ray_init(gpi_static_ray *ray, const gpi_static_bvh *bvh, gp_vec3 origin,
-                                    gp_vec3 unit, uint32_t axis, double drift)
+#if defined(GPI_AVX2)
+GPI_INLINE __m256d gpi_d4_from(gp_vec3 vector)
 {
-    gp_vec3 from = gpi_sub(origin, bvh->origin);
-    const double place[] = {from.x, from.y, from.z}, way[] = {unit.x, unit.y, unit.z};
-    uint32_t x = axis == 2 ? 0 : axis + 1, y = axis == 0 ? 2 : axis - 1;
-    ray->travel = -place[axis] * way[axis];
-    gp_vec3 start = gpi_add_scaled(from, unit, ray->travel);
-    ray->start = gpi_f4_from(start);
-    ray->along = gpi_f4_from(unit);
-    ray->slab = gpi_slab_ray_from(ray->start, ray->along);
-    ray->axes[0] = x;
-    ray->axes[1] = y;
-    ray->axes[2] = axis;
-    ray->shear[0] = (float)(-way[x] * way[axis]);
-    ray->shear[1] = (float)(-way[y] * way[axis]);
-    ray->offset[0] = (float)-(place[x] + way[x] * ray->travel);
-    ray->offset[1] = (float)-(place[y] + way[y] * ray->travel);
-    ray->instance = 0;
-    return fabs(from.x) + fabs(from.y) + fabs(from.z) + 0x1p46 * drift < 0x1p22 * bvh->reach;
+    return (__m256d){vector.x, vector.y, vector.z, 0};
 }
+
+/* `drift` is how far off the origin may be. False for a bad ray, and for one that is too coarse for
+ * the tree. `largest` is the size of the direction's largest component. */
+GPI_INLINE bool gpi_static_ray_init(gpi_static_ray *ray, const gpi_static_bvh *bvh, gp_ray world,
+                                    double drift, double *largest)
+{
+    static const i4 axes[] = {{1, 2, 0, 3}, {2, 0, 1, 3}, {0, 1, 2, 3}, {0, 1, 2, 3}};
+    static const iw halves[] = {
+        {2, 3, 4, 5, 0, 1, 0, 1}, {4, 5, 0, 1, 2, 3, 2, 3}, {0, 1, 2, 3, 4, 5, 4, 5}, {0}};
+    const __m256d sign = _mm256_set1_pd(-0.0);
+    __m256d origin = gpi_d4_from(world.origin), direction = gpi_d4_from(world.direction);
+    __m256d size = _mm256_andnot_pd(sign, direction);
+    __m256d most = _mm256_max_pd(size, _mm256_permute_pd(size, 5));
+    most = _mm256_max_pd(most, _mm256_permute2f128_pd(most, most, 1));
+    int axis = __builtin_ctz((uint32_t)_mm256_movemask_pd((__m256d)(size == most)) | 8);
+    __m256d unit = direction / most, from = origin - gpi_d4_from(bvh->origin);
+    __m256i order = (__m256i)halves[axis];
+    __m256d travel = (__m256d)_mm256_permutevar8x32_ps((fw)(-from * unit), order);
+    travel = _mm256_permute4x64_pd(travel, 0xaa);
+    f4 start = _mm256_cvtpd_ps(from + unit * travel), along = _mm256_cvtpd_ps(unit);
+    ray->start = start;
+    ray->along = along;
+    ray->slab = gpi_slab_ray_from(start, along);
+    start = _mm_permutevar_ps(start, (__m128i)axes[axis]);
+    along = _mm_permutevar_ps(along, (__m128i)axes[axis]);
+    ray->planes = -_mm_movelh_ps(along * along[2], start);
+    ray->axes = axes[axis];
+    ray->instance = 0;
+    ray->travel = travel[0];
+    fw_store(ray->origin, _mm256_permutevar8x32_ps((fw)origin, order));
+    fw_store(ray->unit, _mm256_permutevar8x32_ps((fw)unit, order));
+    *largest = most[0];
+    __m256d far = _mm256_andnot_pd(sign, from) + unit * 0;
+    return _mm256_movemask_pd((__m256d)(far < 0x1p20 * bvh->reach - 0x1p46 * drift)) == 15;
+}
+#else
+GPI_INLINE bool gpi_static_ray_init(gpi_static_ray *ray, const gpi_static_bvh *bvh, gp_ray world,
+                                    double drift, double *largest)
+{
+    gp_vec3 size = gpi_abs(world.direction), from = gpi_sub(world.origin, bvh->origin);
+    double most = *largest = gpi_largest(size);
+    int32_t axis = (size.x != most) << (size.y != most);
+    gp_vec3 unit = {world.direction.x / most, world.direction.y / most, world.direction.z / most};
+    const double origin[] = {world.origin.x, world.origin.y, world.origin.z};
+    const double place[] = {from.x, from.y, from.z}, way[] = {unit.x, unit.y, unit.z};
+    i4 axes = ray->axes = (i4){axis == 2 ? 0 : axis + 1, axis == 0 ? 2 : axis - 1, axis, 3};
+    ray->travel = -place[axis] * way[axis];
+    f4 start = ray->start = gpi_f4_from(gpi_add_scaled(from, unit, ray->travel));
+    f4 along = ray->along = gpi_f4_from(unit);
+    ray->slab = gpi_slab_ray_from(start, along);
+    ray->planes = -(f4){along[axes[0]] * along[axis], along[axes[1]] * along[axis], start[axes[0]],
+                        start[axes[1]]};
+    ray->instance = 0;
+    for (int i = 0; i < 3; i++) {
+        ray->origin[i] = origin[axes[i]];
+        ray->unit[i] = way[axes[i]];
+    }
+    return fabs(from.x) + fabs(from.y) + fabs(from.z) + 0 * (unit.x + unit.y + unit.z) <
+           0x1p20 * bvh->reach - 0x1p46 * drift;
+}
+#endif
 
 /* The boxes' slack covers the rounding here. */
 GPI_INLINE float gpi_static_depth(const gpi_static_ray *ray, double depth)
 {
-    return (float)gpi_clamp(depth - ray->travel, -3e38, 3e38);
+    return f4_min(f4_splat((float)(depth - ray->travel)), f4_splat(3e38F))[0];
 }
 
 /* A bit for each child that the ray enters, and the depths where. */
@@ -174,15 +218,17 @@ GPI_INLINE fw gpi_static_coordinates(const gpi_triangle_block *block, uint32_t f
 GPI_INLINE uint32_t gpi_static_candidates(const gpi_static_ray *ray, const gpi_static_part *part,
                                           const gpi_triangle_block *block)
 {
+    const int32_t *axes = (const int32_t *)&ray->axes;
+    const float *planes = (const float *)&ray->planes;
     fw sides[2][GPI_BLOCK_VERTICES / GPI_WIDTH];
 #pragma GCC unroll 2
     for (uint32_t first = 0; first < GPI_BLOCK_VERTICES; first += GPI_WIDTH) {
-        fw along = gpi_static_coordinates(block, first, part->rows[ray->axes[2]]);
+        fw along = gpi_static_coordinates(block, first, part->rows[axes[2]]);
 #pragma GCC unroll 2
         for (int i = 0; i < 2; i++)
             sides[i][first / GPI_WIDTH] =
-                fw_madd(along, fw_splat(ray->shear[i]), fw_splat(ray->offset[i])) +
-                gpi_static_coordinates(block, first, part->rows[ray->axes[i]]);
+                fw_madd(along, fw_splat(planes[i]), fw_splat(planes[2 + i])) +
+                gpi_static_coordinates(block, first, part->rows[axes[i]]);
     }
     return gpi_block_straddlers(block, sides[0], sides[1], part->slack);
 }

@@ -58,8 +58,10 @@ bool gpi_treelet_refine(gpi_memory *memory, const gpi_blas *blas, const gpi_vert
     work.refs = GPI_NEW(memory, gpi_prim_ref, (size_t)treelet->cluster_count * GPI_CLUSTER_SIZE);
     if (!work.refs) return false;
     gather_triangles(&work, treelet->coarse);
-    gpi_bvh_build_options options = {
-        .make_leaf = make_block, .context = &work, .leaf_size = GPI_BLOCK_TRIANGLES};
+    gpi_bvh_build_options options = {.make_leaf = make_block,
+                                     .context = &work,
+                                     .leaf_size = GPI_BLOCK_TRIANGLES,
+                                     .node_cost = 16};
     bool built = gpi_bvh_build(memory, work.refs, work.ref_count, &options, &treelet->fine) &&
                  !work.out_of_memory;
     gpi_free(work.refs);

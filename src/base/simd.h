@@ -60,7 +60,9 @@ typedef enum gpi_isa { GPI_ISA_BASELINE, GPI_ISA_AVX2, GPI_ISA_SCALAR } gpi_isa;
 static inline gpi_isa gpi_best_isa(void)
 {
 #ifdef GPI_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return GPI_ISA_AVX2;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi2"))
+        return GPI_ISA_AVX2;
 #endif
     return GPI_ISA_BASELINE;
 }

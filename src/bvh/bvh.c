@@ -3,9 +3,10 @@
 enum {
     MAX_BINS = 16,
     SAMPLED_ITEMS = 256, /* a group with many times more is binned by a sample */
-    STEP_ITEMS = 2048,   /* a larger group waits for a step of its own */
+    OWNER_ITEMS = 24,
+    STEP_ITEMS = 4096, /* a larger group waits for a step of its own */
     /* From here on items are halved as they stand, which ends within GPI_MAX_DEPTH. */
-    LAST_HEURISTIC_DEPTH = GPI_MAX_DEPTH - 12
+    LAST_HEURISTIC_DEPTH = GPI_MAX_DEPTH - 13
 };
 
 /* A run of items on its way to becoming a child. */
@@ -127,53 +128,132 @@ static uint32_t partition(const builder *build, const group *whole)
     return near_count;
 }
 
-/* The child to split next, or -1. */
-static int widest_child(const group *children, int count, uint32_t smallest, bool by_area)
+/* A few items of several owners can share no leaf, so one owner's are set apart. Returns their
+ * number, which is all of them where there is only one. */
+static uint32_t partition_by_owner(const group *whole)
 {
-    int widest = -1;
-    float most = -1;
-    for (int i = 0; i < count; i++) {
-        if (children[i].leaf != GPI_NOTHING) continue;
-        /* A small group is opened only when all of it fits beside the others. */
-        if (children[i].count <= smallest &&
-            children[i].count - 1 > (uint32_t)(GPI_BVH_WIDTH - count))
-            continue;
-        float size = by_area ? gpi_fbox_area(children[i].box) : (float)children[i].count;
-        if (widest < 0 || size > most) {
-            widest = i;
-            most = size;
-        }
+    uint32_t owner = whole->items->owner, own_count = 0;
+    for (uint32_t i = 0; i < whole->count; i++) {
+        gpi_prim_ref item = whole->items[i];
+        if (item.owner != owner) continue;
+        whole->items[i] = whole->items[own_count];
+        whole->items[own_count++] = item;
     }
-    return widest;
+    return own_count;
 }
 
-static int split_into_children(const builder *build, const group *whole, int depth,
-                               group children[GPI_BVH_WIDTH])
+static void split(const builder *build, const group *whole, int depth, group halves[2])
 {
-    bool heuristic = depth < LAST_HEURISTIC_DEPTH;
-    uint32_t smallest = build->options->compact ? GPI_BVH_WIDTH : 0;
-    int count = 1;
-    children[0] = *whole;
-    while (count < GPI_BVH_WIDTH) {
-        int widest = widest_child(children, count, smallest, heuristic);
-        if (widest < 0) break;
-        group split = children[widest];
-        bool all_fit =
-            !build->options->make_leaf && split.count - 1 <= (uint32_t)(GPI_BVH_WIDTH - count);
-        if (all_fit && (smallest || count == 1)) {
-            children[widest] = make_group(build, split.items, 1);
-            for (uint32_t i = 1; i < split.count; i++)
-                children[count++] = make_group(build, split.items + i, 1);
-            continue;
-        }
-        uint32_t near_count = heuristic ? partition(build, &split) : split.count / 2;
-        children[widest] = make_group(build, split.items, near_count);
-        children[count++] = make_group(build, split.items + near_count, split.count - near_count);
-    }
-    return count;
+    uint32_t near_count = whole->count;
+    if (whole->count <= OWNER_ITEMS) near_count = partition_by_owner(whole);
+    if (depth >= LAST_HEURISTIC_DEPTH || whole->count == 2) near_count = whole->count / 2;
+    else if (near_count == whole->count) near_count = partition(build, whole);
+    gpi_prim_ref *items = whole->items;
+    uint32_t count = whole->count;
+    halves[1] = make_group(build, items + near_count, count - near_count);
+    halves[0] = make_group(build, items, near_count);
 }
 
-static bool put_off(builder *build, gpi_branch branch)
+/* Adds an empty node. GPI_NOTHING when out of memory. */
+static gpi_ref add_node(const builder *build)
+{
+    gpi_bvh *tree = &build->work->tree;
+    if (!GPI_RESERVE(build->memory, tree->nodes, tree->node_count + 1)) return GPI_NOTHING;
+    gpi_bvh_node *node = &tree->nodes[tree->node_count];
+    for (uint32_t child = 0; child < GPI_BVH_WIDTH; child++) {
+        node->children[child] = GPI_NOTHING;
+        gpi_set_child_box(node, child, gpi_fbox_empty());
+    }
+    return tree->node_count++;
+}
+
+/* A small group is first split in a binary tree. Dynamic programming then finds the wide nodes over
+ * that which cost least (Ylitie, Karras and Laine 2017). */
+typedef struct gpi_binary_node {
+    gpi_fbox box;
+    /* Of its subtree as at most i + 1 children of one node, and how many of those are its left
+     * half's; 0 where it is one child. */
+    float costs[GPI_BVH_WIDTH];
+    uint8_t lefts[GPI_BVH_WIDTH];
+    gpi_ref leaf;
+    uint32_t right; /* the left half comes next */
+} gpi_binary_node;
+
+/* Returns the first binary node that is left. */
+static uint32_t build_binary(const builder *build, const group *whole, int depth, uint32_t index,
+                             float node_cost)
+{
+    gpi_binary_node *nodes = build->work->binary, *node = &nodes[index];
+    *node = (gpi_binary_node){.box = whole->box, .leaf = whole->leaf};
+    if (whole->leaf != GPI_NOTHING) return index + 1;
+    group halves[2];
+    split(build, whole, depth, halves);
+    node->right = build_binary(build, &halves[0], depth + 1, index + 1, node_cost);
+    uint32_t end = build_binary(build, &halves[1], depth + 1, node->right, node_cost);
+    const float *left = node[1].costs, *right = nodes[node->right].costs;
+    for (int count = 2; count <= GPI_BVH_WIDTH; count++) {
+        float least = INFINITY;
+        int best = 1;
+        for (int own = 1; own < count; own++) {
+            float cost = left[own - 1] + right[count - own - 1];
+            best = cost < least ? own : best;
+            least = cost < least ? cost : least;
+        }
+        node->costs[count - 1] = least;
+        node->lefts[count - 1] = (uint8_t)best;
+    }
+    /* As one child it is a node, which shares out all its places as the last entry says. */
+    node->costs[0] = node->costs[GPI_BVH_WIDTH - 1] + gpi_fbox_area(whole->box) + node_cost;
+    for (int i = 1; i < GPI_BVH_WIDTH - 1; i++) {
+        if (!(node->costs[0] < node->costs[i])) continue;
+        node->costs[i] = node->costs[0];
+        node->lefts[i] = 0;
+    }
+    return end;
+}
+
+/* Lists the at most `room` children that a binary node becomes. Returns how many there now are. */
+static uint32_t list_children(const gpi_binary_node *nodes, uint32_t index, uint32_t room,
+                              uint32_t *children, uint32_t count)
+{
+    uint32_t left = nodes[index].lefts[room - 1];
+    if (!left) {
+        children[count] = index;
+        return count + 1;
+    }
+    count = list_children(nodes, index + 1, left, children, count);
+    return list_children(nodes, nodes[index].right, room - left, children, count);
+}
+
+/* GPI_NOTHING when out of memory. */
+static gpi_ref collapse(const builder *build, uint32_t index)
+{
+    const gpi_binary_node *nodes = build->work->binary;
+    uint32_t children[GPI_BVH_WIDTH],
+        count = list_children(nodes, index, GPI_BVH_WIDTH, children, 0);
+    gpi_ref ref = add_node(build);
+    for (uint32_t i = 0; i < count && ref != GPI_NOTHING; i++) {
+        const gpi_binary_node *child = &nodes[children[i]];
+        gpi_ref own = child->leaf != GPI_NOTHING ? child->leaf : collapse(build, children[i]);
+        if (own == GPI_NOTHING) return own;
+        build->work->tree.nodes[ref].children[i] = own;
+        gpi_set_child_box(&build->work->tree.nodes[ref], i, child->box);
+    }
+    return ref;
+}
+
+static gpi_ref build_small(const builder *build, const gpi_branch *branch)
+{
+    const group *whole = &branch->whole;
+    if (!GPI_RESERVE(build->memory, build->work->binary, 2 * whole->count + 1)) return GPI_NOTHING;
+    /* A node's memory costs as much as this many visits to one of average size. */
+    float node_cost =
+        gpi_fbox_area(whole->box) * build->options->node_cost / (float)(whole->count + 1);
+    build_binary(build, whole, branch->depth, 0, node_cost);
+    return collapse(build, 0);
+}
+
+static bool put_off(const builder *build, gpi_branch branch)
 {
     gpi_bvh_work *work = build->work;
     if (!GPI_RESERVE(build->memory, work->waiting, work->waiting_count + 1)) return false;
@@ -181,35 +261,52 @@ static bool put_off(builder *build, gpi_branch branch)
     return true;
 }
 
-/* False when out of memory. */
-static bool build_branch(builder *build, const gpi_branch *branch)
+/* Splits the widest child until there are enough, and puts off each one's own build. */
+static gpi_ref build_large(const builder *build, const gpi_branch *branch)
 {
+    group children[GPI_BVH_WIDTH] = {branch->whole};
+    uint32_t count = 1;
+    for (; count < GPI_BVH_WIDTH; count++) {
+        group *widest = NULL, halves[2];
+        float most = -1;
+        for (group *child = children; child < children + count; child++) {
+            float size = branch->depth < LAST_HEURISTIC_DEPTH ? gpi_fbox_area(child->box)
+                                                              : (float)child->count;
+            if (child->leaf != GPI_NOTHING || (widest && !(size > most))) continue;
+            widest = child;
+            most = size;
+        }
+        if (!widest) break;
+        split(build, widest, branch->depth, halves);
+        *widest = halves[0];
+        children[count] = halves[1];
+    }
+    gpi_ref ref = add_node(build);
+    for (uint32_t i = count; i-- > 0 && ref != GPI_NOTHING;) {
+        gpi_set_child_box(&build->work->tree.nodes[ref], i, children[i].box);
+        if (!put_off(build, (gpi_branch){children[i], ref, i, branch->depth + 1}))
+            return GPI_NOTHING;
+    }
+    return ref;
+}
+
+/* False when out of memory. */
+static bool build_branch(const builder *build, const gpi_branch *branch)
+{
+    gpi_ref ref = branch->whole.leaf;
+    if (ref == GPI_NOTHING || (!branch->depth && build->options->root_is_node))
+        ref = branch->whole.count > STEP_ITEMS ? build_large(build, branch)
+                                               : build_small(build, branch);
     gpi_bvh *tree = &build->work->tree;
-    bool is_node =
-        branch->whole.leaf == GPI_NOTHING || (!branch->depth && build->options->root_is_node);
-    gpi_ref ref = is_node ? tree->node_count++ : branch->whole.leaf;
     if (branch->depth == 0) tree->root = ref;
     else tree->nodes[branch->parent].children[branch->slot] = ref;
-    if (!gpi_ref_is_node(ref)) return true;
-    if (!GPI_RESERVE(build->memory, tree->nodes, tree->node_count)) return false;
-    group children[GPI_BVH_WIDTH];
-    uint32_t count = (uint32_t)split_into_children(build, &branch->whole, branch->depth, children);
-    for (uint32_t slot = 0; slot < GPI_BVH_WIDTH; slot++) {
-        gpi_bvh_node *node = &tree->nodes[ref];
-        node->children[slot] = GPI_NOTHING;
-        gpi_set_child_box(node, slot, slot < count ? children[slot].box : gpi_fbox_empty());
-        if (slot >= count) continue;
-        gpi_branch child = {children[slot], ref, slot, branch->depth + 1};
-        if (child.whole.count > STEP_ITEMS ? !put_off(build, child) : !build_branch(build, &child))
-            return false;
-    }
-    return true;
+    return ref != GPI_NOTHING;
 }
 
 static builder make_builder(gpi_memory *memory, const gpi_bvh_build_options *options,
                             gpi_bvh_work *work)
 {
-    uint32_t block = options->make_leaf ? options->leaf_size : options->compact ? GPI_BVH_WIDTH : 1;
+    uint32_t block = options->make_leaf ? options->leaf_size : 1;
     return (builder){memory, options, 1 / (float)block, work};
 }
 
@@ -225,8 +322,12 @@ bool gpi_bvh_advance(gpi_memory *memory, const gpi_bvh_build_options *options, g
                      gpi_bvh *tree)
 {
     builder build = make_builder(memory, options, work);
-    gpi_branch branch = work->waiting[--work->waiting_count];
-    bool built = build_branch(&build, &branch);
+    bool built = true;
+    for (uint32_t done = 0; built && work->waiting_count && done < STEP_ITEMS;) {
+        gpi_branch branch = work->waiting[--work->waiting_count];
+        built = build_branch(&build, &branch);
+        done += branch.whole.count;
+    }
     if (built && work->waiting_count) return true;
     if (built) {
         gpi_shrink(memory, &work->tree.nodes, work->tree.node_count, sizeof(gpi_bvh_node));
@@ -241,6 +342,7 @@ void gpi_bvh_abandon(gpi_bvh_work *work)
 {
     gpi_free(work->tree.nodes);
     gpi_free(work->waiting);
+    gpi_free(work->binary);
     *work = (gpi_bvh_work){0};
 }
 

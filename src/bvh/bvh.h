@@ -61,7 +61,7 @@ typedef struct gpi_bvh_build_options {
     void *context;
     uint32_t leaf_size;
     bool root_is_node; /* even where one leaf would do */
-    bool compact;      /* fills the lowest nodes, for a smaller and slightly deeper tree */
+    float node_cost; /* more gives fuller nodes, and a tree that is slightly slower in the cache */
 } gpi_bvh_build_options;
 
 /* By the binned surface area heuristic. Reorders `items`. False when out of memory. */
@@ -73,6 +73,7 @@ void gpi_bvh_free(gpi_bvh *tree);
 typedef struct gpi_bvh_work {
     gpi_bvh tree;
     struct gpi_branch *waiting;
+    struct gpi_binary_node *binary;
     uint32_t waiting_count;
 } gpi_bvh_work;
 

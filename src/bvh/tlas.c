@@ -60,7 +60,8 @@ static void refit_path(gpi_tlas *tlas, uint32_t node)
 static bool rebuild(gpi_memory *memory, gpi_tlas *tlas, gpi_prim_ref *refs, uint32_t count)
 {
     gpi_bvh_free(&tlas->tree);
-    if (!gpi_bvh_build(memory, refs, count, &(gpi_bvh_build_options){0}, &tlas->tree) ||
+    if (!gpi_bvh_build(memory, refs, count, &(gpi_bvh_build_options){.node_cost = 4},
+                       &tlas->tree) ||
         !GPI_RESERVE(memory, tlas->node_places, tlas->tree.node_count))
         return false;
     for (uint32_t place = 0; place < tlas->tree.node_count * GPI_BVH_WIDTH; place++) {

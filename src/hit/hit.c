@@ -81,19 +81,9 @@ static void describe_surface_point(const gpi_intersection *intersection, gp_hit 
                                  intersection->element, intersection->weights, &hit->feature_id);
 }
 
-/* In pieces: compilers clear a struct this large with an instruction that is slow to start. */
-static void clear_hit(gp_hit *hit)
+static bool fill_identity(const gpi_intersection *intersection, gp_hit *hit)
 {
-#pragma GCC unroll 32
-    for (size_t at = 0; at < sizeof *hit; at += 8) memset((char *)hit + at, 0, 8);
-    hit->placement = hit->node = hit->instance = GP_NONE;
-    hit->mesh = hit->primitive = hit->material = GP_NONE;
-    hit->element = (uint32_t)GP_NONE;
-}
-
-bool gpi_hit_fill_identity(const gpi_intersection *intersection, gp_hit *hit)
-{
-    clear_hit(hit);
+    gpi_hit_clear(hit);
     const gpi_placement *placement = intersection->placement;
     if (!placement || intersection->blocks) return false;
     const gpi_part *part = intersection->part;
@@ -120,7 +110,7 @@ void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit)
 
 void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)
 {
-    if (!gpi_hit_fill_identity(intersection, hit)) return;
+    if (!fill_identity(intersection, hit)) return;
     hit->distance = gpi_view_space_distance(&filter->view, intersection->point);
     if (filter->options->identity_only) return;
     gpi_hit_fill_surface(intersection, hit);

@@ -28,9 +28,17 @@ bool gpi_element_uv(const gpi_element *element, const double weights[3], gp_vec2
 /* A miss where the intersection has no placement or blocks. */
 void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit);
 
-/* Its two halves. The first leaves out the distance and is false on a miss; the second leaves out a
- * cap's place. */
-bool gpi_hit_fill_identity(const gpi_intersection *intersection, gp_hit *hit);
+/* What follows the distance, but for a cap's place. */
 void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit);
+
+/* In pieces: compilers clear a struct this large with an instruction that is slow to start. */
+GPI_INLINE void gpi_hit_clear(gp_hit *hit)
+{
+#pragma GCC unroll 32
+    for (size_t at = 0; at < sizeof *hit; at += 8) memset((char *)hit + at, 0, 8);
+    hit->placement = hit->node = hit->instance = GP_NONE;
+    hit->mesh = hit->primitive = hit->material = GP_NONE;
+    hit->element = (uint32_t)GP_NONE;
+}
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "hit/hit.h"
 #include "hit/tie.h"
-#include "query/ray_rules.h"
+#include "query/ray_kernel.h"
 
 static void take_nearest(gpi_cast *cast, const gpi_intersection *intersection)
 {
@@ -58,19 +58,9 @@ static bool pick_in_static_bvh(const gp_picker *picker, const gp_ray *ray,
     static const gp_pick_options defaults;
     if (!options) options = &defaults;
     gpi_ray_job job;
-    if (picker->accel->revision != picker->scene->revision || !gpi_options_are_usual(options) ||
-        !gpi_ray_job_start(&job, picker->accel, options, false, false))
-        return false;
-    gpi_ray_crossing winner;
-    gpi_ray_outcome outcome =
-        GPI_CHOOSE_KERNEL(picker->isa, gpi_ray_kernels)->cast_one(&job, ray, &winner);
-    if (outcome == GPI_RAY_UNDECIDED) return false;
-    gpi_intersection found;
-    found.placement = NULL;
-    if (outcome == GPI_RAY_HITS) gpi_ray_intersection(&job, &winner, &found);
-    if (gpi_hit_fill_identity(&found, hit)) hit->distance = winner.distance;
-    if (found.placement && !options->identity_only) gpi_hit_fill_surface(&found, hit);
-    return true;
+    return picker->accel->revision == picker->scene->revision && gpi_options_are_usual(options) &&
+           gpi_ray_job_start(&job, picker->accel, options, false, false) &&
+           GPI_CHOOSE_KERNEL(picker->isa, gpi_ray_kernels)->pick(&job, ray, hit);
 }
 
 gp_status gp_pick_ray(gp_picker *picker, gp_ray ray, const gp_pick_options *options, gp_hit *hit,

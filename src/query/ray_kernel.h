@@ -52,9 +52,9 @@ typedef struct gpi_ray_crossing {
     const gpi_triangle_block *block;
     int triangle;
     bool back_face;
-    double depth, distance, factor;
+    double depth, factor;
     double tolerance;  /* no less than that of hit/tie.h */
-    double weights[3]; /* not yet times `factor` */
+    double weights[4]; /* three, not yet times `factor` */
 } gpi_ray_crossing;
 
 typedef enum gpi_ray_outcome { GPI_RAY_MISSES, GPI_RAY_HITS, GPI_RAY_UNDECIDED } gpi_ray_outcome;
@@ -70,8 +70,8 @@ typedef struct gpi_ray_range {
 } gpi_ray_range;
 
 typedef struct gpi_ray_kernel_calls {
-    gpi_ray_outcome (*cast_one)(const gpi_ray_job *job, const gp_ray *ray,
-                                gpi_ray_crossing *winner);
+    /* As gp_pick_ray does. False, with the hit left alone, for a ray that is handed back. */
+    bool (*pick)(const gpi_ray_job *job, const gp_ray *ray, gp_hit *hit);
     void (*cast_range)(const gpi_ray_job *job, const gpi_ray_range *range);
 } gpi_ray_kernel_calls;
 

@@ -1,7 +1,11 @@
 #include "query/ray_kernel.h"
 
-#include "query/batch.h"
+#include "hit/hit.h"
 #include "query/ray_state.h"
+
+#if defined(GPI_AVX2)
+#include "query/ray_stream.h"
+#endif
 
 /* Takes a started ray through the tree. */
 GPI_INLINE void trace(gpi_ray_state *state, const gpi_ray_job *job, bool any)
@@ -18,76 +22,50 @@ GPI_INLINE void trace(gpi_ray_state *state, const gpi_ray_job *job, bool any)
     }
 }
 
-static gpi_ray_outcome cast_one(const gpi_ray_job *job, const gp_ray *ray, gpi_ray_crossing *winner)
+static bool pick(const gpi_ray_job *job, const gp_ray *ray, gp_hit *hit)
 {
     gpi_ray_state state;
-    if (!gpi_ray_start(&state, job, &(gpi_world_ray){*ray, 0, INFINITY, NULL}))
-        return GPI_RAY_UNDECIDED;
+    if (!gpi_ray_start(&state, job, &(gpi_world_ray){*ray, 0, INFINITY, NULL})) return false;
     trace(&state, job, false);
-    const gpi_ray_crossing *found = NULL;
-    gpi_ray_outcome outcome = gpi_ray_finish(&state, job, &found);
-    if (outcome == GPI_RAY_HITS) *winner = *found;
-    return outcome;
-}
-
-/* False when the ray has been handed back. */
-GPI_INLINE bool start(gpi_ray_state *state, const gpi_ray_job *job, const gpi_ray_range *range,
-                      size_t i)
-{
-    gpi_world_ray ray;
-    bool has_length = gpi_read_ray(range->rays, i, &ray);
-    if (ray.from) state->origin_rounding = gpi_origin_rounding(&ray, range->rays->origins.format);
-    if (gpi_ray_start(state, job, &ray) & has_length) return true;
-    range->hand_back(range->context, i);
-    return false;
-}
-
-GPI_INLINE void report(const gpi_ray_state *state, const gpi_ray_job *job,
-                       const gpi_ray_range *range, size_t i)
-{
-    const gpi_ray_crossing *hit = NULL;
-    if (range->any && !state->undecided) {
-        range->any[i] = state->count;
-        return;
-    }
-    gpi_ray_outcome outcome = gpi_ray_finish(state, job, &hit);
-    if (outcome == GPI_RAY_UNDECIDED) range->hand_back(range->context, i);
-    else if (outcome == GPI_RAY_MISSES) range->nearest[i] = gpi_no_surface_point();
-    else
-        range->nearest[i] =
-            (gp_surface_point){.distance = hit->distance,
-                               .user_id = hit->part->user_id,
-                               .placement = hit->part->placement,
-                               .node = hit->part->node,
-                               .instance = hit->part->instance,
-                               .primitive = hit->part->primitive,
-                               .element = (int32_t)gpi_block_element(hit->block, hit->triangle),
-                               .u = (float)fabs(hit->weights[1] * hit->factor),
-                               .v = (float)fabs(hit->weights[2] * hit->factor),
-                               .kind = GP_HIT_TRIANGLE,
-                               .back_face = hit->back_face};
+    const gpi_ray_crossing *winner = NULL;
+    gpi_ray_outcome outcome = gpi_ray_finish(&state, job, &winner);
+    if (outcome == GPI_RAY_UNDECIDED) return false;
+    gpi_hit_clear(hit);
+    if (outcome == GPI_RAY_MISSES) return true;
+    const gpi_static_part *part = winner->part;
+    hit->kind = GP_HIT_TRIANGLE;
+    hit->placement = part->placement;
+    hit->user_id = part->user_id;
+    hit->node = part->node;
+    hit->instance = part->instance;
+    hit->mesh = part->mesh;
+    hit->primitive = part->primitive;
+    hit->material = part->material;
+    hit->element = gpi_block_element(winner->block, winner->triangle);
+    hit->distance = gpi_ray_distance(&state, winner->depth);
+    if (job->options->identity_only) return true;
+    gpi_intersection found;
+    gpi_ray_intersection(job, winner, &found);
+    gpi_hit_fill_surface(&found, hit);
+    return true;
 }
 
 static void cast_in_turn(const gpi_ray_job *job, const gpi_ray_range *range)
 {
     for (size_t i = range->first; i < range->end; i++) {
         gpi_ray_state state;
-        if (!start(&state, job, range, i)) continue;
+        if (!gpi_range_start(&state, job, range, i)) continue;
         trace(&state, job, range->any);
-        report(&state, job, range, i);
+        gpi_range_report(&state, job, range, i);
     }
 }
-
-#if defined(GPI_AVX2)
-#include "query/ray_stream.h"
-#endif
 
 static void cast_range(const gpi_ray_job *job, const gpi_ray_range *range)
 {
 #if defined(GPI_AVX2)
-    if (range->end - range->first >= GPI_STREAM_RAYS && gpi_cast_stream(job, range)) return;
+    if (range->end - range->first >= GPI_STREAM_RAYS && gpi_cast_stream(job, *range)) return;
 #endif
     cast_in_turn(job, range);
 }
 
-const gpi_ray_kernel_calls GPI_KERNEL(gpi_ray_kernels) = {cast_one, cast_range};
+const gpi_ray_kernel_calls GPI_KERNEL(gpi_ray_kernels) = {pick, cast_range};

@@ -4,6 +4,7 @@
 
 #include "accel/static_traverse.h"
 #include "hit/intersect.h"
+#include "query/batch.h"
 #include "query/ray_rules.h"
 
 /* Hits that lie within this share of the nearest one's depth may tie with it, as long as its own
@@ -12,83 +13,165 @@
 
 typedef struct gpi_ray_state {
     gpi_static_ray ray;
-    gp_vec3 origin;
-    gpi_sheared_ray sheared;
-    double sign; /* of the direction along its largest axis */
-    double near_limit, far_limit;
     double last_depth; /* nothing deeper can win */
+    uint32_t count;
+    bool undecided;
+    bool is_limited; /* it has limits, or leaves a surface; only then are the next four set */
+    double near_limit, far_limit;
     const gp_surface_point *from;
     double origin_rounding;
-    bool undecided;
-    uint32_t count;
     gpi_ray_crossing contenders[GPI_MOST_CONTENDERS];
 } gpi_ray_state;
+
+GPI_INLINE gpi_sheared_ray gpi_ray_sheared(const gpi_ray_state *state)
+{
+    return (gpi_sheared_ray){0, 0, state->ray.unit[0], state->ray.unit[1]};
+}
+
+GPI_INLINE double gpi_ray_distance(const gpi_ray_state *state, double depth)
+{
+    return gpi_length((gp_vec3){state->ray.unit[0] * depth, state->ray.unit[1] * depth, depth});
+}
 
 /* False for a ray that the kernel cannot take, as a bad one. */
 GPI_INLINE bool gpi_ray_start(gpi_ray_state *state, const gpi_ray_job *job,
                               const gpi_world_ray *world)
 {
-    gp_vec3 direction = world->ray.direction, size = gpi_abs(direction);
-    double largest = gpi_max(gpi_max(size.x, size.y), size.z);
-    uint32_t axis = (uint32_t)(size.x != largest) << (size.y != largest);
-    gp_vec3 unit = {direction.x / largest, direction.y / largest, direction.z / largest};
     gpi_static_ray *ray = &state->ray;
-    bool fits = gpi_static_ray_init(ray, &job->accel->static_bvh, world->ray.origin, unit, axis, 0);
-    const double way[] = {unit.x, unit.y, unit.z};
-    state->origin = world->ray.origin;
-    state->sheared = (gpi_sheared_ray){0, 0, way[ray->axes[0]], way[ray->axes[1]]};
-    state->sign = way[axis];
-    state->near_limit = world->near_limit;
-    state->far_limit = gpi_min(world->far_limit, job->max_distance);
-    state->from = world->from;
+    double largest = 0, far_limit = gpi_min(world->far_limit, job->max_distance);
+    bool fits = gpi_static_ray_init(ray, &job->accel->static_bvh, world->ray, 0, &largest);
     state->undecided = false;
     state->count = 0;
-    /* A distance is at most the square root of three times its depth. */
-    state->last_depth = state->far_limit;
-    if (state->far_limit < INFINITY)
-        state->last_depth *= (1 + 1e-9) / gpi_sheared_ray_stretch(&state->sheared);
-    ray->nearest = gpi_static_depth(ray, gpi_max(0.57 * world->near_limit, 0));
+    state->is_limited = world->near_limit > 0 || far_limit < INFINITY || world->from;
+    state->last_depth = INFINITY;
+    ray->nearest = (float)-ray->travel;
+    ray->farthest = 3e38F;
+    if (!state->is_limited) return fits;
+    state->near_limit = world->near_limit;
+    state->far_limit = far_limit;
+    state->from = world->from;
+    double shrink = 1 / gpi_ray_distance(state, 1);
+    state->last_depth = far_limit * shrink * (1 + 1e-9);
+    ray->nearest = gpi_static_depth(ray, gpi_max(world->near_limit * shrink, 0));
     ray->farthest = gpi_static_depth(ray, state->last_depth);
-    return fits & (unit.x + unit.y + unit.z < 4);
+    return fits;
 }
 
 /* The corners of a triangle in the ray's view space, as gpi_surface_corners has them. */
-GPI_INLINE void gpi_ray_corners(const gpi_ray_state *state, const gpi_static_part *part,
-                                const gpi_triangle_block *block, int triangle, gp_vec3 corners[3])
+static void gpi_ray_corners(const gpi_static_ray *ray, const gpi_ray_crossing *found,
+                            gp_vec3 corners[3])
 {
-    typedef double d4 __attribute__((vector_size(32)));
-    d4 x, y, z;
-    memcpy(&x, part->columns[0], sizeof x);
-    memcpy(&y, part->columns[1], sizeof y);
-    memcpy(&z, part->columns[2], sizeof z);
-    const double *shift = part->columns[3];
-    d4 offset = {shift[0] - state->origin.x, shift[1] - state->origin.y, shift[2] - state->origin.z,
-                 0};
-    const uint32_t *axes = state->ray.axes;
-#pragma GCC unroll 3
+    gpi_affine to_view;
     for (int i = 0; i < 3; i++) {
-        gp_vec3 local = gpi_block_corner(block, triangle, i);
-        d4 sum = x * local.x + y * local.y + z * local.z + offset;
-        double world[4];
-        memcpy(world, &sum, sizeof world);
-        corners[i] = (gp_vec3){world[axes[0]], world[axes[1]], world[axes[2]] * state->sign};
+        to_view.rows[i] = found->part->to_world.rows[ray->axes[i]];
+        to_view.rows[i].offset -= ray->origin[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        corners[i] = gpi_affine_point(&to_view, gpi_block_corner(found->block, found->triangle, i));
+        corners[i].z *= ray->unit[2];
     }
 }
 
-/* Whether a crossing counts, by sides, limits and the filter. */
-GPI_INLINE bool gpi_ray_accepts(gpi_ray_state *state, const gpi_ray_job *job,
-                                const gpi_ray_crossing *found)
+/* Sets a crossing's weights, factor and depth, and its slant as `tolerance`. False for a miss. */
+__attribute__((noinline)) static bool gpi_ray_cross(const gpi_ray_state *state,
+                                                    gpi_ray_crossing *found)
 {
-    const gpi_static_part *part = found->part;
-    uint32_t side = found->back_face ? GPI_STATIC_BACK : GPI_STATIC_FRONT,
-             layers = job->options->layers;
-    if (!((part->flags | job->any_side) & side) || (layers && !(layers & part->layers)) ||
-        !(found->distance >= state->near_limit && found->distance <= state->far_limit))
+    gp_vec3 corners[3];
+    gpi_ray_corners(&state->ray, found, corners);
+    gpi_sheared_ray sheared = gpi_ray_sheared(state);
+    if (!gpi_crossing_depth(&sheared, corners, found->weights, &found->factor, &found->depth))
         return false;
-    if (part->flags & job->plain) return true;
-    gp_verdict verdict = gpi_ray_filter(job, found);
-    state->undecided |= verdict == GP_VERDICT_BLOCK;
-    return verdict != GP_VERDICT_PASS;
+    found->tolerance = gpi_crossing_slant(corners, found->factor);
+    return true;
+}
+
+#if defined(GPI_AVX2)
+/* The same sums with a corner in each lane, for all but rays through edges and needles. */
+GPI_INLINE bool gpi_ray_cross_quickly(const gpi_ray_state *state, const gpi_static_bvh *bvh,
+                                      gpi_ray_crossing *found)
+{
+    const gpi_static_ray *ray = &state->ray;
+    __m256i vertices =
+        _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)found->block->triangles[found->triangle]),
+                          (__m256i)(iw){0, GPI_CORNER_BITS, 2 * GPI_CORNER_BITS});
+    __m256d local[3], view[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        local[i] = _mm256_cvtps_pd(_mm256_castps256_ps128(
+            _mm256_permutevar8x32_ps(fw_load(found->block->coordinates[i]), vertices)));
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const gp_plane *row = &found->part->to_world.rows[((const int32_t *)&ray->axes)[i]];
+        view[i] = local[0] * _mm256_broadcast_sd(&row->normal.x) +
+                  local[1] * _mm256_broadcast_sd(&row->normal.y) +
+                  local[2] * _mm256_broadcast_sd(&row->normal.z) +
+                  (_mm256_broadcast_sd(&row->offset) - _mm256_broadcast_sd(&ray->origin[i]));
+    }
+    __m256d z = view[2] * ray->unit[2], x = view[0] - z * ray->unit[0],
+            y = view[1] - z * ray->unit[1];
+#define GPI_NEXT(v) _mm256_permute4x64_pd(v, 0x49)
+#define GPI_PREVIOUS(v) _mm256_permute4x64_pd(v, 0x92)
+    __m256d x1 = GPI_NEXT(x), x2 = GPI_PREVIOUS(x), y1 = GPI_NEXT(y), y2 = GPI_PREVIOUS(y);
+    __m256d weights = x1 * y2 - y1 * x2, terms = weights * z;
+    int positive = _mm256_movemask_pd((__m256d)(weights > 0)),
+        negative = _mm256_movemask_pd((__m256d)(weights < 0));
+    if (positive && negative) return false;
+    __m256d even = _mm256_unpacklo_pd(weights, terms), odd = _mm256_unpackhi_pd(weights, terms);
+    __m128d sums =
+        _mm256_castpd256_pd128(even) + _mm256_castpd256_pd128(odd) + _mm256_extractf128_pd(even, 1);
+    double size = fabs(ray->travel) + 4 * bvh->reach;
+    if ((positive | negative) != 15 || !(fabs(sums[0]) > 0x1p-44 * size * size))
+        return gpi_ray_cross(state, found);
+    fw_store(found->weights, (fw)weights);
+    found->factor = 1 / sums[0];
+    found->depth = sums[1] * found->factor;
+    /* The normal in the sheared space bounds the one in the view space. */
+    double z1 = z[1] - z[0], z2 = z[2] - z[0];
+    __m128d own = {x[0], y[0]};
+    __m128d normal = ((__m128d){x1[0], y1[0]} - own) * z2 - ((__m128d){x2[0], y2[0]} - own) * z1;
+    found->tolerance = 2.001 * (fabs(normal[0]) + fabs(normal[1])) * fabs(found->factor) + 1.001;
+    return true;
+}
+#endif
+
+/* Whether a crossing lies within a ray's limits, and off the surface that it leaves. */
+__attribute__((noinline)) static bool gpi_ray_reaches(gpi_ray_state *state,
+                                                      const gpi_ray_crossing *found, double slant)
+{
+    const gp_surface_point *from = state->from;
+    const gpi_static_part *part = found->part;
+    if (from) {
+        if (from->element == (int32_t)gpi_block_element(found->block, found->triangle) &&
+            from->placement == part->placement && from->node == part->node &&
+            from->instance == part->instance && from->primitive == part->primitive)
+            return false;
+        gp_vec3 corners[3];
+        gpi_ray_corners(&state->ray, found, corners);
+        state->undecided |=
+            found->depth <=
+            found->tolerance +
+                1.001 * slant * gpi_leaving_rounding(corners, state->origin_rounding);
+    }
+    double distance = gpi_ray_distance(state, found->depth);
+    return distance >= state->near_limit && distance <= state->far_limit;
+}
+
+/* Drops the contenders that the last one hides, and any other piece of its triangle. */
+__attribute__((noinline)) static void gpi_ray_thin_out(gpi_ray_state *state)
+{
+    const gpi_ray_crossing found = state->contenders[state->count - 1];
+    uint32_t kept = 0, element = gpi_block_element(found.block, found.triangle);
+    for (uint32_t i = 0; i + 1 < state->count; i++) {
+        const gpi_ray_crossing *other = &state->contenders[i];
+        bool same = other->part == found.part &&
+                    gpi_block_element(other->block, other->triangle) == element;
+        if (!same && other->depth - other->tolerance <= found.depth + found.tolerance)
+            state->contenders[kept++] = *other;
+    }
+    /* One place stays free, for the next candidate. */
+    state->undecided |= kept + 1 == GPI_MOST_CONTENDERS;
+    state->count = kept + 1 == GPI_MOST_CONTENDERS ? kept : kept + 1;
+    state->contenders[state->count - 1] = found;
 }
 
 /* Puts a candidate to the exact test. True when it is a hit that may win. */
@@ -96,48 +179,32 @@ GPI_INLINE bool gpi_ray_test(gpi_ray_state *state, const gpi_ray_job *job,
                              const gpi_static_part *part, const gpi_triangle_block *block,
                              int triangle)
 {
-    gp_vec3 corners[3];
-    gpi_ray_corners(state, part, block, triangle, corners);
-    gpi_ray_crossing found = {.part = part, .block = block, .triangle = triangle};
-    if (!gpi_crossing_depth(&state->sheared, corners, found.weights, &found.factor, &found.depth) ||
-        !(found.depth >= 0 && found.depth <= state->last_depth))
+    gpi_ray_crossing *found = &state->contenders[state->count];
+    found->part = part;
+    found->block = block;
+    found->triangle = triangle;
+#if defined(GPI_AVX2)
+    if (!gpi_ray_cross_quickly(state, &job->accel->static_bvh, found)) return false;
+#else
+    if (!gpi_ray_cross(state, found)) return false;
+#endif
+    double depth = found->depth, slant = found->tolerance;
+    if (!(depth >= 0 && depth <= state->last_depth)) return false;
+    bool reversed = (state->ray.unit[2] > 0) != !!(part->flags & GPI_STATIC_MIRRORED);
+    found->back_face = (found->factor < 0) != reversed;
+    found->tolerance = slant * (part->rounding + 0x1p-44 * fabs(state->ray.travel));
+    uint32_t side = (uint32_t)GPI_STATIC_FRONT << found->back_face, layers = job->options->layers;
+    if (!((part->flags | job->any_side) & side) || (layers && !(layers & part->layers)) ||
+        (state->is_limited && !gpi_ray_reaches(state, found, slant)))
         return false;
-    bool reversed = (state->sign > 0) != !!(part->flags & GPI_STATIC_MIRRORED);
-    found.back_face = (found.factor < 0) != reversed;
-    found.distance = gpi_length(gpi_sheared_ray_point(&state->sheared, found.depth));
-    double slant = gpi_crossing_slant(corners, found.factor);
-    found.tolerance = slant * (part->rounding + 0x1p-44 * fabs(state->ray.travel));
-    if (state->from) {
-        const gp_surface_point *from = state->from;
-        if (from->element == (int32_t)gpi_block_element(block, triangle) &&
-            from->node == part->node && from->placement == part->placement &&
-            from->instance == part->instance && from->primitive == part->primitive)
-            return false;
-        state->undecided |=
-            found.depth <=
-            found.tolerance + 1.001 * slant * gpi_leaving_rounding(corners, state->origin_rounding);
+    if (!(part->flags & job->plain)) {
+        gp_verdict verdict = gpi_ray_filter(job, found);
+        state->undecided |= verdict == GP_VERDICT_BLOCK;
+        if (verdict == GP_VERDICT_PASS) return false;
     }
-    if (!gpi_ray_accepts(state, job, &found)) return false;
-
-    double last = found.depth * (1 + GPI_TIE_WINDOW);
-    if (state->count) {
-        /* Those that it hides go, and so does another piece of the same triangle. */
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < state->count; i++) {
-            const gpi_ray_crossing *other = &state->contenders[i];
-            if (other->depth == found.depth && other->part == part &&
-                gpi_block_element(other->block, other->triangle) ==
-                    gpi_block_element(block, triangle))
-                continue;
-            if (other->depth - other->tolerance <= found.depth + found.tolerance)
-                state->contenders[kept++] = *other;
-        }
-        state->undecided |= kept == GPI_MOST_CONTENDERS;
-        state->count = kept % GPI_MOST_CONTENDERS;
-    }
-    state->contenders[state->count++] = found;
-    state->last_depth = gpi_min(last, state->last_depth);
-    state->ray.farthest = gpi_static_depth(&state->ray, state->last_depth);
+    state->last_depth = gpi_min(depth * (1 + GPI_TIE_WINDOW), state->last_depth);
+    state->ray.farthest = (float)(state->last_depth - state->ray.travel);
+    if (state->count++) gpi_ray_thin_out(state);
     return true;
 }
 
@@ -148,10 +215,56 @@ GPI_INLINE gpi_ray_outcome gpi_ray_finish(const gpi_ray_state *state, const gpi_
     if (state->undecided) return GPI_RAY_UNDECIDED;
     if (!state->count) return GPI_RAY_MISSES;
     *winner = state->contenders;
-    if (state->count > 1 || !((*winner)->tolerance <= GPI_TIE_SHARE * (*winner)->depth))
-        *winner = gpi_ray_break_tie(job, state->origin, state->contenders, state->count,
-                                    state->last_depth);
+    if (state->count == 1 && (*winner)->tolerance <= GPI_TIE_SHARE * (*winner)->depth &&
+        (*winner)->depth * (1 + GPI_TIE_WINDOW) <= state->last_depth)
+        return GPI_RAY_HITS;
+    double origin[3];
+    for (int i = 0; i < 3; i++) origin[state->ray.axes[i]] = state->ray.origin[i];
+    /* Nothing beyond the far limit can tie. */
+    double searched = state->last_depth;
+    if (state->is_limited && gpi_ray_distance(state, searched) > state->far_limit)
+        searched = INFINITY;
+    *winner = gpi_ray_break_tie(job, (gp_vec3){origin[0], origin[1], origin[2]}, state->contenders,
+                                state->count, searched);
     return *winner ? GPI_RAY_HITS : GPI_RAY_UNDECIDED;
+}
+
+/* False when the ray has been handed back. */
+GPI_INLINE bool gpi_range_start(gpi_ray_state *state, const gpi_ray_job *job,
+                                const gpi_ray_range *range, size_t i)
+{
+    gpi_world_ray ray;
+    bool has_length = gpi_read_ray(range->rays, i, &ray);
+    if (ray.from) state->origin_rounding = gpi_origin_rounding(&ray, range->rays->origins.format);
+    if (gpi_ray_start(state, job, &ray) & has_length) return true;
+    range->hand_back(range->context, i);
+    return false;
+}
+
+GPI_INLINE void gpi_range_report(const gpi_ray_state *state, const gpi_ray_job *job,
+                                 const gpi_ray_range *range, size_t i)
+{
+    const gpi_ray_crossing *hit = NULL;
+    if (range->any && !state->undecided) {
+        range->any[i] = state->count;
+        return;
+    }
+    gpi_ray_outcome outcome = gpi_ray_finish(state, job, &hit);
+    if (outcome == GPI_RAY_UNDECIDED) range->hand_back(range->context, i);
+    else if (outcome == GPI_RAY_MISSES) range->nearest[i] = gpi_no_surface_point();
+    else
+        range->nearest[i] =
+            (gp_surface_point){.distance = gpi_ray_distance(state, hit->depth),
+                               .user_id = hit->part->user_id,
+                               .placement = hit->part->placement,
+                               .node = hit->part->node,
+                               .instance = hit->part->instance,
+                               .primitive = hit->part->primitive,
+                               .element = (int32_t)gpi_block_element(hit->block, hit->triangle),
+                               .u = (float)fabs(hit->weights[1] * hit->factor),
+                               .v = (float)fabs(hit->weights[2] * hit->factor),
+                               .kind = GP_HIT_TRIANGLE,
+                               .back_face = hit->back_face};
 }
 
 #endif
