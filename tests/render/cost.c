@@ -102,7 +102,7 @@ TEST(sparse_targets_stay_sparse)
     CHECK(memory_of(with) < empty_memory() + 100 * VERTICES);
     CHECK_EQUAL(rig_at(with, -0.7, -0.7)[3], 255);
     CHECK_EQUAL(rig_at(with, -1.1, -1.1)[3], 0);
-    CHECK_EQUAL(rig_pick(with, -0.7, -0.7).element, VERTICES / 3 - 1);
+    CHECK_EQUAL(3 * rig_pick(with, -0.7, -0.7).element, VERTICES - 3);
     rig_destroy(with);
 }
 

@@ -16,7 +16,7 @@ static void weave(cloth *made, double wave)
     for (uint32_t i = 0; i < VERTICES; i++) {
         uint32_t column = i % (CELLS + 1), row = i / (CELLS + 1);
         float u = (float)column / CELLS, v = (float)row / CELLS;
-        memcpy(made->positions[i], (float[]){u - 0.5F, v - 0.5F + (float)(wave * sin(5 * u)), 0},
+        memcpy(made->positions[i], (float[]){u - 0.5F, v - 0.5F + (float)(wave * sin(5.0 * u)), 0},
                12);
         memcpy(made->uvs[i], (float[]){u, v}, 8);
         memcpy(made->weights[i], (float[]){1 - u, u, 0, 0}, 16);
@@ -199,7 +199,7 @@ TEST(only_what_changed_is_uploaded)
     CHECK(texels_of_a_frame(with) < VERTICES / 2);
     streams.indices.data = NULL;
     CHECK_OK(gp_geometry_update(geometry, &streams, NULL));
-    CHECK_EQUAL(texels_of_a_frame(with), first - INDICES / 4);
+    CHECK_EQUAL(4 * (first - texels_of_a_frame(with)), INDICES);
     gp_geometry_release(geometry);
     rig_destroy(with);
 }

@@ -58,6 +58,24 @@ function tenMillionTriangles() {
   return file.glb();
 }
 
+/** A red triangle and then a blue one, turned: small and in its plane, or large and under it. */
+function sheets(gap) {
+  const file = new Gltf();
+  for (const [color, size, z] of [
+    [[1, 0, 0, 1], gap ? 1 : 3, 0],
+    [[0, 0, 1, 1], gap ? 3 : 1, -gap],
+  ]) {
+    const material = file.add('materials', {
+      pbrMetallicRoughness: { baseColorFactor: color },
+      extensions: { KHR_materials_unlit: {} },
+    });
+    const POSITION = file.accessor('VEC3', [-size, -size, z, size, -size, z, 0, size, z]);
+    const mesh = file.add('meshes', { primitives: [{ attributes: { POSITION }, material }] });
+    file.add('nodes', { mesh, rotation: [0.2, 0.4, 0.1, 0.8888194] });
+  }
+  return file.glb();
+}
+
 /** It runs in the page. The view is parallel, down -Z, and three units high. */
 async function mountRenderer([width, height]) {
   const { createRenderer } = await import('/glpick/viewer.js');
@@ -139,6 +157,32 @@ for (const engine of chosen) {
           assert.ok(
             seen.length > 100 && right > 0.98 * seen.length,
             `step ${step}: ${right} of ${seen.length} pixels are ${hue}`,
+          );
+        }
+      }
+    });
+
+    test('of surfaces that lie on each other, the one that is picked shows', async () => {
+      for (const gap of [0, 2e-5]) {
+        files.set('/sheets.glb', sheets(gap));
+        await open(mountRenderer);
+        const nodes = await page.evaluate(
+          async ([width, height]) => {
+            await picker.load('/sheets.glb');
+            const camera = picker.cameras.lookAt([0, 0, 4], [0, 0, 0], { width, height });
+            renderer.draw(camera);
+            return [...picker.map(camera, ['node']).node];
+          },
+          [WIDTH, HEIGHT],
+        );
+        const hues = await look();
+        for (const [node, hue] of ['red', 'blue'].entries()) {
+          const inside = (_, i) => [0, -1, 1, -WIDTH, WIDTH].every((by) => nodes[i + by] === node);
+          const seen = hues.filter(inside);
+          const right = seen.filter((each) => each === hue).length;
+          assert.ok(
+            seen.length > 500 && right >= 0.995 * seen.length,
+            `${right} of ${seen.length}`,
           );
         }
       }
