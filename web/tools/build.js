@@ -16,7 +16,10 @@ import { split, stripNames } from './split.js';
 
 /** The entry points in src/, each also among the `exports` of package.json. Those of one group
  * share chunks. A group of its own keeps an entry from downloading what only others use. */
-const BUNDLES = [['index.ts', 'viewer.ts', 'node.ts', 'geometry.ts']];
+const BUNDLES = [
+  ['index.ts', 'viewer.ts', 'node.ts', 'geometry.ts', 'three.ts', 'three-node.ts'],
+  ['react.ts'],
+];
 
 /** Each wasm module holds the C functions that these scripts call. */
 const MODULES = { picker: ['index.js', 'geometry.js'], viewer: ['viewer.js', 'geometry.js'] };
@@ -143,7 +146,8 @@ async function bundle() {
   for (const name of fs.existsSync('dist') ? fs.readdirSync('dist') : [])
     if (name.endsWith('.js')) fs.rmSync(join('dist', name));
   const shared = { ...BUNDLE, ...WITHOUT_NODE, splitting: true, chunkNames: '[name]-[hash]' };
-  const external = ['node:*', ...Object.keys(JSON.parse(read('package.json')).peerDependencies)];
+  const peers = Object.keys(JSON.parse(read('package.json')).peerDependencies);
+  const external = ['node:*', 'glpick', ...peers];
   /** @type {Outputs} */
   const outputs = {};
   for (const group of BUNDLES) {
@@ -222,7 +226,7 @@ function compile(outputs, routines) {
   unlessDone('cmake', settings, () =>
     run('emcmake', 'cmake', '-G', 'Ninja', '--log-level=WARNING', ...places, ...settings),
   );
-  const modules = [...(flags.only ?? Object.keys(MODULES)), 'codecs'];
+  const modules = [...(flags.only ?? [...Object.keys(MODULES), 'three']), 'codecs'];
   const jobs = process.env.JOBS ?? String(availableParallelism());
   run('cmake', '--build', folder, '-j', jobs, '--target', ...modules);
   for (const module of modules) {
@@ -236,7 +240,10 @@ function compile(outputs, routines) {
 const routines = generate();
 const outputs = await bundle();
 const downloads = Object.fromEntries(
-  Object.entries(MODULES).map(([name, [entry]]) => [name, scriptsOf(outputs, [entry], false)]),
+  Object.entries({ ...MODULES, three: ['three.js'] }).map(([name, [entry]]) => [
+    name,
+    scriptsOf(outputs, [entry], false),
+  ]),
 );
 update(join(buildFolder, 'downloads.json'), JSON.stringify(downloads));
 if (!flags['no-wasm']) compile(outputs, routines);

@@ -32,11 +32,21 @@ file(GLOB decoders CONFIGURE_DEPENDS ${root}/src/codec/*.c)
 add_executable(codecs codecs.c runtime.c ${decoders} ${root}/src/base/error.c ${root}/src/base/memory.c)
 target_include_directories(codecs PRIVATE ${root}/include ${root}/src)
 target_compile_options(codecs PRIVATE $<$<NOT:$<BOOL:${GLPICK_WASM_QUICK}>>:-O2>)
-set_target_properties(codecs PROPERTIES SUFFIX .wasm)
-target_link_options(codecs PRIVATE ${link_options} -msimd128 --no-entry -sSTANDALONE_WASM
-  -sMALLOC=emmalloc -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=128KB -sINITIAL_MEMORY=1MB
-  -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--wrap=emscripten_resize_heap
-  -sEXPORTED_FUNCTIONS=_malloc,_free,_gp_status_name)
+target_link_options(codecs PRIVATE -sTOTAL_STACK=128KB -sEXPORTED_FUNCTIONS=_malloc,_free,_gp_status_name)
+
+# For glpick/three. It exports what three.c marks.
+add_executable(three three.c runtime.c)
+target_include_directories(three PRIVATE ${root}/include ${root}/src)
+target_compile_options(three PRIVATE -Wall -Wextra -Werror)
+target_link_libraries(three PRIVATE glpick_objects)
+target_link_options(three PRIVATE -sTOTAL_STACK=256KB -sEXPORTED_FUNCTIONS=_malloc,_free --profiling-funcs)
+
+foreach(module codecs three)
+  set_target_properties(${module} PROPERTIES SUFFIX .wasm LINKER_LANGUAGE C)
+  target_link_options(${module} PRIVATE ${link_options} -msimd128 --no-entry -sSTANDALONE_WASM
+    -sMALLOC=emmalloc -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB
+    -sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0 -Wl,--wrap=emscripten_resize_heap)
+endforeach()
 
 foreach(module ${GLPICK_WASM_MODULES})
   set(exports ${CMAKE_BINARY_DIR}/${module}.exports)

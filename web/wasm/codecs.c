@@ -1,8 +1,7 @@
 /* codecs.wasm: the library's KTX2 and meshopt decoders, for src/codecs. */
 #include "codec/ktx2.h"
 #include "codec/meshopt.h"
-
-#define EXPORT(name) __attribute__((export_name(name)))
+#include "import.h"
 
 /* Fills in the width and the height; then for a level under Zstandard its offset, its size, and
  * its size once decompressed, which is otherwise 0. */

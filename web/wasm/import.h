@@ -4,4 +4,7 @@
 /* Declares a function that JavaScript supplies under this name. */
 #define IMPORT(name) __attribute__((import_module("env"), import_name(name)))
 
+/* Marks one that JavaScript calls by this name. */
+#define EXPORT(name) __attribute__((export_name(name)))
+
 #endif
