@@ -49,9 +49,11 @@ static bool describe_presence(app_text *text, const viewer *app, gp_target targe
 {
     static const char *const options[] = {NULL, "only", "hide", "ghost", "pass", "block"};
     uint32_t presences = gp_view_get_presences(app->view, &target);
-    if (presences & (presences - 1)) return false;
+    /* The command line cannot name elements, so a primitive that has some left counts as shown. */
+    if (presences & (presences - 1) && !target.has_primitive) return false;
     if (!presences) return true;
-    gp_presence presence = (gp_presence)__builtin_ctz(presences);
+    uint32_t seen = presences & ~(1U << GP_PRESENCE_HIDDEN);
+    gp_presence presence = seen ? (gp_presence)__builtin_ctz(seen) : GP_PRESENCE_HIDDEN;
     if (presence == (isolated ? GP_PRESENCE_HIDDEN : GP_PRESENCE_SHOWN)) return true;
     app_say(text, " --%s ", options[presence]);
     if (app->open->stage.count > 1) app_say(text, "%d:", target.placement);

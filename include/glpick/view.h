@@ -300,7 +300,8 @@ GP_API gp_status gp_view_show_all(gp_view *view, gp_error *error);
 GP_API uint32_t gp_view_get_presences(gp_view *view, const gp_target *target);
 
 /* Lists what the view has given a presence, or for GP_PRESENCE_INHERIT what the isolation kept.
- * Fills up to `capacity` items, and returns how many there are. */
+ * Fills up to `capacity` items, and returns how many there are. Their elements hold until the next
+ * call. */
 GP_API size_t gp_view_list_visibility(gp_view *view, gp_presence presence, gp_highlight *items,
                                       size_t capacity);
 

@@ -98,6 +98,10 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
     if (!filter->geometric &&
         !filter_alpha(filter, gpi_part_geometry(placement, part), part_filter))
         return false;
+    if (resolved->elements && !part_filter->tests_alpha) {
+        part_filter->tests_alpha = true;
+        part_filter->least_alpha = 0;
+    }
     if (!options->filter || part_filter->blocks) return true;
     gp_part asked = {.placement = placement->id,
                      .node = part->node,

@@ -41,7 +41,8 @@ typedef struct gpi_part_filter {
     gpi_resolved_material resolved;
     bool blocks;
     bool double_sided, back_only; /* the second counts only without the first */
-    /* Where `tests_alpha`, a point is hit when gpi_alpha_at is at least `least_alpha`. */
+    /* Where `tests_alpha`, a point is hit when gpi_alpha_at is at least `least_alpha`, and its
+     * element is not hidden. */
     bool tests_alpha;
     double least_alpha;
 } gpi_part_filter;

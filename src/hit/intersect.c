@@ -82,10 +82,16 @@ bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *r
 bool gpi_surface_is_solid_at(const gpi_surface *surface, const gpi_intersection *intersection)
 {
     const gpi_part_filter *part_filter = &surface->part_filter;
-    return !part_filter->tests_alpha ||
-           gpi_alpha_at(intersection->placement->model, &surface->posed->pose,
-                        &part_filter->resolved, intersection->element,
-                        intersection->weights) >= part_filter->least_alpha;
+    const gpi_resolved_material *resolved = &part_filter->resolved;
+    if (!part_filter->tests_alpha) return true;
+    if (resolved->elements) {
+        gp_presence own =
+            gpi_element_presence(resolved->elements, intersection->element, resolved->overridden);
+        if (surface->filter->geometric ? own == GP_PRESENCE_HIDDEN : own != resolved->presence)
+            return false;
+    }
+    return gpi_alpha_at(intersection->placement->model, &surface->posed->pose, resolved,
+                        intersection->element, intersection->weights) >= part_filter->least_alpha;
 }
 
 bool gpi_surface_accepts(const gpi_surface *surface, const gpi_intersection *intersection)

@@ -4,7 +4,6 @@
 #include "scene/animation.h"
 #include "scene/material_fields.h"
 #include "scene/override.h"
-#include "scene/visibility.h"
 
 uint32_t gpi_node_own_flags(const gpi_placement *placement, int32_t node)
 {
@@ -184,6 +183,15 @@ apply_overrides(const gpi_placement *placement, const gpi_part *part, gpi_resolv
     if (layer.patch) apply_patch(placement, part, layer.patch, look);
 }
 
+__attribute__((noinline)) static void
+apply_visibility(const gpi_placement *placement, const gpi_part *part, gpi_resolved_material *look)
+{
+    uint32_t all = gpi_visibility_presences(placement, part, look->overridden);
+    uint32_t seen = all & ~(1U << GP_PRESENCE_HIDDEN), solid = seen & ~(1U << GP_PRESENCE_GHOST);
+    look->presence = (gp_presence)__builtin_ctz(solid ? solid : seen ? seen : all);
+    if (all & (all - 1)) look->elements = gpi_visibility_elements(placement, part);
+}
+
 void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
                           gpi_resolved_material *look)
 {
@@ -200,8 +208,8 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
         .alpha = image != GP_NONE && model->alphas[image].texels ? &model->alphas[image] : NULL,
     };
     if (placement->overrides.count) apply_overrides(placement, part, look);
-    if (placement->visibility)
-        look->presence = gpi_visibility_apply(placement, part, look->presence);
+    look->overridden = look->presence;
+    if (placement->visibility) apply_visibility(placement, part, look);
     /* KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume. */
     bool both = look->material->double_sided && !(look->material->thickness > 0);
     look->sides = both ? GP_SIDES_BOTH : GP_SIDES_FRONT;

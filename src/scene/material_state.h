@@ -4,6 +4,7 @@
 #define GPI_SCENE_MATERIAL_STATE_H
 
 #include "scene/target.h"
+#include "scene/visibility.h"
 
 /* Beside the gp_node_flag values: the caller has not made the node invisible, though the file may
  * have. */
@@ -19,6 +20,10 @@ typedef struct gpi_resolved_material {
     const double *color;          /* replaces the base colour factor's rgb, or NULL */
     double opacity;               /* 1 unless overridden */
     const gpi_alpha_plane *alpha; /* of the base colour texture; NULL counts as white */
+    /* Not NULL where its elements differ in presence. `presence` is then that of the most visible,
+     * and each has the one that gpi_element_presence makes of `overridden`. */
+    const gpi_element_visibility *elements;
+    gp_presence overridden;
 } gpi_resolved_material;
 
 void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,

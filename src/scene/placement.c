@@ -4,6 +4,7 @@
 #include "model/appearance.h"
 #include "scene/override.h"
 #include "scene/part_table.h"
+#include "scene/visibility.h"
 
 enum { MAX_WEIGHTS = 1 << 26 };
 
@@ -207,7 +208,7 @@ void gpi_placement_destroy(gp_scene *scene, gpi_placement *placement)
 {
     gpi_overrides_free(placement);
     unshare(scene, placement->model, placement->shared);
-    gpi_free(placement->visibility);
+    gpi_visibility_free(placement);
     gpi_free(placement->animated);
     gpi_free(placement->locals);
     gpi_free(placement);

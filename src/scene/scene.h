@@ -123,9 +123,10 @@ struct gpi_placement {
     uint8_t flags;
     bool is_identity, has_points_or_lines;
     gpi_table overrides;
-    struct gpi_layer *inherited; /* by node; NULL until a node is overridden */
-    bool has_patches;            /* some override names only some fields of a material */
-    uint8_t *visibility;         /* by part, see visibility.h; NULL until a view hides something */
+    struct gpi_layer *inherited;  /* by node; NULL until a node is overridden */
+    bool has_patches;             /* some override names only some fields of a material */
+    uint8_t *visibility;          /* by part, see visibility.h; NULL until a view hides something */
+    gpi_table element_visibility; /* by part */
     gpi_affine transform;
     gpi_palette *palettes; /* by skin */
     double *deformations;
@@ -247,7 +248,12 @@ static inline gpi_mesh_geometries gpi_part_mesh(const gpi_part *part)
 
 static inline gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part)
 {
-    (void)placement;
+    /* An object that lacks some of its elements is not closed. */
+    const gpi_table *split = &placement->element_visibility;
+    for (size_t i = 0; split->count && i < split->capacity; i++)
+        if (split->slots[i].value && split->slots[i].key < placement->part_count &&
+            placement->parts[split->slots[i].key].object == part->object)
+            return GPI_SOLID_NONE;
     return gpi_geometry_solid(part->geometry, gpi_part_mesh(part));
 }
 

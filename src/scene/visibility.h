@@ -1,5 +1,5 @@
-/* What a view has hidden, ghosted or isolated: a byte for each part, apart from the overrides so
- * that neither disturbs the other. */
+/* What a view has hidden, ghosted or isolated: a byte for each part or element, apart from the
+ * overrides so that neither disturbs the other. */
 #ifndef GPI_SCENE_VISIBILITY_H
 #define GPI_SCENE_VISIBILITY_H
 
@@ -9,14 +9,45 @@ enum {
     GPI_VISIBILITY_PRESENCE = 7, /* the gp_presence that the part was last given */
     /* By the isolation, which the next one replaces. */
     GPI_VISIBILITY_HIDDEN_OUT = 8,
-    GPI_VISIBILITY_GHOSTED_OUT = 16
+    GPI_VISIBILITY_GHOSTED_OUT = 16,
+    GPI_VISIBILITY_BY_ELEMENT = 32
 };
+
+/* The bytes of a part's elements, where those differ. The part's own is GPI_VISIBILITY_BY_ELEMENT.
+ */
+typedef struct gpi_element_visibility {
+    uint32_t count;
+    uint32_t values; /* a bit for each value among the bytes */
+    uint8_t bytes[];
+} gpi_element_visibility;
 
 /* Makes `placement->visibility` hold every part. False when out of memory. */
 bool gpi_visibility_reserve(gpi_memory *memory, gpi_placement *placement);
 
-/* A part's presence, from the one that its overrides give it. */
-gp_presence gpi_visibility_apply(const gpi_placement *placement, const gpi_part *part,
-                                 gp_presence overridden);
+/* The same for a part's elements, which start as the part is. */
+bool gpi_visibility_split(gpi_memory *memory, gpi_placement *placement, const gpi_part *part);
+
+/* NULL for a part that has one byte. */
+gpi_element_visibility *gpi_visibility_elements(const gpi_placement *placement,
+                                                const gpi_part *part);
+
+/* Call it after changing a split part's bytes. Where they are all the same it has one again. */
+void gpi_visibility_settle(gpi_placement *placement, const gpi_part *part);
+
+void gpi_visibility_free(gpi_placement *placement);
+
+/* The presence that a byte makes of the one that overrides give. */
+gp_presence gpi_visibility_apply(uint8_t byte, gp_presence overridden);
+
+/* The presences among a part's elements: a sum of 1 << gp_presence. */
+uint32_t gpi_visibility_presences(const gpi_placement *placement, const gpi_part *part,
+                                  gp_presence overridden);
+
+static inline gp_presence gpi_element_presence(const gpi_element_visibility *elements,
+                                               uint32_t element, gp_presence overridden)
+{
+    return gpi_visibility_apply(element < elements->count ? elements->bytes[element] : 0,
+                                overridden);
+}
 
 #endif

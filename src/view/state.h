@@ -116,6 +116,8 @@ struct gp_view {
     gp_plane section_plane; /* as the scene holds it */
     uint64_t section_presence_revision;
 
+    uint32_t *listed; /* the elements that gp_view_list_visibility last gave */
+
     gp_overlay *overlays;
     size_t overlay_count;
 };

@@ -1,7 +1,6 @@
 #include "view/visibility.h"
 
 #include "scene/material_state.h"
-#include "scene/visibility.h"
 #include "view/part_marks.h"
 #include "view/selection.h"
 
@@ -19,26 +18,45 @@ void gpi_view_prune_visibility(gp_view *view)
             state->presence_count += placement->visibility[n] != 0;
             all |= placement->visibility[n];
         }
+        for (size_t n = 0; count && n < placement->element_visibility.capacity; n++) {
+            const gpi_element_visibility *elements = placement->element_visibility.slots[n].value;
+            if (elements && elements->values >> GPI_VISIBILITY_HIDDEN_OUT) all |= LEFT_OUT;
+        }
     }
     if (!(all & LEFT_OUT)) state->isolation = GP_PRESENCE_INHERIT;
 }
 
 static void note_change(gp_view *view)
 {
+    for (uint32_t i = 0; i < view->scene->slot_count; i++) {
+        gpi_placement *placement = view->scene->placements[i];
+        for (uint32_t n = 0;
+             placement && placement->element_visibility.count && n < placement->part_count; n++)
+            gpi_visibility_settle(placement, &placement->parts[n]);
+    }
     gpi_view_prune_visibility(view);
     view->state.presence_revision++;
     view->can_step = false;
 }
 
-static uint32_t presences_of(gpi_placement *placement, const gp_target *target)
+enum { UNSEEN = 1U << GP_PRESENCE_HIDDEN | 1U << GP_PRESENCE_GHOST };
+
+static gp_presence overridden_presence(gpi_placement *placement, const gpi_part *part)
+{
+    gpi_resolved_material resolved;
+    gpi_resolve_material(placement, part, &resolved);
+    return resolved.overridden;
+}
+
+static uint32_t presences_of(gpi_placement *placement, const gp_target *target, bool by_overrides)
 {
     uint32_t found = 0;
     gpi_target_parts parts = gpi_target_parts_of(placement, target);
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
-        gpi_resolved_material resolved;
-        gpi_resolve_material(placement, part, &resolved);
-        found |= 1U << resolved.presence;
-        if (!placement->visibility && !placement->overrides.count) break;
+        gp_presence overridden = overridden_presence(placement, part);
+        found |=
+            by_overrides ? 1U << overridden : gpi_visibility_presences(placement, part, overridden);
+        if (!placement->overrides.count && (by_overrides || !placement->visibility)) break;
     }
     return found;
 }
@@ -47,35 +65,25 @@ uint32_t gp_view_get_presences(gp_view *view, const gp_target *target)
 {
     gpi_placement *placement;
     if (gpi_target_require(view->scene, target, &placement, NULL)) return 0;
-    return presences_of(placement, target);
+    return presences_of(placement, target, false);
 }
 
-/* Keeps some of the bits of a target's parts, and adds others. */
-static void edit(gp_view *view, gpi_placement *placement, const gp_target *target, uint8_t kept,
-                 uint8_t added)
+/* Keeps some of the bits of an item's bytes, and adds others. With `shows`, it also outranks an
+ * override that hides or ghosts. What is passive or blocking is drawn already, and stays so. */
+static void edit(gp_view *view, const gp_highlight *item, uint8_t kept, uint8_t added, bool shows)
 {
-    gpi_target_parts parts = gpi_target_parts_of(placement, target);
+    gpi_placement *placement = gpi_scene_find(view->scene, item->target.placement);
+    gpi_target_parts parts = gpi_target_parts_of(placement, &item->target);
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
-        uint8_t *bits = &placement->visibility[part - placement->parts];
-        *bits = (*bits & kept) | added;
-    }
-    gpi_placement_restyle(view->scene, placement);
-}
-
-/* What is passive or blocking is drawn already, and stays so. An isolated group keeps hidden what
- * an override hides in it, unless that is all of it. */
-static void show(gp_view *view, gpi_placement *placement, const gp_target *target, bool isolates)
-{
-    const uint32_t unseen = 1U << GP_PRESENCE_HIDDEN | 1U << GP_PRESENCE_GHOST;
-    edit(view, placement, target, 0, 0);
-    if (!placement->overrides.count || (isolates && presences_of(placement, target) & ~unseen))
-        return;
-    gpi_target_parts parts = gpi_target_parts_of(placement, target);
-    for (const gpi_part *part; (part = gpi_target_next(&parts));) {
-        gpi_resolved_material resolved;
-        gpi_resolve_material(placement, part, &resolved);
-        if (unseen >> resolved.presence & 1)
-            placement->visibility[part - placement->parts] = GP_PRESENCE_SHOWN;
+        if (shows)
+            added = UNSEEN >> overridden_presence(placement, part) & 1 ? GP_PRESENCE_SHOWN : 0;
+        gpi_element_visibility *split = gpi_visibility_elements(placement, part);
+        uint8_t *bytes = split ? split->bytes : &placement->visibility[part - placement->parts];
+        size_t count = item->element_count ? item->element_count : split ? split->count : 1;
+        for (size_t i = 0; i < count; i++) {
+            uint8_t *byte = &bytes[item->element_count ? item->elements[i] : i];
+            *byte = (*byte & kept) | added;
+        }
     }
     gpi_placement_restyle(view->scene, placement);
 }
@@ -88,8 +96,12 @@ static gp_status prepare(gp_view *view, const gp_highlight *items, size_t count,
     bool fits = true;
     for (size_t i = 0; i < count; i++) {
         GPI_TRY(gpi_view_check_item(view, &items[i], error));
-        fits &= gpi_visibility_reserve(&scene->memory,
-                                       gpi_scene_find(scene, items[i].target.placement));
+        gpi_placement *placement = gpi_scene_find(scene, items[i].target.placement);
+        fits = fits && gpi_visibility_reserve(&scene->memory, placement);
+        gpi_target_parts parts = gpi_target_parts_of(placement, &items[i].target);
+        for (const gpi_part *part;
+             fits && items[i].element_count && (part = gpi_target_next(&parts));)
+            fits = gpi_visibility_split(&scene->memory, placement, part);
     }
     for (uint32_t i = 0; others && i < scene->slot_count; i++)
         if (scene->placements[i])
@@ -111,19 +123,27 @@ gp_status gp_view_set_visibility(gp_view *view, const gp_highlight *items, size_
         count = view->state.selection_count;
     }
     if (!count) return GP_OK;
-    GPI_TRY(prepare(view, items, count, others, error));
+    gp_status status = prepare(view, items, count, others, error);
+    if (status != GP_OK) {
+        note_change(view);
+        return status;
+    }
     uint8_t out = hides ? GPI_VISIBILITY_HIDDEN_OUT : GPI_VISIBILITY_GHOSTED_OUT;
     for (uint32_t i = 0; others && i < scene->slot_count; i++) {
         gpi_placement *placement = scene->placements[i];
         if (placement)
-            edit(view, placement, &(gp_target){.placement = placement->id},
-                 isolates ? GPI_VISIBILITY_PRESENCE : 0, isolates ? out : (uint8_t)presence);
+            edit(view, &(gp_highlight){.target.placement = placement->id},
+                 isolates ? GPI_VISIBILITY_PRESENCE : 0, isolates ? out : (uint8_t)presence, false);
     }
-    for (size_t i = 0; i < count; i++) {
-        const gp_target *target = &items[i].target;
-        gpi_placement *placement = gpi_scene_find(scene, target->placement);
-        if (others || presence == GP_PRESENCE_SHOWN) show(view, placement, target, others);
-        else edit(view, placement, target, hides ? LEFT_OUT : 0, (uint8_t)presence);
+    for (const gp_highlight *item = items; item < items + count; item++) {
+        gpi_placement *placement = gpi_scene_find(scene, item->target.placement);
+        /* An isolated group keeps hidden what an override hides in it, unless that is all of it. */
+        if (others)
+            edit(view, item, 0, 0,
+                 !(presences_of(placement, &item->target, true) & ~(uint32_t)UNSEEN));
+        else
+            edit(view, item, hides ? LEFT_OUT : 0, (uint8_t)presence,
+                 presence == GP_PRESENCE_SHOWN);
     }
     if (isolates) view->state.isolation = presence;
     note_change(view);
@@ -147,31 +167,75 @@ gp_status gp_view_show_all(gp_view *view, gp_error *error)
     for (uint32_t i = 0; i < view->scene->slot_count; i++) {
         gpi_placement *placement = view->scene->placements[i];
         if (!placement || !placement->visibility) continue;
-        gpi_free(placement->visibility);
-        placement->visibility = NULL;
+        gpi_visibility_free(placement);
         gpi_placement_restyle(view->scene, placement);
     }
     note_change(view);
     return GP_OK;
 }
 
+typedef struct listing {
+    uint8_t mask, value;
+    gp_highlight *items;
+    size_t count, capacity;
+    uint32_t *elements; /* the next that are free */
+} listing;
+
+static void list_item(listing *list, const gp_highlight *item)
+{
+    if (list->count++ < list->capacity) list->items[list->count - 1] = *item;
+}
+
+static void list_placement(listing *list, gpi_placement *placement)
+{
+    gp_highlight item = {0};
+    for (uint32_t at = 0;
+         gpi_next_marked(placement, placement->visibility, list->mask | GPI_VISIBILITY_BY_ELEMENT,
+                         list->value, &at, &item.target);)
+        list_item(list, &item);
+    for (const gpi_part *part = placement->parts;
+         placement->element_visibility.count && part < placement->parts + placement->part_count;
+         part++) {
+        const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
+        item = (gp_highlight){{placement->id, .has_node = true, .node = part->node,
+                               .has_instance = part->instance != GP_NONE,
+                               .instance = part->instance, .has_primitive = true,
+                               .primitive = part->primitive, .without_subtree = true},
+                              .elements = list->elements};
+        for (uint32_t i = 0; split && i < split->count && i < part->geometry->element_count; i++)
+            if ((split->bytes[i] & list->mask) == list->value)
+                list->elements[item.element_count++] = i;
+        list->elements += item.element_count;
+        if (item.element_count) list_item(list, &item);
+    }
+}
+
 size_t gp_view_list_visibility(gp_view *view, gp_presence presence, gp_highlight *items,
                                size_t capacity)
 {
     gp_scene *scene = view->scene;
+    if (!presence && !view->state.isolation) return 0;
+    size_t most = 1;
+    for (uint32_t i = 0; i < scene->slot_count; i++) {
+        gpi_placement *placement = scene->placements[i];
+        if (!placement || !placement->visibility) continue;
+        if (!gpi_visibility_reserve(&scene->memory, placement)) most = SIZE_MAX / 2;
+        for (size_t n = 0; n < placement->element_visibility.capacity; n++)
+            most += gpi_block_size(placement->element_visibility.slots[n].value);
+    }
+    if (!GPI_RESERVE(&view->memory, view->listed, most)) {
+        gpi_fail_memory(&view->error);
+        return 0;
+    }
     uint8_t mask = !presence                        ? LEFT_OUT
                    : presence == GP_PRESENCE_HIDDEN ? GPI_VISIBILITY_PRESENCE
                                                     : UINT8_MAX;
-    size_t count = 0;
-    for (uint32_t i = 0; i < scene->slot_count && (presence || view->state.isolation); i++) {
+    listing list = {mask, (uint8_t)presence, items, 0, capacity, view->listed};
+    for (uint32_t i = 0; i < scene->slot_count; i++) {
         gpi_placement *placement = scene->placements[i];
-        if (!placement) continue;
-        gp_highlight item = {.target.placement = placement->id};
-        if (!placement->visibility && !presence && count++ < capacity) items[count - 1] = item;
-        if (!placement->visibility || !gpi_visibility_reserve(&scene->memory, placement)) continue;
-        for (uint32_t at = 0; gpi_next_marked(placement, placement->visibility, mask,
-                                              (uint8_t)presence, &at, &item.target);)
-            if (count++ < capacity) items[count - 1] = item;
+        if (placement && placement->visibility) list_placement(&list, placement);
+        else if (placement && !presence)
+            list_item(&list, &(gp_highlight){.target.placement = placement->id});
     }
-    return count;
+    return list.count;
 }

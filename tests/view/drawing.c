@@ -133,3 +133,34 @@ TEST(the_gpu_answers_a_later_update_and_agrees_with_the_ray)
     CHECK_EQUAL(with.state->hover.node, GP_NONE);
     rig_destroy(&with);
 }
+
+static int alpha_at(rig *with, gp_vec2 pixel)
+{
+    static uint8_t rgba[HEIGHT][WIDTH][4];
+    CHECK_OK(gp_view_draw_pixels(with->view, **rgba, NULL));
+    return rgba[(int)pixel.y][(int)pixel.x][3];
+}
+
+TEST(a_hidden_or_ghosted_face_leaves_the_picture_and_the_id_buffer_and_its_neighbour_stays)
+{
+    rig with = drawn_rig();
+    gp_vec2 front = rig_pixel(&with, 2.3, 0.1, 0.5), left = rig_pixel(&with, 1.5, 0.1, 0);
+    gp_highlight face = {
+        {.has_node = true, .node = SIDE, .has_primitive = true}, (uint32_t[]){0, 1}, 2, {0}};
+    for (gp_presence presence = GP_PRESENCE_HIDDEN; presence <= GP_PRESENCE_GHOST; presence++) {
+        CHECK_OK(gp_view_set_visibility(with.view, &face, 1, presence, false, NULL));
+        CHECK_NEAR(alpha_at(&with, front), presence == GP_PRESENCE_GHOST ? 38 : 0, 2);
+        CHECK_EQUAL(alpha_at(&with, left), 255);
+        for (gp_id_pass pass = 0; pass <= GP_ID_PASS_VIEW; pass++) {
+            gp_hit hit;
+            gp_gpu_pick_options options = {.pass = pass};
+            CHECK_OK(
+                gp_renderer_pick(with.renderer, &with.state->camera, front, &options, &hit, NULL));
+            CHECK_EQUAL(hit.node, GP_NONE);
+            CHECK_OK(
+                gp_renderer_pick(with.renderer, &with.state->camera, left, &options, &hit, NULL));
+            CHECK_EQUAL(hit.node, SIDE);
+        }
+    }
+    rig_destroy(&with);
+}

@@ -70,6 +70,38 @@ TEST(the_callers_presences_hold_until_a_part_is_shown)
     rig_destroy(&with);
 }
 
+TEST(hiding_a_face_opens_it_to_picks_and_maps)
+{
+    static const gp_vec2 centre = {410.5, 305.5};
+    rig with = rig_create(NULL, NULL);
+    CHANGE(&with, grain, GP_GRAIN_FACE);
+    rig_click(&with, centre, 0);
+    CHECK(gp_view_key(with.view, 'h', 0));
+    gp_target front = node_target(FRONT);
+    CHECK_EQUAL(gp_view_get_presences(with.view, &front),
+                1U << GP_PRESENCE_SHOWN | 1U << GP_PRESENCE_HIDDEN);
+    for (int prepared = 0; prepared < 2; prepared++) {
+        gp_hit hit;
+        CHECK_EQUAL(rig_node_at(&with, centre), BEHIND);
+        CHECK_OK(gp_pick_ray(with.picker, (gp_ray){{0, 5, 0.1}, {0, -1, 0}}, NULL, &hit, NULL));
+        CHECK_EQUAL(hit.node, FRONT);
+        static int32_t nodes[600][800];
+        CHECK_OK(
+            gp_map(with.picker, &with.state->camera, NULL, &(gp_map_layers){.node = *nodes}, NULL));
+        CHECK_EQUAL(nodes[305][410], BEHIND);
+        CHECK_OK(gp_picker_prepare(with.picker, GP_TIER_DEFAULT, NULL));
+    }
+
+    gp_highlight listed;
+    REQUIRE(gp_view_list_visibility(with.view, GP_PRESENCE_HIDDEN, &listed, 1) == 1);
+    CHECK(listed.element_count == 2 && listed.elements[1] == 1);
+    CHECK_OK(gp_view_set_visibility(with.view, &listed, 1, GP_PRESENCE_HIDDEN, true, NULL));
+    CHECK(rig_node_at(&with, centre) == FRONT && with.state->isolation == GP_PRESENCE_HIDDEN);
+    set(&with, (gp_target){0}, GP_PRESENCE_SHOWN, false);
+    CHECK_EQUAL(with.state->presence_count, 0);
+    rig_destroy(&with);
+}
+
 TEST(the_lists_bring_any_visibility_back)
 {
     static const gp_presence order[] = {GP_PRESENCE_INHERIT, GP_PRESENCE_GHOST, GP_PRESENCE_HIDDEN};

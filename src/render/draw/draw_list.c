@@ -109,10 +109,11 @@ static gp_status add_weights(gpi_gl *gl, gpi_draw_list *list, const gpi_pose *po
  * does.
  */
 static gpi_layer_order treat_for_picture(const gpi_draw_list *list, const gpi_posed_part *posed,
-                                         gpi_part_filter *part_filter)
+                                         bool ghosts, gpi_part_filter *part_filter)
 {
     gpi_resolved_material *resolved = &part_filter->resolved;
     gpi_resolve_material(posed->placement, posed->part, resolved);
+    if (ghosts) resolved->presence = GP_PRESENCE_GHOST;
     const gp_material *material = resolved->material;
     bool blends = material->alpha_mode == GP_ALPHA_BLEND;
     part_filter->double_sided = resolved->sides == GP_SIDES_BOTH;
@@ -175,8 +176,9 @@ static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item
            (item->order == GPI_BLENDED ? GPI_WITH_SIDES : 0);
 }
 
-gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
-                            const gpi_part *part)
+/* With `ghosts`, the item is the ghosted elements of a part that has others too. */
+static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
+                          const gpi_part *part, bool ghosts)
 {
     gpi_gl *gl = &device->gl;
     const gpi_hit_filter *filter = list->filter;
@@ -194,11 +196,19 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
     if (!gpi_options_allow(filter->options, placement)) return GP_OK;
     if ((is_ids || filter->cap) && !gpi_surface_init(&surface, filter, &posed))
         item.order = GPI_UNSEEN;
-    if (!is_ids) item.order = treat_for_picture(list, &posed, part_filter);
+    if (!is_ids) item.order = treat_for_picture(list, &posed, ghosts, part_filter);
     if (filter->cap && geometry->corners == 3 && gpi_cap_may_fill(&surface))
         item.solid = gpi_part_solid(placement, part);
     if (item.order == GPI_UNSEEN && item.solid != GPI_SOLID_JOINED) return GP_OK;
     item.fills = item.order != GPI_UNSEEN && part_filter->resolved.presence != GP_PRESENCE_GHOST;
+    const gpi_resolved_material *resolved = &part_filter->resolved;
+    uint32_t drawn =
+        ~(1U << GP_PRESENCE_HIDDEN | (list->pass == GPI_PASS_MASK ? 0 : 1U << GP_PRESENCE_GHOST));
+    item.visibility = resolved->elements;
+    item.overridden = (uint8_t)resolved->overridden;
+    item.presences =
+        (uint8_t)(is_ids || resolved->presence == GP_PRESENCE_GHOST ? 1U << resolved->presence
+                                                                    : drawn);
     item.mirrored = posed.pose.mirrored;
     item.double_sided = part_filter->double_sided || geometry->corners < 3;
     if (item.order == GPI_UNSEEN) part_filter->tests_alpha = false, part_filter->least_alpha = 0;
@@ -222,6 +232,18 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
     list->has_solids |= item.solid != GPI_SOLID_NONE;
     list->items[list->item_count++] = item;
     return GP_OK;
+}
+
+gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
+                            const gpi_part *part)
+{
+    uint32_t before = list->item_count;
+    GPI_TRY(add_item(device, list, placement, part, false));
+    if (list->pass != GPI_PASS_SHADE || list->item_count == before) return GP_OK;
+    const gpi_draw_item *item = &list->items[before];
+    if (!item->visibility) return GP_OK;
+    uint32_t left = gpi_visibility_presences(placement, part, item->overridden) & ~item->presences;
+    return left & 1U << GP_PRESENCE_GHOST ? add_item(device, list, placement, part, true) : GP_OK;
 }
 
 gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi_draw_list *list)

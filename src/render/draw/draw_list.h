@@ -34,6 +34,9 @@ typedef struct gpi_draw_item {
     gpi_range elements; /* its geometry's */
     gpi_range ranges;   /* of the list's; none means every element */
     gpi_range close;    /* of the list's ranges: those that may tie with another surface */
+    /* Where the part's elements differ in presence, the item is those that have one of these. */
+    const gpi_element_visibility *visibility;
+    uint8_t presences, overridden; /* a sum of 1 << gp_presence; see gpi_element_presence */
     float depth;
     uint8_t order; /* a gpi_layer_order */
     uint8_t solid; /* a gpi_solid, where the section may give it a cap */

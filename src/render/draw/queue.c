@@ -85,8 +85,8 @@ static gp_status add_run(gpi_gl *gl, gpi_queue *queue, const gpi_group *group, g
     return GP_OK;
 }
 
-static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, gpi_range range,
-                           uint32_t flags, uint64_t key)
+static gp_status add_runs(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, gpi_range range,
+                          uint32_t flags, uint64_t key)
 {
 
     gpi_piece *piece = &item->pool->pieces[item->mesh->first_piece];
@@ -125,6 +125,25 @@ static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *it
             .words = {flags | (group.indices ? GPI_RUN_INDEXED : 0), piece->at, first, count}};
         uint64_t tie = queue->list->pass == GPI_PASS_IDS ? at : 0;
         GPI_TRY(add_run(gl, queue, &group, (gpi_draw_run){attribute, key + tie, 0}));
+    }
+    return GP_OK;
+}
+
+static bool has_element(const gpi_draw_item *item, uint32_t element)
+{
+    return item->presences >> gpi_element_presence(item->visibility, element, item->overridden) & 1;
+}
+
+/* Leaves out the elements that are not the item's. */
+static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, gpi_range range,
+                           uint32_t flags, uint64_t key)
+{
+    if (!item->visibility) return add_runs(gl, queue, item, range, flags, key);
+    for (uint32_t at = range.first, end = at + range.count; at < end; at++) {
+        uint32_t first = at;
+        while (at < end && has_element(item, at)) at++;
+        if (at > first)
+            GPI_TRY(add_runs(gl, queue, item, (gpi_range){first, at - first}, flags, key));
     }
     return GP_OK;
 }

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { drag, files, frames, hueAt, openPage } from '../support/chromium.js';
-import { cutOut, halfClear, room } from '../support/models.js';
+import { Gltf } from '../support/gltf.js';
+import { cube, cutOut, halfClear, matte, room } from '../support/models.js';
 import { near } from '../support/near.js';
 
 const SMALL = { viewport: { width: 390, height: 640 } };
@@ -30,8 +31,8 @@ function workshop() {
 }
 files.set('/workshop.gltf', workshop());
 
-async function openInspector(t, options) {
-  const page = await openPage(t, '/?src=workshop.gltf', {
+async function openInspector(t, options, name = 'workshop.gltf') {
+  const page = await openPage(t, `/?src=${name}`, {
     viewport: { width: 960, height: 480 },
     ...options,
   });
@@ -316,4 +317,39 @@ test('properties from a file are shown, searched, coloured and hidden by', async
   await page.getByTitle('Show 60').click();
   await page.uncheck('#colour-by');
   assert.equal(await hueAt(page, ...(await at(-1, 0, 0.5))), 'green');
+});
+
+test('hiding a piece of a merged mesh takes only that piece, also after a reload', async (t) => {
+  const file = new Gltf();
+  const shifted = (x) => cube.positions.map((value, i) => value + (i % 3 ? 0 : x));
+  const indices = [...cube.indices, ...cube.indices.map((index) => index + 8)];
+  const material = file.add('materials', matte('green', 0, 0.8, 0, 1));
+  file.add('nodes', {
+    name: 'merged',
+    mesh: file.mesh({ positions: [-1, 1].flatMap(shifted), indices }, { material }),
+  });
+  files.set('/workshop.glb', file.glb());
+  const { page, at, click, opened, row } = await openInspector(t, {}, 'workshop.glb');
+  const cubes = async () => {
+    await page.mouse.move(0, 0);
+    const seen = [];
+    for (const point of [await at(-1, 0, 0.5), await at(1, 0, 0.5)])
+      seen.push(
+        await hueAt(page, ...point),
+        await page.evaluate((point) => !!viewer.pick(...point), point),
+      );
+    return seen;
+  };
+  await page.selectOption('[data-property=grain]', 'piece');
+  await click(-1, 0, 0.5);
+  await page.click('#hide');
+  assert.deepEqual(await cubes(), ['grey', false, 'green', true]);
+  assert.equal(await row('merged').getAttribute('data-presence'), 'mixed');
+  await page.waitForURL(/#view=/);
+  await page.click('#copy-link');
+  await page.locator('#notice', { hasText: 'link' }).waitFor();
+  await page.reload();
+  await opened();
+  await page.waitForFunction(() => viewer.hasHidden);
+  assert.deepEqual(await cubes(), ['grey', false, 'green', true]);
 });
