@@ -39,6 +39,9 @@ GPI_INLINE double gpi_triangle_rounding(const gpi_rounding *rounding, const gp_v
  * Away from the eye it has no limit, which keeps ties whole when they are seen from close by. */
 #define GPI_TIE_SHARE 0x1p-13
 
+/* No tolerance is less than this share of the depth. */
+#define GPI_SURE_TIE_SHARE 0x1p-46
+
 GPI_INLINE gpi_interval gpi_tie_interval(const gpi_view_space *view, double depth, double tolerance)
 {
     double most = (fabs(depth) + view->extent) * GPI_TIE_SHARE;

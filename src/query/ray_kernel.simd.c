@@ -4,6 +4,7 @@
 #include "query/ray_state.h"
 
 #if defined(GPI_AVX2)
+#include "query/ray_packet.h"
 #include "query/ray_stream.h"
 #endif
 
@@ -60,12 +61,29 @@ static void cast_in_turn(const gpi_ray_job *job, const gpi_ray_range *range)
     }
 }
 
+#if defined(GPI_AVX2)
+/* Packets are tried again after a stretch of other rays, which grows while they do not pay. */
 static void cast_range(const gpi_ray_job *job, const gpi_ray_range *range)
 {
-#if defined(GPI_AVX2)
-    if (range->end - range->first >= GPI_STREAM_RAYS && gpi_cast_stream(job, *range)) return;
-#endif
+    enum { SHORTEST = 4, LONGEST = 4096 };
+    gpi_ray_range rest = *range;
+    for (size_t length = SHORTEST; rest.first < rest.end;) {
+        size_t before = rest.first;
+        if (!range->rays->from) gpi_cast_packets(job, &rest);
+        if (rest.first - before > (size_t)4 * GPI_PACKET_RAYS) length = SHORTEST;
+        gpi_ray_range stretch = rest;
+        if (rest.end - rest.first > length) stretch.end = rest.first + length;
+        if (stretch.end - stretch.first < GPI_STREAM_RAYS || !gpi_cast_stream(job, stretch))
+            cast_in_turn(job, &stretch);
+        rest.first = stretch.end;
+        if (length < LONGEST) length = length == SHORTEST ? 16 : 16 * length;
+    }
+}
+#else
+static void cast_range(const gpi_ray_job *job, const gpi_ray_range *range)
+{
     cast_in_turn(job, range);
 }
+#endif
 
 const gpi_ray_kernel_calls GPI_KERNEL(gpi_ray_kernels) = {pick, cast_range};

@@ -64,14 +64,16 @@ const gpi_ray_crossing *gpi_ray_break_tie(const gpi_ray_job *job, gp_vec3 origin
     const gpi_ray_crossing *nearest = crossings, *winner = NULL;
     for (uint32_t i = 1; i < count; i++)
         if (crossings[i].depth < nearest->depth) nearest = &crossings[i];
-    /* Most often the others lie clear behind it. */
+    /* Most often the others lie clear behind it, or the last of its rivals is as near. */
     double back = nearest->depth + nearest->tolerance, fronts[GPI_MOST_CONTENDERS];
-    uint32_t rivals = 0;
+    const gpi_ray_crossing *last = nearest;
     for (uint32_t i = 0; i < count; i++) {
         fronts[i] = crossings[i].depth - crossings[i].tolerance;
-        rivals += fronts[i] <= back;
+        if (fronts[i] <= back && is_later(&crossings[i], last)) last = &crossings[i];
     }
-    if (rivals == 1 && gpi_tie_limit(&view, back) <= last_depth) return nearest;
+    if (last->depth <= nearest->depth * (1 + GPI_SURE_TIE_SHARE) &&
+        gpi_tie_limit(&view, back) <= last_depth)
+        return last;
     for (uint32_t i = 0; i < count; i++) {
         if (fronts[i] > back) continue;
         gpi_interval interval = interval_of(job, origin, &view, &crossings[i]);

@@ -11,6 +11,10 @@
  * tolerance is at most GPI_TIE_SHARE. */
 #define GPI_TIE_WINDOW (2.01 * GPI_TIE_SHARE)
 
+#define GPI_FOR_BITS(bit, mask)                                                                    \
+    for (uint64_t left = (mask), bit; left && ((bit) = (uint64_t)__builtin_ctzll(left), true);     \
+         left &= left - 1)
+
 typedef struct gpi_ray_state {
     gpi_static_ray ray;
     double last_depth; /* nothing deeper can win */
@@ -86,31 +90,40 @@ __attribute__((noinline)) static bool gpi_ray_cross(const gpi_ray_state *state,
 }
 
 #if defined(GPI_AVX2)
-/* The same sums with a corner in each lane, for all but rays through edges and needles. */
-GPI_INLINE bool gpi_ray_cross_quickly(const gpi_ray_state *state, const gpi_static_bvh *bvh,
-                                      gpi_ray_crossing *found)
+/* Turn the first three lanes. */
+#define GPI_NEXT(v) _mm256_permute4x64_pd(v, 0x49)
+#define GPI_PREVIOUS(v) _mm256_permute4x64_pd(v, 0x92)
+
+/* What gpi_ray_corners gives, as a vector for each coordinate. */
+GPI_INLINE void gpi_ray_corner_lanes(const gpi_static_ray *ray, const gpi_static_part *part,
+                                     const gpi_triangle_block *block, int triangle, __m256d view[3])
 {
-    const gpi_static_ray *ray = &state->ray;
-    __m256i vertices =
-        _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)found->block->triangles[found->triangle]),
-                          (__m256i)(iw){0, GPI_CORNER_BITS, 2 * GPI_CORNER_BITS});
-    __m256d local[3], view[3];
+    __m256i vertices = _mm256_srlv_epi32(_mm256_set1_epi32((int32_t)block->triangles[triangle]),
+                                         (__m256i)(iw){0, GPI_CORNER_BITS, 2 * GPI_CORNER_BITS});
+    __m256d local[3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         local[i] = _mm256_cvtps_pd(_mm256_castps256_ps128(
-            _mm256_permutevar8x32_ps(fw_load(found->block->coordinates[i]), vertices)));
+            _mm256_permutevar8x32_ps(fw_load(block->coordinates[i]), vertices)));
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        const gp_plane *row = &found->part->to_world.rows[((const int32_t *)&ray->axes)[i]];
+        const gp_plane *row = &part->to_world.rows[((const int32_t *)&ray->axes)[i]];
         view[i] = local[0] * _mm256_broadcast_sd(&row->normal.x) +
                   local[1] * _mm256_broadcast_sd(&row->normal.y) +
                   local[2] * _mm256_broadcast_sd(&row->normal.z) +
                   (_mm256_broadcast_sd(&row->offset) - _mm256_broadcast_sd(&ray->origin[i]));
     }
-    __m256d z = view[2] * ray->unit[2], x = view[0] - z * ray->unit[0],
-            y = view[1] - z * ray->unit[1];
-#define GPI_NEXT(v) _mm256_permute4x64_pd(v, 0x49)
-#define GPI_PREVIOUS(v) _mm256_permute4x64_pd(v, 0x92)
+    view[2] *= ray->unit[2];
+}
+
+/* The same sums with a corner in each lane, for all but rays through edges and needles. */
+GPI_INLINE bool gpi_ray_cross_quickly(const gpi_ray_state *state, const gpi_static_bvh *bvh,
+                                      gpi_ray_crossing *found)
+{
+    const gpi_static_ray *ray = &state->ray;
+    __m256d view[3];
+    gpi_ray_corner_lanes(ray, found->part, found->block, found->triangle, view);
+    __m256d z = view[2], x = view[0] - z * ray->unit[0], y = view[1] - z * ray->unit[1];
     __m256d x1 = GPI_NEXT(x), x2 = GPI_PREVIOUS(x), y1 = GPI_NEXT(y), y2 = GPI_PREVIOUS(y);
     __m256d weights = x1 * y2 - y1 * x2, terms = weights * z;
     int positive = _mm256_movemask_pd((__m256d)(weights > 0)),
@@ -241,6 +254,24 @@ GPI_INLINE bool gpi_range_start(gpi_ray_state *state, const gpi_ray_job *job,
     return false;
 }
 
+GPI_INLINE gp_surface_point gpi_ray_surface_point(const gpi_static_part *part,
+                                                  const gpi_triangle_block *block, int triangle,
+                                                  double distance, double u, double v,
+                                                  bool back_face)
+{
+    return (gp_surface_point){.distance = distance,
+                              .user_id = part->user_id,
+                              .placement = part->placement,
+                              .node = part->node,
+                              .instance = part->instance,
+                              .primitive = part->primitive,
+                              .element = (int32_t)gpi_block_element(block, triangle),
+                              .u = (float)fabs(u),
+                              .v = (float)fabs(v),
+                              .kind = GP_HIT_TRIANGLE,
+                              .back_face = back_face};
+}
+
 GPI_INLINE void gpi_range_report(const gpi_ray_state *state, const gpi_ray_job *job,
                                  const gpi_ray_range *range, size_t i)
 {
@@ -253,18 +284,9 @@ GPI_INLINE void gpi_range_report(const gpi_ray_state *state, const gpi_ray_job *
     if (outcome == GPI_RAY_UNDECIDED) range->hand_back(range->context, i);
     else if (outcome == GPI_RAY_MISSES) range->nearest[i] = gpi_no_surface_point();
     else
-        range->nearest[i] =
-            (gp_surface_point){.distance = gpi_ray_distance(state, hit->depth),
-                               .user_id = hit->part->user_id,
-                               .placement = hit->part->placement,
-                               .node = hit->part->node,
-                               .instance = hit->part->instance,
-                               .primitive = hit->part->primitive,
-                               .element = (int32_t)gpi_block_element(hit->block, hit->triangle),
-                               .u = (float)fabs(hit->weights[1] * hit->factor),
-                               .v = (float)fabs(hit->weights[2] * hit->factor),
-                               .kind = GP_HIT_TRIANGLE,
-                               .back_face = hit->back_face};
+        range->nearest[i] = gpi_ray_surface_point(
+            hit->part, hit->block, hit->triangle, gpi_ray_distance(state, hit->depth),
+            hit->weights[1] * hit->factor, hit->weights[2] * hit->factor, hit->back_face);
 }
 
 #endif

@@ -23,10 +23,6 @@ typedef struct gpi_ray_stream {
     gpi_stream_ray rays[GPI_STREAM_RAYS];
 } gpi_ray_stream;
 
-#define GPI_FOR_BITS(bit, mask)                                                                    \
-    for (uint64_t left = (mask), bit; left && ((bit) = (uint64_t)__builtin_ctzll(left), true);     \
-         left &= left - 1)
-
 /* Where the rays are, with a bit for each. */
 typedef struct gpi_stream_sets {
     uint64_t nodes, blocks;
