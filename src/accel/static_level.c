@@ -95,6 +95,11 @@ static uint64_t build_price(const gpi_accel *accel, bool for_hovers)
     return GPI_FEWEST_STATIC_RAYS + triangles / (is_cheap ? 256 : GPI_TRIANGLES_A_RAY);
 }
 
+static uint64_t refit_price(uint64_t triangles)
+{
+    return GPI_FEWEST_STATIC_RAYS / 4 + triangles / GPI_TRIANGLES_A_REFIT_RAY;
+}
+
 static bool is_worn(const gpi_static_bvh *bvh)
 {
     return bvh->cost > 2 * bvh->built_cost || bvh->dead_count > bvh->part_count / 2;
@@ -115,23 +120,24 @@ void gpi_static_ask(gpi_accel *accel, uint64_t rays)
     if (is_whole && (bvh->nodes ? !is_worn(bvh) : !accel->sets[GPI_STATIC].count)) return;
     accel->pose_asks += rays;
     if (bvh->dead_count && !accel->refit_tried &&
-        accel->pose_asks >
-            GPI_FEWEST_STATIC_RAYS / 4 + bvh->triangle_count / GPI_TRIANGLES_A_REFIT_RAY) {
+        accel->pose_asks > refit_price(bvh->triangle_count)) {
         refit(accel);
         if (count_outside(accel) <= accel->static_refused && !is_worn(bvh)) return;
     }
     /* While some parts keep moving, only those that do not can earn a build. */
     bool settled = accel->quiet_queries >= GPI_SETTLED_QUERIES;
     uint64_t waiting = accel->sets[GPI_DYNAMIC].count - accel->sets[GPI_SWEPT].count;
-    if (settled || waiting > accel->static_refused + accel->sets[GPI_STATIC].count / 8)
+    if (many || settled || waiting > accel->static_refused + accel->sets[GPI_STATIC].count / 8)
         accel->static_asks += rays;
-    /* Where all that moves would leave the new BVH at once, only this pose's rays count. */
-    uint64_t asks = waiting > accel->sets[GPI_TIMED].count + accel->last_moved || is_worn(bvh)
-                        ? accel->static_asks
-                        : accel->pose_asks;
-    if (asks < GPI_FEWEST_STATIC_RAYS) return;
+    if (accel->static_asks < GPI_FEWEST_STATIC_RAYS) return;
     if (!accel->static_price || many)
         accel->static_price = build_price(accel, !bvh->nodes && !many);
+    /* Where all that moves would leave the new BVH at once, only this pose's rays count, unless
+     * they are enough to pay for a refit. */
+    bool lasts =
+        waiting > accel->sets[GPI_TIMED].count + accel->last_moved || is_worn(bvh) ||
+        (many && !bvh->nodes && rays > refit_price(accel->static_price * GPI_TRIANGLES_A_RAY));
+    uint64_t asks = lasts ? accel->static_asks : accel->pose_asks;
     if (asks >= accel->static_price && begin(accel) && many) advance(accel, true);
 }
 

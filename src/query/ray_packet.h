@@ -130,12 +130,14 @@ GPI_INLINE void gpi_packet_space_init(gpi_packet_space *space, const fw along[3]
 GPI_INLINE uint32_t gpi_packet_read(const gpi_ray_range *range, double ways[3][GPI_PACKET_RAYS])
 {
     const gpi_reader origins = range->rays->origins, directions = range->rays->directions;
-    const gp_vec3 origin = gpi_read_vec3(&origins, range->first);
+    const uint8_t *origin = origins.data + range->first * origins.stride;
     size_t left = range->end - range->first;
     uint32_t count = 0, most = left < GPI_PACKET_RAYS ? (uint32_t)left : GPI_PACKET_RAYS;
     for (; count < most; count++) {
-        gp_vec3 from = gpi_read_vec3(&origins, range->first + count);
-        if (from.x != origin.x || from.y != origin.y || from.z != origin.z) break;
+        const uint8_t *from = origin + count * origins.stride;
+        if (memcmp(from, origin, 12) != 0 ||
+            (origins.format == GP_FORMAT_FLOAT64 && memcmp(from + 12, origin + 12, 12) != 0))
+            break;
         gp_vec3 way = gpi_read_vec3(&directions, range->first + count);
         ways[0][count] = way.x;
         ways[1][count] = way.y;
@@ -455,9 +457,13 @@ GPI_INLINE void gpi_packet_test(gpi_ray_packet *packet, const gpi_ray_job *job,
     packet->tied = (packet->tied | (sure_rays & ~level)) & ~fronts;
     packet->twins = (packet->twins | (sure_rays & level & others)) & ~fronts;
     packet->doubtful |= kept & ~sure_rays;
-    packet->triangles[packet->triangle_count] =
-        (gpi_packet_triangle){gpi_ray_surface_point(part, block, triangle, 0, 0, 0, reversed), part,
-                              block, triangle, kept};
+    gpi_packet_triangle *met = &packet->triangles[packet->triangle_count];
+    gpi_ray_name_point(&met->point, part, block, triangle);
+    met->point.back_face = reversed;
+    met->part = part;
+    met->block = block;
+    met->triangle = triangle;
+    met->rays = kept;
     packet->triangle_count += kept != 0;
 }
 

@@ -254,22 +254,18 @@ GPI_INLINE bool gpi_range_start(gpi_ray_state *state, const gpi_ray_job *job,
     return false;
 }
 
-GPI_INLINE gp_surface_point gpi_ray_surface_point(const gpi_static_part *part,
-                                                  const gpi_triangle_block *block, int triangle,
-                                                  double distance, double u, double v,
-                                                  bool back_face)
+/* Sets all that does not depend on the ray. */
+GPI_INLINE void gpi_ray_name_point(gp_surface_point *point, const gpi_static_part *part,
+                                   const gpi_triangle_block *block, int triangle)
 {
-    return (gp_surface_point){.distance = distance,
-                              .user_id = part->user_id,
-                              .placement = part->placement,
-                              .node = part->node,
-                              .instance = part->instance,
-                              .primitive = part->primitive,
-                              .element = (int32_t)gpi_block_element(block, triangle),
-                              .u = (float)fabs(u),
-                              .v = (float)fabs(v),
-                              .kind = GP_HIT_TRIANGLE,
-                              .back_face = back_face};
+    point->user_id = part->user_id;
+    point->placement = part->placement;
+    point->node = part->node;
+    point->instance = part->instance;
+    point->primitive = part->primitive;
+    point->element = (int32_t)gpi_block_element(block, triangle);
+    point->kind = GP_HIT_TRIANGLE;
+    point->reserved[0] = point->reserved[1] = 0;
 }
 
 GPI_INLINE void gpi_range_report(const gpi_ray_state *state, const gpi_ray_job *job,
@@ -283,10 +279,14 @@ GPI_INLINE void gpi_range_report(const gpi_ray_state *state, const gpi_ray_job *
     gpi_ray_outcome outcome = gpi_ray_finish(state, job, &hit);
     if (outcome == GPI_RAY_UNDECIDED) range->hand_back(range->context, i);
     else if (outcome == GPI_RAY_MISSES) range->nearest[i] = gpi_no_surface_point();
-    else
-        range->nearest[i] = gpi_ray_surface_point(
-            hit->part, hit->block, hit->triangle, gpi_ray_distance(state, hit->depth),
-            hit->weights[1] * hit->factor, hit->weights[2] * hit->factor, hit->back_face);
+    else {
+        gp_surface_point *point = &range->nearest[i];
+        gpi_ray_name_point(point, hit->part, hit->block, hit->triangle);
+        point->distance = gpi_ray_distance(state, hit->depth);
+        point->u = (float)fabs(hit->weights[1] * hit->factor);
+        point->v = (float)fabs(hit->weights[2] * hit->factor);
+        point->back_face = hit->back_face;
+    }
 }
 
 #endif
