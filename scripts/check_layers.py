@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = """base json geometry bvh codec model gltf io scene accel hit query raster tools gl render
-view""".split()
+LAYERS = """base json geometry bvh codec model gltf io scene accel hit query proximity raster tools
+gl render view""".split()
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
 
 

@@ -20,7 +20,7 @@ if(NOT EMSCRIPTEN)
   endif()
 endif()
 
-foreach(folder base json geometry bvh codec model gltf io scene accel hit query raster tools)
+foreach(folder base json geometry bvh codec model gltf io scene accel hit query proximity raster tools)
   add_subdirectory(${folder})
 endforeach()
 if(GLPICK_RENDER)

@@ -18,6 +18,7 @@
 #include "model.h"
 #include "override.h"
 #include "pick.h"
+#include "proximity.h"
 #include "raycast.h"
 #include "region.h"
 #include "render.h"

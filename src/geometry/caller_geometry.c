@@ -129,7 +129,9 @@ static void announce(gp_geometry *geometry, bool reshaped)
         base->bounds = gpi_stream_bounds(base->positions, base->first_vertex, base->vertex_end);
         base->position_revision++;
         gpi_free(base->topology);
+        gpi_free(base->boundary);
         base->topology = NULL;
+        base->boundary = NULL;
         base->solid = 0;
     }
     base->revision++;
@@ -296,6 +298,7 @@ void gp_geometry_release(gp_geometry *geometry)
     if (!geometry || --geometry->references) return;
     gpi_attributes_free(geometry->attributes, NULL);
     gpi_free(geometry->base.topology);
+    gpi_free(geometry->base.boundary);
     gpi_free(geometry->position_block);
     gpi_free(geometry->index_block);
     const release_hook *hook = (const release_hook *)(geometry + 1);

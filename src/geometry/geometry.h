@@ -71,6 +71,7 @@ typedef struct gpi_geometry {
         solid; /* this and `topology` are filled when first asked for: see solid.h, topology.h */
     const gpi_features *features;
     struct gpi_topology *topology;
+    struct gpi_boundary *boundary; /* the same: see boundary.h */
     gpi_memory *memory; /* its owner's */
 
     /* Only the caller's geometries change. `revision` counts every update; `position_revision`

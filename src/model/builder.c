@@ -353,8 +353,10 @@ void gp_model_release(gp_model *model)
         gpi_bytes_release(hold->bytes);
     for (uint32_t i = 0; i < model->sparse_count; i++)
         if (model->sparse[i]) gpi_free(model->sparse[i]->expanded);
-    for (uint32_t i = 0; model->geometries && i < model->geometry_count; i++)
+    for (uint32_t i = 0; model->geometries && i < model->geometry_count; i++) {
         gpi_free(model->geometries[i].topology);
+        gpi_free(model->geometries[i].boundary);
+    }
     arena_free(&model->arena);
     gpi_free(model->document.text);
     gpi_free(model->document.values);

@@ -1,32 +1,12 @@
 /* Selection by rectangle and lasso. */
 #include "accel/prepare.h"
 #include "base/error.h"
+#include "base/sort.h"
 #include "raster/region_find.h"
 
 #include <glpick/region.h>
 
 #define COORDINATE_LIMIT 1e9
-
-/* By bytes, lowest first, and only those that differ. False when out of memory. */
-static bool sort_keys(gpi_region *region)
-{
-    size_t count = region->key_count;
-    uint64_t *spare = GPI_NEW(&region->sampling.picker->memory, uint64_t, count), differing = 0;
-    if (!spare) return false;
-    for (size_t i = 0; i < count; i++) differing |= region->keys[i] ^ region->keys[0];
-    for (int shift = 0; shift < 64; shift += 8) {
-        if (!(differing >> shift & 255)) continue;
-        uint64_t *keys = region->keys;
-        size_t starts[257] = {0};
-        for (size_t i = 0; i < count; i++) starts[(keys[i] >> shift & 255) + 1]++;
-        for (int i = 0; i < 256; i++) starts[i + 1] += starts[i];
-        for (size_t i = 0; i < count; i++) spare[starts[keys[i] >> shift & 255]++] = keys[i];
-        region->keys = spare;
-        spare = keys;
-    }
-    gpi_free(spare);
-    return true;
-}
 
 /* Makes a part the region's surface. False when it cannot be selected. */
 static bool take_part(gpi_region *region, gpi_placement *placement, const gpi_part *part,
@@ -129,7 +109,8 @@ static gp_status find(gpi_region *region, const gp_region_options *options, gp_s
             gpi_accel_release(picker->accel, held);
         }
     }
-    if (region->out_of_memory || !sort_keys(region) ||
+    if (region->out_of_memory ||
+        !gpi_sort_keys(&picker->memory, region->keys, region->key_count, 0) ||
         !write_selection(region, weed_keys(region, options->inside), selection))
         return gpi_fail_memory(error);
     return GP_OK;

@@ -1,0 +1,1 @@
+glpick_add_sources()

@@ -1,0 +1,77 @@
+/* Finds the elements that may lie within a distance of a point or a box, in whatever structure has
+ * been built. It never leaves out one that does; deciding is the visitor's job. */
+#ifndef GPI_PROXIMITY_SEARCH_H
+#define GPI_PROXIMITY_SEARCH_H
+
+#include "accel/policy.h"
+#include "accel/state.h"
+#include "hit/filter.h"
+
+/* A finite element. A triangle has its corners in three places; a line or a point repeats its last.
+ */
+typedef struct gpi_near_element {
+    uint32_t slot, element;
+    uint32_t corner_count;
+    bool mirrored;
+    /* In the world a corner is `origin` plus one of these. The sum would round away the detail of a
+     * part that is far from zero. */
+    gp_vec3 origin, corners[3];
+} gpi_near_element;
+
+typedef struct gpi_near_search gpi_near_search;
+struct gpi_near_search {
+    /* Elements come roughly nearest first, and a triangle may come more than once. */
+    void (*visit)(gpi_near_search *self, const gpi_near_element *element);
+    gpi_accel *accel;
+    const gpi_hit_filter *filter; /* chooses the parts */
+    bool only_triangles;
+
+    gp_vec3 origin;
+    double radius; /* the visitor may lower it */
+    /* A box from `low` to `high` about the origin takes the point's place. Its axes are the rows of
+     * a rotation, or the world's where that is NULL. */
+    bool is_box;
+    gp_vec3 low, high;
+    const gpi_affine *axes;
+    /* The visitor wants only the nearest, and refuses none, so the search may lower `radius`. */
+    bool shrinks;
+
+    /* The part that the filter was last asked about. */
+    uint32_t asked_slot;
+    bool is_wanted; /* the visitor may clear it, to be spared more of that part */
+    gpi_part_filter part_filter;
+};
+
+static inline void gpi_near_search_init(gpi_near_search *search, gpi_accel *accel,
+                                        const gpi_hit_filter *filter)
+{
+    *search = (gpi_near_search){.accel = accel, .filter = filter, .asked_slot = GPI_NOTHING};
+}
+
+/* Whether the filter lets a part through. It also sets `part_filter`. */
+static inline bool gpi_near_wants(gpi_near_search *search, uint32_t slot)
+{
+    if (slot == search->asked_slot) return search->is_wanted;
+    const gpi_part *part = &search->accel->scene->parts[slot];
+    search->asked_slot = slot;
+    search->is_wanted =
+        gpi_part_filter_init(search->filter, part->placement, part, &search->part_filter);
+    return search->is_wanted;
+}
+
+/* Whether a search goes straight to the parts of one small placement, past the top-level trees. */
+static inline bool gpi_near_is_direct(const gpi_accel *accel, const gpi_hit_filter *filter)
+{
+    return filter->only && filter->only->part_count <= GPI_FEW_PARTS &&
+           filter->only->slot_count < accel->slot_end;
+}
+
+typedef void gpi_near_kernel(gpi_near_search *search);
+GPI_DECLARE_KERNEL(gpi_near_kernel, gpi_near_walk);
+
+static inline void gpi_near_run(gpi_near_search *search)
+{
+    GPI_CHOOSE_KERNEL(search->accel->isa, gpi_near_walk)(search);
+}
+
+#endif
