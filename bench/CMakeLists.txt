@@ -26,7 +26,7 @@ if(embree_FOUND)
   target_link_libraries(bench_cpu PRIVATE embree)
   target_compile_definitions(bench_cpu PRIVATE GLPICK_PROGRAM="${PROJECT_BINARY_DIR}/glpick")
   # The code on Embree's side gets all that this processor has.
-  set_source_files_properties(cpu/peer.c cpu/pose.c PROPERTIES
+  set_source_files_properties(cpu/peer.c cpu/pose.c cpu/closest.c PROPERTIES
     COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 else()
   message(WARNING "Embree 3 was not found, so bench/cpu will not be built")

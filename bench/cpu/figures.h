@@ -65,6 +65,7 @@ void measure_pose(subject *s);
 void measure_ray_threads(subject *s);
 void measure_own(subject *s);
 void measure_edits(subject *s);
+void measure_closest(subject *s);
 void measure_map(subject *s);
 void measure_threads(subject *s);
 void measure_region(subject *s);

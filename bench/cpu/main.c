@@ -10,7 +10,7 @@ static const char usage[] =
     "Usage: cpu [OPTION...] [FILE...]\n"
     "  --figure LIST    first, slowest, process, moving, set, warm, hovered, memory, map,\n"
     "                   ray, batch, coherent, build, pose, ray-threads, own, edits,\n"
-    "                   threads, region, points (default: all)\n"
+    "                   closest, threads, region, points (default: all)\n"
     "  --workload LIST  dense, dense-shuffled, assembly, crowd, character, character-shuffled,\n"
     "                   cloud, or all (default: all, or none when there are files)\n"
     "  --rounds N       report the best of N (5)\n"
@@ -40,6 +40,7 @@ static const struct figure {
     {"ray-threads", measure_ray_threads, FOR_TRIANGLES},
     {"own", measure_own, FOR_SHUFFLED_TOO},
     {"edits", measure_edits, FOR_TRIANGLES},
+    {"closest", measure_closest, FOR_TRIANGLES},
     {"memory", measure_memory, FOR_TRIANGLES},
     {"map", measure_map, FOR_TRIANGLES},
     {"threads", measure_threads, FOR_TRIANGLES},

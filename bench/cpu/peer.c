@@ -393,6 +393,14 @@ float *peer_positions(const peer *tracer)
     return tracer->positions;
 }
 
+RTCScene peer_flat_scene(const peer *tracer, const float **positions, const uint32_t **indices)
+{
+    const shape *first = &tracer->all->shapes[tracer->all->items[0].shape];
+    *positions = tracer->positions ? tracer->positions : first->positions;
+    *indices = tracer->indices ? tracer->indices : first->indices;
+    return tracer->scene;
+}
+
 void peer_refit(peer *tracer)
 {
     RTCGeometry geometry = rtcGetGeometry(tracer->scene, 0);

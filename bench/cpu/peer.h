@@ -62,6 +62,9 @@ void peer_cast(peer *tracer, const peer_ray *rays, uint32_t count, uint32_t widt
 float *peer_positions(const peer *tracer);
 void peer_refit(peer *tracer);
 
+/* The flat layout's scene, and the one mesh in it. */
+RTCScene peer_flat_scene(const peer *tracer, const float **positions, const uint32_t **indices);
+
 /* `width` is 4, 8 or 16 for packets, or 64 for streams. The viewport's sides must divide by 8.
  * `ids` gets what peer_pick puts in `node`. */
 void peer_map(peer *tracer, const gp_camera *camera, uint32_t width, int32_t *ids, float *depths);

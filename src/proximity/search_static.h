@@ -81,23 +81,18 @@ GPI_INLINE void gpi_near_static_emit(gpi_near_search *search, const gpi_static_p
 {
     f4 own[3];
     gpi_near_element found;
-    const double(*columns)[3] = part->columns;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         gp_vec3 at = gpi_block_corner(block, triangle, i);
         own[i] = gpi_f4_from(at);
-        /* In the order of gpi_affine_vector. */
-        found.corners[i] =
-            (gp_vec3){columns[0][0] * at.x + columns[1][0] * at.y + columns[2][0] * at.z,
-                      columns[0][1] * at.x + columns[1][1] * at.y + columns[2][1] * at.z,
-                      columns[0][2] * at.x + columns[1][2] * at.y + columns[2][2] * at.z};
+        found.corners[i] = gpi_affine_vector(&part->to_world, at);
     }
     if (part->has_vertex_ids && !gpi_triangle_is_proper(own)) return;
     found.slot = part->slot;
     found.element = gpi_block_element(block, triangle);
     found.corner_count = 3;
     found.mirrored = part->flags & GPI_STATIC_MIRRORED;
-    found.origin = (gp_vec3){columns[3][0], columns[3][1], columns[3][2]};
+    found.origin = gpi_affine_origin(&part->to_world);
     search->visit(search, &found);
 }
 

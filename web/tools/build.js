@@ -35,11 +35,11 @@ const BINDINGS = {
 /** The folders and files of ../src that a viewer fetches only when it first needs them. */
 const LATER = [
   /^(raster|render\/id)\//,
-  /^tools\//,
+  /^(tools|proximity)\/|^base\/sort/,
   /^query\/(?!picker)/,
   /^accel\/(?!accel\.)/,
   /^bvh\/(presplit|ordered_node)/,
-  /^geometry\/(solid|topology)/,
+  /^geometry\/(boundary|solid|topology)/,
   /^hit\/(cap|hit|intersect|polygon_clip)/,
   /^(json\/write|model\/(from_arrays|appearance)|render\/passes\/caps)/,
   /^view\/(keys|region|visibility|measurement|part_marks)/,
