@@ -2,7 +2,6 @@
 
 #include "geometry/morph.h"
 #include "geometry/texels.h"
-#include "model/appearance.h"
 
 static double sample(const gpi_alpha_plane *image, const gp_sampler *sampler, gp_vec2 uv)
 {

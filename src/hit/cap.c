@@ -54,7 +54,7 @@ void gpi_cap_place(const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
 bool gpi_solid_bounds(const gpi_posed_part *posed, gp_box *box)
 {
     *box = gpi_pose_bounds(&posed->pose);
-    if (gpi_part_solid(posed->placement, posed->part) != GPI_SOLID_JOINED) return true;
+    if (gpi_part_solid(posed->part) != GPI_SOLID_JOINED) return true;
     gpi_mesh_geometries mesh = gpi_part_mesh(posed->part);
     for (uint32_t i = 0; i < mesh.count; i++) {
         if (mesh.items[i].morph_count || mesh.items[i].influence_count) return false;
@@ -65,15 +65,14 @@ bool gpi_solid_bounds(const gpi_posed_part *posed, gp_box *box)
 
 gpi_solid_id gpi_solid_id_of(const gpi_posed_part *posed)
 {
-    bool is_joined = gpi_part_solid(posed->placement, posed->part) == GPI_SOLID_JOINED;
+    bool is_joined = gpi_part_solid(posed->part) == GPI_SOLID_JOINED;
     return (gpi_solid_id){(uint64_t)posed->placement->id << 32 | posed->part->object,
                           is_joined ? 0 : (uintptr_t)posed->part};
 }
 
 bool gpi_cap_may_fill(const gpi_surface *surface)
 {
-    if (gpi_part_solid(surface->posed->placement, surface->posed->part) == GPI_SOLID_NONE)
-        return false;
+    if (gpi_part_solid(surface->posed->part) == GPI_SOLID_NONE) return false;
     gp_box box;
     if (!gpi_solid_bounds(surface->posed, &box)) return true;
     box = gpi_affine_box(&surface->to_view, box);
@@ -188,13 +187,13 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
 {
     search *work = (search *)visitor;
     close_count(work, &work->alone);
-    gpi_solid solid = gpi_part_solid(posed->placement, posed->part);
+    gpi_solid solid = gpi_part_solid(posed->part);
     bool alone = solid == GPI_SOLID_ALONE;
     if (solid == GPI_SOLID_NONE || (alone && work->first_object > 0)) return false;
     /* A part that lets the ray through still closes the solid that it shares with others. */
     work->can_hit = gpi_surface_init(&work->surface, work->filter, posed);
     if ((!work->can_hit && alone) || !may_hold_entry(work)) return false;
-    work->by_parity = gpi_solid_is_by_parity(posed->placement, posed->part);
+    work->by_parity = gpi_solid_is_by_parity(posed->part);
     gpi_rounding_init(&work->rounding, &posed->pose, work->filter->view.origin);
     if (alone) open_count(work, &work->alone, 0);
     work->current = alone ? &work->alone : find_joined(work, gpi_solid_id_of(posed).object);

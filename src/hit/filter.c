@@ -95,9 +95,7 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
                           : resolved->presence != GP_PRESENCE_SHOWN && !part_filter->blocks)
         return false;
     if (options->through_glass && resolved->material->transmission > 0) return false;
-    if (!filter->geometric &&
-        !filter_alpha(filter, gpi_part_geometry(placement, part), part_filter))
-        return false;
+    if (!filter->geometric && !filter_alpha(filter, part->geometry, part_filter)) return false;
     if (resolved->elements && !part_filter->tests_alpha) {
         part_filter->tests_alpha = true;
         part_filter->least_alpha = 0;
@@ -107,7 +105,7 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
                      .node = part->node,
                      .instance = part->instance,
                      .mesh = part->mesh,
-                     .primitive = gpi_part_primitive(placement, part),
+                     .primitive = part->primitive,
                      .material = resolved->material_index};
     gp_verdict verdict = options->filter(options->filter_user, &asked);
     part_filter->blocks = verdict == GP_VERDICT_BLOCK;

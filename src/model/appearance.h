@@ -13,12 +13,6 @@ static inline gp_model *gpi_appearance_model(gp_appearance *appearance)
     return (gp_model *)appearance;
 }
 
-/* The model that holds a texture, for a material of `own`. */
-static inline const gp_model *gpi_texture_owner(const gp_model *own, const gp_texture_use *use)
-{
-    return use->appearance ? gpi_appearance_model(use->appearance) : own;
-}
-
 /* Checks a material of the caller's, for a model with so many textures. */
 gp_status gpi_check_material(const gp_material *material, uint32_t texture_count, gp_error *error);
 

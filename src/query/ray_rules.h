@@ -3,7 +3,7 @@
 #define GPI_QUERY_RAY_RULES_H
 
 #include "hit/intersection.h"
-#include "query/ray_kernel.h"
+#include "query/ray_job.h"
 
 enum { GPI_MOST_CONTENDERS = 6 };
 

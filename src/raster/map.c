@@ -25,7 +25,7 @@ static int32_t label_of(int label, const gpi_part_ids_entry *entry, const gpi_pa
     case PLACEMENT: return entry->placement->id;
     case NODE: return part->node;
     case INSTANCE: return part->instance;
-    case PRIMITIVE: return gpi_part_primitive(entry->placement, part);
+    case PRIMITIVE: return part->primitive;
     default: return gpi_part_material(entry->placement, part);
     }
 }

@@ -82,7 +82,7 @@ static bool write_selection(const gpi_region *region, size_t count, gp_selection
                               .instance = part->instance,
                               .primitive = GP_NONE};
         if (!region->elements) continue;
-        item->primitive = gpi_part_primitive(entry->placement, part);
+        item->primitive = part->primitive;
         item->elements = elements + first;
         item->element_count = i - first;
     }

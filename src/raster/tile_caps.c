@@ -239,7 +239,7 @@ static void take_part(gpi_tile_caps *caps, const cut_part *part)
     if (caps->part == part) return;
     caps->part = part;
     gpi_surface_init(&caps->surface, &caps->tile->sampling->filter, &part->posed);
-    caps->by_parity = gpi_solid_is_by_parity(part->posed.placement, part->posed.part);
+    caps->by_parity = gpi_solid_is_by_parity(part->posed.part);
 }
 
 static void draw_part(gpi_tile_caps *caps, gpi_rasterizer *raster, gpi_faces faces)

@@ -3,6 +3,7 @@
 #ifndef GPI_SCENE_ANIMATION_H
 #define GPI_SCENE_ANIMATION_H
 
+#include "scene/sample.h"
 #include "scene/scene.h"
 
 typedef enum gpi_play {
@@ -13,24 +14,12 @@ typedef enum gpi_play {
     GPI_PLAYS_CAMERAS = 16
 } gpi_play;
 
-typedef struct gpi_channel {
-    gpi_track track;
-    int32_t animation;
-    uint8_t path, interpolation;
-} gpi_channel;
-
 typedef struct gpi_channels {
     const gpi_channel *first, *end;
 } gpi_channels;
 
 /* The channels of the placement's clip that drive a node, material, light or camera. */
 gpi_channels gpi_clip_channels(const gpi_placement *placement, gp_kind kind, int32_t index);
-
-/* Writes the track's `width` values. */
-void gpi_channel_sample(const gpi_channel *channel, double time, double *values);
-
-/* Holds every value that a channel of three takes, between its keys too. */
-gp_box gpi_channel_range(const gpi_channel *channel);
 
 /* Plays channels into a copy of the gp_material, gp_light or gp_file_camera that they drive. */
 void gpi_channels_play(gpi_channels channels, double time, void *target);

@@ -1,6 +1,6 @@
-/* Morphing and skinning on the CPU. */
+#include "scene/deform.h"
+
 #include "geometry/morph.h"
-#include "scene/pose.h"
 
 #include <float.h>
 

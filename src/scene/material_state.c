@@ -106,7 +106,7 @@ const gp_light *gpi_placement_light(gpi_placement *placement, int32_t light)
 static void cover_with_node(const gpi_placement *placement, const gpi_part *part, gpi_layer *layer)
 {
     const gp_model *model = placement->model;
-    int32_t node = part->node, primitive = gpi_part_primitive(placement, part);
+    int32_t node = part->node, primitive = part->primitive;
     bool instanced = part->instance != GP_NONE;
     cover(layer, &placement->inherited[node]);
     cover(layer, layer_at(placement, gpi_node_key(node, true)));
@@ -143,7 +143,7 @@ static void apply_patch(const gpi_placement *placement, const gpi_part *part,
         *found = (gpi_patched){placement->look_revision, .material.name = look->material->name};
         merge state = {&found->material, UINT64_MAX};
         const gp_model *model = placement->model;
-        int32_t node = part->node, primitive = gpi_part_primitive(placement, part);
+        int32_t node = part->node, primitive = part->primitive;
         const gpi_layer *of_primitive =
             layer_at(placement, gpi_part_key(model, node, GP_NONE, primitive));
         take_fields(&state,

@@ -236,7 +236,7 @@ __attribute__((noinline)) static void pose_attached(const gpi_placement *placeme
 void gpi_part_locate(gpi_placement *placement, const gpi_part *part, gpi_pose *pose)
 {
     const gpi_affine *world = gpi_node_world(placement, part->node);
-    pose->geometry = gpi_part_geometry(placement, part);
+    pose->geometry = part->geometry;
     pose->to_world = *world;
     pose->weights = NULL;
     pose->joints = NULL;
@@ -252,7 +252,7 @@ bool gpi_part_deforms(const gpi_placement *placement, const gpi_part *part)
 {
     if (placement->attachment) return placement->attachment->morphed || placement->attachment->skin;
     if (!placement->nodes[part->node].deformation) return false;
-    const gpi_geometry *geometry = gpi_part_geometry(placement, part);
+    const gpi_geometry *geometry = part->geometry;
     return geometry->morph_count ||
            (geometry->influence_count && placement->model->nodes[part->node].skin != GP_NONE);
 }

@@ -2,6 +2,7 @@
 #ifndef GPI_SCENE_POSE_H
 #define GPI_SCENE_POSE_H
 
+#include "scene/deform.h"
 #include "scene/scene.h"
 
 GPI_INLINE bool gpi_world_is_fresh(const gpi_placement *placement, const gpi_node_state *state)
@@ -25,21 +26,6 @@ bool gpi_node_local(const gpi_placement *placement, int32_t node, gpi_affine *lo
 
 /* The morph weights and the skin's origin, for a node that has either. */
 gpi_deformation *gpi_node_deformation(gpi_placement *placement, int32_t node);
-
-/* How a part's vertices reach the world: morph, skin, round to floats, then `to_world`. Rounding
- * gives a vertex one value whether or not it was cached. The pointers hold until the next edit. */
-typedef struct gpi_pose {
-    const gpi_geometry *geometry;
-    /* The node's world matrix times the instance's. When skinned, it moves by `origin` first, and
-     * the node's transform takes no part. */
-    gpi_affine to_world;
-    const double *weights;    /* by morph target; NULL when all are zero */
-    const gpi_affine *joints; /* bind space to world; NULL when not skinned */
-    gp_vec3 origin;           /* skinned vertices are measured from here: a point on the mesh */
-    bool mirrored;            /* the sides are swapped */
-    /* Where not NULL, these are the posed vertices: the geometry's own, or a watcher's cache. */
-    gpi_stream posed;
-} gpi_pose;
 
 /* Leaves `posed` NULL, which spares a caller that has the vertices a read of the geometry. */
 void gpi_part_locate(gpi_placement *placement, const gpi_part *part, gpi_pose *pose);
@@ -78,23 +64,5 @@ static inline const gpi_reader *gpi_part_rigid_instances(const gpi_part *part)
 
 /* Fills every cache of a placement's pose. */
 void gpi_placement_settle_pose(gpi_placement *placement);
-
-/* Morphs and skins a vertex in double, and rounds it. */
-void gpi_pose_deform(const gpi_pose *pose, uint32_t vertex, float position[3]);
-
-/* A vertex, before `to_world`. */
-GPI_INLINE gp_vec3 gpi_pose_vertex(const gpi_pose *pose, uint32_t vertex)
-{
-    if (pose->posed.data) return gpi_stream_vec3(pose->posed, vertex);
-    float position[3];
-    gpi_pose_deform(pose, vertex, position);
-    return (gp_vec3){position[0], position[1], position[2]};
-}
-
-/* A vertex's NORMAL in world space, with unit length; zero when it has none. */
-gp_vec3 gpi_pose_normal(const gpi_pose *pose, uint32_t vertex);
-
-/* A box that holds the posed vertices, before `to_world`, without visiting them. */
-gp_box gpi_pose_bounds(const gpi_pose *pose);
 
 #endif

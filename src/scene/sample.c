@@ -1,5 +1,4 @@
-/* A channel's value at a time. */
-#include "scene/animation.h"
+#include "scene/sample.h"
 
 /* The last key that is not after `time`, else the first. */
 static uint32_t find_key(const gpi_track *track, double time)

@@ -10,7 +10,7 @@
 #include "geometry/caller_geometry.h"
 #include "geometry/reader.h"
 #include "geometry/solid.h"
-#include "model/model.h"
+#include "model/appearance.h"
 #include "scene/change_log.h"
 
 #include <glpick/override.h>
@@ -226,19 +226,6 @@ static inline uint32_t gpi_node_object_count(const gp_node *node)
     return node->instance_count ? node->instance_count : 1;
 }
 
-static inline const gpi_geometry *gpi_part_geometry(const gpi_placement *placement,
-                                                    const gpi_part *part)
-{
-    (void)placement;
-    return part->geometry;
-}
-
-static inline int32_t gpi_part_primitive(const gpi_placement *placement, const gpi_part *part)
-{
-    (void)placement;
-    return part->primitive;
-}
-
 /* The geometries of all the primitives of a part's mesh, its own among them. */
 static inline gpi_mesh_geometries gpi_part_mesh(const gpi_part *part)
 {
@@ -246,9 +233,10 @@ static inline gpi_mesh_geometries gpi_part_mesh(const gpi_part *part)
                                  part->placement->model->meshes[part->mesh].primitive_count};
 }
 
-static inline gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi_part *part)
+static inline gpi_solid gpi_part_solid(const gpi_part *part)
 {
     /* An object that lacks some of its elements is not closed. */
+    const gpi_placement *placement = part->placement;
     const gpi_table *split = &placement->element_visibility;
     for (size_t i = 0; split->count && i < split->capacity; i++)
         if (split->slots[i].value && split->slots[i].key < placement->part_count &&
@@ -257,10 +245,15 @@ static inline gpi_solid gpi_part_solid(const gpi_placement *placement, const gpi
     return gpi_geometry_solid(part->geometry, gpi_part_mesh(part));
 }
 
-static inline bool gpi_solid_is_by_parity(const gpi_placement *placement, const gpi_part *part)
+static inline bool gpi_solid_is_by_parity(const gpi_part *part)
 {
-    (void)placement;
     return gpi_geometry_is_by_parity(part->geometry, gpi_part_mesh(part));
+}
+
+/* The model that holds a texture, for a material of `own`. */
+static inline const gp_model *gpi_texture_owner(const gp_model *own, const gp_texture_use *use)
+{
+    return use->appearance ? gpi_appearance_model(use->appearance) : own;
 }
 
 #endif

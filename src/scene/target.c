@@ -5,7 +5,7 @@
 int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part)
 {
     if (placement->variant == GP_NONE) return part->material;
-    const int32_t *variants = gpi_part_geometry(placement, part)->primitive->variant_materials;
+    const int32_t *variants = part->geometry->primitive->variant_materials;
     int32_t chosen = variants ? variants[placement->variant] : GP_NONE;
     return chosen == GP_NONE ? part->material : chosen;
 }
@@ -50,7 +50,7 @@ bool gpi_target_holds(gpi_placement *placement, const gp_target *target, const g
     if (gpi_target_is_one_node(target))
         return part->node == target->node &&
                (!target->has_instance || part->instance == target->instance) &&
-               (!target->has_primitive || gpi_part_primitive(placement, part) == target->primitive);
+               (!target->has_primitive || part->primitive == target->primitive);
     const gp_model *model = placement->model;
     uint32_t at = model->position[part->node];
     return at >= model->position[target->node] && at < model->subtree_end[target->node];

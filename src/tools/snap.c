@@ -164,7 +164,7 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
     snap *work = (snap *)visitor;
     if (!gpi_surface_init(&work->surface, &work->uncut, posed) || work->surface.part_filter.blocks)
         return false;
-    work->capped = work->filter.cap && gpi_part_solid(posed->placement, posed->part);
+    work->capped = work->filter.cap && gpi_part_solid(posed->part);
     return true;
 }
 

@@ -54,7 +54,7 @@ bool gpi_next_marked(const gpi_placement *placement, const uint8_t *bytes, uint8
                           .has_instance = part->instance != GP_NONE && run < of_node,
                           .instance = part->instance,
                           .has_primitive = run < of_object,
-                          .primitive = gpi_part_primitive(placement, part),
+                          .primitive = part->primitive,
                           .without_subtree = true};
     *at += run;
     return true;

@@ -180,7 +180,7 @@ static size_t check_through(gp_scene *scene, const gp_camera *camera, const shap
             gpi_part_pose(placement, part, &pose);
             gpi_resolve_material(placement, part, &look);
             gp_hit name = {.placement = id, .node = part->node, .instance = part->instance};
-            name.primitive = gpi_part_primitive(placement, part);
+            name.primitive = part->primitive;
             bool counts = pose.geometry->corners == 3 && look.material_index != 2 &&
                           (look.flags & GP_NODE_VISIBLE || placement->model->uses_selectability) &&
                           (look.flags & GP_NODE_SELECTABLE);

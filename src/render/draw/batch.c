@@ -1,6 +1,5 @@
 #include "render/draw/batch.h"
 
-#include "model/appearance.h"
 #include "render/draw/index_map.h"
 #include "render/resources/material.h"
 #include "render/resources/program.h"

@@ -198,7 +198,7 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
         item.order = GPI_UNSEEN;
     if (!is_ids) item.order = treat_for_picture(list, &posed, ghosts, part_filter);
     if (filter->cap && geometry->corners == 3 && gpi_cap_may_fill(&surface))
-        item.solid = gpi_part_solid(placement, part);
+        item.solid = gpi_part_solid(part);
     if (item.order == GPI_UNSEEN && item.solid != GPI_SOLID_JOINED) return GP_OK;
     item.fills = item.order != GPI_UNSEEN && part_filter->resolved.presence != GP_PRESENCE_GHOST;
     const gpi_resolved_material *resolved = &part_filter->resolved;

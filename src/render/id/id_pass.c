@@ -177,7 +177,7 @@ static bool find_part(const gp_scene *scene, gpi_id id, gpi_posed_part *posed)
     posed->placement = id.part ? gpi_scene_find(scene, (gp_placement)(id.placement / 2)) : NULL;
     if (!posed->placement || id.part > posed->placement->part_count) return false;
     posed->part = &posed->placement->parts[id.part - 1];
-    return id.element < gpi_part_geometry(posed->placement, posed->part)->element_count;
+    return id.element < posed->part->geometry->element_count;
 }
 
 gp_status gp_renderer_pick(gp_renderer *renderer, const gp_camera *camera, gp_vec2 pixel,
@@ -219,7 +219,7 @@ static void spread_ids(const gp_scene *scene, const gpi_hit_filter *filter, gp_i
             ids[count] = (gp_id){.placement = posed.placement->id,
                                  .node = last->node,
                                  .instance = last->instance,
-                                 .primitive = gpi_part_primitive(posed.placement, last),
+                                 .primitive = last->primitive,
                                  .element = (int32_t)id.element,
                                  .depth = id.depth};
     }

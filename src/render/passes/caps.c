@@ -63,7 +63,7 @@ static gp_status draw_solids(gp_renderer *renderer, gpi_draw_list *list, gpi_ran
     for (gpi_draw_item *item = first; item < end; item++) {
         if (!item->solid || item->capped || (!item->in_view && item->solid == GPI_SOLID_ALONE))
             continue;
-        bool by_parity = gpi_solid_is_by_parity(item->placement, item->part);
+        bool by_parity = gpi_solid_is_by_parity(item->part);
         GPI_TRY(queue_solid(renderer, list, item, end, by_parity));
         GPI_TRY(draw_solid(renderer, list->pass, by_parity, item->mirrored, colors));
     }
