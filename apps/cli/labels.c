@@ -107,11 +107,8 @@ static void json_box_3d(app_json *json, gp_box box, const gp_mat4 *to_world)
     json_vec3(json, "min", box.min);
     json_vec3(json, "max", box.max);
     json_begin_array(json, "corners");
-    for (int i = 0; i < 8; i++) {
-        gp_vec3 corner = {i & 1 ? box.max.x : box.min.x, i & 2 ? box.max.y : box.min.y,
-                          i & 4 ? box.max.z : box.min.z};
-        json_vec3(json, NULL, gp_mat4_transform_point(to_world, corner));
-    }
+    for (int i = 0; i < 8; i++)
+        json_vec3(json, NULL, gp_mat4_transform_point(to_world, box_corner(box, i)));
     json_end_array(json);
     json_end_object(json);
 }

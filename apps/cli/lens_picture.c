@@ -120,23 +120,28 @@ static void draw_piece(const warp *self, piece part)
     free(drawn);
 }
 
+gp_vec2 *undistort_every_pixel(invocation *run)
+{
+    const gp_camera *camera = &run->stage.camera;
+    gp_vec2 *ideal =
+                app_resize(NULL, checked_pixels(run, camera->width, camera->height), sizeof *ideal),
+            *at = ideal;
+    for (size_t y = 0; y < (size_t)camera->height; y++)
+        for (size_t x = 0; x < (size_t)camera->width; x++, at++)
+            if (!gp_undistort(camera, run->distortion, (gp_vec2){(double)x + 0.5, (double)y + 0.5},
+                              at))
+                *at = (gp_vec2){NAN, NAN};
+    return ideal;
+}
+
 uint8_t *draw_through_lens(invocation *run)
 {
     if (!run->distortion) return gpu_draw(run, &(marks){0});
-    const gp_camera *camera = &run->stage.camera;
-    size_t pixels = checked_pixels(run, camera->width, camera->height),
-           height = (size_t)camera->height;
-    warp self = {run, (size_t)camera->width, app_resize(NULL, pixels, sizeof(gp_vec2)),
-                 app_zeroed(pixels, 4)};
-    for (size_t y = 0, at = 0; y < height; y++) {
-        for (size_t x = 0; x < self.width; x++, at++) {
-            gp_vec2 centre = {(double)x + 0.5, (double)y + 0.5};
-            if (!gp_undistort(camera, run->distortion, centre, &self.ideal[at]))
-                self.ideal[at] = (gp_vec2){NAN, NAN};
-            self.rgba[4 * at + 3] = (uint8_t)lround(255 * run->settings.draw.background[3]);
-        }
-    }
-    draw_piece(&self, (piece){0, 0, self.width, height});
+    size_t width = (size_t)run->stage.camera.width, height = (size_t)run->stage.camera.height;
+    warp self = {run, width, undistort_every_pixel(run), app_zeroed(width * height, 4)};
+    uint8_t alpha = (uint8_t)lround(255 * run->settings.draw.background[3]);
+    for (size_t i = 0; i < width * height; i++) self.rgba[4 * i + 3] = alpha;
+    draw_piece(&self, (piece){0, 0, width, height});
     free(self.ideal);
     return self.rgba;
 }

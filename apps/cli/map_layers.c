@@ -69,10 +69,10 @@ static gp_map_layers layers_of(const map *maps)
                            .barycentric = maps->layers[APP_LAYER_BARYCENTRIC]};
 }
 
-static void cast_rays(invocation *run, gp_map_options options, gp_map_layers layers)
+static void cast_rays(invocation *run, const gp_camera *camera, gp_map_options options,
+                      gp_map_layers layers)
 {
     gp_picker *picker = invocation_picker(run);
-    const gp_camera *camera = &run->stage.camera;
     check(run, run->distortion ? gp_map_distorted(picker, camera, run->distortion, &options,
                                                   &layers, &run->cause)
                                : gp_map(picker, camera, &options, &layers, &run->cause));
@@ -132,24 +132,70 @@ static void fill_classes(const frames *list, map *maps)
             placements[i] == GP_NONE ? GP_NONE : assets_class_id(&list->assets, placements[i]);
 }
 
+gp_vec3 box_corner(gp_box box, int corner)
+{
+    return (gp_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
 static gp_verdict keep_one(void *placement, const gp_part *part)
 {
     return part->placement == *(gp_placement *)placement ? GP_VERDICT_PICK : GP_VERDICT_PASS;
+}
+
+/* Through a lens each pixel costs a ray, so this finds those that an asset's bounds reach. `ideal`
+ * is NULL with no lens. */
+static map_extent reach_of(invocation *run, const map *maps, const gp_vec2 *ideal,
+                           gp_placement placement)
+{
+    map_extent whole = {maps->width * maps->height,
+                        {0, 0, (uint32_t)maps->width, (uint32_t)maps->height}},
+               reach = {0};
+    if (!ideal || run->settings.pick.include_hidden) return whole;
+    gp_box box;
+    check(run, gp_scene_bounds(run->stage.scene, placement, GP_NONE, &box, &run->cause));
+    gp_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY}, pixel;
+    for (int i = 0; i < 8; i++) {
+        if (!gp_camera_project(&run->stage.camera, box_corner(box, i), &pixel)) return whole;
+        low = (gp_vec2){fmin(low.x, pixel.x), fmin(low.y, pixel.y)};
+        high = (gp_vec2){fmax(high.x, pixel.x), fmax(high.y, pixel.y)};
+    }
+    double margin = 2 + fmax(run->settings.draw.point_size, run->settings.draw.line_width);
+    for (uint32_t y = 0; y < maps->height; y++)
+        for (uint32_t x = 0; x < maps->width; x++, ideal++)
+            if (ideal->x > low.x - margin && ideal->x < high.x + margin &&
+                ideal->y > low.y - margin && ideal->y < high.y + margin)
+                map_extent_add(&reach, x, y);
+    return reach;
 }
 
 /* A map of each asset with the others let through. */
 static void fill_amodal(invocation *run, map *maps)
 {
     size_t pixels = maps->width * maps->height;
+    const int32_t *seen = maps->layers[APP_LAYER_PLACEMENT];
     int32_t *alone = app_resize(NULL, pixels, sizeof *alone);
+    gp_vec2 *ideal = run->distortion ? undistort_every_pixel(run) : NULL;
     uint8_t *plane = maps->layers[APP_LAYER_AMODAL];
     gp_map_options options = options_of(&run->settings);
     options.pick.filter = keep_one;
     for (size_t n = 0; n < maps->present_count; n++, plane += pixels) {
+        for (size_t i = 0; i < pixels; i++) plane[i] = seen[i] == maps->present[n];
+        map_extent reach = reach_of(run, maps, ideal, maps->present[n]);
+        if (!reach.pixels) continue;
+        gp_camera camera = run->stage.camera;
+        camera.cx -= reach.box[0];
+        camera.cy -= reach.box[1];
+        camera.width = reach.box[2] - reach.box[0];
+        camera.height = reach.box[3] - reach.box[1];
         options.pick.filter_user = &maps->present[n];
-        cast_rays(run, options, (gp_map_layers){.placement = alone});
-        for (size_t i = 0; i < pixels; i++) plane[i] = alone[i] != GP_NONE;
+        cast_rays(run, &camera, options, (gp_map_layers){.placement = alone});
+        const int32_t *found = alone;
+        for (size_t y = reach.box[1]; y < reach.box[3]; y++)
+            for (size_t x = reach.box[0]; x < reach.box[2]; x++)
+                plane[y * maps->width + x] |= *found++ != GP_NONE;
     }
+    free(ideal);
     free(alone);
 }
 
@@ -202,7 +248,7 @@ void map_fill(invocation *run, frames *list, size_t frame, map *maps, uint32_t l
     allocate_layers(run, maps, layers | (layers & FLOW_LAYERS ? TRACKED_LAYERS : 0));
     if (layers & BIT(APP_LAYER_COLOR)) maps->layers[APP_LAYER_COLOR] = draw_through_lens(run);
     if (run->settings.method == APP_METHOD_GPU) read_id_buffer(run, maps);
-    else cast_rays(run, options_of(&run->settings), layers_of(maps));
+    else cast_rays(run, &run->stage.camera, options_of(&run->settings), layers_of(maps));
     if (layers & BIT(APP_LAYER_CLASS)) fill_classes(list, maps);
     if (layers & BIT(APP_LAYER_AMODAL)) fill_amodal(run, maps);
     if (layers & FLOW_LAYERS) fill_flow(run, list, frame, maps);

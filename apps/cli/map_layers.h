@@ -37,6 +37,9 @@ void map_fill(invocation *run, frames *list, size_t frame, map *maps, uint32_t l
 
 bool map_is_empty(const map *maps);
 
+/* Bits 0, 1 and 2 of `corner` choose the maximum of x, y and z. */
+gp_vec3 box_corner(gp_box box, int corner);
+
 typedef struct map_extent {
     size_t pixels;
     uint32_t box[4]; /* left and top, then right and bottom, which are just outside */

@@ -69,13 +69,14 @@ static bool unbend(const gp_distortion *d, gp_vec2 seen, gp_vec2 *ideal)
         if (miss < SETTLED * SETTLED) return true;
         double scale = 1 / (at.xx * at.yy - at.xy * at.xy);
         gp_vec2 step = {at.yy * dx - at.xy * dy, at.xx * dy - at.xy * dx};
-        for (;; scale /= 2) {
+        for (;;) {
             guess = (gp_vec2){ideal->x + scale * step.x, ideal->y + scale * step.y};
             at = bend(d, guess);
             dx = seen.x - at.point.x;
             dy = seen.y - at.point.y;
             if (is_unfolded(&at) && dx * dx + dy * dy < miss) break;
             if (++steps >= MOST_STEPS) return false;
+            scale /= 2;
         }
     }
     return false;

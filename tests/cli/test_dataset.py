@@ -72,6 +72,13 @@ class Assets(Sets):
                          [("a", 0.5, [8, 11, 16, 19]), ("c", 1, [12, 11, 20, 19])])
         self.assertEqual(layer("amodal", 1).sum((1, 2)).tolist(), [64, 64])
 
+    def test_an_amodal_mask_through_a_lens_is_the_assets_mask_when_alone(self):
+        assets = [{"file": "block.glb", "name": i, "translation": place} for i, place in enumerate([[0, 0, 0], [2, 0.5, 1], [9, 0, 9], [6, -1.2, 7]])]
+        view = {**VIEW, "fx": 30, "distortion": [-0.3, 0.1, 0.01, 0.02]}
+        self.make([{**view, "assets": group} for group in [assets, *([asset] for asset in assets)]], layers="placement,amodal")
+        np.testing.assert_array_equal(layer("amodal"), [layer("placement", 1 + i) == i for i in range(4)])
+        self.assertTrue(0 < summary()["assets"][0]["visible_fraction"] < 0.8)
+
     def test_files_on_the_command_line_stay_and_background_is_not_annotated(self):
         views = [FLAT, {**FLAT, "assets": [{"placement": 1, "translation": [3, 0, 2]}]}]
         self.make(views, "scene.glb", "--class", "background", "in/block.glb", "--place", "0,0,2", layers="class")

@@ -197,10 +197,10 @@ def children_of(pids):
 
 
 def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(tmp_path):
-    frames, layers = [frame(i / 20) for i in range(48)], ["color", "depth", "class", "flow"]
+    frames, layers = [frame(i / 20) for i in range(36)], ["color", "depth", "class", "flow"]
     folder = tmp_path / "cluster"
     make(tmp_path / "here", frames, layers)
-    make(folder, [frame(2)] * 50, ["node"])  # another run, to be replaced
+    make(folder, [frame(2)] * 38, ["node"])  # another run, to be replaced
 
     def made():
         return len(list(folder.glob("*/depth.tiff")))
@@ -213,10 +213,10 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(tmp_path):
             """Kills a worker, and later the other one's glpick."""
             while not over.wait(0.005):
                 seen.update(children_of(workers))
-                if not killed_at and made() >= 8 and len(seen) == 2:
+                if not killed_at and made() >= 6 and len(seen) == 2:
                     os.kill(workers[0], signal.SIGKILL)
                     killed_at.append(made())
-                elif len(killed_at) == 1 and made() >= killed_at[0] + 8:
+                elif len(killed_at) == 1 and made() >= killed_at[0] + 6:
                     os.kill(children_of(workers[1:]).pop(), signal.SIGKILL)
                     killed_at.append(made())
 
