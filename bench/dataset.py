@@ -23,7 +23,9 @@ LAYER_SETS = (["depth", "placement"], ["color", "depth", "placement"])
 
 def orbit(model: Path, count: int) -> list[dict[str, Any]]:
     """Views from all around, near enough that the model fills most of the frame."""
-    bounds = json.loads(subprocess.check_output([command_path(), "info", model, "--json"]))["bounds"]
+    bounds = json.loads(subprocess.check_output([command_path(), "info", model, "--json"]))[
+        "bounds"
+    ]
     low, high = np.array(bounds["min"]), np.array(bounds["max"])
     centre, distance = (low + high) / 2, 0.6 * np.linalg.norm(high - low)
     views = []
@@ -35,15 +37,26 @@ def orbit(model: Path, count: int) -> list[dict[str, Any]]:
     return views
 
 
-def measure(model: Path, views: list[dict[str, Any]], layers: list[str], client: Client | None) -> str:
+def measure(
+    model: Path, views: list[dict[str, Any]], layers: list[str], client: Client | None
+) -> str:
     options = [] if client else ["--threads", "1"]
     with tempfile.TemporaryDirectory() as folder:
         start = time.perf_counter()
         glpick.make_dataset(
-            folder, views, models=model, layers=layers, options=options, client=client, progress=False
+            folder,
+            views,
+            models=model,
+            layers=layers,
+            options=options,
+            client=client,
+            progress=False,
         )
         rate = len(views) / (time.perf_counter() - start)
-        sizes = [sum(file.stat().st_size for file in frame.iterdir()) for frame in Path(folder).glob("0*")]
+        sizes = [
+            sum(file.stat().st_size for file in frame.iterdir())
+            for frame in Path(folder).glob("0*")
+        ]
     return f"{rate:5.1f} frames a second, {np.mean(sizes) / 1e3:.0f} kB a frame, at most {max(sizes) / 1e3:.0f}"
 
 
@@ -56,7 +69,10 @@ def main(model: Path, count: int) -> None:
         cluster = LocalCluster(n_workers=workers, threads_per_worker=1, dashboard_address=None)
         with cluster, Client(cluster) as client:
             for layers in LAYER_SETS:
-                print(f"workers: {workers} {','.join(layers):22}", measure(model, views, layers, client))
+                print(
+                    f"workers: {workers} {','.join(layers):22}",
+                    measure(model, views, layers, client),
+                )
 
 
 if __name__ == "__main__":

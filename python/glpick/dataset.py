@@ -61,14 +61,22 @@ def make_dataset(
         DatasetError: For a frame, file or option that cannot be used.
     """
     arguments = [_absolute(model) for model in _as_list(models)]
-    arguments += ["--dataset", "--output", _absolute(folder), "--layers", ",".join(_as_list(layers))]
+    arguments += [
+        "--dataset",
+        "--output",
+        _absolute(folder),
+        "--layers",
+        ",".join(_as_list(layers)),
+    ]
     if size is not None:
         arguments += ["--size", "x".join(map(str, size))]
     if world is not None:
         arguments += ["--world", world]
     if classes is not None:
         arguments += [f"--classes={','.join(_as_list(classes))}"]
-    arguments += [_absolute(word) if isinstance(word, os.PathLike) else str(word) for word in options]
+    arguments += [
+        _absolute(word) if isinstance(word, os.PathLike) else str(word) for word in options
+    ]
     if isinstance(frames, str | os.PathLike):
         job = Job((*arguments, "--views", _absolute(frames)), None)
     else:

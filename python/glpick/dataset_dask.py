@@ -1,5 +1,8 @@
 """Shares a data set's frames out over a Dask cluster."""
 
+# Parts of distributed have no annotations.
+# mypy: disallow-untyped-calls=False
+
 from __future__ import annotations
 
 import asyncio
@@ -88,7 +91,9 @@ async def _end(run: str, dask_worker: Worker) -> None:
     await asyncio.to_thread(_slots.setdefault((run, dask_worker.address), _Slot()).end)
 
 
-def make_frames(client: Client, job: Job, resume: bool) -> Generator[tuple[int, int, list[str]], None, None]:
+def make_frames(
+    client: Client, job: Job, resume: bool
+) -> Generator[tuple[int, int, list[str]], None, None]:
     """Yields the frames done so far, their total, and new warnings.
 
     Any task may run twice, as after a worker's death: a frame that is whole is kept, and one that is

@@ -79,10 +79,23 @@ class Maps(Runs):
         self.assertRefused("scene.glb before it changed", *MAP, "m", "--resume")
 
     def test_the_views_and_the_files_beside_a_model_are_part_of_the_run(self):
-        Path("m.gltf").write_text('{"asset":{"version":"2.0"},"buffers":[{"uri":"m.bin","byteLength":4}]}')
+        Path("m.gltf").write_text(
+            '{"asset":{"version":"2.0"},"buffers":[{"uri":"m.bin","byteLength":4}]}'
+        )
         Path("m.bin").write_bytes(b"abcd")
         view = {"pose": [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 9]], "fx": 9}
-        line = ["map", "scene.glb", "m.gltf", "--size", "8x8", "--views", "v.json", "-o", "m", "--resume"]
+        line = [
+            "map",
+            "scene.glb",
+            "m.gltf",
+            "--size",
+            "8x8",
+            "--views",
+            "v.json",
+            "-o",
+            "m",
+            "--resume",
+        ]
         for text in (json.dumps(view), json.dumps([view], indent=4)):
             Path("v.json").write_text(text)
             self.glpick(*line)
@@ -95,8 +108,23 @@ class Maps(Runs):
     def test_the_same_run_may_be_typed_another_way(self):
         self.glpick(*MAP, "m", "--range", "0:2", "--animation", 0, "--from", "0,0,1")
         shutil.copy("scene.glb", "moved.glb")
-        done = self.glpick("map", "--from=0, 0, 1.0", "--animation=Slide", "--layers", "depth,node", "--turntable", 4, "./moved.glb",
-                           "--size", "20X16", "--threads", 1, "-o", "m/", "--resume")
+        done = self.glpick(
+            "map",
+            "--from=0, 0, 1.0",
+            "--animation=Slide",
+            "--layers",
+            "depth,node",
+            "--turntable",
+            4,
+            "./moved.glb",
+            "--size",
+            "20X16",
+            "--threads",
+            1,
+            "-o",
+            "m/",
+            "--resume",
+        )
         self.assertIn("2 already there", done.stderr)
 
     def test_another_run_replaces_the_old_one_and_nothing_else(self):
@@ -105,7 +133,14 @@ class Maps(Runs):
         for line in (MAP, shorter, single, MAP):
             self.glpick(*line, "m")
             self.assertClean("m", line)
-        mine = ["notes.txt", "position.npy", "000003/label.txt", "000003/uv.npy", "000009/depth.npy", ".glpick-notes.part"]
+        mine = [
+            "notes.txt",
+            "position.npy",
+            "000003/label.txt",
+            "000003/uv.npy",
+            "000009/depth.npy",
+            ".glpick-notes.part",
+        ]
         Path("m/000009").mkdir()
         for name in mine:
             Path("m", name).write_text("mine")
@@ -117,31 +152,57 @@ class Maps(Runs):
     def test_a_summary_cannot_name_files_to_remove(self):
         self.glpick(*MAP, "m")
         summary = Path("m/000003/map.json")
-        summary.write_text(summary.read_text().replace('"node.npy"', '"node.npy","../../scene.glb"'))
+        summary.write_text(
+            summary.read_text().replace('"node.npy"', '"node.npy","../../scene.glb"')
+        )
         self.glpick(*swapped(MAP, 4, 2), "m")
         self.assertTrue(Path("scene.glb").exists())
 
     def test_resume_remakes_what_is_missing_or_cut_short(self):
         self.glpick(*MAP, "m")
-        for name in ("000001/depth.npy", "000001/preview.png", "000001/map.json", "objects.json", "glpick-run.json"):
+        for name in (
+            "000001/depth.npy",
+            "000001/preview.png",
+            "000001/map.json",
+            "objects.json",
+            "glpick-run.json",
+        ):
             for damage in (cut, os.unlink, lambda path: os.truncate(path, 0)):
                 with self.subTest(name):
                     damage(Path("m", name))
-                    self.assertIn(f"{3 if '/' in name else 4} already there", self.glpick(*MAP, "m", "--resume").stderr)
+                    self.assertIn(
+                        f"{3 if '/' in name else 4} already there",
+                        self.glpick(*MAP, "m", "--resume").stderr,
+                    )
                     self.assertClean("m", MAP)
 
     def test_runs_that_are_killed_again_and_again_add_up(self):
         line = ["map", "scene.glb", "--size", "120x90", "--turntable", 40, "-o"]
         for frame in (0, 7, 19):
             child = self.start(*line, "m", "--resume")
-            self.wait_for(child, lambda: any(path.parent.name >= f"{frame:06}" for path in Path("m").glob("*/.glpick-*")))
+            self.wait_for(
+                child,
+                lambda frame=frame: any(
+                    path.parent.name >= f"{frame:06}" for path in Path("m").glob("*/.glpick-*")
+                ),
+            )
             child.kill()
             self.assertEqual(child.wait(), -signal.SIGKILL)
         self.glpick(*line, "m", "--resume")
         self.assertClean("m", line)
 
     def test_a_kill_while_replacing_never_leaves_two_runs(self):
-        old = ["map", "scene.glb", "--size", "12x12", "--turntable", 60, "--layers", "node,depth", "-o"]
+        old = [
+            "map",
+            "scene.glb",
+            "--size",
+            "12x12",
+            "--turntable",
+            60,
+            "--layers",
+            "node,depth",
+            "-o",
+        ]
         new = swapped(old, "12x12", "10x10")
         self.glpick(*old, "old")
         for watched in ("000000/depth.npy", "000020/map.json", "000059/map.json"):
@@ -155,19 +216,31 @@ class Maps(Runs):
             child.wait()
             self.assertLess(len({np.load(path).shape for path in Path("m").glob("*/*.npy")}), 2)
             for summary in Path("m").glob("*/map.json"):
-                self.assertTrue(all((summary.parent / name).exists() for name in json.loads(summary.read_text())["files"]))
+                self.assertTrue(
+                    all(
+                        (summary.parent / name).exists()
+                        for name in json.loads(summary.read_text())["files"]
+                    )
+                )
         self.glpick(*new, "m")
         self.assertClean("m", new)
 
     def test_shards_run_side_by_side(self):
         line = swapped(MAP, 4, 24)
-        shards = [self.start(*line, "m", "--range", f"{first}:{first + 4}", *["--resume"] * (first % 8 == 0)) for first in range(0, 24, 4)]
+        shards = [
+            self.start(
+                *line, "m", "--range", f"{first}:{first + 4}", *["--resume"] * (first % 8 == 0)
+            )
+            for first in range(0, 24, 4)
+        ]
         self.assertEqual([shard.wait() for shard in shards], [0] * 6)
         self.assertClean("m", line)
 
     def test_of_two_runs_that_start_together_one_wins(self):
         lines = [MAP, swapped(MAP, "20x16", "16x20")]
-        shards = [self.start(*line, "m", "--range", span) for line, span in zip(lines, ("0:2", "2:4"))]
+        shards = [
+            self.start(*line, "m", "--range", span) for line, span in zip(lines, ("0:2", "2:4"))
+        ]
         self.assertEqual(sorted(shard.wait() for shard in shards), [0, 1])
         self.assertEqual(len({np.load(path).shape for path in Path("m").glob("*/depth.npy")}), 1)
 
@@ -188,7 +261,9 @@ class Maps(Runs):
         with open(f"{here}0.part") as held:
             fcntl.flock(held, fcntl.LOCK_EX)
             self.glpick(*MAP, "m", "--range", "0:2", "--resume")
-        self.assertEqual({str(path) for path in Path("m").glob("*.part")}, {f"{here}0.part", f"{far}0.part"})
+        self.assertEqual(
+            {str(path) for path in Path("m").glob("*.part")}, {f"{here}0.part", f"{far}0.part"}
+        )
 
 
 @needs_gl
@@ -203,8 +278,10 @@ class Pictures(Runs):
         self.glpick(*RENDER, "f/other.png")
         shutil.copy("f/000000.png", "f/000007.png")
         self.glpick(*swapped(RENDER, 4, 2), "f")
-        self.assertEqual(sorted(path.stem for path in Path("f").glob("*.png")),
-                         ["000000", "000001", "000007", *(f"other-00000{i}" for i in range(4))])
+        self.assertEqual(
+            sorted(path.stem for path in Path("f").glob("*.png")),
+            ["000000", "000001", "000007", *(f"other-00000{i}" for i in range(4))],
+        )
 
     def test_killed_shards_resume(self):
         line = swapped(RENDER, 4, 60)
@@ -221,8 +298,31 @@ class Pictures(Runs):
 class Version1(Runs):
     """The samples are as release 1.0 wrote them. Do not make them again."""
 
-    WHOLE = ["map", WINDMILL, "--views", SAMPLES / "views.jsonl", "--size", "16x12", "--animation", "Breeze", "--layers", "node,depth", "-o"]
-    HALF = ["map", WINDMILL, "--turntable", 4, "--size", "16x12", "--layers", "object,depth", "--no-preview", "-o"]
+    WHOLE = [
+        "map",
+        WINDMILL,
+        "--views",
+        SAMPLES / "views.jsonl",
+        "--size",
+        "16x12",
+        "--animation",
+        "Breeze",
+        "--layers",
+        "node,depth",
+        "-o",
+    ]
+    HALF = [
+        "map",
+        WINDMILL,
+        "--turntable",
+        4,
+        "--size",
+        "16x12",
+        "--layers",
+        "object,depth",
+        "--no-preview",
+        "-o",
+    ]
 
     def setUp(self):
         super().setUp()
@@ -236,8 +336,15 @@ class Version1(Runs):
             self.assertNear(new, old, 1e-5)
             self.assertGreater(len(np.unique(old)), 3)
         for frame in ("000000", "000002"):
-            self.assertEqual(*(json.loads(Path(top, frame, "map.json").read_text()) for top in ("whole", "new")))
-        self.assertEqual(*(json.loads(Path(top, "objects.json").read_text())["objects"] for top in ("whole", "new")))
+            self.assertEqual(
+                *(json.loads(Path(top, frame, "map.json").read_text()) for top in ("whole", "new"))
+            )
+        self.assertEqual(
+            *(
+                json.loads(Path(top, "objects.json").read_text())["objects"]
+                for top in ("whole", "new")
+            )
+        )
 
     def test_its_folders_resume(self):
         self.assertIn("3 already there", self.glpick(*self.WHOLE, "whole", "--resume").stderr)
@@ -259,7 +366,9 @@ class Version1(Runs):
             with self.subTest(words):
                 self.assertRefused(words, *line, "--resume")
         shutil.copy("scene.glb", "windmill.glb")
-        self.assertRefused("other objects", *swapped(self.HALF, WINDMILL, "windmill.glb"), "half", "--resume")
+        self.assertRefused(
+            "other objects", *swapped(self.HALF, WINDMILL, "windmill.glb"), "half", "--resume"
+        )
 
     def test_its_folders_are_replaced_whole(self):
         line = swapped(MAP, 4, 1)
@@ -270,6 +379,8 @@ class Version1(Runs):
     def test_its_pictures_resume(self):
         line = ["render", WINDMILL, "--turntable", 4, "--size", "32x24", "-o", "pictures"]
         self.assertRefused("another size", *swapped(line, "32x24", "24x32"), "--resume")
-        self.assertRefused("shows something else", *swapped(line, WINDMILL, "scene.glb"), "--resume")
+        self.assertRefused(
+            "shows something else", *swapped(line, WINDMILL, "scene.glb"), "--resume"
+        )
         self.assertRefused("past this run's last frame", *swapped(line, 4, 1))
         self.assertIn("2 already there", self.glpick(*line, "--resume").stderr)

@@ -59,33 +59,56 @@ def project(points, t, lens, k=K):
 
 
 def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
 
 
 @pytest.mark.parametrize("name", LENSES)
 def test_opencv_projects_each_point_onto_its_pixel(tmp_path, name):
-    make(tmp_path, [frame(0.5, **LENSES[name])], ["position", "depth", "color"], options=["--background", "transparent"])
+    make(
+        tmp_path,
+        [frame(0.5, **LENSES[name])],
+        ["position", "depth", "color"],
+        options=["--background", "transparent"],
+    )
     made = glpick.read_frame(tmp_path, 0)
     rows, columns = np.nonzero(made["depth"])
     assert len(rows) > 3000
     points = made["position"][rows, columns]
-    np.testing.assert_allclose(project(points, 0.5, LENSES[name]), np.column_stack([columns, rows]), atol=1e-6)
+    np.testing.assert_allclose(
+        project(points, 0.5, LENSES[name]), np.column_stack([columns, rows]), atol=1e-6
+    )
     depths = points @ extrinsics(0.5)[2, :3] + extrinsics(0.5)[2, 3]
     np.testing.assert_allclose(made["depth"][rows, columns], depths, rtol=1e-6)
     np.testing.assert_allclose(made["opencv"]["K"], K)
     np.testing.assert_allclose(made["opencv"]["world_to_camera"][:3], extrinsics(0.5), atol=1e-12)
-    np.testing.assert_array_equal(cv2.imread(str(tmp_path / "000000/depth.tiff"), cv2.IMREAD_UNCHANGED), made["depth"])
+    np.testing.assert_array_equal(
+        cv2.imread(str(tmp_path / "000000/depth.tiff"), cv2.IMREAD_UNCHANGED), made["depth"]
+    )
 
     # The picture goes through the same lens: it fits the mask better than when moved by a pixel.
     covered = cv2.imread(str(made["color"]), cv2.IMREAD_UNCHANGED)[..., 3] / 255
-    misfits = [abs(np.roll(covered, shift, (0, 1)) - (made["depth"] > 0)).sum() for shift in [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]]
+    misfits = [
+        abs(np.roll(covered, shift, (0, 1)) - (made["depth"] > 0)).sum()
+        for shift in [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]
+    ]
     assert misfits[0] < 0.6 * min(misfits[1:])
 
 
 @pytest.mark.parametrize("name", ["pinhole", "barrel"])
 def test_flow_warps_one_frame_onto_the_next(tmp_path, name):
     times, k, size = [0.2, 0.8], K * [[2], [2], [1]], (320, 240)
-    layers = ["flow", "flow_visible", "object", "element", "primitive", "barycentric", "position", "color"]
+    layers = [
+        "flow",
+        "flow_visible",
+        "object",
+        "element",
+        "primitive",
+        "barycentric",
+        "position",
+        "color",
+    ]
     make(tmp_path, [frame(t, K=k, **LENSES[name]) for t in times], layers, size=size)
     first, second = (glpick.read_frame(tmp_path, i) for i in range(2))
     rows, columns = np.nonzero(first["flow_visible"])
@@ -101,14 +124,29 @@ def test_flow_warps_one_frame_onto_the_next(tmp_path, name):
     assert errors[0] < 0.3 * errors[1]
 
     # On the skinned tree, a triangle's corners in the next frame follow from that frame's own pixels.
-    names = np.array([item["name"] for item in json.loads((tmp_path / "objects.json").read_text())["objects"]])
-    keys = [np.where(names[made["object"]] == "tree", made["object"] * 10**6 + made["primitive"] * 10**4 + made["element"], -1) for made in (first, second)]
+    names = np.array(
+        [item["name"] for item in json.loads((tmp_path / "objects.json").read_text())["objects"]]
+    )
+    keys = [
+        np.where(
+            names[made["object"]] == "tree",
+            made["object"] * 10**6 + made["primitive"] * 10**4 + made["element"],
+            -1,
+        )
+        for made in (first, second)
+    ]
     checked = 0
     for key in np.intersect1d(*keys)[1:]:
-        weights, positions = second["barycentric"][keys[1] == key], second["position"][keys[1] == key]
+        weights, positions = (
+            second["barycentric"][keys[1] == key],
+            second["position"][keys[1] == key],
+        )
         if len(weights) < 3 or np.linalg.cond(weights) > 100:
             continue
-        later = first["barycentric"][keys[0] == key] @ np.linalg.lstsq(weights, positions, rcond=None)[0]
+        later = (
+            first["barycentric"][keys[0] == key]
+            @ np.linalg.lstsq(weights, positions, rcond=None)[0]
+        )
         wanted = project(later, times[1], LENSES[name], k) - grid[keys[0] == key]
         np.testing.assert_allclose(first["flow"][keys[0] == key], wanted, atol=1e-4)
         checked += len(later)
@@ -120,21 +158,39 @@ def test_flow_warps_one_frame_onto_the_next(tmp_path, name):
 
 @pytest.mark.filterwarnings("ignore:__array__ implementation:DeprecationWarning")  # in pycocotools
 def test_coco_scores_one_against_itself(tmp_path):
-    make(tmp_path, [frame(t) for t in (0, 1, 2)], ["placement", "class", "amodal"], classes=["toy", "unused", "mill"])
+    make(
+        tmp_path,
+        [frame(t) for t in (0, 1, 2)],
+        ["placement", "class", "amodal"],
+        classes=["toy", "unused", "mill"],
+    )
     truth = COCO(str(tmp_path / "annotations.json"))
-    assert [(item["id"], item["name"]) for item in truth.cats.values()] == [(1, "toy"), (2, "unused"), (3, "mill")]
+    assert [(item["id"], item["name"]) for item in truth.cats.values()] == [
+        (1, "toy"),
+        (2, "unused"),
+        (3, "mill"),
+    ]
     assert len(truth.anns) == 6
     for item in truth.anns.values():
         made = glpick.read_frame(tmp_path, item["image_id"])
-        mask, whole = truth.annToMask(item), truth.annToMask({**item, "segmentation": item["amodal_segmentation"]})
+        mask, whole = (
+            truth.annToMask(item),
+            truth.annToMask({**item, "segmentation": item["amodal_segmentation"]}),
+        )
         np.testing.assert_array_equal(mask, made["placement"] == item["placement"])
         np.testing.assert_array_equal(mask, made["class"] == item["category_id"])
         np.testing.assert_array_equal(whole, made["amodal"][item["placement"]])
-        assert (item["area"], item["bbox"]) == (mask.sum(), list(cv2.boundingRect(np.ascontiguousarray(mask))))
+        assert (item["area"], item["bbox"]) == (
+            mask.sum(),
+            list(cv2.boundingRect(np.ascontiguousarray(mask))),
+        )
         assert item["visible_fraction"] == pytest.approx(mask.sum() / whole.sum())
     assert min(item["visible_fraction"] for item in truth.anns.values()) < 0.95
     for kind, key in [("bbox", "bbox"), ("segm", "segmentation")]:
-        guesses = [{name: item[name] for name in ("image_id", "category_id", key)} | {"score": 1} for item in truth.anns.values()]
+        guesses = [
+            {name: item[name] for name in ("image_id", "category_id", key)} | {"score": 1}
+            for item in truth.anns.values()
+        ]
         scores = COCOeval(truth, truth.loadRes(guesses), kind)
         scores.evaluate()
         scores.accumulate()
@@ -143,13 +199,20 @@ def test_coco_scores_one_against_itself(tmp_path):
 
 
 def test_a_full_frame_is_under_a_megabyte(tmp_path):
-    close_up = {"camera_to_world": [[1, 0, 0, 0], [0, -0.8, 0.6, -3.5], [0, -0.6, -0.8, 6]], "fx": 1500}
+    close_up = {
+        "camera_to_world": [[1, 0, 0, 0], [0, -0.8, 0.6, -3.5], [0, -0.6, -0.8, 6]],
+        "fx": 1500,
+    }
     make(tmp_path, [close_up], ["color", "depth", "placement"], models=MILL, size=(640, 480))
     assert glpick.read_frame(tmp_path, 0)["depth"].all()
     files = {path.name: path.stat().st_size for path in (tmp_path / "000000").iterdir()}
     assert sorted(files) == ["color.png", "depth.tiff", "map.json", "placement.npz"]
     assert sum(files.values()) < 1_000_000
-    assert cv2.imread(str(tmp_path / "000000/color.png"), cv2.IMREAD_UNCHANGED).shape == (480, 640, 3)
+    assert cv2.imread(str(tmp_path / "000000/color.png"), cv2.IMREAD_UNCHANGED).shape == (
+        480,
+        640,
+        3,
+    )
 
 
 def test_the_call_and_the_command_write_the_same_bytes(tmp_path, capsys):
@@ -157,11 +220,28 @@ def test_the_call_and_the_command_write_the_same_bytes(tmp_path, capsys):
     make(tmp_path / "call", iter(frames), ["color", "depth", "flow"], progress=True)
     assert "2/2 frames" in capsys.readouterr().err
     views = tmp_path / "views.json"
-    views.write_text(json.dumps(frames, default=lambda value: str(value) if isinstance(value, Path) else value.tolist()))
-    line = ["map", "--dataset", "--views", views, "--size", "160x120", "--world", "z-up", "--layers", "color,depth,flow"]
+    views.write_text(
+        json.dumps(
+            frames, default=lambda value: str(value) if isinstance(value, Path) else value.tolist()
+        )
+    )
+    line = [
+        "map",
+        "--dataset",
+        "--views",
+        views,
+        "--size",
+        "160x120",
+        "--world",
+        "z-up",
+        "--layers",
+        "color,depth,flow",
+    ]
     subprocess.run([dataset_process.command_path(), *line, "-o", tmp_path / "command"], check=True)
     make(tmp_path / "path", views, ["color", "depth", "flow"])
-    assert contents(tmp_path / "call") == contents(tmp_path / "command") == contents(tmp_path / "path")
+    assert (
+        contents(tmp_path / "call") == contents(tmp_path / "command") == contents(tmp_path / "path")
+    )
 
 
 def test_errors_warnings_and_resuming(tmp_path):
@@ -205,7 +285,12 @@ def test_a_cluster_that_loses_a_worker_writes_the_same_bytes(tmp_path):
     def made():
         return len(list(folder.glob("*/depth.tiff")))
 
-    with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1") as cluster, Client(cluster) as client:
+    with (
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
+        ) as cluster,
+        Client(cluster) as client,
+    ):
         workers = list(client.run(os.getpid).values())
         seen, killed_at, over = set(), [], threading.Event()
 
@@ -243,4 +328,7 @@ def test_the_example_is_what_the_manual_shows(tmp_path, capsys, monkeypatch):
     page = (ROOT / "docs/datasets.md").read_text()
     assert page.split("```python\n")[1].split("```")[0] in example.read_text()
     assert f"```text\n{capsys.readouterr().out}```" in page
-    assert cv2.imread(str(tmp_path / "sheet.png")).shape == cv2.imread(str(ROOT / "docs/images/dataset.png")).shape
+    assert (
+        cv2.imread(str(tmp_path / "sheet.png")).shape
+        == cv2.imread(str(ROOT / "docs/images/dataset.png")).shape
+    )
