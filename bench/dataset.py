@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Frames a second of glpick.make_dataset: here, and on Dask with one and two workers.
 
-python bench/dataset.py MODEL.glb [FRAMES]
+python bench/dataset.py MODEL.glb FRAMES LAYERS
 """
 
 import json
@@ -15,10 +15,9 @@ from typing import Any
 
 import glpick
 import numpy as np
+import psutil
 from distributed import Client, LocalCluster
 from glpick.dataset_process import command_path
-
-LAYER_SETS = (["depth", "placement"], ["color", "depth", "placement"])
 
 
 def orbit(model: Path, count: int) -> list[dict[str, Any]]:
@@ -37,12 +36,18 @@ def orbit(model: Path, count: int) -> list[dict[str, Any]]:
     return views
 
 
+def cpu_seconds() -> float:
+    """Of this process, the scheduler in it, the workers, and the glpick processes that have ended."""
+    own = psutil.Process()
+    return float(sum(sum(process.cpu_times()[:4]) for process in [own, *own.children(True)]))
+
+
 def measure(
     model: Path, views: list[dict[str, Any]], layers: list[str], client: Client | None
 ) -> str:
     options = [] if client else ["--threads", "1"]
     with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), cpu_seconds()
         glpick.make_dataset(
             folder,
             views,
@@ -53,27 +58,25 @@ def measure(
             progress=False,
         )
         rate = len(views) / (time.perf_counter() - start)
+        cost = (cpu_seconds() - cpu_start) / len(views)
         sizes = [
             sum(file.stat().st_size for file in frame.iterdir())
             for frame in Path(folder).glob("0*")
         ]
-    return f"{rate:5.1f} frames a second, {np.mean(sizes) / 1e3:.0f} kB a frame, at most {max(sizes) / 1e3:.0f}"
+    return f"{rate:5.1f} frames a second, {cost * 1e3:.0f} ms of CPU and {np.mean(sizes) / 1e3:.0f} kB a frame, at most {max(sizes) / 1e3:.0f}"
 
 
-def main(model: Path, count: int) -> None:
+def main(model: Path, count: int, layers: list[str]) -> None:
     os.environ["LP_NUM_THREADS"] = "0"  # Mesa's software renderer keeps to its worker's core
     views = orbit(model, count)
-    for layers in LAYER_SETS:
-        print(f"here       {','.join(layers):22}", measure(model, views, layers, None))
-    for workers in (1, 2):
-        cluster = LocalCluster(n_workers=workers, threads_per_worker=1, dashboard_address=None)
-        with cluster, Client(cluster) as client:
-            for layers in LAYER_SETS:
-                print(
-                    f"workers: {workers} {','.join(layers):22}",
-                    measure(model, views, layers, client),
-                )
+    print("here:      ", measure(model, views, layers, None), flush=True)
+    with LocalCluster(n_workers=0, threads_per_worker=1, dashboard_address=None) as cluster:
+        for workers in (1, 2):
+            cluster.scale(workers)
+            with Client(cluster) as client:
+                client.wait_for_workers(workers)
+                print(f"workers: {workers}:", measure(model, views, layers, client), flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 200)
+    main(Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3].split(","))

@@ -14,7 +14,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "examples"))
-from glb import Glb, box, moved  # noqa: E402
+from glb import Glb, box, lathe, moved  # noqa: E402, F401
 
 GLPICK = os.path.abspath(os.environ.get("GLPICK", ROOT / "build/glpick"))
 WINDMILL = ROOT / "examples/windmill.glb"

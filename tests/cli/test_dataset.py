@@ -6,8 +6,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from glb import lathe  # support puts it on the path
-from support import GLPICK, Case, Glb, box, contents, moved, needs_gl, needs_png, read_png
+from support import GLPICK, Case, Glb, box, contents, lathe, moved, needs_gl, needs_png, read_png
 
 # World (x, y) is seen at pixel (20 + 4 x, 15 - 4 y).
 FLAT = {
