@@ -74,6 +74,73 @@ static void json_extras(app_json *json, const gp_model *model, int32_t node)
     app_json_member(json, "extensions", model, "nodes", node, "extensions");
 }
 
+/* The caller frees them. */
+static gp_feature *features_of(const gp_scene *scene, const gp_hit *hit, size_t *count)
+{
+    *count = gp_hit_features(scene, hit, NULL, 0);
+    if (!*count) return NULL;
+    gp_feature *features = app_zeroed(*count, sizeof *features);
+    gp_hit_features(scene, hit, features, *count);
+    return features;
+}
+
+static char *feature_properties(const gp_model *model, const gp_feature *feature)
+{
+    size_t size = gp_model_properties(model, feature->table, feature->id, NULL, 0) + 1;
+    char *text = app_resize(NULL, size, 1);
+    gp_model_properties(model, feature->table, feature->id, text, size);
+    return text;
+}
+
+static char *node_properties(const gp_scene *scene, const gp_hit *hit)
+{
+    size_t length = gp_scene_properties(scene, hit->placement, hit->node, NULL, 0);
+    if (!length) return NULL;
+    char *text = app_resize(NULL, length + 1, 1);
+    gp_scene_properties(scene, hit->placement, hit->node, text, length + 1);
+    return text;
+}
+
+static void json_features(app_json *json, const gp_scene *scene, const gp_hit *hit)
+{
+    size_t count = 0;
+    gp_feature *features = features_of(scene, hit, &count);
+    json_begin_array(json, "features");
+    for (size_t i = 0; i < count; i++) {
+        char *properties = feature_properties(gp_scene_model(scene, hit->placement), &features[i]);
+        json_begin_object(json, NULL);
+        json_integer(json, "set", features[i].set);
+        json_integer(json, "id", features[i].id);
+        if (features[i].label) json_string(json, "label", features[i].label);
+        json_verbatim(json, "properties", properties);
+        json_end_object(json);
+        free(properties);
+    }
+    json_end_array(json);
+    free(features);
+    char *properties = node_properties(scene, hit);
+    if (properties) json_verbatim(json, "properties", properties);
+    free(properties);
+}
+
+static void say_features(app_text *text, const gp_scene *scene, const gp_hit *hit)
+{
+    size_t count = 0;
+    gp_feature *features = features_of(scene, hit, &count);
+    for (const gp_feature *feature = features; count--; feature++) {
+        char *properties = feature_properties(gp_scene_model(scene, hit->placement), feature);
+        app_say(text, "  feature   %u in set %d", feature->id, feature->set);
+        if (feature->label) app_say(text, " (%s)", feature->label);
+        if (feature->table != GP_NONE) app_say(text, " %s", properties);
+        app_say(text, "\n");
+        free(properties);
+    }
+    free(features);
+    char *properties = node_properties(scene, hit);
+    if (properties) app_say(text, "  property  %s\n", properties);
+    free(properties);
+}
+
 static void json_details(app_json *json, const gp_model *model, const gp_hit *hit, const path *up)
 {
     json_vec3(json, "smooth_normal", hit->smooth_normal);
@@ -118,6 +185,7 @@ void app_json_hit(app_json *json, const gp_scene *scene, const gp_hit *hit, bool
     path up;
     path_find(&up, model, hit->node);
     json_indices(json, "path", up.nodes, up.count);
+    json_features(json, scene, hit);
     if (details) json_details(json, model, hit, &up);
     path_free(&up);
 }
@@ -160,7 +228,6 @@ static void say_details(app_text *text, const gp_model *model, const gp_hit *hit
         app_say(text, "  smooth    %s\n  side      %s\n", app_xyz(hit->smooth_normal).text,
                 hit->back_face ? "back" : "front");
     app_say(text, "  weights   %s\n", app_xyz(weights).text);
-    if (hit->has_feature_id) app_say(text, "  feature   %u\n", hit->feature_id);
     for (size_t i = up->count; i--;) {
         for (size_t m = 0; m < APP_COUNT(members); m++) {
             if (!app_add_member(text, members[m][0], model, "nodes", up->nodes[i], members[m][1]))
@@ -190,6 +257,7 @@ void app_say_hit(app_text *text, const gp_scene *scene, const gp_hit *hit, bool 
     app_say(text, "  position  %s\n  distance  %g\n", app_xyz(hit->position).text, hit->distance);
     if (hit->kind >= GP_HIT_TRIANGLE) app_say(text, "  normal    %s\n", app_xyz(hit->normal).text);
     if (hit->has_uv) app_say(text, "  uv        %g,%g\n", hit->uv.x, hit->uv.y);
+    say_features(text, scene, hit);
     if (details) say_details(text, model, hit, &up);
     path_free(&up);
 }

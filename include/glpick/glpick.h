@@ -9,6 +9,7 @@
 #include "camera.h"
 #include "distortion.h"
 #include "face.h"
+#include "feature.h"
 #include "flow.h"
 #include "geometry.h"
 #include "load.h"

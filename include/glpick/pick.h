@@ -37,7 +37,7 @@ typedef struct gp_hit {
     gp_vec3 smooth_normal; /* from NORMAL, on the same side; `normal` where there is none */
     double barycentric[3]; /* the weights of the element's vertices */
     gp_vec2 uv;            /* TEXCOORD_0, with no texture transform */
-    uint32_t feature_id;   /* from EXT_mesh_features or the caller's ids */
+    uint32_t feature_id;   /* in the first set, or the caller's: see feature.h */
     bool has_uv, has_feature_id;
     bool back_face;
     uint64_t user_id; /* the placement's; set with `identity_only` too */

@@ -102,7 +102,9 @@ typedef struct gp_highlight {
     gp_target target;
     const uint32_t *elements; /* with a primitive, only these of it; copied */
     size_t element_count;
-    uint64_t reserved[2];
+    bool has_feature_set; /* `elements` are ids in this set, which lies in a texture */
+    int32_t feature_set;
+    uint64_t reserved[1];
 } gp_highlight;
 
 typedef struct gp_highlight_style {

@@ -223,7 +223,7 @@ void gpi_attributes_apply(gpi_caller_attributes *attributes, gpi_geometry *geome
     geometry->uv_count = held[UVS] != NULL;
     attributes->features.ids = held[IDS];
     geometry->features = &attributes->features;
-    geometry->has_features = held[IDS];
+    geometry->feature_set_count = held[IDS] != NULL;
     geometry->influences = attributes->blocks[SKIN];
     geometry->influence_count = attributes->set_count;
     geometry->joint_limit = attributes->joint_limit;

@@ -27,11 +27,14 @@ typedef struct gpi_influences {
 /* NULL when it has none of that name. */
 const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name);
 
-/* Where a primitive's feature ids come from: a texture, an attribute, or else vertex numbers. */
+/* Where a set of feature ids comes from: a texture, an attribute, or else the numbers of vertices
+ * or instances. */
 typedef struct gpi_features {
     const gp_attribute *attribute; /* or NULL; a Draco stream may yet give it another accessor */
-    const gp_accessor *ids;        /* the caller's, in place of that */
-    bool by_element;
+    const gp_accessor *ids;        /* the caller's or the instances', in place of that */
+    bool by_element, is_faulty, has_table;
+    int32_t table;
+    const char *label;
     gp_texture_use texture;
     const gp_pixels *pixels; /* of the texture; their `rgba` is NULL when it cannot be read */
     uint8_t channels[4], channel_count;
@@ -65,14 +68,14 @@ typedef struct gpi_geometry {
     const gp_accessor *normals, *tangents, *colors; /* may be NULL */
     const gp_accessor *const *uvs;                  /* by set; an entry may be NULL */
     uint32_t uv_count;
-    bool has_features; /* see gpi_geometry_feature */
+    uint32_t feature_set_count; /* of `features`: see model/features.h */
     bool clockwise;
     uint8_t
         solid; /* this and `topology` are filled when first asked for: see solid.h, topology.h */
     const gpi_features *features;
     struct gpi_topology *topology;
     struct gpi_boundary *boundary; /* the same: see boundary.h */
-    gpi_memory *memory; /* its owner's */
+    gpi_memory *memory;            /* its owner's */
 
     /* Only the caller's geometries change. `revision` counts every update; `position_revision`
      * those that may move a vertex; `topology_revision` those of the indices or the range. */
@@ -160,11 +163,5 @@ uint32_t gpi_accessor_element_size(const gp_accessor *accessor);
 
 /* Decodes the `width` values of one element. */
 void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double *values);
-
-/* The author's id at a spot of an element: EXT_mesh_features' first set, by attribute, vertex
- * number or texture, or the caller's ids. False where there is none. */
-bool gpi_geometry_feature(const gp_model *model, const gpi_geometry *geometry,
-                          const double *morph_weights, uint32_t element, const double weights[3],
-                          uint32_t *id);
 
 #endif

@@ -14,7 +14,7 @@ static bool is_supported(const char *name)
         "KHR_node_selectability\0KHR_node_visibility\0KHR_texture_basisu\0KHR_texture_transform\0"
         "KHR_xmp_json_ld\0EXT_mesh_features\0EXT_mesh_gpu_instancing\0EXT_meshopt_compression\0"
         "CESIUM_RTC\0EXT_mesh_primitive_restart\0KHR_mesh_primitive_restart\0"
-        "EXT_texture_avif\0EXT_texture_webp\0";
+        "EXT_texture_avif\0EXT_texture_webp\0EXT_instance_features\0EXT_structural_metadata\0";
     for (const char *word = known; *word; word += strlen(word) + 1)
         if (strcmp(word, name) == 0) return true;
     return false;

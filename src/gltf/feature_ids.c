@@ -6,14 +6,18 @@
 #include <stdio.h>
 
 typedef struct feature_json {
-    uint64_t attribute, null_id;
+    uint64_t attribute, null_id, table;
     const gpi_json *texture;
+    const char *label;
+    char attribute_name[40];
 } feature_json;
 
 #define OWNER feature_json
 static const gpi_field feature_fields[] = {GPI_ESSENTIAL("attribute", U64, attribute, 0),
                                            GPI_FIELD("nullFeatureId", U64, null_id, 0),
                                            GPI_ESSENTIAL("texture", OBJECT, texture, 0),
+                                           GPI_FIELD("propertyTable", U64, table, 0),
+                                           GPI_FIELD("label", TEXT, label, 0),
                                            {0}};
 
 static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_features *features)
@@ -40,48 +44,119 @@ static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_fe
     return image->ids;
 }
 
-static bool read_feature_set(gp_loader *loader, const gpi_json *json, gpi_geometry *geometry)
+/* What the sets of primitives and of instances have in common. */
+static bool read_set(gp_loader *loader, const gpi_json *json, feature_json *read,
+                     gpi_features *features)
 {
-    feature_json read = {.attribute = UINT64_MAX, .null_id = UINT64_MAX};
-    gpi_features *features = GPI_BUILDER_NEW(&loader->builder, gpi_features, 1);
-    if (!features || !gpi_read_fields(loader, json, feature_fields, &read)) return false;
-    *features = (gpi_features){.texture = GPI_NO_TEXTURE, .null_id = read.null_id};
-    if (read.attribute != UINT64_MAX) {
-        char name[40];
-        snprintf(name, sizeof name, "_FEATURE_ID_%llu", (unsigned long long)read.attribute);
-        features->attribute = gpi_find_attribute(geometry->primitive, name);
-        if (!features->attribute) {
-            gpi_warn(gpi_at(&loader->builder, json), "/attribute", "the primitive has no %s", name);
-            return true;
-        }
-    } else if (read.texture && !read_feature_texture(loader, read.texture, features)) {
-        return false;
+    *read = (feature_json){.attribute = UINT64_MAX, .null_id = UINT64_MAX, .table = UINT64_MAX};
+    if (!gpi_read_fields(loader, json, feature_fields, read)) return false;
+    *features =
+        (gpi_features){.texture = GPI_NO_TEXTURE, .null_id = read->null_id, .label = read->label};
+    if (read->attribute != UINT64_MAX)
+        (void)snprintf(read->attribute_name, sizeof read->attribute_name, "_FEATURE_ID_%llu",
+                       (unsigned long long)read->attribute);
+    if (read->table == UINT64_MAX) return true;
+    features->has_table = read->table < loader->builder.model->table_count;
+    features->table = (int32_t)read->table;
+    if (features->has_table) return true;
+    GPI_MALFORMED(gpi_at(&loader->builder, json), "/propertyTable", "there is no such table");
+    return gpi_drop(&loader->builder, "the features have no properties");
+}
+
+static bool read_primitive_set(gp_loader *loader, const gpi_json *json, const void *primitive,
+                               gpi_features *features)
+{
+    feature_json read;
+    if (!read_set(loader, json, &read, features)) return false;
+    if (!*read.attribute_name)
+        return !read.texture || read_feature_texture(loader, read.texture, features);
+    features->attribute = gpi_find_attribute(primitive, read.attribute_name);
+    return features->attribute || GPI_MALFORMED(gpi_at(&loader->builder, json), "/attribute",
+                                                "the primitive has no %s", read.attribute_name);
+}
+
+static bool read_instance_set(gp_loader *loader, const gpi_json *json, const void *owner,
+                              gpi_features *features)
+{
+    const gp_node *node = owner;
+    feature_json read;
+    if (!read_set(loader, json, &read, features)) return false;
+    if (!*read.attribute_name) return true;
+    const gpi_json *instancing =
+        gpi_extension(loader, gpi_item(loader, loader->lists[GP_KIND_NODE], node->file_node),
+                      "EXT_mesh_gpu_instancing");
+    const gpi_json *attribute =
+        gpi_member(loader, gpi_member(loader, instancing, "attributes"), read.attribute_name);
+    int32_t index = GP_NONE;
+    if (attribute && !gpi_read_index(loader, attribute, GP_KIND_ACCESSOR, &index)) return false;
+    const gp_accessor *ids = features->ids = gp_model_accessor(loader->builder.model, index);
+    return (ids && ids->data && ids->width == 1 && ids->count >= node->instance_count) ||
+           GPI_MALFORMED(gpi_at(&loader->builder, json), "/attribute",
+                         "there is no %s with a number for each instance", read.attribute_name);
+}
+
+typedef bool set_reader(gp_loader *loader, const gpi_json *json, const void *owner,
+                        gpi_features *features);
+
+/* A faulty set keeps its number, and has no ids. */
+static bool read_sets(gp_loader *loader, const gpi_json *extension, set_reader *read,
+                      const void *owner, const gpi_features **all, uint32_t *count)
+{
+    static const gpi_field extension_fields[] = {{.name = "featureIds", .type = GPI_FIELD_ARRAY},
+                                                 {0}};
+    const gpi_json *list = NULL;
+    if (extension && !gpi_read_fields(loader, extension, extension_fields, (void *)&list))
+        return gpi_drop(&loader->builder, "hits have no feature id");
+    if (!gpi_json_count(list)) return true;
+    gpi_features *sets = GPI_BUILDER_NEW(&loader->builder, gpi_features, list->size);
+    if (!sets) return false;
+    *all = sets;
+    *count = list->size;
+    for (uint32_t i = 0; i < list->size; i++) {
+        sets[i].is_faulty = !read(loader, gpi_item(loader, list, i), owner, &sets[i]);
+        if (sets[i].is_faulty && !gpi_drop(&loader->builder, "hits have no id in this set"))
+            return false;
     }
-    geometry->features = features;
     return true;
 }
 
 bool gpi_read_features(gp_loader *loader)
 {
-    static const gpi_field extension_fields[] = {{.name = "featureIds", .type = GPI_FIELD_ARRAY},
-                                                 {0}};
     const gp_model *model = loader->builder.model;
     gpi_geometry *geometry = model->geometries;
     for (uint32_t m = 0; m < model->counts[GP_KIND_MESH]; m++) {
         const gpi_json *mesh = gpi_item(loader, loader->lists[GP_KIND_MESH], m);
         const gpi_json *primitives = gpi_member(loader, mesh, "primitives");
-        for (uint32_t p = 0; p < model->meshes[m].primitive_count; p++, geometry++) {
-            const gpi_json *extension =
-                gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features");
-            const gpi_json *sets = NULL;
-            if (extension && !gpi_read_fields(loader, extension, extension_fields, (void *)&sets) &&
-                !gpi_drop(&loader->builder, "hits have no feature id"))
+        for (uint32_t p = 0; p < model->meshes[m].primitive_count; p++, geometry++)
+            if (!read_sets(
+                    loader,
+                    gpi_extension(loader, gpi_item(loader, primitives, p), "EXT_mesh_features"),
+                    read_primitive_set, geometry->primitive, &geometry->features,
+                    &geometry->feature_set_count))
                 return false;
-            if (gpi_json_count(sets) &&
-                !read_feature_set(loader, gpi_item(loader, sets, 0), geometry) &&
-                !gpi_drop(&loader->builder, "hits have no feature id"))
-                return false;
-        }
+    }
+    return true;
+}
+
+bool gpi_read_instance_features(gp_loader *loader)
+{
+    gp_model *model = loader->builder.model;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_NODE]; i++) {
+        const gp_node *node = &model->nodes[i];
+        if (!node->instance_count) continue;
+        const gpi_json *json = gpi_item(loader, loader->lists[GP_KIND_NODE], node->file_node);
+        const gpi_json *extension = gpi_extension(loader, json, "EXT_instance_features");
+        if (!extension) continue;
+        if (!model->instance_features)
+            model->instance_features =
+                GPI_BUILDER_NEW(&loader->builder, gpi_feature_sets, model->counts[GP_KIND_NODE]);
+        gpi_feature_sets *sets = model->instance_features;
+        if (!sets) return false;
+        if (node->file_node < (int32_t)i && sets[node->file_node].count)
+            sets[i] = sets[node->file_node];
+        else if (!read_sets(loader, extension, read_instance_set, node, &sets[i].items,
+                            &sets[i].count))
+            return false;
     }
     return true;
 }

@@ -11,6 +11,7 @@
 #include "gltf/feature_ids.h"
 #include "gltf/images.h"
 #include "gltf/meshopt.h"
+#include "gltf/metadata.h"
 #include "gltf/nodes.h"
 #include "gltf/state.h"
 #include "gltf/usage.h"
@@ -29,6 +30,7 @@ static const struct {
     {gpi_ask_fallback_buffers, true},
     {gpi_bind_views, false},
     {gpi_choose_images, false},
+    {gpi_read_metadata, false},
     {gpi_read_features, false},
     {gpi_ask_draco, false},
     {gpi_ask_pixels, true},
@@ -259,7 +261,7 @@ gp_model *gp_loader_finish(gp_loader *loader, gp_error *error)
     gpi_share_draco(loader);
     gpi_share_alphas(loader);
     bool made = gpi_bind_accessors(loader) && gpi_bind_nodes(loader) &&
-                gpi_make_geometries(&loader->builder) && gpi_check_crowding(&loader->builder) &&
-                gpi_make_tracks(&loader->builder);
+                gpi_read_instance_features(loader) && gpi_make_geometries(&loader->builder) &&
+                gpi_check_crowding(&loader->builder) && gpi_make_tracks(&loader->builder);
     return end_load(loader, made, error);
 }

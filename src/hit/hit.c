@@ -1,6 +1,7 @@
 #include "hit/hit.h"
 
 #include "geometry/texels.h"
+#include "scene/features.h"
 
 /* Scaled first, so that neither a tiny nor a huge triangle leaves the range of doubles. */
 static gp_vec3 direction_of(gp_vec3 vector)
@@ -75,10 +76,8 @@ static void describe_surface_point(const gpi_intersection *intersection, gp_hit 
     hit->back_face = intersection->back_face;
     if (intersection->kind == GP_HIT_TRIANGLE) describe_triangle(&element, hit);
     hit->has_uv = gpi_element_uv(&element, intersection->weights, &hit->uv);
-    if (geometry->has_features)
-        hit->has_feature_id =
-            gpi_geometry_feature(intersection->placement->model, geometry, element.pose.weights,
-                                 intersection->element, intersection->weights, &hit->feature_id);
+    gpi_spot spot = {geometry, element.pose.weights, intersection->element, intersection->weights};
+    hit->has_feature_id = gpi_part_feature(intersection->part, 0, &spot, &hit->feature_id);
 }
 
 static bool fill_identity(const gpi_intersection *intersection, gp_hit *hit)
@@ -106,6 +105,7 @@ void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit)
     hit->mesh_name = model->meshes[hit->mesh].name;
     hit->material_name = hit->material == GP_NONE ? NULL : model->materials[hit->material].name;
     if (intersection->kind != GP_HIT_CAP) describe_surface_point(intersection, hit);
+    else hit->has_feature_id = gpi_part_feature(intersection->part, 0, NULL, &hit->feature_id);
 }
 
 void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)

@@ -178,6 +178,7 @@ static bool add_features(gpi_model_builder *builder)
         if (!features) return false;
         *features = (gpi_features){.attribute = ids, .null_id = UINT64_MAX};
         geometry->features = features;
+        geometry->feature_set_count = 1;
     }
     return true;
 }

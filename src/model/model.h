@@ -33,6 +33,11 @@ typedef struct gpi_arena {
     size_t room, size;
 } gpi_arena;
 
+typedef struct gpi_feature_sets {
+    const gpi_features *items;
+    uint32_t count;
+} gpi_feature_sets;
+
 struct gp_model {
     gpi_memory memory;
     uint32_t references;
@@ -69,6 +74,10 @@ struct gp_model {
      * order[subtree_end[node]], which is not part of it. */
     int32_t *order;
     uint32_t *position, *subtree_end;
+
+    gpi_feature_sets *instance_features; /* by node; NULL when none has any */
+    struct gpi_property_table *tables;
+    uint32_t table_count;
 
     gpi_document document; /* empty for a model from arrays */
     gp_warning *warnings;

@@ -7,16 +7,19 @@
 
 static void check_features(gpi_model_builder *builder, gpi_geometry *geometry)
 {
-    const gpi_features *features = geometry->features;
-    if (!features) return;
-    uint32_t set = features->texture.uv_set;
-    if (features->texture.has_texture)
-        geometry->has_features = features->pixels && features->pixels->rgba.data &&
-                                 set < geometry->uv_count && geometry->uvs[set];
-    else
-        geometry->has_features =
-            !features->attribute ||
-            gpi_attribute_accessor(builder, geometry, features->attribute, 1, 1);
+    for (uint32_t i = 0; i < geometry->feature_set_count; i++) {
+        gpi_features *set = (gpi_features *)&geometry->features[i];
+        uint32_t uv_set = set->texture.uv_set;
+        if (set->is_faulty) continue;
+        if (set->attribute)
+            set->is_faulty = !gpi_attribute_accessor(builder, geometry, set->attribute, 1, 1);
+        if (!set->texture.has_texture) continue;
+        bool has_uv = uv_set < geometry->uv_count && geometry->uvs[uv_set];
+        set->is_faulty = !has_uv || !set->pixels || !set->pixels->rgba.data;
+        if (!has_uv)
+            gpi_warn(builder, "/attributes",
+                     "there is no TEXCOORD_%u, so hits have no feature id in set %u", uv_set, i);
+    }
 }
 
 static bool make_geometry(gpi_model_builder *builder, gpi_geometry *geometry, const gp_mesh *mesh,

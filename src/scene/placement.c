@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/appearance.h"
+#include "scene/node_properties.h"
 #include "scene/override.h"
 #include "scene/part_table.h"
 #include "scene/visibility.h"
@@ -211,6 +212,7 @@ void gpi_placement_destroy(gp_scene *scene, gpi_placement *placement)
     gpi_visibility_free(placement);
     gpi_free(placement->animated);
     gpi_free(placement->locals);
+    gpi_node_properties_free(placement->properties);
     gpi_free(placement);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/face.h"
 
 #include "base/error.h"
+#include "model/features.h"
 #include "tools/creases.h"
 #include "tools/occlusion.h"
 
@@ -138,11 +139,9 @@ static bool flood(gpi_memory *memory, triangle_set *found, double angle)
 /* A triangle has the id at its centre, so that it belongs to one face. */
 static bool feature_of(const triangle_set *found, uint32_t element, uint32_t *id)
 {
-    static const double center[3] = {1.0 / 3, 1.0 / 3, 1.0 / 3};
     const gpi_geometry *geometry = found->posed.pose.geometry;
-    return geometry->has_features &&
-           gpi_geometry_feature(found->posed.placement->model, geometry, found->posed.pose.weights,
-                                element, center, id);
+    gpi_spot spot = {geometry, found->posed.pose.weights, element, GPI_CENTER};
+    return gpi_feature_at(found->posed.placement->model, geometry->features, &spot, id);
 }
 
 /* Adds the triangles that share a piece or a feature id with a member. Members with no id flood. */
@@ -150,7 +149,7 @@ static bool grow(gpi_memory *memory, triangle_set *found, const gp_face_options 
 {
     const gpi_geometry *geometry = found->posed.pose.geometry;
     const gpi_topology *topology = found->topology;
-    bool by_key = !options || (geometry->has_features && !options->ignore_ids), fits = true;
+    bool by_key = !options || (geometry->feature_set_count && !options->ignore_ids), fits = true;
     gpi_table keys = {0};
     for (int pass = 0; pass < 2 && fits; pass++) {
         for (uint32_t i = 0; by_key && i < geometry->element_count && fits; i++) {

@@ -148,8 +148,9 @@ static void add_item(change *work, const gp_highlight *item)
         target.primitive = target.has_primitive ? given->primitive : GP_NONE;
     }
     if (GPI_RESERVE(&work->view->memory, work->items, work->count + 1))
-        work->items[work->count++] =
-            (gp_highlight){target, item->elements, item->element_count, {0}};
+        work->items[work->count++] = (gp_highlight){target, item->elements, item->element_count,
+                                                    .has_feature_set = item->has_feature_set,
+                                                    .feature_set = item->feature_set};
     else work->marks.failed = true;
 }
 
@@ -189,7 +190,7 @@ static void split_for_toggle(change *work, const gp_highlight *items, size_t cou
     for (size_t i = 0; i < count; i++) {
         if (!items[i].element_count || !is_selected(work, items[i].target)) continue;
         uint32_t all = element_count_of(work->view, &items[i].target);
-        add_item(work, &(gp_highlight){items[i].target, work->every_element, all, {0}});
+        add_item(work, &(gp_highlight){items[i].target, work->every_element, .element_count = all});
     }
     for (size_t i = 0; i < state->selection_count; i++) {
         const gp_highlight *old = &state->selection[i];

@@ -1,0 +1,116 @@
+#include "scene/node_properties.h"
+
+#include "base/error.h"
+#include "scene/scene.h"
+#include "json/parse.h"
+#include "json/write.h"
+
+#include <glpick/feature.h>
+
+enum { MOST_DEPTH = 256 };
+
+static gp_status parse(gpi_memory *memory, const char *json, size_t size, gpi_document *document,
+                       gp_error *error)
+{
+    if (size > GPI_JSON_MAX_SIZE)
+        return gpi_fail(error, GP_ERROR_LIMIT, NULL,
+                        "the properties are over the limit of 512 MiB");
+    if (size >= 3 && memcmp(json, "\xef\xbb\xbf", 3) == 0) json += 3, size -= 3;
+    size_t capacity = 1;
+    for (size_t i = 0; i < size; i++)
+        capacity += json[i] == ',' || json[i] == '[' || json[i] == '{';
+    document->text = GPI_NEW_ZEROED(memory, char, size + GPI_PARSE_PADDING);
+    document->values = GPI_NEW(memory, gpi_json, capacity);
+    if (!document->text || !document->values) return gpi_fail_memory(error);
+    memcpy(document->text, json, size);
+    gpi_parse_result result = gpi_json_parse(document, capacity, MOST_DEPTH);
+    if (result.outcome == GPI_PARSED) return GP_OK;
+    if (result.outcome != GPI_PARSE_INVALID)
+        return gpi_fail(error, GP_ERROR_LIMIT, NULL,
+                        "the properties are nested deeper than the limit of %d", MOST_DEPTH);
+    uint32_t line = 1;
+    for (size_t i = 0; i < result.offset && i < size; i++) line += json[i] == '\n';
+    return gpi_fail(error, GP_ERROR_FORMAT, NULL, "invalid JSON at line %u: %s", line,
+                    result.offset >= size ? "the text is truncated" : result.fault);
+}
+
+/* The key under which a name is in the table, or would be. Names that collide take the next. */
+static uint64_t key_of(const gpi_table *names, const gpi_document *document, const char *name)
+{
+    uint64_t key = 0;
+    for (const char *at = name; *at; at++) key = gpi_hash(key + (uint8_t)*at);
+    for (const gpi_json *member; (member = gpi_table_get(names, key)); key++)
+        if (strcmp(document->text + member->key, name) == 0) break;
+    return key;
+}
+
+static gp_status index_names(gpi_memory *memory, const gpi_document *document, gpi_table *names,
+                             gp_error *error)
+{
+    if (document->root->type != GPI_JSON_OBJECT)
+        return gpi_fail(error, GP_ERROR_FORMAT, NULL,
+                        "properties must be a JSON object whose keys are the names of nodes");
+    for (uint32_t i = 0; i < document->root->size; i++) {
+        const gpi_json *member = gpi_json_item(document, document->root, i);
+        const char *name = document->text + member->key;
+        if (member->type == GPI_JSON_NULL) continue;
+        if (member->type != GPI_JSON_OBJECT)
+            return gpi_fail(error, GP_ERROR_FORMAT, NULL,
+                            "the properties of \"%.80s\" must be a JSON object", name);
+        if (!gpi_table_set(memory, names, key_of(names, document, name), (void *)member))
+            return gpi_fail_memory(error);
+    }
+    return GP_OK;
+}
+
+static uint32_t match_nodes(const gp_model *model, const gpi_table *names,
+                            gpi_node_properties *properties)
+{
+    uint32_t matched = 0;
+    for (uint32_t i = 0; i < model->counts[GP_KIND_NODE]; i++) {
+        int32_t index = model->order[i];
+        const gp_node *node = &model->nodes[index];
+        const gpi_json *own =
+            node->name ? gpi_table_get(names, key_of(names, &properties->document, node->name))
+                       : NULL;
+        matched += own != NULL;
+        properties->by_node[index] =
+            own || node->parent == GP_NONE ? own : properties->by_node[node->parent];
+    }
+    return matched;
+}
+
+gp_status gp_scene_set_properties(gp_scene *scene, gp_placement placement, const char *json,
+                                  size_t size, uint32_t *matched, gp_error *error)
+{
+    gpi_placement *found = NULL;
+    GPI_TRY(gpi_scene_require(scene, placement, &found, error));
+    gpi_node_properties *made = NULL;
+    uint32_t count = 0;
+    if (json) {
+        size_t nodes = found->model->counts[GP_KIND_NODE];
+        made = gpi_alloc_zeroed(&scene->memory, sizeof *made + nodes * sizeof(void *), 1);
+        if (!made) return gpi_fail_memory(error);
+        gpi_table names = {0};
+        gp_status status = parse(&scene->memory, json, size, &made->document, error);
+        if (status == GP_OK) status = index_names(&scene->memory, &made->document, &names, error);
+        if (status == GP_OK) count = match_nodes(found->model, &names, made);
+        else gpi_node_properties_free(made);
+        gpi_table_free(&names);
+        GPI_TRY(status);
+    }
+    gpi_node_properties_free(found->properties);
+    found->properties = made;
+    if (matched) *matched = count;
+    return GP_OK;
+}
+
+size_t gp_scene_properties(const gp_scene *scene, gp_placement placement, int32_t node, char *text,
+                           size_t capacity)
+{
+    const gpi_placement *found = scene ? gpi_scene_find(scene, placement) : NULL;
+    if (!found || !found->properties || !gp_model_node(found->model, node))
+        return gpi_json_write(NULL, NULL, text, capacity);
+    return gpi_json_write(&found->properties->document, found->properties->by_node[node], text,
+                          capacity);
+}

@@ -1,0 +1,21 @@
+/* The properties that the caller gives a placement's nodes, by their names. */
+#ifndef GPI_SCENE_NODE_PROPERTIES_H
+#define GPI_SCENE_NODE_PROPERTIES_H
+
+#include "base/memory.h"
+#include "json/document.h"
+
+typedef struct gpi_node_properties {
+    gpi_document document;
+    const gpi_json *by_node[]; /* its own or an ancestor's, or NULL */
+} gpi_node_properties;
+
+static inline void gpi_node_properties_free(gpi_node_properties *properties)
+{
+    if (!properties) return;
+    gpi_free(properties->document.text);
+    gpi_free(properties->document.values);
+    gpi_free(properties);
+}
+
+#endif

@@ -1,0 +1,184 @@
+/* From a hit to its features, and from features to what they are made of. */
+#include "base/error.h"
+#include "scene/features.h"
+#include "scene/pose.h"
+#include "scene/target.h"
+
+#include <glpick/feature.h>
+
+static const gpi_part *part_of(const gp_scene *scene, const gp_hit *hit, gp_error *error)
+{
+    gpi_placement *placement = NULL;
+    const gpi_part *part = NULL;
+    if (!scene || !hit || !hit->kind) {
+        GPI_FAIL_ARGUMENT(error, "features need a scene and a hit that is no miss");
+        return NULL;
+    }
+    if (gpi_scene_require(scene, hit->placement, &placement, error) ||
+        gpi_placement_find_part(placement, hit->node, hit->instance, hit->primitive, &part,
+                                error) ||
+        gpi_require_index((int32_t)hit->element, part->geometry->element_count, "element", error))
+        return NULL;
+    return part;
+}
+
+static bool feature_of(const gpi_part *part, const gp_hit *hit, int32_t set, gp_feature *feature)
+{
+    const gpi_features *source = gpi_part_feature_set(part, set);
+    if (!source) return false;
+    gpi_pose pose;
+    gpi_part_pose(part->placement, part, &pose);
+    gpi_spot spot = {part->geometry, pose.weights, hit->element, hit->barycentric};
+    *feature = (gp_feature){
+        .set = set, .table = source->has_table ? source->table : GP_NONE, .label = source->label};
+    return gpi_part_feature(part, set, hit->kind == GP_HIT_CAP ? NULL : &spot, &feature->id);
+}
+
+size_t gp_hit_features(const gp_scene *scene, const gp_hit *hit, gp_feature *features,
+                       size_t capacity)
+{
+    const gpi_part *part = part_of(scene, hit, NULL);
+    size_t count = 0;
+    for (int32_t set = 0; part && gpi_part_feature_set(part, set); set++) {
+        gp_feature feature;
+        if (feature_of(part, hit, set, &feature) && count++ < capacity)
+            features[count - 1] = feature;
+    }
+    return count;
+}
+
+/* The items do not point at their elements until all are found. */
+typedef struct search {
+    gpi_memory memory;
+    const gp_feature_options *options;
+    gpi_table wanted; /* by id */
+    gp_highlight *items;
+    uint32_t *elements;
+    size_t item_count, element_count;
+} search;
+
+static bool add_element(search *work, uint32_t element)
+{
+    if (!GPI_RESERVE(&work->memory, work->elements, work->element_count + 1)) return false;
+    work->elements[work->element_count++] = element;
+    return true;
+}
+
+static bool add_item(search *work, gp_highlight item)
+{
+    if (!GPI_RESERVE(&work->memory, work->items, work->item_count + 1)) return false;
+    work->items[work->item_count++] = item;
+    return true;
+}
+
+static bool search_set(search *work, const gpi_part *part, int32_t set, const gpi_features *source)
+{
+    const gp_feature_options *options = work->options;
+    const gpi_geometry *geometry = part->geometry;
+    gp_highlight item = {.target = {.placement = part->placement->id,
+                                    .has_node = true,
+                                    .node = part->node,
+                                    .has_instance = part->instance != GP_NONE,
+                                    .instance = part->instance,
+                                    .has_primitive = true,
+                                    .primitive = part->primitive,
+                                    .without_subtree = true}};
+    uint32_t id = 0;
+    if ((uint32_t)set >= geometry->feature_set_count)
+        return !gpi_part_feature(part, set, NULL, &id) || !gpi_table_get(&work->wanted, id) ||
+               add_item(work, item);
+    size_t before = work->element_count;
+    if (source->texture.has_texture) {
+        item.has_feature_set = true;
+        item.feature_set = set;
+        for (size_t i = 0; i < options->id_count; i++)
+            if (options->ids[i] != source->null_id && !add_element(work, options->ids[i]))
+                return false;
+    } else {
+        gpi_spot spot = {geometry, NULL, geometry->first_element, GPI_CENTER};
+        for (; spot.element < geometry->element_count; spot.element++)
+            if (gpi_part_feature(part, set, &spot, &id) && gpi_table_get(&work->wanted, id) &&
+                !add_element(work, spot.element))
+                return false;
+    }
+    item.element_count = work->element_count - before;
+    return !item.element_count || add_item(work, item);
+}
+
+static bool search_parts(search *work, gpi_placement *placement)
+{
+    const gp_feature_options *options = work->options;
+    for (size_t i = 0; i < options->id_count; i++)
+        if (!gpi_table_set(&work->memory, &work->wanted, options->ids[i], work)) return false;
+    gpi_target_parts parts = gpi_target_parts_of(placement, &options->target);
+    for (const gpi_part *part; options->id_count && (part = gpi_target_next(&parts));) {
+        const gpi_features *source = NULL;
+        for (int32_t set = 0; (source = gpi_part_feature_set(part, set)); set++) {
+            bool matches = options->has_table ? source->has_table && source->table == options->table
+                                              : set == options->set;
+            if (matches && !source->is_faulty && !search_set(work, part, set, source)) return false;
+        }
+    }
+    return true;
+}
+
+/* One block: the items, and then their elements. */
+static bool hand_over(const search *work, gp_highlights *found)
+{
+    size_t size = work->item_count * sizeof *work->items + work->element_count * sizeof(uint32_t);
+    if (!gpi_reserve_detached(work->memory.allocator, &found->items, size + 1, 1)) return false;
+    uint32_t *elements = (uint32_t *)(found->items + work->item_count);
+    if (work->element_count)
+        memcpy(elements, work->elements, work->element_count * sizeof *elements);
+    for (found->count = 0; found->count < work->item_count; found->count++) {
+        gp_highlight *item = &found->items[found->count];
+        *item = work->items[found->count];
+        if (item->element_count) item->elements = elements;
+        elements += item->element_count;
+    }
+    return true;
+}
+
+gp_status gp_features_find(const gp_scene *scene, const gp_feature_options *options,
+                           gp_highlights *found, gp_error *error)
+{
+    if (!scene || !options || !found || (options->id_count && !options->ids))
+        return GPI_FAIL_ARGUMENT(error, "features need a scene, ids, and a gp_highlights to fill");
+    gpi_placement *placement = NULL;
+    GPI_TRY(gpi_target_require(scene, &options->target, &placement, error));
+    if (options->has_table)
+        GPI_TRY(gpi_require_index(options->table, placement->model->table_count, "property table",
+                                  error));
+    search work = {.memory.allocator = scene->memory.allocator, .options = options};
+    bool fits = search_parts(&work, placement) && hand_over(&work, found);
+    gpi_table_free(&work.wanted);
+    gpi_free(work.items);
+    gpi_free(work.elements);
+    return fits ? GP_OK : gpi_fail_memory(error);
+}
+
+gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32_t set,
+                          gp_highlights *found, gp_error *error)
+{
+    const gpi_part *part = part_of(scene, hit, error);
+    if (!part) return GP_ERROR_ARGUMENT;
+    gp_feature feature = {.table = GP_NONE};
+    bool exists = feature_of(part, hit, set, &feature);
+    gp_feature_options options = {.target = gp_hit_target(hit),
+                                  .has_table = feature.table != GP_NONE,
+                                  .table = feature.table,
+                                  .set = set,
+                                  .ids = &feature.id,
+                                  .id_count = exists};
+    if (options.has_table) options.target = (gp_target){.placement = hit->placement};
+    else if ((uint32_t)set >= part->geometry->feature_set_count)
+        options.target.has_instance = false;
+    return gp_features_find(scene, &options, found, error);
+}
+
+void gp_highlights_free(gp_highlights *found)
+{
+    if (!found) return;
+    gpi_free(found->items);
+    *found = (gp_highlights){0};
+}
