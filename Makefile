@@ -107,7 +107,7 @@ build-bench:
 bench: build-bench
 	$(BUILD)/bench/cpu $(ARGS) $(FILES)
 
-# Rewrites the table and the chart in docs/speed.md, from every workload and the FILES.
+# Rewrites the table in docs/speed.md, from every workload and the FILES.
 bench-docs: build-bench
 	$(BUILD)/bench/cpu --workload all $(ARGS) $(FILES) > $(BUILD)/bench/cpu.md
 	python3 bench/report.py $(BUILD)/bench/cpu.md
@@ -156,7 +156,7 @@ test-browsers: build-web
 	$(need) gl test browsers
 	GLPICK_ENGINES=$(ENGINES) xvfb-run -a $(npm_program) run test-engines
 
-# make bench-web ARGS="--figure warm --workload dense --quick"; --docs rewrites docs/speed.md.
+# make bench-web ARGS="--figure warm --workload dense --quick"
 bench-web: build-web
 	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
 	$(call compile,$(BUILD)) --target bench_generate glpick

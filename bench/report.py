@@ -1,95 +1,80 @@
 #!/usr/bin/env python3
-"""Puts the table that bench/cpu printed into docs/speed.md, and draws it as docs/speed.svg."""
+"""Sums up the table that bench/cpu printed, and puts it into docs/speed.md."""
 
-import math
 import re
 import sys
 from dataclasses import dataclass
-from html import escape
 from pathlib import Path
+from statistics import geometric_mean
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+PAGE = Path(__file__).resolve().parent.parent / "docs" / "speed.md"
 START, END = "<!-- cpu table -->\n", "<!-- end of cpu table -->\n"
-WIDTH, AXIS_LEFT, AXIS_RIGHT, LINE = 860, 260, 790, 17
-LOWEST, HIGHEST = 0.01, 1000
-STYLE = (
-    "text{font:12px sans-serif;fill:#222}.figure{font-weight:bold}.end{text-anchor:end}"
-    ".middle{text-anchor:middle}.ahead{fill:#2b7bba}.behind{fill:#d9822b}"
-    ".grid{stroke:#ddd}.level{stroke:#888}.goal{stroke:#000;stroke-width:2}"
+GENERATED = ("dense", "assembly", "crowd", "character")
+UNITS = {"µs": 1e-6, "ms": 1e-3, "B": 1.0, "MB": 1e6}
+FIGURES = (
+    "First pick, from the loaded model",
+    "Moving pick, by the clip",
+    "Moving pick, on the caller's skinned arrays",
+    "New vertices, then a pick",
+    "All transforms changed, as borrowed floats, then a pick",
+    "Add a part, pick, remove it",
+    "Move one part, then pick",
+    "Warm pick, after 10,000 hovers",
+    "Warm pick, prepared",
+    "One ray, prepared",
+    "A batch of scattered rays",
+    "A batch of scattered rays, any hit",
+    "A batch of camera rays",
+    "A batch of lidar rays",
+    "Build, then a million scattered rays",
+    "A new pose, then 10,000 rays",
+    "Closest points, near the surface",
+    "Closest points, in the bounds",
+    "Scattered rays on two threads, by the wall clock",
+    "1920x1080 map",
+    "Memory a triangle, prepared, against the fastest",
 )
 
 
 @dataclass
 class Row:
-    text: str
     figure: str
     scene: str
+    ours: str
     peer: str
     lead: float
-    goal: float | None
 
 
 def parse(line: str) -> Row:
-    figure, scene, _, _, peer, lead, goal, _ = (cell.strip() for cell in line.split("|")[1:-1])
-    wanted = float(goal.partition("x")[0]) if goal else None
-    return Row(line, figure, scene, peer.partition(":")[0], float(lead[:-1]), wanted)
+    figure, scene, ours, _, peer, lead, _ = (cell.strip() for cell in line.split("|")[1:-1])
+    return Row(figure, scene, ours, peer.partition(":")[0], float(lead[:-1]))
 
 
-def by_figure(rows: list[Row]) -> dict[str, list[Row]]:
-    """Figures that start with the same word stay together."""
-    words = [row.figure.split()[0] for row in rows]
-    groups: dict[str, list[Row]] = {}
-    for row in sorted(rows, key=lambda row: words.index(row.figure.split()[0])):
-        groups.setdefault(row.figure, []).append(row)
-    return groups
+def amount(row: Row) -> float:
+    number, unit = row.ours.split()
+    return float(number) * UNITS[unit]
 
 
-def x_of(lead: float) -> float:
-    along = math.log(min(max(lead, LOWEST), HIGHEST) / LOWEST) / math.log(HIGHEST / LOWEST)
-    return round(AXIS_LEFT + along * (AXIS_RIGHT - AXIS_LEFT), 1)
+def times(lead: float) -> str:
+    return f"{lead:.0f}x" if lead >= 9.95 else f"{lead:.{1 if lead >= 2 else 2}f}x"
 
 
-def text(x: float, y: float, kind: str, words: str) -> str:
-    return f'<text x="{x:g}" y="{y}" class="{kind}">{escape(words)}</text>'
-
-
-def upright(x: float, top: float, bottom: float, kind: str) -> str:
-    return f'<path d="M{x} {top}V{bottom}" class="{kind}"/>'
-
-
-def bar(row: Row, y: int) -> str:
-    left, right = sorted((x_of(1), x_of(row.lead)))
-    kind = "ahead" if row.lead >= 1 else "behind"
-    goal = x_of(row.goal or 1)
+def cells(rows: list[Row]) -> str:
+    if not rows:
+        return " | "
+    if len(rows) == 1:
+        return f"{rows[0].ours} | {times(rows[0].lead)}"
+    leads = [row.lead for row in rows]
     return (
-        text(AXIS_LEFT - 10, y, "end", row.scene)
-        + f'<rect x="{left}" y="{y - 10}" width="{right - left:.1f}" height="12" class="{kind}"/>'
-        + (upright(goal, y - 12, y + 4, "goal") if row.goal else "")
-        + text(max(right, goal) + 6, y, "lead", f"{row.lead:g}x")
+        f"{min(rows, key=amount).ours} to {max(rows, key=amount).ours} | "
+        f"{times(geometric_mean(leads))} ({times(min(leads))} to {times(max(leads))})"
     )
 
 
-def chart(groups: dict[str, list[Row]]) -> str:
-    marks = [text(10, 20, "key", "How many times faster or smaller glpick is. A black mark is a goal.")]
-    y = 42
-    for figure, rows in groups.items():
-        y += LINE + 7
-        marks.append(text(10, y, "figure", f"{figure.replace('`', '')} (peer: {rows[0].peer})"))
-        top = y + 5
-        bottom = top + LINE * len(rows)
-        for lead in (0.01, 0.1, 1, 10, 100, 1000):
-            marks.append(upright(x_of(lead), top, bottom, "level" if lead == 1 else "grid"))
-        for row in rows:
-            y += LINE
-            marks.append(bar(row, y))
-    for lead in (0.01, 0.1, 1, 10, 100, 1000):
-        marks += [text(x_of(lead), at, "middle", f"{lead}x") for at in (44, y + 22)]
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{y + 34}">\n'
-        f'<style>{STYLE}</style>\n<rect width="100%" height="100%" fill="#fff"/>\n'
-        + "\n".join(marks)
-        + "\n</svg>\n"
-    )
+def summary(figure: str, rows: list[Row]) -> str:
+    real = [row for row in rows if row.scene.partition("-")[0] not in GENERATED]
+    generated = [row for row in rows if row.scene in GENERATED]
+    return f"| {figure} | {rows[0].peer} | {cells(real)} | {cells(generated)} |"
 
 
 def processor() -> str:
@@ -98,15 +83,18 @@ def processor() -> str:
 
 
 def main(table: str) -> None:
-    title, _, heading, rule, *lines = Path(table).read_text(encoding="utf-8").splitlines()
-    groups = by_figure([parse(line) for line in lines])
-    rows = [row.text for group in groups.values() for row in group]
-    section = "\n".join([f"{title} Measured on {processor()}.", "", heading, rule, *rows, ""])
-    page = (DOCS / "speed.md").read_text(encoding="utf-8")
-    page = page[: page.index(START)] + START + section + "\n" + page[page.index(END) :]
-    (DOCS / "speed.md").write_text(page, encoding="utf-8")
-    shown = {figure: group for figure, group in groups.items() if any(row.goal for row in group)}
-    (DOCS / "speed.svg").write_text(chart(shown), encoding="utf-8")
+    title, _, _, _, *lines = Path(table).read_text(encoding="utf-8").splitlines()
+    rows = [parse(line) for line in lines]
+    section = [
+        f"{title} Measured on {processor()}.",
+        "",
+        "| Figure | Peer | Real models | Lead | Generated scenes | Lead |",
+        "|---|---|--:|--:|--:|--:|",
+        *(summary(figure, [row for row in rows if row.figure == figure]) for figure in FIGURES),
+    ]
+    page = PAGE.read_text(encoding="utf-8")
+    before, after = page[: page.index(START)], page[page.index(END) :]
+    PAGE.write_text(before + START + "\n".join(section) + "\n\n" + after, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/glpick)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/glpick-config-version.cmake
-  COMPATIBILITY SameMajorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(EXPORT glpick FILE glpick-config.cmake NAMESPACE glpick:: DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/glpick-config-version.cmake DESTINATION ${package_folder})
 

@@ -12,7 +12,7 @@ if(GLPICK_INSTALL OR BUILD_SHARED_LIBS)
   target_link_options(glpick_shared PRIVATE LINKER:--version-script=${exports},--gc-sections,-Bsymbolic-functions)
   target_include_directories(glpick_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   set_target_properties(glpick_shared PROPERTIES OUTPUT_NAME glpick EXPORT_NAME glpick
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports}
+    VERSION ${PROJECT_VERSION} SOVERSION 1 LINK_DEPENDS ${exports}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 

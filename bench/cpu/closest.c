@@ -122,9 +122,9 @@ static float make_points(const subject *s, const mesh *flat, bool is_near)
 static void measure_spread(subject *s, bool is_near)
 {
     row batch =
-        new_row(is_near ? "Closest points, near the surface" : "Closest points, in the bounds", 3);
-    row single = new_row(
-        is_near ? "One closest point, near the surface" : "One closest point, in the bounds", 0);
+        new_row(is_near ? "Closest points, near the surface" : "Closest points, in the bounds");
+    row single = new_row(is_near ? "One closest point, near the surface"
+                                 : "One closest point, in the bounds");
     mesh best = {0};
     float size = 0;
     for (uint32_t i = 0; i < WARM_SETTING_COUNT; i++) {

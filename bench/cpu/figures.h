@@ -22,14 +22,13 @@ typedef struct row {
     double ours, theirs;
     const char *peer; /* NULL for Embree */
     const char *setting;
-    double goal; /* the least that theirs / ours should be; 0 for none */
     tally answers;
 } row;
 
 /* A row that has yet to be measured. */
-static inline row new_row(const char *figure, double goal)
+static inline row new_row(const char *figure)
 {
-    return (row){.figure = figure, .ours = INFINITY, .theirs = INFINITY, .goal = goal};
+    return (row){.figure = figure, .ours = INFINITY, .theirs = INFINITY};
 }
 
 /* Lowers `best` to `value`, and says whether it did. */

@@ -47,11 +47,7 @@ static const setting *fastest_setting(const subject *s, row *result)
 
 void measure_first(subject *s)
 {
-    static const goals wanted = {[WORKLOAD_DENSE] = 30,
-                                 [WORKLOAD_DENSE_SHUFFLED] = 30,
-                                 [WORKLOAD_CHARACTER] = 20,
-                                 [WORKLOAD_CHARACTER_SHUFFLED] = 20};
-    row whole = new_row("First pick, from the file's bytes", wanted[s->kind]);
+    row whole = new_row("First pick, from the file's bytes");
     const setting *how = fastest_setting(s, &whole);
     double once_loaded = INFINITY;
     for (uint32_t round = 0; round < s->plan.rounds; round++) {
@@ -73,7 +69,6 @@ void measure_first(subject *s)
     print_row(s, &whole);
 
     /* Where parsing or decompressing is most of the work, which Embree does not do. */
-    if (whole.goal > 0) return;
     whole.figure = "First pick, from the loaded model";
     whole.ours = once_loaded;
     print_row(s, &whole);
@@ -83,7 +78,7 @@ void measure_first(subject *s)
 void measure_slowest(subject *s)
 {
     if (s->kind != WORKLOAD_DENSE && s->kind != WORKLOAD_DENSE_SHUFFLED) return;
-    row result = new_row("Slowest of the first 10,000 picks", 10);
+    row result = new_row("Slowest of the first 10,000 picks");
     const setting *how = fastest_setting(s, &result);
     double *times = bench_allocate(HOVER_COUNT, sizeof *times);
     for (uint32_t i = 0; i < HOVER_COUNT; i++) times[i] = INFINITY;
@@ -149,7 +144,7 @@ void measure_process(subject *s)
     char *const watched[] = {"time", "--format=peak:%M", (char *)s->plan.program, "pick",   path,
                              pixel,  "--eye=0,0,2",      "--target=0,0,0",        "--json", NULL};
 
-    row speed = new_row("The whole `glpick pick` process", 5);
+    row speed = new_row("The whole `glpick pick` process");
     const setting *how = fastest_setting(s, &speed);
     answer theirs = {0};
     for (uint32_t round = 0; round < s->plan.rounds; round++) {
@@ -163,6 +158,5 @@ void measure_process(subject *s)
     compare(s, ours, theirs, &speed.answers);
     print_row(s, &speed);
     print_row(s, &(row){"Peak memory of that process", UNIT_BYTES, 1024 * field(output, "peak:"),
-                        1.5 * (double)s->bytes.size + 10e6, "1.5 times the file, plus 10 MB",
-                        .goal = 1});
+                        1.5 * (double)s->bytes.size + 10e6, "1.5 times the file, plus 10 MB"});
 }

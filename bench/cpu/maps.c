@@ -13,9 +13,6 @@ typedef struct picture {
 
 static picture ours, theirs;
 
-static const goals level = {
-    [WORKLOAD_DENSE] = 1, [WORKLOAD_ASSEMBLY] = 1, [WORKLOAD_CROWD] = 1, [WORKLOAD_CHARACTER] = 1};
-
 static gp_camera wide_camera(const subject *s)
 {
     gp_camera camera = s->camera;
@@ -52,7 +49,7 @@ static void compare_pictures(const subject *s, tally *answers)
 void measure_map(subject *s)
 {
     static const uint32_t widths[] = {16, 8, 64, 4};
-    row result = new_row("1920x1080 map", level[s->kind]);
+    row result = new_row("1920x1080 map");
     char setting_name[64];
     peer *best = NULL;
     uint32_t best_width = 0;
@@ -80,11 +77,11 @@ void measure_map(subject *s)
 
 void measure_threads(subject *s)
 {
-    if (level[s->kind] == 0) return;
+    if (s->kind == SUBJECT_FILE) return;
     gp_error error;
     gp_picker *pair = gp_picker_create(s->scene, &(gp_picker_options){.threads.count = 2}, &error);
     bench_require(pair && gp_picker_prepare(pair, GP_TIER_TREE, &error) == GP_OK, &error);
-    row result = new_row("That map on two threads, by the wall clock", 1 / 0.6);
+    row result = new_row("That map on two threads, by the wall clock");
     result.peer = "glpick on one thread";
     for (uint32_t round = 0; round < 2 * s->plan.rounds; round++) {
         keep_least(&result.theirs, our_map(s, subject_prepared(s), bench_wall_time, &theirs));
@@ -151,7 +148,7 @@ void measure_region(subject *s)
         if (selection.count < s->arrays.node_count / 5) low = middle;
         else reach = middle;
     }
-    row result = new_row("Selecting through a rectangle, a fifth of the nodes", 1);
+    row result = new_row("Selecting through a rectangle, a fifth of the nodes");
     result.peer = "glpick's map";
     for (uint32_t round = 0; round < s->plan.rounds; round++) {
         keep_least(&result.theirs, our_map(s, subject_prepared(s), bench_cpu_time, &theirs));

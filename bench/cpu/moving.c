@@ -117,12 +117,10 @@ static void race(subject *s, frame *frames, row result)
 
 void measure_moving(subject *s)
 {
-    static const goals wanted = {
-        [WORKLOAD_CROWD] = 10, [WORKLOAD_CHARACTER] = 250, [WORKLOAD_CHARACTER_SHUFFLED] = 100};
     if (!s->arrays.can_pose) return;
     frame frames[FRAME_COUNT];
     choose_frames(s, frames);
-    race(s, frames, new_row("Moving pick, by the clip", wanted[s->kind]));
+    race(s, frames, new_row("Moving pick, by the clip"));
 }
 
 /* In crowd every node is a root with one primitive, so item i is node i. */
@@ -154,7 +152,7 @@ void measure_set(subject *s)
         else frames[i] = frames[i % 2];
         frames[i].pixel = pixel;
     }
-    race(s, frames, new_row("Moving pick, every transform set", 3));
+    race(s, frames, new_row("Moving pick, every transform set"));
     for (int i = 0; i < 2; i++) {
         free(frames[i].transforms);
         free(frames[i].world);

@@ -63,7 +63,7 @@ static void measure_own_skin(subject *s)
         palettes[i] =
             matrix_multiply(&s->arrays.world[skin->joints[i % skin->joint_count]], &inverse_bind);
     }
-    row result = new_row("Moving pick, on the caller's skinned arrays", 0);
+    row result = new_row("Moving pick, on the caller's skinned arrays");
     result.peer = "glpick on the same mesh from a file";
     answer ours[FRAME_COUNT], theirs[FRAME_COUNT];
     for (uint32_t round = 0; round < 16 + 4 * s->plan.rounds; round++) {
@@ -100,7 +100,7 @@ static void measure_new_vertices(subject *s)
         {"flat, refit", LAYOUT_FLAT, RTC_BUILD_QUALITY_REFIT, RTC_SCENE_FLAG_DYNAMIC},
         {"flat, refit, compact", LAYOUT_FLAT, RTC_BUILD_QUALITY_REFIT,
          RTC_SCENE_FLAG_DYNAMIC | RTC_SCENE_FLAG_COMPACT}};
-    row result = new_row("New vertices, then a pick", 0);
+    row result = new_row("New vertices, then a pick");
     for (const setting *how = settings; how < settings + COUNT_OF(settings); how++) {
         peer *tracer = peer_create(how, &s->arrays);
         float *positions = peer_positions(tracer);
@@ -163,7 +163,7 @@ static void measure_instances(subject *s)
     gp_picker *picker = new_picker(scene, GP_TIER_DEFAULT);
     for (uint32_t mesh = 0; mesh < all->shape_count; mesh++)
         place(scene, borrow_shape(&all->shapes[mesh], all->shapes[mesh].positions, false), NULL);
-    row result = new_row("All transforms changed, as borrowed floats, then a pick", 0);
+    row result = new_row("All transforms changed, as borrowed floats, then a pick");
     result.setting = lazy.name;
     gp_hit hits[FRAME_COUNT];
     for (uint32_t round = 0; round <= s->plan.rounds; round++) {
@@ -282,7 +282,7 @@ static void measure_many_parts(subject *s, gp_geometry *marker)
     enum { FEW = 1000, MANY = 100000 };
     gp_picker *pickers[] = {scatter_triangles(FEW, (gp_allocator){0}),
                             scatter_triangles(MANY, (gp_allocator){0})};
-    row result = new_row("Add a part, pick, remove it, among 100,000", 0);
+    row result = new_row("Add a part, pick, remove it, among 100,000");
     result.peer = "glpick among 1,000";
     for (uint32_t lap = 0; lap < 2 * (s->plan.rounds + 4); lap++)
         keep_least(lap % 2 ? &result.ours : &result.theirs,
@@ -305,8 +305,7 @@ void measure_edits(subject *s)
     gp_scene *scene = subject_place(s, s->model);
     gp_picker *picker = new_picker(scene, GP_TIER_DEFAULT);
     gp_picker_prepare(picker, GP_TIER_FLAT, NULL);
-    row rows[] = {new_row("Add a part, pick, remove it", 0),
-                  new_row("Move one part, then pick", 0)};
+    row rows[] = {new_row("Add a part, pick, remove it"), new_row("Move one part, then pick")};
     for (int k = 0; k < 2; k++) {
         rows[k].peer = "glpick's pick in the still scene";
         gp_placement moved = k ? place(scene, gp_geometry_retain(marker), NULL) : 0;

@@ -117,7 +117,7 @@ static void compare_all(const subject *s, const peer *tracer, uint32_t count, bo
 /* `widths` lists Embree's ways to cast, and ends in 0. With only one, glpick casts singly too. */
 static void race(subject *s, const char *figure, pattern kind, const uint32_t *widths, bool any)
 {
-    row result = new_row(figure, 0);
+    row result = new_row(figure);
     peer_ray *rays = make_rays(s, kind, RAY_COUNT);
     peer *best = NULL;
     uint32_t best_width = 1;
@@ -162,7 +162,7 @@ void measure_coherent(subject *s)
 
 void measure_build(subject *s)
 {
-    row result = new_row("Build, then a million scattered rays", 0);
+    row result = new_row("Build, then a million scattered rays");
     peer_ray *rays = make_rays(s, SCATTERED, MANY_RAYS);
     for (uint32_t round = 0; round < (s->plan.rounds + 1) / 2; round++) {
         double start = bench_cpu_time();
@@ -195,7 +195,7 @@ void measure_pose(subject *s)
         {"flat, refit, compact", LAYOUT_FLAT, RTC_BUILD_QUALITY_REFIT,
          RTC_SCENE_FLAG_DYNAMIC | RTC_SCENE_FLAG_COMPACT}};
     if (!s->arrays.can_pose || !s->arrays.skinned) return;
-    row result = new_row("A new pose, then 10,000 rays", 0);
+    row result = new_row("A new pose, then 10,000 rays");
     const gp_animation *clip = gp_model_animation(s->model, 0);
     peer_ray *rays = make_rays(s, THROUGH_PIXELS, POSE_RAYS);
     gp_scene *scene = subject_place(s, s->model);
@@ -235,7 +235,7 @@ void measure_pose(subject *s)
 
 void measure_ray_threads(subject *s)
 {
-    row result = new_row("Scattered rays on two threads, by the wall clock", 0);
+    row result = new_row("Scattered rays on two threads, by the wall clock");
     result.peer = "glpick on one thread";
     peer_ray *rays = make_rays(s, SCATTERED, RAY_COUNT);
     gp_picker *pair = gp_picker_create(s->scene, &(gp_picker_options){.threads.count = 2}, NULL);

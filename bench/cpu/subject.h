@@ -8,9 +8,8 @@
 
 enum { PIXEL_COUNT = 100000, HOVER_COUNT = 10000, WARM_SETTING_COUNT = 4 };
 
-/* The `kind` of a subject that is a file. Tables of goals have an entry for it too. */
+/* The `kind` of a subject that is a file. */
 #define SUBJECT_FILE WORKLOAD_COUNT
-typedef double goals[SUBJECT_FILE + 1];
 
 typedef struct plan {
     double scale;

@@ -24,8 +24,8 @@ bool all_agreed(void)
 
 void print_header(void)
 {
-    puts("| Figure | Scene | glpick | Peer | Which peer | Lead | Goal | Same answers |\n"
-         "|---|---|--:|--:|---|--:|---|--:|");
+    puts("| Figure | Scene | glpick | Peer | Which peer | Lead | Same answers |\n"
+         "|---|---|--:|--:|---|--:|--:|");
 }
 
 /* Three figures, and no exponent. */
@@ -55,9 +55,6 @@ void print_row(const subject *s, const row *result)
     double lead = result->theirs / result->ours;
     print_number(lead);
     printf("x | ");
-    if (result->goal > 0)
-        printf("%.3gx %s ", result->goal, lead >= result->goal ? "met" : "**missed**");
-    printf("| ");
     tally answers = result->answers;
     bool agreed = answers.agreed >= 0.995 * answers.compared;
     if (answers.compared > 0)

@@ -3,9 +3,6 @@
 
 #include <stdlib.h>
 
-static const goals level = {
-    [WORKLOAD_DENSE] = 1, [WORKLOAD_ASSEMBLY] = 1, [WORKLOAD_CROWD] = 1, [WORKLOAD_CHARACTER] = 1};
-
 static answer ours[PIXEL_COUNT], theirs[PIXEL_COUNT];
 
 /* Both return the mean time of a pick. */
@@ -46,7 +43,7 @@ static void finish(subject *s, const peer *tracer, uint32_t first, uint32_t coun
 
 void measure_warm(subject *s)
 {
-    row result = new_row("Warm pick, prepared", level[s->kind]);
+    row result = new_row("Warm pick, prepared");
     peer *tracer = fastest_peer(s, &result);
     gp_picker *picker = subject_prepared(s);
     for (uint32_t round = 0; round < s->plan.rounds; round++) {
@@ -66,7 +63,7 @@ static gp_picker *hovered_picker(subject *s, gp_tier max_tier)
 /* The next 10,000 picks, with whatever building they still do. */
 void measure_hovered(subject *s)
 {
-    row result = new_row("Warm pick, after 10,000 hovers", 0);
+    row result = new_row("Warm pick, after 10,000 hovers");
     peer *tracer = fastest_peer(s, &result);
     for (uint32_t round = 0; round < s->plan.rounds; round++) {
         keep_least(&result.theirs, peer_lap(s, tracer));
@@ -82,11 +79,11 @@ static double a_triangle(const subject *s, const gp_picker *picker)
     return (double)gp_picker_get_stats(picker).memory / s->arrays.triangle_count;
 }
 
-static void print_hovering_memory(subject *s, const char *figure, gp_tier max_tier, double goal)
+static void print_hovering_memory(subject *s, const char *figure, gp_tier max_tier)
 {
     gp_picker *picker = hovered_picker(s, max_tier);
-    print_row(s, &(row){figure, UNIT_BYTES_A_TRIANGLE, a_triangle(s, picker), 4,
-                        "4 bytes a triangle", .goal = goal});
+    print_row(
+        s, &(row){figure, UNIT_BYTES_A_TRIANGLE, a_triangle(s, picker), 4, "4 bytes a triangle"});
     gp_picker_destroy(picker);
 }
 
@@ -108,12 +105,10 @@ static void find_smallest_peer(const subject *s, row *result)
 
 void measure_memory(subject *s)
 {
-    double goal = s->kind == WORKLOAD_CROWD ? 0 : level[s->kind];
-    print_hovering_memory(s, "Memory a triangle, after 10,000 hovers", GP_TIER_DEFAULT, goal);
-    print_hovering_memory(s, "Memory a triangle, hovering with clusters only", GP_TIER_CLUSTERS,
-                          goal);
+    print_hovering_memory(s, "Memory a triangle, after 10,000 hovers", GP_TIER_DEFAULT);
+    print_hovering_memory(s, "Memory a triangle, hovering with clusters only", GP_TIER_CLUSTERS);
 
-    row result = new_row("Memory a triangle, prepared, against the fastest", 2 * goal);
+    row result = new_row("Memory a triangle, prepared, against the fastest");
     result.unit = UNIT_BYTES_A_TRIANGLE;
     result.ours = a_triangle(s, subject_prepared(s));
     const peer *fastest = fastest_peer(s, &result);
@@ -122,7 +117,6 @@ void measure_memory(subject *s)
 
     if (s->plan.quick) return;
     result.figure = "Memory a triangle, prepared, against the smallest";
-    result.goal = 0;
     find_smallest_peer(s, &result);
     print_row(s, &result);
 }
@@ -136,7 +130,7 @@ void measure_points(subject *s)
         if (subject_pick(s, picker, s->pixels[i]).node != GP_NONE)
             s->pixels[count++] = s->pixels[i];
 
-    row result = new_row("Pick in a cloud of points, prepared", 100);
+    row result = new_row("Pick in a cloud of points, prepared");
     result.peer = "glpick with no tree";
     for (uint32_t round = 0; round < s->plan.rounds; round++) {
         keep_least(&result.theirs, our_lap(s, scanner, 0, SCAN_COUNT));

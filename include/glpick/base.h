@@ -22,7 +22,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GP_VERSION_MAJOR 1
+#define GP_VERSION_MAJOR 2
 #define GP_VERSION_MINOR 0
 #define GP_VERSION_PATCH 0
 
@@ -119,7 +119,7 @@ typedef struct gp_ray {
     gp_vec3 origin, direction;
 } gp_ray;
 
-/* The version of the library that is linked, such as "1.0.0". */
+/* The version of the library that is linked, such as "2.0.0". */
 GP_API const char *gp_version(void);
 
 /* A stable lower-case word, such as "format". */

@@ -80,7 +80,7 @@ typedef enum gp_tier {
     GP_TIER_SCAN,     /* no structure */
     GP_TIER_CLUSTERS, /* boxes over runs of elements */
     GP_TIER_TREE,     /* a tree down to a few triangles, with copies of their vertices */
-    GP_TIER_FLAT      /* one such tree over the whole scene, which lasts until something moves */
+    GP_TIER_FLAT      /* one such tree over all the parts that keep still */
 } gp_tier;
 
 typedef enum gp_simd {

@@ -13,7 +13,7 @@ import { timeOnce } from './timing.js';
  * @property {Record<string, () => Timing | Promise<Timing>>} ours By the row's title.
  * @property {Record<string, () => Prepare>} theirs By setting; the best one counts.
  * @property {number} [picks] How many a timing holds.
- * @typedef {{goals: Record<string, number>, setUp: (workload: Workload) => Promise<Contest>}} Figure
+ * @typedef {{workloads: string[], setUp: (workload: Workload) => Promise<Contest>}} Figure
  */
 
 const FRAMES = 8;
@@ -150,9 +150,9 @@ async function file(workload) {
 
 /** @type {Record<string, Figure>} */
 export const FIGURES = {
-  first: { setUp: first, goals: { dense: 20, character: 20 } },
-  moving: { setUp: moving, goals: { character: 50, crowd: 30 } },
-  warm: { setUp: warm, goals: { dense: 1.5, assembly: 1.5, crowd: 1.5, character: 1.5 } },
-  load: { setUp: load, goals: { assembly: 4, crowd: 4 } },
-  file: { setUp: file, goals: { assembly: 15, crowd: 15 } },
+  first: { setUp: first, workloads: ['dense', 'character'] },
+  moving: { setUp: moving, workloads: ['character', 'crowd'] },
+  warm: { setUp: warm, workloads: ['dense', 'assembly', 'crowd', 'character'] },
+  load: { setUp: load, workloads: ['assembly', 'crowd'] },
+  file: { setUp: file, workloads: ['assembly', 'crowd'] },
 };

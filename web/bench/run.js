@@ -1,11 +1,10 @@
 // Times the package beside three.js and three-mesh-bvh, and prints Markdown tables.
-//   node --expose-gc bench/run.js FOLDER PROGRAM [--figure A,B] [--workload A,B] [--quick] [--docs]
-// FOLDER has the workloads, and PROGRAM is the native glpick. --docs rewrites docs/speed.md.
-import { readFileSync, writeFileSync } from 'node:fs';
+//   node --expose-gc bench/run.js FOLDER PROGRAM [--figure A,B] [--workload A,B] [--quick]
+// FOLDER has the workloads, and PROGRAM is the native glpick.
+import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { inWeb } from '../tools/site.js';
 import { FIGURES } from './figures.js';
 import { sizeTable } from './size.js';
 import { formatTime, quickest, timeOnce } from './timing.js';
@@ -23,7 +22,6 @@ const { values: flags, positionals } = parseArgs({
     figure: { type: 'string' },
     workload: { type: 'string' },
     quick: { type: 'boolean' },
-    docs: { type: 'boolean' },
   },
 });
 const [folder, program] = positionals;
@@ -64,19 +62,16 @@ function checkAnswers({ answers }, theirs, row) {
     throw new Error(`${row}: ${different} of ${answers.length} answers differ from the peer's`);
 }
 
-/** @type {string[]} */
-const lines = [];
 /** @type {(...more: string[]) => void} */
 function print(...more) {
-  lines.push(...more);
   console.log(more.join('\n'));
 }
 
 print(`Node ${process.versions.node} on ${cpus()[0].model.trim()}.`, '');
-print('| Figure | Scene | glpick | Peer | Its best setting | Lead | Goal |');
-print('|---|---|--:|--:|---|--:|---|');
-for (const [figure, { setUp, goals }] of Object.entries(FIGURES)) {
-  for (const [name, goal] of Object.entries(goals)) {
+print('| Figure | Scene | glpick | Peer | Its best setting | Lead |');
+print('|---|---|--:|--:|---|--:|');
+for (const [figure, { setUp, workloads }] of Object.entries(FIGURES)) {
+  for (const name of workloads) {
     if (!isChosen(flags.figure, figure) || !isChosen(flags.workload, name)) continue;
     const path = join(folder, `${name}.glb`);
     const contest = await setUp({ path, program, bytes: readFileSync(path).buffer });
@@ -86,15 +81,8 @@ for (const [figure, { setUp, goals }] of Object.entries(FIGURES)) {
       checkAnswers(ours, theirs, `${title}, ${name}`);
       const times = [ours, theirs].map(({ time }) => formatTime(time / (contest.picks ?? 1)));
       const lead = Number((theirs.time / ours.time).toPrecision(3));
-      const verdict = `${goal}x${lead < goal ? ', missed' : ''}`;
-      print(`| ${[title, name, ...times, setting, `${lead}x`, verdict].join(' | ')} |`);
+      print(`| ${[title, name, ...times, setting, `${lead}x`].join(' | ')} |`);
     }
   }
 }
 if (isChosen(flags.figure, 'size')) print('', ...sizeTable());
-
-if (flags.docs) {
-  const page = inWeb('../docs/speed.md');
-  const table = /(?<=<!-- web table -->\n).*(?=<!-- end of web table -->)/s;
-  writeFileSync(page, readFileSync(page, 'utf8').replace(table, `${lines.join('\n')}\n\n`));
-}
