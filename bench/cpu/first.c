@@ -37,7 +37,7 @@ static const setting *fastest_setting(const subject *s, row *result)
     const setting *best = NULL;
     for (const setting *how = settings; how < settings + COUNT_OF(settings); how++) {
         if (!peer_suits(how, &s->arrays) || (best && s->plan.quick)) continue;
-        row trial = new_row(NULL, 0);
+        row trial = new_row(NULL);
         for (int i = 0; i < 3 && (i == 0 || trial.theirs < 2 * result->theirs); i++)
             peer_first_pick(s, how, &trial);
         if (keep_least(&result->theirs, trial.theirs)) best = how, result->setting = how->name;
@@ -158,5 +158,5 @@ void measure_process(subject *s)
     compare(s, ours, theirs, &speed.answers);
     print_row(s, &speed);
     print_row(s, &(row){"Peak memory of that process", UNIT_BYTES, 1024 * field(output, "peak:"),
-                        1.5 * (double)s->bytes.size + 10e6, "1.5 times the file, plus 10 MB"});
+                        1.5 * (double)s->bytes.size + 10e6, .peer = "1.5 times the file, plus 10 MB"});
 }

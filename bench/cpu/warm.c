@@ -83,7 +83,7 @@ static void print_hovering_memory(subject *s, const char *figure, gp_tier max_ti
 {
     gp_picker *picker = hovered_picker(s, max_tier);
     print_row(
-        s, &(row){figure, UNIT_BYTES_A_TRIANGLE, a_triangle(s, picker), 4, "4 bytes a triangle"});
+        s, &(row){figure, UNIT_BYTES_A_TRIANGLE, a_triangle(s, picker), 4, .peer = "4 bytes a triangle"});
     gp_picker_destroy(picker);
 }
 
