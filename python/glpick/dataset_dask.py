@@ -1,8 +1,5 @@
 """Shares a data set's frames out over a Dask cluster."""
 
-# Parts of distributed have no annotations.
-# mypy: disallow-untyped-calls=False
-
 from __future__ import annotations
 
 import asyncio
