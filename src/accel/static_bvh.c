@@ -76,7 +76,8 @@ void gpi_static_part_style(gpi_static_part *part, const gpi_part *source)
     gpi_resolved_material look;
     gpi_resolve_material(source->placement, source, &look);
     const uint32_t shown = GPI_NODE_SHOWN | GP_NODE_VISIBLE;
-    bool seen = (look.flags & shown) == shown && look.presence != GP_PRESENCE_HIDDEN;
+    bool seen =
+        (look.flags & shown) == shown && look.presence != GP_PRESENCE_HIDDEN && !look.elements;
     part->flags = (part->flags & GPI_STATIC_MIRRORED) | (seen ? GPI_STATIC_SEEN : 0) |
                   (is_solid(&look, source->geometry) ? GPI_STATIC_SOLID : 0) |
                   (look.sides != GP_SIDES_BACK ? GPI_STATIC_FRONT : 0) |

@@ -70,7 +70,7 @@ TEST(the_callers_presences_hold_until_a_part_is_shown)
     rig_destroy(&with);
 }
 
-TEST(hiding_a_face_opens_it_to_picks_and_maps)
+TEST(hiding_a_face_opens_it_to_picks_rays_and_maps)
 {
     static const gp_vec2 centre = {410.5, 305.5};
     rig with = rig_create(NULL, NULL);
@@ -85,6 +85,11 @@ TEST(hiding_a_face_opens_it_to_picks_and_maps)
         CHECK_EQUAL(rig_node_at(&with, centre), BEHIND);
         CHECK_OK(gp_pick_ray(with.picker, (gp_ray){{0, 5, 0.1}, {0, -1, 0}}, NULL, &hit, NULL));
         CHECK_EQUAL(hit.node, FRONT);
+        gp_surface_point inner;
+        gp_rays ray = {1, .origins.data = (float[]){0.1F, 0.2F, 5},
+                       .directions.data = (float[]){0, 0, -1}};
+        CHECK_OK(gp_raycast(with.picker, &ray, NULL, &inner, NULL));
+        CHECK_NEAR(inner.distance, 5.5, 1e-6);
         static int32_t nodes[600][800];
         CHECK_OK(
             gp_map(with.picker, &with.state->camera, NULL, &(gp_map_layers){.node = *nodes}, NULL));

@@ -31,6 +31,8 @@ export async function open(source: Source, name: string, scene?: number): Promis
   progress.hidden = false;
   progress.removeAttribute('value');
   try {
+    // This page is all tools, so they come along with the model.
+    void viewer.ready.then(() => viewer.renderer.loadTools()).catch(() => 0);
     const model = await viewer.load(source, { scene });
     offerScenes(model, (other) => void open(source, name, other), scene);
     find('#file-name').textContent = name;

@@ -38,6 +38,7 @@ async function openInspector(t, options, name = 'workshop.gltf') {
   });
   const opened = async () => {
     await page.locator('#file-name', { hasText: 'workshop' }).waitFor({ state: 'attached' });
+    await page.locator('glpick-viewer').evaluate((viewer) => viewer.renderer.loadTools());
     await page.evaluate(
       () =>
         void (window.viewer = Object.assign(document.querySelector('glpick-viewer'), { ease: 0 })),
