@@ -1,6 +1,7 @@
 #include "accel/deformed_cache.h"
 
 #include "accel/policy.h"
+#include "geometry/scan.h"
 #include "scene/deform_all.h"
 
 /* A copy's trees grow with its elements, however few its vertices. It counts as at least this much

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "geometry/morph.h"
 #include "geometry/reader.h"
+#include "geometry/scan.h"
 
 enum { NORMALS, COLORS, UVS, IDS, ACCESSOR_COUNT, SKIN = ACCESSOR_COUNT, MORPHS, BLOCK_COUNT };
 

@@ -24,9 +24,6 @@ typedef struct gpi_influences {
     uint32_t joint_size; /* 1 or 2 bytes */
 } gpi_influences;
 
-/* NULL when it has none of that name. */
-const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name);
-
 /* Where a set of feature ids comes from: a texture, an attribute, or else the numbers of vertices
  * or instances. */
 typedef struct gpi_features {
@@ -87,9 +84,6 @@ typedef struct gpi_mesh_geometries {
     const gpi_geometry *items;
     uint32_t count;
 } gpi_mesh_geometries;
-
-/* Holds the finite ones among some items of three floats. */
-gp_box gpi_stream_bounds(gpi_stream positions, uint32_t first, uint32_t end);
 
 /* Drops a vertex's weights that are negative or not finite, and scales the rest to a sum of one. */
 void gpi_normalize_weights(float *weights, size_t count);
@@ -152,16 +146,5 @@ GPI_INLINE uint32_t gpi_geometry_joint(const gpi_geometry *geometry, uint32_t i)
 {
     return geometry->joints ? geometry->joints[i] : i;
 }
-
-static inline uint32_t gpi_component_size(gp_component component)
-{
-    return component >= GP_COMPONENT_UINT32 ? 4 : component >= GP_COMPONENT_INT16 ? 2 : 1;
-}
-
-/* The bytes of one element, with the padding of a matrix's columns. */
-uint32_t gpi_accessor_element_size(const gp_accessor *accessor);
-
-/* Decodes the `width` values of one element. */
-void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double *values);
 
 #endif

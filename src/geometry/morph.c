@@ -1,5 +1,7 @@
 #include "geometry/morph.h"
 
+#include "geometry/components.h"
+
 void gpi_deltas_index(gpi_deltas *deltas, uint32_t *buckets)
 {
     const uint32_t *vertices = deltas->vertices;

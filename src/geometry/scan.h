@@ -28,4 +28,7 @@ static inline const gpi_scans *gpi_best_scans(void)
     return GPI_CHOOSE_KERNEL(isa, gpi_scans);
 }
 
+/* Holds the finite ones among some items of three floats. */
+gp_box gpi_stream_bounds(gpi_stream positions, uint32_t first, uint32_t end);
+
 #endif

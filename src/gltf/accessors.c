@@ -1,5 +1,6 @@
 #include "gltf/accessors.h"
 
+#include "geometry/components.h"
 #include "gltf/fields.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "gltf/draco.h"
 
+#include "geometry/components.h"
 #include "gltf/fields.h"
 #include "gltf/needs.h"
 

@@ -1,57 +1,7 @@
 #include "model/accessor.h"
 
 #include "base/error.h"
-
-static uint32_t rows_of(const gp_accessor *accessor)
-{
-    return accessor->type >= GP_TYPE_MAT2 ? accessor->type - GP_TYPE_MAT2 + 2 : accessor->width;
-}
-
-/* A matrix's columns start at multiples of four bytes. */
-static uint32_t column_size(const gp_accessor *accessor)
-{
-    uint32_t size = rows_of(accessor) * gpi_component_size(accessor->component);
-    return accessor->type >= GP_TYPE_MAT2 ? (size + 3) & ~3U : size;
-}
-
-uint32_t gpi_accessor_element_size(const gp_accessor *accessor)
-{
-    return column_size(accessor) * (accessor->type >= GP_TYPE_MAT2 ? rows_of(accessor) : 1);
-}
-
-GPI_INLINE double component_at(const uint8_t *from, gp_component component, bool normalized)
-{
-    switch (component) {
-    case GP_COMPONENT_INT8: return normalized ? gpi_max((int8_t)*from / 127.0, -1) : (int8_t)*from;
-    case GP_COMPONENT_UINT8: return normalized ? *from / 255.0 : *from;
-    case GP_COMPONENT_INT16: {
-        int16_t value = (int16_t)gpi_index_at(from, 2, 0);
-        return normalized ? gpi_max(value / 32767.0, -1) : value;
-    }
-    case GP_COMPONENT_UINT16: return gpi_index_at(from, 2, 0) / (normalized ? 65535.0 : 1);
-    case GP_COMPONENT_UINT32: return gpi_index_at(from, 4, 0) / (normalized ? 4294967295.0 : 1);
-    default: {
-        float value;
-        memcpy(&value, from, sizeof value);
-        return value;
-    }
-    }
-}
-
-void gpi_accessor_element(const gp_accessor *accessor, uint32_t element, double *values)
-{
-    const uint8_t *column = (const uint8_t *)accessor->data + (size_t)element * accessor->stride;
-    if (accessor->component == GP_COMPONENT_FLOAT) {
-        for (size_t i = 0; i < accessor->width; i++)
-            values[i] = component_at(column + 4 * i, GP_COMPONENT_FLOAT, false);
-        return;
-    }
-    size_t size = gpi_component_size(accessor->component), rows = rows_of(accessor);
-    for (size_t done = 0; done < accessor->width; done += rows, column += column_size(accessor))
-        for (size_t row = 0; row < rows; row++)
-            values[done + row] =
-                component_at(column + row * size, accessor->component, accessor->normalized);
-}
+#include "geometry/components.h"
 
 static gp_status check_range(const gp_accessor *accessor, uint32_t first, uint32_t count,
                              gp_error *error)
@@ -92,11 +42,12 @@ gp_status gp_accessor_read_floats(const gp_accessor *accessor, uint32_t first, u
 {
     enum { RUN = 256 };
     GPI_TRY(check_range(accessor, first, count, error));
-    size_t size = gpi_component_size(accessor->component), rows = rows_of(accessor);
+    size_t size = gpi_component_size(accessor->component), rows = gpi_accessor_rows(accessor);
     for (uint64_t done = 0; done < count; done += RUN) {
         const uint8_t *from = (const uint8_t *)accessor->data + (first + done) * accessor->stride;
         for (size_t i = 0; i < accessor->width; i++)
-            read_run(accessor, from + i / rows * column_size(accessor) + i % rows * size,
+            read_run(accessor,
+                     from + i / rows * gpi_accessor_column_size(accessor) + i % rows * size,
                      (size_t)(count - done < RUN ? count - done : RUN),
                      values + done * accessor->width + i);
     }

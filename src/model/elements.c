@@ -1,5 +1,6 @@
 #include "model/elements.h"
 
+#include "geometry/components.h"
 #include "geometry/scan.h"
 
 static bool needs_unrolling(gp_mode mode)

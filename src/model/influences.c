@@ -1,5 +1,6 @@
 #include "model/influences.h"
 
+#include "geometry/components.h"
 #include "geometry/scan.h"
 #include "model/accessor.h"
 #include "model/attributes.h"

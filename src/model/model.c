@@ -1,6 +1,7 @@
 #include "model/model.h"
 
 #include "base/error.h"
+#include "geometry/components.h"
 
 enum { DEEPEST_JSON = 4096 }; /* reading and writing it recurse */
 

@@ -115,4 +115,7 @@ gpi_affine gpi_instance_matrix(const gp_model *model, const gp_node *node, int32
 gp_bytes gpi_bytes_of_block(const void *block, size_t size);
 void gpi_bytes_release(gp_bytes bytes);
 
+/* NULL when it has none of that name. */
+const gp_attribute *gpi_find_attribute(const gp_primitive *primitive, const char *name);
+
 #endif

@@ -1,6 +1,7 @@
 #include "proximity/winding.h"
 
 #include "accel/deformed_cache.h"
+#include "geometry/scan.h"
 #include "scene/deform_all.h"
 
 #include <stdlib.h>

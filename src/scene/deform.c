@@ -1,5 +1,6 @@
 #include "scene/deform.h"
 
+#include "geometry/components.h"
 #include "geometry/morph.h"
 
 #include <float.h>

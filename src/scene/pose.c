@@ -1,6 +1,7 @@
 /* World matrices, morph weights and joint palettes, each worked out when it is first asked for. */
 #include "scene/pose.h"
 
+#include "geometry/components.h"
 #include "scene/animation.h"
 
 /* Applies the clip's channels to a node's rest transform. False when it has none. */

@@ -1,5 +1,6 @@
 #include "render/resources/gpu_model.h"
 
+#include "geometry/scan.h"
 #include "scene/scene.h"
 
 static void destroy_model(gpi_gl *gl, gpi_gpu_model *gpu_model)

@@ -1,5 +1,6 @@
 #include "render/resources/vertex_pool.h"
 
+#include "geometry/components.h"
 #include "render/resources/morph_layout.h"
 #include "render/resources/program.h"
 
