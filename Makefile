@@ -1,16 +1,21 @@
 # Short names for what CMake does. Each target first installs the Debian packages that it lacks.
 BUILD ?= build
 JOBS ?= $(shell nproc)
+PYTHON ?= python3
 
 need = @scripts/packages.sh
 configure = cmake -G Ninja --log-level=WARNING
 compile = cmake --build $(1) -j $(JOBS)
 run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error --timeout 300
+venv = $(abspath $(BUILD))/venv
+python_tools = $(venv)/requirements.txt
+with_python = -DGLPICK_PYTHON=ON -DPython_EXECUTABLE=$(venv)/bin/python
 
 .NOTPARALLEL:
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-desktop test-web test-browsers fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
-	bench-gpu build-web web bench-web bench-frames compare clean
+	bench-gpu build-web web bench-web bench-frames compare \
+	wheel test-python test-wheel bench-python clean
 
 all:
 	$(need) build desktop
@@ -40,11 +45,27 @@ pictures: demo
 	cp $(BUILD)/demo.png docs/images
 	scripts/pictures.py $(BUILD)/glpick
 
-test:
+$(python_tools): python/requirements.txt
+	$(need) python
+	$(PYTHON) -m venv $(venv)
+	$(venv)/bin/pip install --quiet --disable-pip-version-check --no-compile -r $<
+	cp $< $@
+
+wheel: $(python_tools)
+	$(need) build
+	scripts/wheel.sh $(venv) . $(BUILD)/dist
+
+test: $(python_tools)
 	$(need) build desktop gl test
-	$(configure) -B $(BUILD)
+	$(configure) -B $(BUILD) $(with_python)
 	$(call compile,$(BUILD))
 	$(call run_tests,$(BUILD)) -LE desktop
+
+test-python: $(python_tools)
+	$(need) build gl
+	$(configure) -B $(BUILD) $(with_python)
+	$(call compile,$(BUILD)) --target glpick_python
+	$(call run_tests,$(BUILD)) -L python
 
 test-desktop:
 	$(need) build desktop gl test
@@ -52,7 +73,8 @@ test-desktop:
 	$(call compile,$(BUILD)) --target glpick_cli glpick_view example_embed
 	$(call run_tests,$(BUILD)) -L desktop
 
-test-all: test test-desktop test-sanitize test-threads test-wasm test-arm test-install test-web
+test-all: test test-desktop test-sanitize test-threads test-wasm test-arm test-install test-wheel \
+	test-web
 
 # The builds that only prove something are barely optimised, so that they compile quickly.
 checks = $(BUILD)/checks
@@ -93,6 +115,10 @@ test-install: all
 	$(need) clang install
 	tests/install/run.sh $(BUILD) $(JOBS)
 
+test-wheel: $(python_tools)
+	$(need) build gl install
+	tests/install/python.sh $(venv) $(JOBS)
+
 # make fuzz SECONDS=60
 fuzz:
 	$(need) build clang
@@ -129,6 +155,16 @@ bench-scaling:
 	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON
 	$(call compile,$(BUILD)) --target bench_scaling
 	$(BUILD)/bench/scaling $(ARGS)
+
+# make bench-python FILES="skinned.glb" ARGS="--figure rays"
+bench-python: $(python_tools)
+	$(need) build gl open3d
+	$(venv)/bin/pip install --quiet --disable-pip-version-check -r bench/python/requirements.txt
+	$(configure) -B $(BUILD) -DGLPICK_BENCH=ON $(with_python)
+	$(call compile,$(BUILD)) --target glpick_python bench_generate
+	$(BUILD)/bench/generate $(BUILD)/workloads > /dev/null
+	PYTHONPATH=$(BUILD)/python $(venv)/bin/python bench/python/speed.py $(ARGS) $(FILES) \
+		$(BUILD)/workloads/character.glb
 
 export GLPICK_WEB_BUILD = $(abspath $(BUILD))/web
 npm_program = npm --prefix web --silent
@@ -178,16 +214,17 @@ compare: $(web_modules) demo
 	$(need) gl browser
 	node web/compare/pictures.js "$(MODELS)" $(BUILD)/glpick $(BUILD)/compare $(ARGS)
 
-lint: $(web_modules)
+lint: $(web_modules) $(python_tools)
 	$(need) build desktop bench wasm clang lint
-	CC=clang CXX=clang++ $(configure) -B $(checks)/lint -DGLPICK_BENCH=ON
+	CC=clang CXX=clang++ $(configure) -B $(checks)/lint -DGLPICK_BENCH=ON $(with_python)
 	$(call compile,$(checks)/lint) --target glpick_shaders
-	scripts/lint.sh $(checks)/lint $(JOBS)
+	scripts/lint.sh $(checks)/lint $(JOBS) $(venv)
 	$(npm) run lint
 
-format: $(web_modules)
+format: $(web_modules) $(python_tools)
 	$(need) lint
 	git ls-files -z '*.c' '*.h' '*.cpp' | xargs -0 clang-format -i
+	$(venv)/bin/ruff format --no-cache --quiet
 	$(npm) run format
 
 clean:

@@ -1,0 +1,214 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._arrays import Array, Floats, choice
+from ._camera import Vector
+from ._state import State
+
+Ints = NDArray[np.int32]
+Attribute = Literal["position", "normal", "smooth_normal", "uv", "feature_id"]
+
+_INDICES = [(name, "i4") for name in ("placement", "node", "instance", "primitive", "element")]
+# gp_surface_point
+SURFACE_POINT = np.dtype(
+    [
+        ("distance", "f8"),
+        ("user_id", "u8"),
+        *_INDICES,
+        ("u", "f4"),
+        ("v", "f4"),
+        ("kind", "u1"),
+        ("back_face", "?"),
+    ],
+    align=True,
+)
+_ATTRIBUTES = {
+    "position": ((3,), "f8"),
+    "normal": ((3,), "f8"),
+    "smooth_normal": ((3,), "f8"),
+    "uv": ((2,), "f8"),
+    "feature_id": ((), "i8"),
+}
+
+
+def raw(records: Array) -> NDArray[np.uint8]:
+    return records.reshape(-1).view(np.uint8)
+
+
+def attribute_names(names: Iterable[Attribute]) -> tuple[str, ...]:
+    listed = (names,) if isinstance(names, str) else tuple(names)
+    for name in listed:
+        choice(name, "an attribute", _ATTRIBUTES)
+    return listed
+
+
+class Hits:
+    """A point on a surface for each ray or point of a batch, as arrays of the batch's shape.
+
+    Where there is none, `distance` is inf, the indices are -1 and `position` is NaN.
+
+    `position`, `normal`, `smooth_normal`, `uv` and `feature_id` are worked out when they are first
+    read, which must be before the scene changes. The query's `attributes` gets them at once.
+    """
+
+    def __init__(self, state: State, records: Array, **known: Array) -> None:
+        self._state: State | None = state
+        self._revision = state.revision
+        self._records = records
+        self._known = known
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._records.shape
+
+    @property
+    def distance(self) -> Floats:
+        """In world units, whatever the length of a ray's direction."""
+        return self._records["distance"]
+
+    @property
+    def hit(self) -> NDArray[np.bool_]:
+        return np.asarray(self._records["kind"] != 0)
+
+    @property
+    def placement(self) -> Ints:
+        """The `id` of what was hit: `scene[id]` gives the placement."""
+        return self._records["placement"]
+
+    @property
+    def node(self) -> Ints:
+        return self._records["node"]
+
+    @property
+    def instance(self) -> Ints:
+        return self._records["instance"]
+
+    @property
+    def primitive(self) -> Ints:
+        return self._records["primitive"]
+
+    @property
+    def element(self) -> Ints:
+        """The triangle, line or point: for a mesh, its row of `faces`."""
+        return self._records["element"]
+
+    @property
+    def barycentric(self) -> NDArray[np.float32]:
+        """The weights of the element's three vertices."""
+        u, v = self._records["u"], self._records["v"]
+        return np.stack([self.hit - u - v, u, v], axis=-1)
+
+    @property
+    def back_face(self) -> NDArray[np.bool_]:
+        return self._records["back_face"]
+
+    @property
+    def position(self) -> Floats:
+        return self._attribute("position")
+
+    @property
+    def normal(self) -> Floats:
+        """The triangle's own, on the side that was hit."""
+        return self._attribute("normal")
+
+    @property
+    def smooth_normal(self) -> Floats:
+        """From the vertices' normals; `normal` where there are none."""
+        return self._attribute("smooth_normal")
+
+    @property
+    def uv(self) -> Floats:
+        return self._attribute("uv")
+
+    @property
+    def feature_id(self) -> NDArray[np.int64]:
+        return self._attribute("feature_id")
+
+    def _attribute(self, name: str) -> Array:
+        self._look_up([name])
+        return self._known[name]
+
+    def _look_up(self, names: Iterable[str]) -> None:
+        found = {
+            name: np.empty((self._records.size, *_ATTRIBUTES[name][0]), _ATTRIBUTES[name][1])
+            for name in names
+            if name not in self._known
+        }
+        if not found:
+            return
+        advice = f"read it earlier, or pass attributes={list(found)} to the query"
+        if self._state is None:
+            raise RuntimeError(f"these hits were copied without their scene: {advice}")
+        with self._state.lock:
+            if self._state.revision != self._revision:
+                raise RuntimeError(f"the scene has changed since these hits were found: {advice}")
+            records = self._records.reshape(-1)
+            for first in range(0, len(records), step := 1 << 18):
+                part = slice(first, first + step)
+                outputs = {name: array[part] for name, array in found.items()}
+                self._state.native.describe(raw(records[part]), outputs)
+        if "position" in found:
+            found["position"][records["kind"] == 0] = np.nan
+        for name, array in found.items():
+            self._known[name] = array.reshape(self.shape + array.shape[1:])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_state": None}
+
+    def __repr__(self) -> str:
+        return f"<glpick.{type(self).__name__} of shape {self.shape}: {self.hit.sum()} found>"
+
+
+class AllHits(Hits):
+    """Every hit of a batch of rays in one flat list: ray after ray, nearest first."""
+
+    offsets: NDArray[np.int64]
+    """The hits of ray i, counted through the flattened batch, are offsets[i]:offsets[i + 1]."""
+
+    @property
+    def ray(self) -> NDArray[np.int64]:
+        """The ray of each hit."""
+        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+
+class Hit(NamedTuple):
+    """What a picture shows at a pixel. An index that does not apply is -1."""
+
+    placement: int
+    node: int
+    instance: int
+    primitive: int
+    element: int
+    material: int
+    name: str | None
+    distance: float
+    position: Vector
+    normal: Vector
+    smooth_normal: Vector
+    barycentric: Vector
+    uv: tuple[float, float] | None
+    feature_id: int | None
+    back_face: bool
+
+    @classmethod
+    def from_native(cls, values: Iterable[Any]) -> Hit:
+        return cls._make(tuple(value) if isinstance(value, list) else value for value in values)
+
+
+class Selected(NamedTuple):
+    """A node or one instance of it. Only a selection of elements has the last two."""
+
+    placement: int
+    node: int
+    instance: int
+    primitive: int
+    elements: NDArray[np.uint32]
+
+
+def selection(items: Iterable[tuple[int, int, int, int, bytes]]) -> list[Selected]:
+    return [Selected(*item[:4], np.frombuffer(item[4], np.uint32).copy()) for item in items]
