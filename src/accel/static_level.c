@@ -134,9 +134,8 @@ void gpi_static_ask(gpi_accel *accel, uint64_t rays)
         accel->static_price = build_price(accel, !bvh->nodes && !many);
     /* Where all that moves would leave the new BVH at once, only this pose's rays count, unless
      * they are enough to pay for a refit. */
-    bool lasts =
-        waiting > accel->sets[GPI_TIMED].count + accel->last_moved || is_worn(bvh) ||
-        (many && !bvh->nodes && rays > refit_price(accel->static_price * GPI_TRIANGLES_A_RAY));
+    bool lasts = waiting > accel->sets[GPI_TIMED].count + accel->last_moved || is_worn(bvh) ||
+                 (many && rays > refit_price(accel->static_price * GPI_TRIANGLES_A_RAY));
     uint64_t asks = lasts ? accel->static_asks : accel->pose_asks;
     if (asks >= accel->static_price && begin(accel) && many) advance(accel, true);
 }
