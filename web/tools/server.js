@@ -17,6 +17,7 @@ const MEDIA_TYPES = {
   '.mjs': 'text/javascript',
   '.png': 'image/png',
   '.svg': 'image/svg+xml',
+  '.tsx': 'text/plain; charset=utf-8',
   '.wasm': 'application/wasm',
 };
 

@@ -16,11 +16,15 @@ export const buildFolder = resolve(process.env.GLPICK_WEB_BUILD ?? inWeb('../bui
 export async function serveSite(more, options) {
   const scripts = `${buildFolder}/pages`;
   await build({
-    entryPoints: { inspector: inWeb('pages/inspector/main.ts') },
+    entryPoints: {
+      inspector: inWeb('pages/inspector/main.ts'),
+      react: inWeb('pages/examples/react.tsx'),
+    },
+    jsx: 'automatic',
     bundle: true,
     format: 'esm',
     sourcemap: true,
-    external: ['glpick/viewer'],
+    external: ['glpick/viewer', 'glpick/three', 'three'],
     outdir: scripts,
   });
   const folders = {

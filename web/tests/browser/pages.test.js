@@ -86,9 +86,13 @@ test('each example says so when it cannot start', async (t) => {
   assert.match(await page.getByRole('alert').innerText(), /scripts did not load/);
 });
 
-test('glpick picks what three.js draws', async (t) => {
+test('the three.js example hovers with glpick and without, and times each', async (t) => {
   const { page, says, middle } = await openExample(t, 'three');
   await page.waitForFunction(() => document.querySelector('canvas').width !== 300);
   await page.mouse.move(middle[0], middle[1] + 20);
-  await says(/node \d+, triangle \d+/);
+  await says(/(Figure|Frond|Ground).*triangle \d+/);
+  await says(/ms a ray/, '#glpick');
+  await page.check('[value=plain]');
+  await page.mouse.move(middle[0], middle[1] + 20);
+  await says(/ms a ray/, '#plain');
 });
