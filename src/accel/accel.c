@@ -5,6 +5,7 @@
 #include "accel/search.h"
 #include "accel/static_build.h"
 #include "accel/static_level.h"
+#include "accel/static_linked.h"
 #include "accel/top_level.h"
 #include "base/error.h"
 
@@ -98,7 +99,7 @@ static void follow(void *context, const gpi_change *change)
     replay *work = context;
     gpi_accel *accel = work->accel;
     if (change->kind == GPI_CHANGE_RESTYLED) {
-        if (accel->static_bvh.parts)
+        if (gpi_static_is_linked && accel->static_bvh.parts)
             each_run(accel, change->first, change->end, gpi_static_restyle);
         return;
     }

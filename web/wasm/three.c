@@ -2,6 +2,7 @@
  * touch, and three.js's own arithmetic then decides. Each tree is a scene of one geometry, which is
  * asked in its own space. Arrays are borrowed. */
 #include "accel/accel.h"
+#include "accel/static_linked.h"
 #include "import.h"
 
 #include <glpick/geometry.h>
@@ -31,6 +32,8 @@ typedef struct search {
     uint32_t sides; /* whose hits end the ray */
     uint32_t count;
 } search;
+
+const bool gpi_static_is_linked = false;
 
 static gpi_memory memory;
 static exchange shared;

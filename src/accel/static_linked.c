@@ -1,0 +1,3 @@
+#include "accel/static_linked.h"
+
+const bool gpi_static_is_linked = true;
