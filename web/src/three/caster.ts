@@ -38,20 +38,17 @@ export abstract class Caster<T extends Mesh | Thin = Mesh | Thin> {
   readonly object: T;
   protected readonly shapes: Shapes;
   readonly #mode: number;
-  #shape: Shape;
 
   constructor(shapes: Shapes, object: T, mode = TRIANGLES) {
     this.object = object;
     this.shapes = shapes;
     this.#mode = mode;
-    this.#shape = shapes.of(object.geometry, mode);
   }
 
   /** Up to date, and undefined when there is nothing to hit. */
   shape(): Shape | undefined {
-    const { geometry } = this.object;
-    if (this.#shape.geometry !== geometry) this.#shape = this.shapes.of(geometry, this.#mode);
-    return this.#shape.refresh() ? this.#shape : undefined;
+    const shape = this.shapes.of(this.object.geometry, this.#mode);
+    return shape.refresh() ? shape : undefined;
   }
 
   abstract cast(query: Query, hits: Intersection[]): void;
@@ -81,7 +78,7 @@ function instanceDrawing(query: Query, mesh: Mesh, shape: Shape, id: number): Dr
   return drawing;
 }
 
-class MeshCaster extends Caster<Mesh> {
+export class MeshCaster extends Caster<Mesh> {
   cast(query: Query, hits: Intersection[]): void {
     const mesh = this.object;
     const shape = this.shape();
@@ -205,7 +202,7 @@ const METHODS = [
 export function casterFor(shapes: Shapes, object: Object3D, raycast: unknown): Caster | undefined {
   const [{ prototype }, Kind] = KINDS.find(([kind]) => object instanceof kind) ?? [Object];
   const stock = prototype as Object3D;
-  if (!Kind || raycast !== stock.raycast || !(object as Mesh).geometry?.attributes) return;
+  if (!Kind || raycast !== stock.raycast) return;
   if (Kind === BatchedCaster && !('_instanceInfo' in object)) return;
   if (METHODS.every((name) => Reflect.get(object, name) === Reflect.get(stock, name)))
     return new Kind(shapes, object as never);

@@ -42,8 +42,7 @@ function turn({ origin, direction }: Raycaster['ray']): void {
   last[6] = 1e-12 * origin.manhattanLength();
 }
 
-/** The planes of a ray in world space, for hits within `reach` of it. They last until the next. */
-export function aim({ ray, near, far }: Raycaster, reach: number): Planes {
+function follow(ray: Raycaster['ray']): void {
   const { origin, direction } = ray;
   if (
     origin.x !== last[0] ||
@@ -54,6 +53,28 @@ export function aim({ ray, near, far }: Raycaster, reach: number): Planes {
     direction.z !== last[5]
   )
     turn(ray);
+}
+
+/** Whether a ray's line passes a moved box by. Most objects of a large scene get no further. */
+export function passesBy(ray: Raycaster['ray'], e: Elements, box: Boxes): boolean {
+  follow(ray);
+  for (let i = 0; i < 12; i += 6) {
+    const x = aimed[i];
+    const y = aimed[i + 1];
+    const z = aimed[i + 2];
+    const a = x * e[0] + y * e[1] + z * e[2];
+    const b = x * e[4] + y * e[5] + z * e[6];
+    const c = x * e[8] + y * e[9] + z * e[10];
+    const offset = x * e[12] + y * e[13] + z * e[14] + aimed[i + 3];
+    const extent = Math.abs(a) * box[3] + Math.abs(b) * box[4] + Math.abs(c) * box[5] + last[6];
+    if (Math.abs(a * box[0] + b * box[1] + c * box[2] + offset) > extent) return true;
+  }
+  return false;
+}
+
+/** The planes of a ray in world space, for hits within `reach` of it. They last until the next. */
+export function aim({ ray, near, far }: Raycaster, reach: number): Planes {
+  follow(ray);
   const slack = reach + last[6];
   aimed[4] = aimed[10] = -slack;
   aimed[5] = aimed[11] = slack;

@@ -19,11 +19,11 @@ const wrapOf = (mode: number): number =>
   mode === ClampToEdgeWrapping ? CLAMP : mode === MirroredRepeatWrapping ? MIRROR : REPEAT;
 
 /** The maps that cut holes and can be read. The first is the one whose coordinates are used. */
-export function cuttingMaps(material: Material): [Texture, channel: number][] {
+export function cuttingMaps(material: Material, renderer?: object): [Texture, channel: number][] {
   const { map, alphaMap } = material as MeshBasicMaterial;
   const maps: [Texture, number][] = [];
-  if (alphaMap && channelOf(alphaMap, GREEN)) maps.push([alphaMap, GREEN]);
-  if (map && channelOf(map, ALPHA) && (!maps.length || map.channel === alphaMap?.channel))
+  if (alphaMap && channelOf(alphaMap, GREEN, renderer)) maps.push([alphaMap, GREEN]);
+  if (map && channelOf(map, ALPHA, renderer) && (!maps.length || map.channel === alphaMap?.channel))
     maps.push([map, ALPHA]);
   for (const [texture] of maps) if (texture.matrixAutoUpdate) texture.updateMatrix();
   return maps;

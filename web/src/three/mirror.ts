@@ -144,7 +144,8 @@ export class Mirror {
     const { material, batchId } = span;
     const { geometry, morphTargetInfluences } = object;
     const cutoff = picture.draws(material) ? picture.cutoff(material) : 0;
-    const maps = cutoff && mode === 'triangles' ? cuttingMaps(material) : [];
+    const maps =
+      cutoff && mode === 'triangles' ? cuttingMaps(material, picture.options.renderer) : [];
     const run: Run = {
       ...span,
       geometry,

@@ -1,10 +1,11 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { Raycaster, type Intersection, type Object3D } from 'three';
+import { Raycaster, type Intersection, type Mesh, type Object3D } from 'three';
 import { checkOptions, wrong, type Kinds } from '../core/checks.js';
 import { refuse } from '../core/error.js';
 import { compile } from '../load/assets.js';
 import type { Host } from '../load/host.js';
-import { casterFor, type Caster } from './caster.js';
+import { casterFor, MeshCaster, type Caster } from './caster.js';
+import { passesBy } from './culling.js';
 import { Engine } from './engine.js';
 import { overrideRaycasts, ownRaycast, type Override } from './overrides.js';
 import { Picture, type PictureOptions } from './picture.js';
@@ -82,7 +83,7 @@ export class Picking {
     this.options = { ...options };
     this.#host = host;
     this.#shapes = new Shapes(engine);
-    this.#restore = overrideRaycasts(root, (object) => this.#override(object));
+    this.#restore = overrideRaycasts(root, this.#overrides());
   }
 
   /** The nearest thing along the ray that the picture shows. */
@@ -148,21 +149,35 @@ export class Picking {
     this.dispose();
   }
 
-  #override(object: Object3D): Override | undefined {
-    const caster = casterFor(this.#shapes, object, ownRaycast(object));
-    if (!caster) return undefined;
-    const own = ownRaycast(object);
-    const cast = this.#intersect.bind(this);
-    const raycast = function (this: Object3D, raycaster: Raycaster, hits: Intersection[]): void {
-      // The app may have copied it to another object, or kept it past `dispose`.
-      if (this !== object || !cast(caster, raycaster, hits)) own.call(this, raycaster, hits);
+  /** All objects share two functions, since one for each would double the time of a large scene. */
+  #overrides(): (object: Object3D) => Override | undefined {
+    const shapes = this.#shapes;
+    const intersect = this.#intersect.bind(this);
+    function raycast(this: Object3D, raycaster: Raycaster, hits: Intersection[]): void {
+      intersect(this, raycaster, hits);
+    }
+    function raycastMesh(this: Mesh, raycaster: Raycaster, hits: Intersection[]): void {
+      const box = !this.morphTargetInfluences && shapes.currentBox(this.geometry);
+      if (!box || !passesBy(raycaster.ray, this.matrixWorld.elements, box))
+        intersect(this, raycaster, hits);
+    }
+    return (object) => {
+      const caster = casterFor(shapes, object, ownRaycast(object));
+      if (!caster) return undefined;
+      this.#casters.set(object, caster);
+      const free = (): void => {
+        this.#casters.delete(object);
+        caster.free();
+      };
+      return { raycast: caster instanceof MeshCaster ? raycastMesh : raycast, free };
     };
-    this.#casters.set(object, caster);
-    return { raycast, free: () => caster.free() };
   }
 
-  #intersect(caster: Caster, raycaster: Raycaster, hits: Intersection[]): boolean {
-    if (!this.#restore) return false;
+  #intersect(object: Object3D, raycaster: Raycaster, hits: Intersection[]): void {
+    const caster = this.#casters.get(object);
+    // The app may have copied our function to another object, or kept it past `dispose`.
+    if (!caster)
+      return (Object.getPrototypeOf(object) as Object3D).raycast.call(object, raycaster, hits);
     const query = this.#query;
     const { options } = this;
     query.raycaster = raycaster;
@@ -170,17 +185,16 @@ export class Picking {
     query.picture = undefined;
     if (options.asDrawn) {
       const picture = (query.picture = new Picture(raycaster.camera, options));
-      if (!picture.sees(caster.object)) return true;
+      if (!picture.sees(object)) return;
     }
     const from = hits.length;
     try {
       caster.cast(query, hits);
     } catch (error) {
       hits.length = from;
-      options.onError?.(error, caster.object);
-      this.#castOwn(raycaster, caster.object, hits, query.picture as Picture | undefined);
+      options.onError?.(error, object);
+      this.#castOwn(raycaster, object, hits, query.picture as Picture | undefined);
     }
-    return true;
   }
 
   /** False when the object keeps the ray from its children. */

@@ -31,7 +31,7 @@ export interface RendererLike {
 }
 
 export interface PictureOptions {
-  /** Gives the viewport's size and the clipping planes, and says whether materials' own count. */
+  /** Gives the viewport's size and the clipping planes, and reads compressed textures. */
   renderer?: RendererLike;
   /** The viewport in CSS pixels. By default the renderer's size, or else the window's. */
   size?: { width: number; height: number };
@@ -131,8 +131,9 @@ export class Picture implements PictureRules {
     const cutoff = this.cutoff(material);
     if (!cutoff) return true;
     const { map, alphaMap } = material;
-    if (map) alpha *= sample(map, ALPHA, uvOf(map));
-    if (alphaMap) alpha *= sample(alphaMap, GREEN, uvOf(alphaMap));
+    const { renderer } = this.options;
+    if (map) alpha *= sample(map, ALPHA, uvOf(map), renderer);
+    if (alphaMap) alpha *= sample(alphaMap, GREEN, uvOf(alphaMap), renderer);
     return !(alpha * material.opacity < cutoff);
   }
 

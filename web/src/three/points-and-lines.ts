@@ -1,13 +1,13 @@
 // The hits on Points and lines, by three.js's thresholds. As for triangles, a stand-in tests them.
 import {
-  BufferAttribute,
   BufferGeometry,
-  Line,
+  LineSegments,
   Points,
   Sphere,
+  Uint32BufferAttribute,
   type Intersection,
+  type Line,
   type LineLoop,
-  type LineSegments,
   type Raycaster,
 } from 'three';
 import { aim, misses } from './culling.js';
@@ -37,10 +37,9 @@ export function eachElement(object: Thin, listed: number[] | null, visit: Visit)
   if ((object as LineLoop).isLineLoop && end > start) visit(end - 1, start);
 }
 
-const ends = new BufferAttribute(new Uint32Array(2), 1);
-const borrowed = new BufferGeometry().setIndex(ends);
+const borrowed = new BufferGeometry();
 borrowed.boundingSphere = new Sphere(undefined, Infinity);
-const [points, line] = [new Points(borrowed), new Line(borrowed)];
+const [points, line] = [new Points(borrowed), new LineSegments(borrowed)];
 const local = new LocalRay();
 
 export function castThin(
@@ -61,17 +60,23 @@ export function castThin(
   local.far += local.radius;
   const listed = local.radius < Infinity ? shape.find(local, 0, []) : null;
   const { index } = geometry;
-  standIn.matrixWorld = matrixWorld;
-  borrowed.attributes = geometry.attributes;
-  borrowed.setDrawRange(0, standIn === points ? 1 : 2);
+  const [vertices, places]: number[][] = [[], []];
   eachElement(object, listed, (at, next) => {
-    ends.setXY(0, index ? index.getX(at) : at, index ? index.getX(next) : next);
-    const count = hits.length;
-    standIn.raycast(raycaster, hits);
-    if (hits.length === count) return;
-    hits[count].object = object;
-    if (standIn === line) hits[count].index = at;
-    if (!(hits[count].distance >= 0)) hits.pop();
+    vertices.push(index ? index.getX(at) : at);
+    if (standIn === points) return;
+    vertices.push(index ? index.getX(next) : next);
+    places.push(at);
   });
+  if (!vertices.length) return;
+  borrowed.index = new Uint32BufferAttribute(vertices, 1);
+  borrowed.attributes = geometry.attributes;
+  standIn.matrixWorld = matrixWorld;
+  const found: Intersection[] = [];
+  standIn.raycast(raycaster, found);
   borrowed.attributes = {};
+  for (const hit of found) {
+    hit.object = object;
+    if (standIn === line) hit.index = places[hit.index! / 2];
+    if (hit.distance >= 0) hits.push(hit);
+  }
 }

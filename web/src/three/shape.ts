@@ -55,6 +55,11 @@ export class Shape {
     return !!position;
   }
 
+  /** Whether `box` still holds. */
+  isCurrent(): boolean {
+    return this.#position.matches(this.geometry.attributes.position);
+  }
+
   covers({ vertexStart, vertexCount, start, count }: Range): boolean {
     const own = this.#range;
     return (
@@ -76,7 +81,10 @@ export class Shape {
       this.#skin = undefined;
       this.free();
     }
-    if (skinIndex && skinWeight) this.#skin ??= new Skin(this.#floats(), skinIndex, skinWeight);
+    if (skinIndex && skinWeight && !this.#skin) {
+      this.#skin = new Skin(this.#floats(), skinIndex, skinWeight);
+      this.free();
+    }
     return this.#skin;
   }
 
@@ -269,6 +277,12 @@ export class Shapes {
 
   of(geometry: BufferGeometry, mode: number): Shape {
     return (this.#list(geometry)[mode] ??= new Shape(this.engine, geometry, mode));
+  }
+
+  /** The box of a mesh's geometry, if that is known and still holds. */
+  currentBox(geometry: BufferGeometry): Boxes | undefined {
+    const shape = this.#known.get(geometry)?.[TRIANGLES];
+    return shape?.isCurrent() ? shape.box : undefined;
   }
 
   inBatch(geometry: BufferGeometry, id: number, range: Range): Shape {

@@ -10,6 +10,7 @@ import {
   type Texture,
   type TypedArray,
 } from 'three';
+import { decompress } from './decompress.js';
 
 export const [GREEN, ALPHA] = [1, 3];
 
@@ -41,16 +42,19 @@ function drawnPixels(image: Image, width: number, height: number): TypedArray | 
     context.drawImage(image as CanvasImageSource, 0, 0);
     return context.getImageData(0, 0, width, height).data;
   } catch {
-    // It is compressed, or only on the GPU, or closed, or from another origin.
+    // It is only on the GPU, or closed, or from another origin.
     return undefined;
   }
 }
 
-function read(texture: Texture, channel: number): Channel | null {
+function read(texture: Texture, channel: number, renderer?: object): Channel | null {
   const image = texture.image as Image;
   const width = image.videoWidth || image.naturalWidth || image.width;
   const height = image.videoHeight || image.naturalHeight || image.height;
-  const data = image.data ?? drawnPixels(image, width, height);
+  const data =
+    'isCompressedTexture' in texture
+      ? decompress(texture, renderer)
+      : (image.data ?? drawnPixels(image, width, height));
   const size = data ? Math.floor(data.length / (width * height)) : 0;
   if (!data || !(size > 0)) return null;
   const values = new Uint8ClampedArray(width * height);
@@ -65,13 +69,14 @@ function read(texture: Texture, channel: number): Channel | null {
 }
 
 /** Null when it cannot be read. It is read again after `needsUpdate`. */
-export function channelOf(texture: Texture, channel: number): Channel | null {
+export function channelOf(texture: Texture, channel: number, renderer?: object): Channel | null {
   const { source } = texture;
   if (!texture.image) return null;
   let entry = known.get(source);
   if (entry?.version !== source.version)
     known.set(source, (entry = { version: source.version, channels: [] }));
-  if (entry.channels[channel] === undefined) entry.channels[channel] = read(texture, channel);
+  if (entry.channels[channel] === undefined || (renderer && 'isCompressedTexture' in texture))
+    entry.channels[channel] ??= read(texture, channel, renderer);
   return entry.channels[channel];
 }
 
@@ -94,8 +99,8 @@ function wrap(texel: number, size: number, mode: number): number {
 }
 
 /** At a point before the texture's own transform. One that cannot be read gives 1. */
-export function sample(texture: Texture, channel: number, uv: Vector2): number {
-  const image = channelOf(texture, channel);
+export function sample(texture: Texture, channel: number, uv: Vector2, renderer?: object): number {
+  const image = channelOf(texture, channel, renderer);
   if (!image) return 1;
   if (texture.matrixAutoUpdate) texture.updateMatrix();
   point.copy(uv).applyMatrix3(texture.matrix);

@@ -83,6 +83,14 @@ async function objects() {
   for (const x of [-0.5, 0.6])
     batch.setMatrixAt(batch.addInstance(cube), new THREE.Matrix4().makeTranslation(x, x, 0));
   batch.setVisibleAt(0, false);
+  // DXT3: four bits of alpha for each texel, and then the colours.
+  const data = Uint8Array.of(255, 255, 255, 0, 15, 0, 143, 0, ...Array(8).fill(0));
+  const blocks = new THREE.CompressedTexture(
+    [{ data, width: 4, height: 4 }],
+    4,
+    4,
+    THREE.RGBA_S3TC_DXT3_Format,
+  );
   return {
     canvas: card({ map: mapOf(stencil()) }),
     repeated: card({ map: repeated }),
@@ -91,6 +99,9 @@ async function objects() {
     }),
     alphaMap: card({ alphaMap: mapOf(stencil(true), { colorSpace: THREE.SRGBColorSpace }) }),
     secondSet,
+    compressed: card({
+      map: Object.assign(blocks, { minFilter: THREE.LinearFilter, needsUpdate: true }),
+    }),
     faded,
     clipped: ball({ clippingPlanes: [plane(1, 1), plane(0, -1, 0.6)], side: THREE.BackSide }),
     notched: ball({ clippingPlanes: [plane(1, 0), plane(0, 1)], clipIntersection: true }),
@@ -117,7 +128,7 @@ export async function compare(orthographic) {
   const names = ['nothing', ...Object.keys(all)];
   Object.entries(all).forEach(([name, object], i) => {
     scene.add(Object.assign(object, { name }));
-    object.position.set(2.1 * (i % 4) - 3.1, 2.1 * Math.floor(i / 4) - 3.2, (i % 3) / 2);
+    object.position.set(2.1 * (i % 4) - 3.1, 2.1 * (Math.floor(i / 4) % 4) - 3.2, (i % 3) / 2);
     // A map's colour would darken its edges.
     object.material.onBeforeCompile = (shader) =>
       (shader.fragmentShader = shader.fragmentShader.replace(
