@@ -13,3 +13,12 @@ export type { Stream, StreamLayout } from './geometry/streams.js';
 export type { QueryOptions } from './geometry/batch.js';
 export { raycast, raycastAll, raycastAny, raycastCount, type Rays } from './geometry/rays.js';
 export { describe, type SurfaceAttributes, type SurfacePoints } from './geometry/surface-points.js';
+export {
+  closestPoint,
+  contains,
+  overlap,
+  signedDistance,
+  windingNumber,
+  type Points,
+  type Shape,
+} from './geometry/proximity.js';
