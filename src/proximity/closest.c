@@ -35,7 +35,9 @@ static void visit(gpi_near_search *search, const gpi_near_element *element)
         return;
     gp_vec3 normal = gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
     double height = gpi_dot(normal, corners[0]) * (element->mirrored ? 1 : -1);
-    if (!search->shrinks && !is_accepted(search, element, &closest, height)) return;
+    if ((!search->shrinks || element->may_be_absent) &&
+        !is_accepted(search, element, &closest, height))
+        return;
     work->distance = distance;
     work->slot = element->slot;
     work->element = element->element;
@@ -70,17 +72,17 @@ bool gpi_find_closest(gpi_closest_search *work, gp_vec3 point, double radius)
     /* The last answer is on the surface, so the next is no further, unless rounding or the rules
      * have it otherwise. */
     double guess = INFINITY;
-    if (work->slot != GPI_NOTHING && search->shrinks)
+    if (work->slot != GPI_NOTHING && search->shrinks && !search->walked)
         guess = gpi_length(gpi_add(gpi_sub(search->origin, point), work->closest.point)) * 1.000001;
     search->origin = point;
     if (!(guess < radius && search_within(work, guess)) && !search_within(work, radius))
         return false;
-    if (search->filter->geometric && !search->filter->options->filter) return true;
+    if (search->is_plain) return true;
     gpi_near_wants(search, work->slot);
     return !search->part_filter.blocks;
 }
 
-gp_surface_point gpi_closest_result(const gpi_closest_search *work)
+void gpi_closest_result(const gpi_closest_search *work, gp_surface_point *result)
 {
     const gpi_part *part = &work->search.accel->scene->parts[work->slot];
     const double *weights = work->closest.weights;
@@ -95,5 +97,5 @@ gp_surface_point gpi_closest_result(const gpi_closest_search *work)
     found.weights[2] = corners == 3 ? weights[2] : 0;
     found.back_face = work->back_face;
     found.blocks = false;
-    return gpi_surface_point_of(&found, work->distance);
+    *result = gpi_surface_point_of(&found, work->distance);
 }

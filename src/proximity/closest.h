@@ -21,6 +21,6 @@ void gpi_closest_search_init(gpi_closest_search *work, gpi_accel *accel,
 bool gpi_find_closest(gpi_closest_search *work, gp_vec3 point, double radius);
 
 /* What was just found. */
-gp_surface_point gpi_closest_result(const gpi_closest_search *work);
+void gpi_closest_result(const gpi_closest_search *work, gp_surface_point *result);
 
 #endif

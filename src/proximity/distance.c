@@ -1,7 +1,5 @@
 #include "proximity/distance.h"
 
-#include "hit/alpha.h"
-
 /* Swapping the ends changes no bit of the point. */
 GPI_INLINE void try_edge(const gp_vec3 corners[3], int from, int to, gpi_closest *closest)
 {
@@ -82,11 +80,16 @@ bool gpi_closest_in_section(const gpi_near_search *search, const gp_vec3 corners
 bool gpi_near_is_solid(gpi_near_search *search, const gpi_near_element *element,
                        const double weights[3])
 {
+    if (!element->may_be_absent) return true;
     gpi_near_wants(search, element->slot);
-    if (!search->part_filter.tests_alpha) return true;
     const gpi_part *part = &search->accel->scene->parts[element->slot];
-    gpi_pose pose;
-    gpi_part_pose(part->placement, part, &pose);
-    return gpi_alpha_at(part->placement->model, &pose, &search->part_filter.resolved,
-                        element->element, weights) >= search->part_filter.least_alpha;
+    gpi_posed_part posed = {.placement = part->placement, .part = part};
+    gpi_part_pose(part->placement, part, &posed.pose);
+    gpi_surface surface = {
+        .filter = search->filter, .posed = &posed, .part_filter = search->part_filter};
+    gpi_intersection spot = {.placement = part->placement,
+                             .part = part,
+                             .element = element->element,
+                             .weights = {weights[0], weights[1], weights[2]}};
+    return gpi_surface_is_solid_at(&surface, &spot);
 }

@@ -44,7 +44,7 @@ static inline void gpi_fan_triangle(const gpi_polygon *polygon, uint32_t index, 
 bool gpi_closest_in_section(const gpi_near_search *search, const gp_vec3 corners[3], uint32_t count,
                             gpi_closest *closest);
 
-/* Whether the filter's alpha test passes at a point of an element of a wanted part. */
+/* Whether an element is neither hidden nor has a hole at a point. */
 bool gpi_near_is_solid(gpi_near_search *search, const gpi_near_element *element,
                        const double weights[3]);
 

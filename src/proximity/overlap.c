@@ -102,7 +102,7 @@ static void visit(gpi_near_search *search, const gpi_near_element *element)
         gpi_fan_triangle(&polygon, i, corners);
         touched = touches(work, corners);
     }
-    if (!touched || (search->part_filter.tests_alpha && !is_solid(work, element))) return;
+    if (!touched || (element->may_be_absent && !is_solid(work, element))) return;
     if (!GPI_RESERVE(search->accel->memory, work->keys, work->key_count + 1)) {
         work->out_of_memory = true;
         return;

@@ -61,39 +61,94 @@ static size_t point_at(const point_batch *work, size_t place)
     return work->order ? (size_t)(work->order[place] & UINT64_MAX >> 3 * KEY_BITS) : place;
 }
 
+/* One worker's share of a batch. */
+typedef struct point_range {
+    gpi_near_points points;
+    point_batch *work;
+    gpi_closest_search nearest;
+    gpi_winding_search winding;
+    /* The last signed distance: no surface of a closed scene is nearer to its point. */
+    gp_vec3 last_point;
+    double last_distance;
+} point_range;
+
+static double read_point(const point_batch *work, size_t i, gp_vec3 *point)
+{
+    *point = gpi_read_vec3(&work->positions, i);
+    return work->radii.data ? gpi_read_real(&work->radii, i, 0) : INFINITY;
+}
+
+static double read_ahead(gpi_near_points *points, size_t place, gp_vec3 *point)
+{
+    const point_batch *work = ((point_range *)points)->work;
+    size_t i = point_at(work, place),
+           later = point_at(work, points->end - place > AHEAD ? place + AHEAD : place);
+    __builtin_prefetch(work->positions.data + later * work->positions.stride);
+    if (work->closest) __builtin_prefetch(&work->closest[i], 1);
+    return read_point(work, i, point);
+}
+
+/* In a closed scene, two points whose empty spheres overlap are on the same side. */
+static double signed_distance(point_range *range, gp_vec3 point, double radius)
+{
+    const gpi_winding *winding = range->winding.winding;
+    bool found = gpi_find_closest(&range->nearest, point, radius);
+    double distance = found ? range->nearest.distance : INFINITY;
+    if (!found || distance == 0 || winding->loops.loop_count || winding->is_patchy ||
+        !range->nearest.search.shrinks)
+        return distance > 0 && gpi_winding_contains(&range->winding, point) ? -distance : distance;
+    double rounding =
+        1e-6 * (distance + gpi_largest(gpi_box_half(winding->bounds))) + 1e-14 * gpi_largest(point);
+    double gap = gpi_length(gpi_sub(point, range->last_point)), last = fabs(range->last_distance);
+    bool is_inside = gap + rounding < distance + last && gpi_min(distance, last) > rounding
+                         ? range->last_distance < 0
+                         : gpi_winding_contains(&range->winding, point);
+    range->last_point = point;
+    range->last_distance = is_inside ? -distance : distance;
+    return range->last_distance;
+}
+
+static void answer(gpi_near_points *points, size_t place)
+{
+    point_range *range = (point_range *)points;
+    const point_batch *work = range->work;
+    size_t i = point_at(work, place);
+    gp_vec3 point;
+    double radius = read_point(work, i, &point);
+    if (work->closest) {
+        bool found = gpi_find_closest(&range->nearest, point, radius);
+        if (found) gpi_closest_result(&range->nearest, &work->closest[i]);
+        else work->closest[i] = gpi_no_surface_point();
+        if (work->closest_positions)
+            work->closest_positions[i] =
+                found ? gpi_add(point, range->nearest.closest.point) : (gp_vec3){0, 0, 0};
+    } else if (work->distances) {
+        work->distances[i] = signed_distance(range, point, radius);
+    } else if (work->numbers) {
+        work->numbers[i] = gpi_winding_number(&range->winding, point);
+    } else {
+        work->inside[i] = gpi_winding_contains(&range->winding, point);
+    }
+}
+
 static void answer_range(gpi_batch *batch, size_t first, size_t end, uint32_t worker)
 {
     (void)worker;
     point_batch *work = (point_batch *)batch;
-    gpi_closest_search nearest;
-    gpi_winding_search winding;
-    gpi_closest_search_init(&nearest, batch->picker->accel, &batch->filter, !work->closest);
-    gpi_winding_search_init(&winding, batch->picker->accel, &batch->filter, &work->winding);
-    for (size_t place = first; place < end; place++) {
-        size_t i = point_at(work, place),
-               later = point_at(work, end - place > AHEAD ? place + AHEAD : place);
-        __builtin_prefetch(work->positions.data + later * work->positions.stride);
-        gp_vec3 point = gpi_read_vec3(&work->positions, i);
-        double radius = work->radii.data ? gpi_read_real(&work->radii, i, 0) : INFINITY;
-        if (work->numbers) {
-            work->numbers[i] = gpi_winding_number(&winding, point);
-        } else if (work->inside) {
-            work->inside[i] = gpi_winding_contains(&winding, point);
-        } else if (work->distances) {
-            double distance =
-                gpi_find_closest(&nearest, point, radius) ? nearest.distance : INFINITY;
-            bool is_inside = distance > 0 && gpi_winding_contains(&winding, point);
-            work->distances[i] = is_inside ? -distance : distance;
-        } else {
-            bool found = gpi_find_closest(&nearest, point, radius);
-            work->closest[i] = found ? gpi_closest_result(&nearest) : gpi_no_surface_point();
-            if (work->closest_positions)
-                work->closest_positions[i] =
-                    found ? gpi_add(point, nearest.closest.point) : (gp_vec3){0, 0, 0};
-        }
-    }
-    gpi_free(winding.crossings);
-    if (winding.out_of_memory) __atomic_store_n(&work->out_of_memory, true, __ATOMIC_RELAXED);
+    point_range range; /* zeroing it would show in the time of one point */
+    range.points = (gpi_near_points){first, end, read_ahead, answer};
+    range.work = work;
+    range.last_point = (gp_vec3){0, 0, 0};
+    range.last_distance = 0;
+    gpi_closest_search_init(&range.nearest, batch->picker->accel, &batch->filter, !work->closest);
+    gpi_winding_search_init(&range.winding, batch->picker->accel, &batch->filter, &work->winding);
+    range.nearest.search.is_counted = range.winding.search.is_counted =
+        batch->count >= FEWEST_SORTED;
+    gpi_near_run_each(work->closest || work->distances ? &range.nearest.search
+                                                       : &range.winding.search,
+                      &range.points);
+    gpi_free(range.winding.crossings);
+    if (range.winding.out_of_memory) __atomic_store_n(&work->out_of_memory, true, __ATOMIC_RELAXED);
 }
 
 static gp_status begin(point_batch *work, gp_picker *picker, const gp_points *points,

@@ -13,6 +13,7 @@ typedef struct gpi_near_element {
     uint32_t slot, element;
     uint32_t corner_count;
     bool mirrored;
+    bool may_be_absent; /* its part has holes or hidden elements */
     /* In the world a corner is `origin` plus one of these. The sum would round away the detail of a
      * part that is far from zero. */
     gp_vec3 origin, corners[3];
@@ -24,6 +25,7 @@ struct gpi_near_search {
     void (*visit)(gpi_near_search *self, const gpi_near_element *element);
     gpi_accel *accel;
     const gpi_hit_filter *filter; /* chooses the parts */
+    bool is_plain;                /* it takes every part that is not hidden */
     bool only_triangles;
 
     gp_vec3 origin;
@@ -33,8 +35,11 @@ struct gpi_near_search {
     bool is_box;
     gp_vec3 low, high;
     const gpi_affine *axes;
-    /* The visitor wants only the nearest, and refuses none, so the search may lower `radius`. */
+    /* The visitor wants only the nearest, and refuses none but those that may be absent, so the
+     * search may lower `radius`. */
     bool shrinks;
+    bool is_counted;                /* gpi_batch_run has already built what this search is worth */
+    struct gpi_near_static *walked; /* set by gpi_near_run_each */
 
     /* The part that the filter was last asked about. */
     uint32_t asked_slot;
@@ -45,7 +50,17 @@ struct gpi_near_search {
 static inline void gpi_near_search_init(gpi_near_search *search, gpi_accel *accel,
                                         const gpi_hit_filter *filter)
 {
-    *search = (gpi_near_search){.accel = accel, .filter = filter, .asked_slot = GPI_NOTHING};
+    const gp_pick_options *options = filter->options;
+    search->accel = accel;
+    search->filter = filter;
+    search->is_plain = filter->geometric && !options->filter && !options->has_placement &&
+                       !options->layers && !options->through_glass;
+    search->only_triangles = search->is_box = search->shrinks = search->is_counted = false;
+    search->radius = 0;
+    search->low = search->high = (gp_vec3){0, 0, 0};
+    search->axes = NULL;
+    search->walked = NULL;
+    search->asked_slot = GPI_NOTHING;
 }
 
 /* Whether the filter lets a part through. It also sets `part_filter`. */
@@ -66,12 +81,30 @@ static inline bool gpi_near_is_direct(const gpi_accel *accel, const gpi_hit_filt
            filter->only->slot_count < accel->slot_end;
 }
 
-typedef void gpi_near_kernel(gpi_near_search *search);
-GPI_DECLARE_KERNEL(gpi_near_kernel, gpi_near_walk);
+/* Points `first` up to `end`. */
+typedef struct gpi_near_points gpi_near_points;
+struct gpi_near_points {
+    size_t first, end;
+    double (*read)(gpi_near_points *self, size_t index, gp_vec3 *point); /* returns its radius */
+    /* Comes once for each, in any order. A search for that point then has less left to do. */
+    void (*answer)(gpi_near_points *self, size_t index);
+};
+
+typedef struct gpi_near_kernel_calls {
+    void (*run)(gpi_near_search *search);
+    void (*run_each)(gpi_near_search *search, gpi_near_points *points);
+} gpi_near_kernel_calls;
+
+GPI_DECLARE_KERNEL(const gpi_near_kernel_calls, gpi_near_kernels);
 
 static inline void gpi_near_run(gpi_near_search *search)
 {
-    GPI_CHOOSE_KERNEL(search->accel->isa, gpi_near_walk)(search);
+    GPI_CHOOSE_KERNEL(search->accel->isa, gpi_near_kernels)->run(search);
+}
+
+static inline void gpi_near_run_each(gpi_near_search *search, gpi_near_points *points)
+{
+    GPI_CHOOSE_KERNEL(search->accel->isa, gpi_near_kernels)->run_each(search, points);
 }
 
 #endif

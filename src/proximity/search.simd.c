@@ -7,6 +7,10 @@
 #include "accel/treelet.h"
 #include "proximity/search_static.h"
 
+#if defined(GPI_AVX2)
+#include "proximity/search_stream.h"
+#endif
+
 typedef struct walk {
     gpi_near_search *search;
     gpi_accel *accel;
@@ -39,7 +43,7 @@ static double set_frame(const gpi_near_search *search, const gpi_affine *to_worl
         frame->rows[i] = gpi_f4_from(gpi_scale(map.rows[i].normal, frame->unit));
         frame->rows[i][3] = (float)(map.rows[i].offset * frame->unit);
     }
-    gpi_near_frame_set_box(frame, search);
+    gpi_near_frame_set_box(frame, search, search->is_box);
 
     gp_box box = gpi_affine_box(&map, *bounds);
     gp_vec3 above = gpi_sub(box.min, search->high), below = gpi_sub(search->low, box.max);
@@ -52,7 +56,7 @@ static gpi_ref next_ref(const walk *work, gpi_near_traversal *traversal,
                         const gpi_near_frame *frame)
 {
     return gpi_near_next(traversal, frame, frame->is_aligned,
-                         gpi_near_limit(gpi_near_reach(work->search, frame)));
+                         gpi_near_limit(gpi_near_reach(work->search->radius, frame)));
 }
 
 static bool is_wanted(const walk *work)
@@ -71,6 +75,7 @@ static void emit(const walk *work, uint32_t element, const f4 own[3])
                               .element = element,
                               .corner_count = geometry->corners,
                               .mirrored = work->pose.mirrored,
+                              .may_be_absent = work->search->part_filter.tests_alpha,
                               .origin = gpi_affine_origin(&work->pose.to_world)};
     for (int i = 0; i < 3; i++)
         found.corners[i] =
@@ -83,12 +88,12 @@ static uint32_t choose(const walk *work, const gpi_near_triangles *triangles, iw
 {
     gpi_near_search *search = work->search;
     const gpi_near_frame *frame = &work->frame;
-    float reach = gpi_near_reach(search, frame);
+    float reach = gpi_near_reach(search->radius, frame);
     valid &= gpi_near_triangle_boxes(frame, triangles) <= gpi_near_limit(reach);
     if (search->is_box || !iw_bits(valid)) return iw_bits(valid);
     fw least, most;
     gpi_near_distances(triangles, &least, &most);
-    if (search->shrinks) {
+    if (search->shrinks && !search->part_filter.tests_alpha) {
         float nearest = fw_least(gpi_near_strike(most, ~valid))[0] + frame->slack;
         search->radius = gpi_min(nearest / frame->unit, search->radius);
         reach = nearest < reach ? nearest : reach;
@@ -286,7 +291,7 @@ static void search_static_parts(walk *work, gpi_element_mask shapes)
     else search_each(work, &accel->sets[GPI_STATIC], 0, accel->slot_end, shapes);
 }
 
-void GPI_KERNEL(gpi_near_walk)(gpi_near_search *search)
+static void run(gpi_near_search *search)
 {
     gpi_accel *accel = search->accel;
     const gpi_bitset *sets = accel->sets;
@@ -302,15 +307,32 @@ void GPI_KERNEL(gpi_near_walk)(gpi_near_search *search)
         search_each(&work, NULL, only->first_slot, only->first_slot + only->part_count, shapes);
         return;
     }
-    if (work.may_build) {
+    if (work.may_build && !search->is_counted) {
         gpi_top_level_ask(accel, 1);
         if (accel->static_ask) accel->static_ask(accel, 1);
         work.may_refine &= !accel->static_bvh.build;
     }
+    if (search->walked) gpi_near_static_flush(search->walked);
     if (sets[GPI_STATIC].count) {
-        gpi_element_mask left = gpi_near_search_static(search) ? shapes & ~GPI_TRIANGLES : shapes;
-        if (left) search_static_parts(&work, left);
+        bool has_bvh = search->walked || gpi_near_search_static(search);
+        if (!has_bvh || has_lines)
+            search_static_parts(&work, has_bvh ? GPI_POINTS_AND_LINES : shapes);
     }
     if (sets[GPI_DYNAMIC].count) search_tlas(&work, &accel->dynamic, &sets[GPI_DYNAMIC], shapes);
     if (sets[GPI_LOOSE].count) search_each(&work, &sets[GPI_LOOSE], 0, accel->slot_end, shapes);
 }
+
+static void run_each(gpi_near_search *search, gpi_near_points *points)
+{
+#if defined(GPI_AVX2)
+    if (search->shrinks && search->is_counted && search->accel->static_bvh.nodes &&
+        !gpi_near_is_direct(search->accel, search->filter)) {
+        gpi_near_run_stream(search, points);
+        return;
+    }
+#endif
+    (void)search;
+    for (size_t i = points->first; i < points->end; i++) points->answer(points, i);
+}
+
+const gpi_near_kernel_calls GPI_KERNEL(gpi_near_kernels) = {run, run_each};

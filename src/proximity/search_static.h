@@ -8,22 +8,23 @@
 #include <float.h>
 
 /* Once the frame's unit and slack are set. */
-GPI_INLINE void gpi_near_frame_set_box(gpi_near_frame *frame, const gpi_near_search *search)
+GPI_INLINE void gpi_near_frame_set_box(gpi_near_frame *frame, const gpi_near_search *search,
+                                       bool is_box)
 {
     frame->low = -f4_splat(frame->slack);
     frame->high = f4_splat(frame->slack);
     frame->is_aligned = false;
-    if (!search->is_box) return;
+    if (!is_box) return;
     f4 low = gpi_f4_from(gpi_scale(search->low, frame->unit)),
        high = gpi_f4_from(gpi_scale(search->high, frame->unit));
     frame->low += f4_max(low * (1 + 0x1p-20F), f4_splat(-FLT_MAX));
     frame->high += f4_min(high * (1 + 0x1p-20F), f4_splat(FLT_MAX));
 }
 
-/* The search's radius in a frame, rounded up. */
-GPI_INLINE float gpi_near_reach(const gpi_near_search *search, const gpi_near_frame *frame)
+/* A radius in a frame, rounded up. */
+GPI_INLINE float gpi_near_reach(double radius, const gpi_near_frame *frame)
 {
-    return (float)gpi_min(search->radius * frame->unit * (1 + 0x1p-22), 1e30);
+    return (float)gpi_min(radius * frame->unit * (1 + 0x1p-22), 1e30);
 }
 
 GPI_INLINE void gpi_near_load_vertices(const gpi_triangle_block *block, size_t vector, fw xyz[3])
@@ -56,29 +57,44 @@ typedef struct gpi_near_waiting {
     const gpi_triangle_block *block;
     const gpi_static_part *part;
     uint32_t first;
+    bool may_be_absent;
 } gpi_near_waiting;
 
-enum { GPI_MOST_WAITING = 24 };
+enum { GPI_MOST_WAITING = 16 };
 
+/* One search's state. */
 typedef struct gpi_near_static {
     gpi_near_frame frame; /* of the main tree */
+    f4 offset;            /* of the tree's origin from the search's, in the search's axes */
     gpi_near_search *search;
     const gpi_static_bvh *bvh;
     uint32_t plain; /* the gpi_static_flag that spares a part the filter, or 0 */
     float reach, limit;
+    float nearest;    /* some triangle that counts is no further */
+    bool is_streamed; /* the visitor is busy with other points until the end */
     uint32_t waiting_count;
     gpi_near_waiting waiting[GPI_MOST_WAITING];
 } gpi_near_static;
 
-GPI_INLINE void gpi_near_static_narrow(gpi_near_static *work, float reach)
+/* A streamed point starts again on its own. */
+GPI_INLINE void gpi_near_static_give_up(gpi_near_static *work)
 {
-    work->reach = reach < work->reach ? reach : work->reach;
-    work->limit = gpi_near_limit(work->reach);
+    work->reach = work->limit = -1;
+    work->waiting_count = 0;
 }
 
-GPI_INLINE void gpi_near_static_emit(gpi_near_search *search, const gpi_static_part *part,
-                                     const gpi_triangle_block *block, int triangle)
+GPI_INLINE void gpi_near_static_narrow(gpi_near_static *work, float reach)
 {
+    float limit = gpi_near_limit(reach);
+    work->reach = reach < work->reach ? reach : work->reach;
+    work->limit = limit < work->limit ? limit : work->limit;
+}
+
+GPI_INLINE void gpi_near_static_emit(gpi_near_search *search, const gpi_near_waiting *entry,
+                                     int triangle)
+{
+    const gpi_static_part *part = entry->part;
+    const gpi_triangle_block *block = entry->block;
     f4 own[3];
     gpi_near_element found;
 #pragma GCC unroll 3
@@ -91,6 +107,7 @@ GPI_INLINE void gpi_near_static_emit(gpi_near_search *search, const gpi_static_p
     found.slot = part->slot;
     found.element = gpi_block_element(block, triangle);
     found.corner_count = 3;
+    found.may_be_absent = entry->may_be_absent;
     found.mirrored = part->flags & GPI_STATIC_MIRRORED;
     found.origin = gpi_affine_origin(&part->to_world);
     search->visit(search, &found);
@@ -102,11 +119,25 @@ static void gpi_near_static_flush(gpi_near_static *work)
     for (uint32_t i = 0; i < work->waiting_count; i++) {
         const gpi_near_waiting *entry = &work->waiting[i];
         for (uint32_t bits = iw_bits(~(entry->least > work->reach)); bits; bits &= bits - 1)
-            gpi_near_static_emit(search, entry->part, entry->block,
-                                 (int)entry->first + __builtin_ctz(bits));
+            gpi_near_static_emit(search, entry, (int)entry->first + __builtin_ctz(bits));
     }
     work->waiting_count = 0;
-    gpi_near_static_narrow(work, gpi_near_reach(search, &work->frame));
+    gpi_near_static_narrow(work, gpi_near_reach(search->radius, &work->frame));
+}
+
+static void gpi_near_static_make_room(gpi_near_static *work)
+{
+    if (!work->is_streamed) {
+        gpi_near_static_flush(work);
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < work->waiting_count; i++) {
+        work->waiting[kept] = work->waiting[i];
+        kept += iw_bits(~(work->waiting[i].least > work->reach)) != 0;
+    }
+    work->waiting_count = kept;
+    if (kept == GPI_MOST_WAITING) gpi_near_static_give_up(work);
 }
 
 GPI_INLINE bool gpi_near_static_wants(const gpi_near_static *work, const gpi_static_part *part)
@@ -121,6 +152,7 @@ GPI_INLINE void gpi_near_static_block(gpi_near_static *work, const gpi_static_pa
     const gpi_near_search *search = work->search;
     const gpi_near_frame *frame = &work->frame;
     bool is_turned = is_box && search->axes;
+    bool may_be_absent = !(part->flags & work->plain) && search->part_filter.tests_alpha;
     fw xyz[GPI_VECTORS][3];
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < GPI_VECTORS; i++) {
@@ -128,9 +160,8 @@ GPI_INLINE void gpi_near_static_block(gpi_near_static *work, const gpi_static_pa
         gpi_near_load_vertices(block, i, own);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++)
-            xyz[i][axis] =
-                gpi_near_row(part->rows[axis],
-                             part->rows[axis][3] + (is_turned ? 0 : frame->rows[axis][3]), own);
+            xyz[i][axis] = gpi_near_row(
+                part->rows[axis], part->rows[axis][3] + (is_turned ? 0 : work->offset[axis]), own);
         if (is_turned) gpi_near_place(frame, xyz[i]);
     }
     for (uint32_t first = 0; first < GPI_BLOCK_TRIANGLES; first += GPI_WIDTH) {
@@ -143,14 +174,18 @@ GPI_INLINE void gpi_near_static_block(gpi_near_static *work, const gpi_static_pa
             float slack = part->slack + frame->slack;
             gpi_near_distances(&triangles, &least, &most);
             least -= slack;
-            if (search->shrinks)
-                gpi_near_static_narrow(work, fw_least(gpi_near_strike(most, ~valid))[0] + slack);
+            if (search->shrinks && !may_be_absent) {
+                float nearest = fw_least(gpi_near_strike(most, ~valid))[0] + slack;
+                work->nearest = nearest < work->nearest ? nearest : work->nearest;
+                gpi_near_static_narrow(work, nearest);
+            }
         }
         least = gpi_near_strike(least, ~valid);
-        work->waiting[work->waiting_count] = (gpi_near_waiting){least, block, part, first};
+        work->waiting[work->waiting_count] =
+            (gpi_near_waiting){least, block, part, first, may_be_absent};
         work->waiting_count += iw_bits(~(least > work->reach)) != 0;
         if (work->waiting_count > (search->shrinks || is_box ? GPI_MOST_WAITING - 1 : 0))
-            gpi_near_static_flush(work);
+            gpi_near_static_make_room(work);
     }
 }
 
@@ -173,7 +208,8 @@ static void gpi_near_static_instance(gpi_near_static *work, const gpi_static_par
     gpi_near_start(&traversal, bvh->nodes, sizeof *bvh->nodes, part->root);
     for (gpi_ref leaf;
          (leaf = gpi_near_next(&traversal, &frame, frame.is_aligned, work->limit)) != GPI_NOTHING;)
-        gpi_near_static_block(work, part, &bvh->blocks[gpi_ref_index(leaf)], is_box);
+        if (gpi_near_static_wants(work, part))
+            gpi_near_static_block(work, part, &bvh->blocks[gpi_ref_index(leaf)], is_box);
 }
 
 /* `is_box` is a constant in each call, so that each gets code of its own. */
@@ -194,39 +230,47 @@ GPI_INLINE void gpi_near_static_tree(gpi_near_static *work, bool is_box)
     }
 }
 
-/* False when there is no static BVH that this search can use. */
-GPI_INLINE bool gpi_near_search_static(gpi_near_search *search)
+/* False when there is no static BVH that a search from there can use. */
+GPI_INLINE bool gpi_near_static_init(gpi_near_static *work, gpi_near_search *search, gp_vec3 origin,
+                                     double radius, bool is_box)
 {
     const gpi_static_bvh *bvh = &search->accel->static_bvh;
-    gp_vec3 from = gpi_sub(bvh->origin, search->origin);
+    gp_vec3 from = gpi_sub(bvh->origin, origin);
     double distance = gpi_largest(from);
     if (!bvh->nodes || !(distance < 0x1p16 * bvh->reach)) return false;
-    const gp_pick_options *options = search->filter->options;
-    bool is_plain = search->filter->geometric && !bvh->styles_are_stale && !options->filter &&
-                    !options->has_placement && !options->layers && !options->through_glass;
-    gpi_near_static work;
-    work.search = search;
-    work.bvh = bvh;
-    work.plain = is_plain ? GPI_STATIC_SEEN : 0;
-    work.waiting_count = 0;
+    work->search = search;
+    work->bvh = bvh;
+    work->plain = search->is_plain && !bvh->styles_are_stale ? GPI_STATIC_SEEN : 0;
+    work->is_streamed = false;
+    work->waiting_count = 0;
 
     /* The boxes and each part's slack already cover the rounding of what is in the tree. */
-    gpi_near_frame *frame = &work.frame;
+    const gpi_affine *axes = is_box ? search->axes : NULL;
+    gpi_near_frame *frame = &work->frame;
     frame->unit = 1;
-    frame->slack = (float)(0x1p-19 * (search->axes ? 4 * (distance + bvh->reach) : distance) +
-                           0x1p-50 * gpi_largest(search->origin));
-    f4 offset = gpi_f4_from(search->axes ? gpi_affine_vector(search->axes, from) : from);
+    frame->slack = (float)(0x1p-19 * (axes ? 4 * (distance + bvh->reach) : distance) +
+                           0x1p-50 * gpi_largest(origin));
+    f4 offset = work->offset = gpi_f4_from(axes ? gpi_affine_vector(axes, from) : from);
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        f4 row = search->axes ? gpi_f4_from(search->axes->rows[i].normal)
-                              : (f4){i == 0, i == 1, i == 2, 0};
-        frame->rows[i] = row + (f4){0, 0, 0, offset[i]};
+        f4 row = axes ? gpi_f4_from(axes->rows[i].normal) : (f4){i == 0, i == 1, i == 2, 0};
+        frame->rows[i] = __builtin_shufflevector(row, f4_splat(offset[i]), 0, 1, 2, 4);
     }
-    gpi_near_frame_set_box(frame, search);
+    gpi_near_frame_set_box(frame, search, is_box);
     frame->scale = f4_splat(1);
     frame->before = offset - frame->high;
     frame->after = frame->low - offset;
-    work.reach = INFINITY;
-    gpi_near_static_narrow(&work, gpi_near_reach(search, frame));
+    work->nearest = work->reach = work->limit = INFINITY;
+    gpi_near_static_narrow(work, gpi_near_reach(radius, frame));
+    return true;
+}
+
+/* False when there is no static BVH that this search can use. */
+static bool gpi_near_search_static(gpi_near_search *search)
+{
+    gpi_near_static work;
+    if (!gpi_near_static_init(&work, search, search->origin, search->radius, search->is_box))
+        return false;
     if (search->is_box) gpi_near_static_tree(&work, true);
     else gpi_near_static_tree(&work, false);
     gpi_near_static_flush(&work);

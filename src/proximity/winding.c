@@ -93,9 +93,11 @@ bool gpi_winding_init(gpi_winding *winding, gpi_accel *accel, const gpi_hit_filt
     for (uint32_t slot = only ? only->first_slot : 0; done && slot < end; slot++) {
         const gpi_part *part = &accel->scene->parts[slot];
         gpi_part_filter part_filter;
-        if (part->placement && part->geometry->corners == 3 &&
-            gpi_part_filter_init(filter, part->placement, part, &part_filter))
-            done = add_part(&work, slot, &winding->bounds);
+        if (!part->placement || part->geometry->corners != 3 ||
+            !gpi_part_filter_init(filter, part->placement, part, &part_filter))
+            continue;
+        winding->is_patchy |= part_filter.tests_alpha;
+        done = add_part(&work, slot, &winding->bounds);
     }
     if (done && work.point_count) {
         gpi_boundary *all = gpi_alloc(accel->memory, work.point_count / 2 + 1, sizeof(gpi_edge));
@@ -141,7 +143,9 @@ static void visit(gpi_near_search *search, const gpi_near_element *element)
 void gpi_winding_search_init(gpi_winding_search *work, gpi_accel *accel,
                              const gpi_hit_filter *filter, const gpi_winding *winding)
 {
-    *work = (gpi_winding_search){.winding = winding};
+    work->winding = winding;
+    work->crossings = NULL;
+    work->out_of_memory = false;
     gpi_near_search_init(&work->search, accel, filter);
     work->search.visit = visit;
     work->search.only_triangles = work->search.is_box = true;

@@ -10,6 +10,7 @@
 typedef struct gpi_winding {
     gp_box bounds;   /* of the parts that count */
     gpi_loops loops; /* their boundary, less the edges where they meet */
+    bool is_patchy;  /* some part has holes or hidden elements, which only distances heed */
 } gpi_winding;
 
 /* False when out of memory. Free `loops` either way. */

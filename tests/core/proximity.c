@@ -4,6 +4,7 @@
 
 #include "accel/state.h"
 #include "query/picker.h"
+#include "scene/visibility.h"
 
 #include <stdlib.h>
 
@@ -478,6 +479,66 @@ TEST(the_rules_of_a_pick_apply_when_asked_for)
                                  NULL));
     CHECK_VEC3(position, -0.5, 0.2, 1, 1e-6);
     test_picker_end(picker);
+}
+
+TEST(a_hidden_element_is_not_found)
+{
+    static gp_vec3 above[300];
+    static gp_surface_point closest[COUNT_OF(above)];
+    for (size_t i = 0; i < COUNT_OF(above); i++) above[i] = (gp_vec3){0.5, -0.5, 1};
+    gp_mat4 identity = gp_mat4_identity();
+    gp_scene *scene = test_scene_of(&test_square, &identity, 1);
+    gpi_placement *placement = scene->placements[0];
+    REQUIRE(gpi_visibility_reserve(&scene->memory, placement) &&
+            gpi_visibility_split(&scene->memory, placement, placement->parts));
+    gpi_visibility_elements(placement, placement->parts)->bytes[0] = GP_PRESENCE_HIDDEN;
+    gpi_visibility_settle(placement, placement->parts);
+    gpi_placement_restyle(scene, placement);
+    gp_picker *pickers[LEVELS];
+    create_pickers(scene, pickers);
+    for (int level = 0; level < LEVELS; level++) {
+        test_case("level %d", level);
+        CHECK_OK(gp_picker_prepare(pickers[level], GP_TIER_DEFAULT, NULL));
+        gp_points points = points_of(above, COUNT_OF(above));
+        CHECK_OK(gp_closest_point(pickers[level], &points, NULL, closest, NULL, NULL));
+        CHECK_NEAR(closest[7].distance, sqrt(1.5), 1e-15);
+        gp_selection touched = {0};
+        CHECK_OK(gp_overlap(pickers[level], &(gp_shape){.center = *above, .radius = 1.1}, false,
+                            NULL, &touched, NULL));
+        CHECK_EQUAL(touched.count, 0);
+        gp_selection_free(&touched);
+        gp_rays ray = {
+            .count = 1, .origins = points.positions, .directions = {(const float[]){0, 0, -1}}};
+        bool blocked = true;
+        CHECK_OK(gp_raycast_any(pickers[level], &ray, NULL, &blocked, NULL));
+        CHECK(!blocked);
+    }
+    end_pickers(pickers);
+}
+
+/* Large batches take other ways through the static BVH, and share signs between neighbours. */
+TEST(a_large_batch_among_closed_instances_agrees_with_single_points)
+{
+    static gp_vec3 positions[1200];
+    static double distances[COUNT_OF(positions)];
+    uint64_t seed = 4;
+    for (size_t i = 0; i < COUNT_OF(positions); i++)
+        positions[i] = test_random_vec3(&seed, i % 8 ? 3 : 0.01);
+    gp_primitive_arrays ball = test_ball(24);
+    gp_mat4 one = test_placed(0, 0, 0, 2); /* from its middle, all triangles are about as near */
+    for (int many = 0; many < 2; many++) {
+        gp_picker *picker = picker_at(many ? ball_pit(8) : test_scene_of(&ball, &one, 1), 3);
+        CHECK_OK(gp_picker_prepare(picker, GP_TIER_DEFAULT, NULL));
+        gp_points points = points_of(positions, COUNT_OF(positions));
+        CHECK_OK(gp_signed_distance(picker, &points, NULL, distances, NULL));
+        int inside = 0;
+        for (size_t i = 0; i < COUNT_OF(positions); i++) {
+            CHECK_EQUAL(distances[i], signed_distance(picker, positions[i], INFINITY));
+            inside += distances[i] < 0;
+        }
+        CHECK(inside > 50 && inside < 1150);
+        test_picker_end(picker);
+    }
 }
 
 TEST(an_update_of_the_callers_geometry_opens_it)
