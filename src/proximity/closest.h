@@ -3,6 +3,7 @@
 #define GPI_PROXIMITY_CLOSEST_H
 
 #include "proximity/distance.h"
+#include "proximity/search.h"
 
 /* It serves any number of points in turn, and is quickest when each is near the last. */
 typedef struct gpi_closest_search {

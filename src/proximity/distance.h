@@ -3,7 +3,7 @@
 #define GPI_PROXIMITY_DISTANCE_H
 
 #include "hit/polygon_clip.h"
-#include "proximity/search.h"
+#include "proximity/visitor.h"
 
 typedef struct gpi_closest {
     gp_vec3 point;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/sort.h"
 #include "proximity/distance.h"
+#include "proximity/search.h"
 #include "query/batch.h"
 
 #include <glpick/proximity.h>

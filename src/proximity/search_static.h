@@ -2,8 +2,8 @@
 #ifndef GPI_PROXIMITY_SEARCH_STATIC_H
 #define GPI_PROXIMITY_SEARCH_STATIC_H
 
-#include "proximity/search.h"
 #include "proximity/traverse.h"
+#include "proximity/visitor.h"
 
 #include <float.h>
 
