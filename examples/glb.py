@@ -6,6 +6,7 @@ import struct
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -37,11 +38,15 @@ def lathe(profile: Sequence[tuple[float, float]], sides: int) -> list[Polygon]:
 
     def point(radius: float, height: float, side: int) -> Vector:
         angle = 2 * math.pi * (side % sides + 0.5) / sides
-        return (round(radius * math.sin(angle), 5) + 0, height, round(radius * math.cos(angle), 5) + 0)
+        return (
+            round(radius * math.sin(angle), 5) + 0,
+            height,
+            round(radius * math.cos(angle), 5) + 0,
+        )
 
     return [
         list(dict.fromkeys([point(*a, i), point(*a, i + 1), point(*b, i + 1), point(*b, i)]))
-        for a, b in zip(profile, profile[1:])
+        for a, b in pairwise(profile)
         for i in range(sides)
     ]
 
@@ -63,9 +68,13 @@ def png(width: int, height: int, texel: Callable[[int, int], Sequence[int]]) -> 
     def chunk(body: bytes) -> bytes:
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    rows = b"".join(b"\0" + bytes(c for x in range(width) for c in texel(x, y)) for y in range(height))
+    rows = b"".join(
+        b"\0" + bytes(c for x in range(width) for c in texel(x, y)) for y in range(height)
+    )
     header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, [header, b"IDAT" + zlib.compress(rows), b"IEND"]))
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        map(chunk, [header, b"IDAT" + zlib.compress(rows), b"IEND"])
+    )
 
 
 class Glb:
@@ -82,15 +91,30 @@ class Glb:
         self.bytes += data + bytes(-len(data) % 4)
         return self.add("bufferViews", buffer=0, byteOffset=offset, byteLength=len(data))
 
-    def accessor(self, rows: Sequence[Sequence[float]], code: str = "f", bounded: bool = False) -> int:
+    def accessor(
+        self, rows: Sequence[Sequence[float]], code: str = "f", bounded: bool = False
+    ) -> int:
         layout = struct.Struct(f"<{len(rows[0])}{code}")
         data = b"".join(layout.pack(*row) for row in rows)
         columns = list(zip(*layout.iter_unpack(data)))
         bounds = {"min": list(map(min, columns)), "max": list(map(max, columns))} if bounded else {}
         view, kind = self.view(data), TYPES[len(columns)]
-        return self.add("accessors", bufferView=view, componentType=COMPONENTS[code], count=len(rows), type=kind, **bounds)
+        return self.add(
+            "accessors",
+            bufferView=view,
+            componentType=COMPONENTS[code],
+            count=len(rows),
+            type=kind,
+            **bounds,
+        )
 
-    def primitive(self, polygons: list[Polygon], material: int, crease: float = 40, more: Attributes | None = None) -> Json:
+    def primitive(
+        self,
+        polygons: list[Polygon],
+        material: int,
+        crease: float = 40,
+        more: Attributes | None = None,
+    ) -> Json:
         """Normals are smooth across edges that bend by less than `crease` degrees."""
         around: dict[Vector, list[Vector]] = defaultdict(list)
         for polygon in polygons:
@@ -100,8 +124,14 @@ class Glb:
         vertices: dict[tuple[Vector, Vector], int] = {}
 
         def vertex(corner: Vector, own: Vector) -> int:
-            near = [n for n in around[corner] if math.dist(n, own) < 2 * math.sin(math.radians(crease) / 2)]
-            return vertices.setdefault((corner, unit([sum(axis) for axis in zip(*near)])), len(vertices))
+            near = [
+                n
+                for n in around[corner]
+                if math.dist(n, own) < 2 * math.sin(math.radians(crease) / 2)
+            ]
+            return vertices.setdefault(
+                (corner, unit([sum(axis) for axis in zip(*near)])), len(vertices)
+            )
 
         indices = [
             (vertex(polygon[corner], normal_of(polygon)),)
@@ -110,10 +140,19 @@ class Glb:
             for corner in (0, i - 1, i)
         ]
         positions, normals = zip(*vertices)
-        attributes = {"POSITION": self.accessor(positions, bounded=True), "NORMAL": self.accessor(normals)}
+        attributes = {
+            "POSITION": self.accessor(positions, bounded=True),
+            "NORMAL": self.accessor(normals),
+        }
         for name, value_at in (more or {}).items():
-            attributes[name] = self.accessor([value_at(p) for p in positions], "B" if name == "JOINTS_0" else "f")
-        return {"attributes": attributes, "indices": self.accessor(indices, "H"), "material": material}
+            attributes[name] = self.accessor(
+                [value_at(p) for p in positions], "B" if name == "JOINTS_0" else "f"
+            )
+        return {
+            "attributes": attributes,
+            "indices": self.accessor(indices, "H"),
+            "material": material,
+        }
 
     def node(self, name: str, parent: int | None, *primitives: Json, **members: Any) -> int:
         if primitives:

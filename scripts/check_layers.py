@@ -51,7 +51,9 @@ def layer_faults(source: Path, headers: list[Path]) -> Iterator[str]:
 
 def header_faults(header: Path, texts: dict[Path, str]) -> Iterator[str]:
     module = module_of(header)
-    own = "".join(text for path, text in texts.items() if path != header and module_of(path) == module)
+    own = "".join(
+        text for path, text in texts.items() if path != header and module_of(path) == module
+    )
     for name in DECLARATION.findall(texts[header]):
         if not re.search(rf"^\w[^;=()]*\b{name}\(", own, re.MULTILINE):
             yield f"{header}: {name} is not defined in {module.name}.c"

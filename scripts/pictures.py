@@ -7,8 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = ("cli", "tools", "maps")
@@ -18,7 +18,9 @@ PRELUDE = 'set -e; glpick() { "$GLPICK" "$@" --background "#eef2f6"; }\n'
 def transcripts() -> Iterator[tuple[str, list[str]]]:
     """The commands of each console block, and the lines that it shows them printing."""
     for page in PAGES:
-        for block in re.findall(r"```console\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.S):
+        for block in re.findall(
+            r"```console\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.S
+        ):
             lines = block.replace("\\\n", "").splitlines()
             commands = [line[2:] for line in lines if line.startswith("$ ")]
             yield "\n".join(commands), [line for line in lines if not line.startswith("$ ")]
@@ -28,7 +30,9 @@ def run(glpick: Path, commands: str, folder: Path) -> list[str]:
     if not (folder / "examples").exists():
         (folder / "examples").symlink_to(ROOT / "examples")
     environment = {**os.environ, "GLPICK": str(glpick.resolve())}
-    return subprocess.check_output(["sh", "-c", PRELUDE + commands], cwd=folder, env=environment, text=True).splitlines()
+    return subprocess.check_output(
+        ["sh", "-c", PRELUDE + commands], cwd=folder, env=environment, text=True
+    ).splitlines()
 
 
 def main(glpick: Path) -> None:

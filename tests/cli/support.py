@@ -22,7 +22,9 @@ VERSION = subprocess.check_output([GLPICK, "--version"], text=True)
 NO_GL = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/no/such/vendor.json"}
 
 needs_png = unittest.skipUnless(" png" in VERSION, "built without PNG")
-needs_gl = unittest.skipUnless("renderer: yes" in VERSION and " png" in VERSION, "built without the renderer")
+needs_gl = unittest.skipUnless(
+    "renderer: yes" in VERSION and " png" in VERSION, "built without the renderer"
+)
 
 # World (x, y) is seen at pixel (50 + 10 x, 50 - 10 y), and z at a distance of 10 - z.
 FRONT = ["--size", "100x100", "--eye", "0,0,10", "--target", "0,0,0", "--ortho", "10"]
@@ -32,11 +34,22 @@ CUBE, WALL, SLIDER, ROW = "50.5,48.5", "62.5,38.5", "20.5,48.5", "70.5,78.5"
 def make_scene():
     """A unit cube at the origin before a wall, a cube that slides right at 1 m/s, and a row."""
     out = Glb()
-    red = out.add("materials", name="red", pbrMetallicRoughness={"baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0})
+    red = out.add(
+        "materials",
+        name="red",
+        pbrMetallicRoughness={"baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0},
+    )
     grey = out.add("materials", name="grey", pbrMetallicRoughness={"metallicFactor": 0})
-    air = out.add("materials", name="air", alphaMode="MASK", pbrMetallicRoughness={"baseColorFactor": [1, 1, 1, 0]})
+    air = out.add(
+        "materials",
+        name="air",
+        alphaMode="MASK",
+        pbrMetallicRoughness={"baseColorFactor": [1, 1, 1, 0]},
+    )
     varied = out.primitive(moved(box(1, 1, 1), (0, -0.5, 0)), red)
-    varied["extensions"] = {"KHR_materials_variants": {"mappings": [{"material": air, "variants": [0]}]}}
+    varied["extensions"] = {
+        "KHR_materials_variants": {"mappings": [{"material": air, "variants": [0]}]}
+    }
     out.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "Gone"}]}}
     block = out.add("meshes", name="block", primitives=[varied])
     room = out.node("room", None, extras={"storey": 2})
@@ -44,10 +57,20 @@ def make_scene():
     out.node("wall", room, out.primitive(box(4, 4, 1), grey), translation=(0, -2, -3))
     slider = out.node("slider", None, mesh=block, translation=(-3, 0, 0))
     places = out.accessor([(-2, -3, 0), (0, -3, 0), (2, -3, 0)])
-    out.node("row", None, mesh=block, extensions={"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}})
-    lens = out.add("cameras", name="rider", type="perspective", perspective={"yfov": 0.5, "znear": 0.1})
+    out.node(
+        "row",
+        None,
+        mesh=block,
+        extensions={"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}},
+    )
+    lens = out.add(
+        "cameras", name="rider", type="perspective", perspective={"yfov": 0.5, "znear": 0.1}
+    )
     out.node("eye", slider, camera=lens, translation=(0, 1.5, 5))
-    sampler = {"input": out.accessor([(0,), (6,)], bounded=True), "output": out.accessor([(-3, 0, 0), (3, 0, 0)])}
+    sampler = {
+        "input": out.accessor([(0,), (6,)], bounded=True),
+        "output": out.accessor([(-3, 0, 0), (3, 0, 0)]),
+    }
     channel = {"sampler": 0, "target": {"node": slider, "path": "translation"}}
     out.add("animations", name="Slide", samplers=[sampler], channels=[channel])
     out.json["extensionsUsed"] = ["EXT_mesh_gpu_instancing", "KHR_materials_variants"]
@@ -83,15 +106,24 @@ class Case(unittest.TestCase):
 
     def glpick(self, *arguments, status=0, text="", env=None, **options):
         options.setdefault("stdout", subprocess.PIPE)
-        done = subprocess.run([GLPICK, *map(str, arguments)], input=text.encode(), stderr=subprocess.PIPE,
-                              env={**os.environ, **(env or {})}, timeout=60, **options)
+        done = subprocess.run(
+            [GLPICK, *map(str, arguments)],
+            input=text.encode(),
+            stderr=subprocess.PIPE,
+            env={**os.environ, **(env or {})},
+            timeout=60,
+            **options,
+        )
         done.stdout, done.stderr = (done.stdout or b"").decode(), done.stderr.decode()
         self.assertEqual(done.returncode, status, f"{arguments}: {done.stderr}")
         self.assertNotRegex(done.stderr, "Sanitizer|runtime error")
         return done
 
     def answers(self, *arguments, **options):
-        return [json.loads(line) for line in self.glpick(*arguments, "--json", **options).stdout.split("\n")[:-1]]
+        return [
+            json.loads(line)
+            for line in self.glpick(*arguments, "--json", **options).stdout.split("\n")[:-1]
+        ]
 
     def hits(self, *arguments):
         return self.answers("pick", "scene.glb", *FRONT, *arguments)[0]["hits"]

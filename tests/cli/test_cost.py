@@ -52,9 +52,7 @@ FACES = [
 
 def capped(seconds=3):
     def cap():
-        resource.setrlimit(
-            resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2
-        )
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds * (10 if SANITIZED else 1),) * 2)
         if not SANITIZED:
             resource.setrlimit(resource.RLIMIT_DATA, (500 << 20,) * 2)
 
@@ -98,34 +96,23 @@ class Model:
     def instances(self, places):
         return {
             "mesh": 0,
-            "extensions": {
-                "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}
-            },
+            "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": places}}},
         }
 
     def write(self, **members):
         Path("m.bin").write_bytes(self.binary)
         buffers = [{"uri": "m.bin", "byteLength": len(self.binary)}]
-        Path("m.gltf").write_text(
-            json.dumps({**self.json, "buffers": buffers, **members})
-        )
+        Path("m.gltf").write_text(json.dumps({**self.json, "buffers": buffers, **members}))
         return "m.gltf"
 
 
 def grid(side):
-    return (
-        np.stack(
-            [*np.divmod(np.arange(side * side), side), np.zeros(side * side)], axis=1
-        )
-        * 2
-    )
+    return np.stack([*np.divmod(np.arange(side * side), side), np.zeros(side * side)], axis=1) * 2
 
 
 def empty_positions(model):
     return model.write(
-        meshes=[
-            {"primitives": [{"attributes": {"POSITION": model.accessor(300_000_000)}}]}
-        ]
+        meshes=[{"primitives": [{"attributes": {"POSITION": model.accessor(300_000_000)}}]}]
     )
 
 
@@ -152,9 +139,7 @@ def targets_on_an_empty_accessor(model):
 
 
 def targets_times_primitives(model):
-    return model.write(
-        meshes=[{"primitives": [{"targets": [{}] * 5000}] + [{}] * 5000}]
-    )
+    return model.write(meshes=[{"primitives": [{"targets": [{}] * 5000}] + [{}] * 5000}])
 
 
 def instances_with_no_places(model):
@@ -176,15 +161,12 @@ def nodes_in_one_place(model):
 
 def nodes_times_instances(model):
     row = model.instances(model.vectors(grid(100)))
-    return model.write(
-        nodes=[{**row, "translation": [0, 0, 2 * i]} for i in range(1500)]
-    )
+    return model.write(nodes=[{**row, "translation": [0, 0, 2 * i]} for i in range(1500)])
 
 
 def parents_that_double(model):
     return model.write(
-        nodes=[{"mesh": 0}] * 2
-        + [{"children": [i // 2 * 2, i // 2 * 2 + 1]} for i in range(50)]
+        nodes=[{"mesh": 0}] * 2 + [{"children": [i // 2 * 2, i // 2 * 2 + 1]} for i in range(50)]
     )
 
 
@@ -215,9 +197,7 @@ class Cost(Case):
             path = make(Model())
             for command, *rest in commands:
                 with self.subTest(file=make.__name__, command=command):
-                    self.refuses(
-                        1, "amplification limit of 64", command, path, *rest, **capped()
-                    )
+                    self.refuses(1, "amplification limit of 64", command, path, *rest, **capped())
 
     def test_the_limit_can_be_raised(self):
         self.glpick(
@@ -239,27 +219,19 @@ class Cost(Case):
             },
             "values": {"bufferView": model.view([4, 5, 7, 0], "<u2")},
         }
-        model.cube["indices"] = model.accessor(
-            30_000_003, "SCALAR", 5123, sparse=sparse
-        )
-        (answer,) = self.answers(
-            "pick", model.write(), "--ray", "0.2,0.1,5,0,0,-1", **capped(10)
-        )
+        model.cube["indices"] = model.accessor(30_000_003, "SCALAR", 5123, sparse=sparse)
+        (answer,) = self.answers("pick", model.write(), "--ray", "0.2,0.1,5,0,0,-1", **capped(10))
         self.assertEqual(answer["hits"][0]["element"], 10_000_000)
 
     def test_a_forest_opens(self):
         model = Model()
         path = model.write(nodes=[model.instances(model.vectors(grid(1000)))])
-        (answer,) = self.answers(
-            "pick", path, "--ray", "1998.1,4.2,5,0,0,-1", **capped(10)
-        )
+        (answer,) = self.answers("pick", path, "--ray", "1998.1,4.2,5,0,0,-1", **capped(10))
         self.assertEqual(answer["hits"][0]["instance"], 999_002)
 
     def test_sparse_targets_stay_sparse(self):
         model = Model()
-        model.cube["attributes"]["POSITION"] = model.vectors(
-            np.resize(CUBE, (200_000, 3))
-        )
+        model.cube["attributes"]["POSITION"] = model.vectors(np.resize(CUBE, (200_000, 3)))
         model.cube["indices"] = model.accessor(
             39, "SCALAR", 5125, bufferView=model.view(FACES + [199_999] * 3, "<u4")
         )

@@ -9,29 +9,55 @@ from support import CUBE, FRONT, GLPICK, NO_GL, ROW, SLIDER, WALL, Case, make_sc
 class Pick(Case):
     def test_fields(self):
         (hit,) = self.hits(CUBE)
-        wanted = {"placement": 0, "node": 1, "name": "cube", "mesh": 0, "primitive": 0, "instance": None, "material": 0,
-                  "kind": "triangle", "uv": None, "mesh_name": "block", "material_name": "red", "path": [0, 1]}
+        wanted = {
+            "placement": 0,
+            "node": 1,
+            "name": "cube",
+            "mesh": 0,
+            "primitive": 0,
+            "instance": None,
+            "material": 0,
+            "kind": "triangle",
+            "uv": None,
+            "mesh_name": "block",
+            "material_name": "red",
+            "path": [0, 1],
+        }
         self.assertEqual({key: hit[key] for key in wanted}, wanted)
-        self.assertNear([hit["distance"], *hit["position"], *hit["normal"]], [9.5, 0.05, 0.15, 0.5, 0, 0, 1])
+        self.assertNear(
+            [hit["distance"], *hit["position"], *hit["normal"]], [9.5, 0.05, 0.15, 0.5, 0, 0, 1]
+        )
         self.assertEqual(self.hits(ROW)[0]["instance"], 2)
 
     def test_readable_by_default(self):
         text = self.glpick("pick", "scene.glb", *FRONT, CUBE, "1,1").stdout
-        for line in ("50.5,48.5: cube (node 1)", "room / cube", "position  0.05,0.15,0.5", "1,1: nothing"):
+        for line in (
+            "50.5,48.5: cube (node 1)",
+            "room / cube",
+            "position  0.05,0.15,0.5",
+            "1,1: nothing",
+        ):
             self.assertIn(line + "\n", text)
 
     def test_numbers_are_exact_and_short(self):
         for number in ("0.1", "0.30000000000000004", "-2.5", "5e-324", "1e+300", "123456789.125"):
             line = self.glpick("pick", "scene.glb", "--json", f"{number},-3").stdout
-            self.assertEqual(line, '{"pixel":[%s,-3],"hits":[]}\n' % number)
+            self.assertEqual(line, f'{{"pixel":[{number},-3],"hits":[]}}\n')
 
     def test_values_as_people_type_them(self):
         plain = self.answers("pick", "scene.glb", "40,30", "--size", "80x60", "--eye", "-1,0,9")
-        for size, eye, pixel in [("80X60", "-1, 0, 9", "40, 30"), ("80 × 60", "[-1,+0,9.0]", "(40,30)")]:
-            self.assertEqual(self.answers("pick", f"--size={size}", "--eye", eye, "scene.glb", pixel), plain)
+        for size, eye, pixel in [
+            ("80X60", "-1, 0, 9", "40, 30"),
+            ("80 × 60", "[-1,+0,9.0]", "(40,30)"),
+        ]:
+            self.assertEqual(
+                self.answers("pick", f"--size={size}", "--eye", eye, "scene.glb", pixel), plain
+            )
 
     def test_works_with_no_gl(self):
-        self.assertEqual(self.answers("pick", "scene.glb", *FRONT, CUBE, env=NO_GL)[0]["hits"][0]["name"], "cube")
+        self.assertEqual(
+            self.answers("pick", "scene.glb", *FRONT, CUBE, env=NO_GL)[0]["hits"][0]["name"], "cube"
+        )
 
     def test_filters_overrides_and_poses(self):
         for names, line in [
@@ -65,7 +91,10 @@ class Pick(Case):
         self.assertEqual(self.names(ROW, "--hide", "row#1"), ["row"])
 
     def test_node_flags(self):
-        for extension, flag, plain, option in [("visibility", "visible", "wall", "--hidden"), ("hoverability", "hoverable", "cube", "--hover")]:
+        for extension, flag, plain, option in [
+            ("visibility", "visible", "wall", "--hidden"),
+            ("hoverability", "hoverable", "cube", "--hover"),
+        ]:
             scene = make_scene()
             scene.json["nodes"][1]["extensions"] = {f"KHR_node_{extension}": {flag: False}}
             scene.write(Path("scene.glb"))
@@ -73,10 +102,15 @@ class Pick(Case):
             self.assertEqual({plain, *self.names(CUBE, option)}, {"cube", "wall"})
 
     def test_filters_leave_the_framing_alone(self):
-        views = [self.answers("info", "scene.glb", *line.split())[0]["view"] for line in ("", "--only cube", "--frame cube")]
+        views = [
+            self.answers("info", "scene.glb", *line.split())[0]["view"]
+            for line in ("", "--only cube", "--frame cube")
+        ]
         self.assertEqual(views[0], views[1])
         self.assertNotEqual(views[0], views[2])
-        (answer,) = self.answers("pick", "scene.glb", "400,300", "--frame", "slider", "--from", "0,1,0")
+        (answer,) = self.answers(
+            "pick", "scene.glb", "400,300", "--frame", "slider", "--from", "0,1,0"
+        )
         self.assertNear(answer["hits"][0]["position"], [-3, 0.5, 0])
 
     def test_a_name_that_fits_several(self):
@@ -97,27 +131,63 @@ class Pick(Case):
 
 class Input(Case):
     def pixels(self, text):
-        return [[*a["pixel"], a.get("time")] for a in self.answers("pick", "scene.glb", "--animation", 0, text=text)]
+        return [
+            [*a["pixel"], a.get("time")]
+            for a in self.answers("pick", "scene.glb", "--animation", 0, text=text)
+        ]
 
     def test_forms(self):
-        for text in ["1 2.5\n-3 4 5\n", "1,2.5\r\n\r\n-3,4,5", "\ufeffx\ty\ttime\r1\t2.5\r-3\t4\t5\r", " 1 ; 2.5 ;\n,,\n-3;4;5 # c\n",
-                     '"1","2.5"\n"-3","4","5"\n', "(1, 2.5)\n[-3, +4, 5e0]\n", "# title\n1,2.5\n-3,4 5\n",
-                     'sep=;\n;Time;note;Y;X\n0;;"a;b";2.5;1\n1;5;;4;-3\n', "x  y  t\n1  2.5\n-3 4  5\n",
-                     "Clicks of 3 May\n2026\n\nx;y;time\n1;2,5;\n-3;4;5,0\n", 'The x and y of clicks,,\nx,y,time\n1,"2,5"\n-3,4,5\n',
-                     "x\ty\ttime\n1\t2,5\n-3\t4\t5,000\n"]:
+        for text in [
+            "1 2.5\n-3 4 5\n",
+            "1,2.5\r\n\r\n-3,4,5",
+            "\ufeffx\ty\ttime\r1\t2.5\r-3\t4\t5\r",
+            " 1 ; 2.5 ;\n,,\n-3;4;5 # c\n",
+            '"1","2.5"\n"-3","4","5"\n',
+            "(1, 2.5)\n[-3, +4, 5e0]\n",
+            "# title\n1,2.5\n-3,4 5\n",
+            'sep=;\n;Time;note;Y;X\n0;;"a;b";2.5;1\n1;5;;4;-3\n',
+            "x  y  t\n1  2.5\n-3 4  5\n",
+            "Clicks of 3 May\n2026\n\nx;y;time\n1;2,5;\n-3;4;5,0\n",
+            'The x and y of clicks,,\nx,y,time\n1,"2,5"\n-3,4,5\n',
+            "x\ty\ttime\n1\t2,5\n-3\t4\t5,000\n",
+        ]:
             with self.subTest(text):
                 self.assertEqual(self.pixels(text), [[1, 2.5, None], [-3, 4, 5]])
 
     def test_a_bad_line_is_named_after_the_answers_before_it(self):
-        for line in ["1", "1 2 3 4", "1,5;2", "1,5\t2", "1 2,5", "1,5 2,5", "1,,2", "nan 1", "#N/A,2", "1-2", "x y", "1 2px", "1\0 2", "9" * 70000]:
+        for line in [
+            "1",
+            "1 2 3 4",
+            "1,5;2",
+            "1,5\t2",
+            "1 2,5",
+            "1,5 2,5",
+            "1,,2",
+            "nan 1",
+            "#N/A,2",
+            "1-2",
+            "x y",
+            "1 2px",
+            "1\0 2",
+            "9" * 70000,
+        ]:
             with self.subTest(line[:20]):
-                done = self.refuses(2, "line 3", "pick", "scene.glb", "--json", text=f"1 2\r\n\r\n{line}\n")
+                done = self.refuses(
+                    2, "line 3", "pick", "scene.glb", "--json", text=f"1 2\r\n\r\n{line}\n"
+                )
                 self.assertEqual(len(done.stdout.splitlines()), 1)
 
     def test_a_gap_under_a_header_does_not_shift_the_columns(self):
-        for words, text in [("the x column", "x\ty\ttime\n\t2\t3"), ("the y column", "x\ty\ttime\n1\t\t3"),
-                            ("the time column", "x;y;time\n1;2;0,5,1"), ("more cells", "x,y\n1,5,2"),
-                            ("thousands", 'x,y\n"1,234",2'), ("thousands", "x;y\n1,5;1.234"), ("line 1", "Clicks\n1 2"), ("line 3", "Clicks\nx,y\n1,b\n")]:
+        for words, text in [
+            ("the x column", "x\ty\ttime\n\t2\t3"),
+            ("the y column", "x\ty\ttime\n1\t\t3"),
+            ("the time column", "x;y;time\n1;2;0,5,1"),
+            ("more cells", "x,y\n1,5,2"),
+            ("thousands", 'x,y\n"1,234",2'),
+            ("thousands", "x;y\n1,5;1.234"),
+            ("line 1", "Clicks\n1 2"),
+            ("line 3", "Clicks\nx,y\n1,b\n"),
+        ]:
             with self.subTest(text):
                 self.refuses(2, words, "pick", "scene.glb", text=text)
 
@@ -126,20 +196,35 @@ class Input(Case):
         self.assertEqual(done.stderr.count("outside the 800x600 viewport"), 1)
 
     def test_lines_that_span_reads(self):
-        self.assertEqual(self.pixels("".join(f"-{i} 1\r\n" for i in range(20000))), [[-i, 1, None] for i in range(20000)])
+        self.assertEqual(
+            self.pixels("".join(f"-{i} 1\r\n" for i in range(20000))),
+            [[-i, 1, None] for i in range(20000)],
+        )
 
     def test_a_time_holds_for_its_line(self):
-        answers = self.answers("pick", "scene.glb", *FRONT, "--animation", 0, text=f"{SLIDER} 6\n{SLIDER}\n80,48 6\n")
+        answers = self.answers(
+            "pick", "scene.glb", *FRONT, "--animation", 0, text=f"{SLIDER} 6\n{SLIDER}\n80,48 6\n"
+        )
         self.assertEqual([len(answer["hits"]) for answer in answers], [0, 1, 1])
 
     def test_a_files_camera_follows_the_time(self):
-        answers = self.answers("pick", "scene.glb", "--camera", "rider", "--animation", 0, text="400 300\n400 300 4\n")
+        answers = self.answers(
+            "pick", "scene.glb", "--camera", "rider", "--animation", 0, text="400 300\n400 300 4\n"
+        )
         self.assertEqual(answers[0]["hits"], [])
         self.assertNear(answers[1]["hits"][0]["position"], [1, 1.5, -2.5])
 
     def test_answers_before_it_waits(self):
-        with subprocess.Popen(["timeout", "20", GLPICK, "pick", "scene.glb", "--json", *FRONT], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
-            for pixel, name in [(CUBE + "\n", "cube"), (WALL + "\r", "wall"), (f"\n{ROW}\n12", "row")]:
+        with subprocess.Popen(
+            ["timeout", "20", GLPICK, "pick", "scene.glb", "--json", *FRONT],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        ) as child:
+            for pixel, name in [
+                (CUBE + "\n", "cube"),
+                (WALL + "\r", "wall"),
+                (f"\n{ROW}\n12", "row"),
+            ]:
                 child.stdin.write(pixel.encode())
                 child.stdin.flush()
                 self.assertEqual(json.loads(child.stdout.readline())["hits"][0]["name"], name)

@@ -24,7 +24,9 @@ class Usage(Case):
             self.assertIn(f"glpick {command} ", text.split("Examples:")[1])
             options |= set(re.findall(r"^  (?:-o, )?(--[\w-]+)", text, re.M))
         self.assertGreater(len(options), 70)
-        pages = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("cli", "tools", "maps", "datasets"))
+        pages = "".join(
+            (ROOT / f"docs/{name}.md").read_text() for name in ("cli", "tools", "maps", "datasets")
+        )
         for manual in (pages, (ROOT / "apps/cli/glpick.1").read_text().replace("\\-", "-")):
             self.assertEqual(options - set(re.findall(r"--[\w-]+", manual)), set())
 
@@ -61,7 +63,10 @@ class Usage(Case):
             ("--background needs", "render scene.glb -o a.png --background #12"),
             ("--rect", "select scene.glb"),
             ("two pixels", "measure scene.glb 1,1"),
-            ("no animation matches 'Run'; the file has 0 'Slide'", "pick scene.glb --animation Run"),
+            (
+                "no animation matches 'Run'; the file has 0 'Slide'",
+                "pick scene.glb --animation Run",
+            ),
             ("did you mean 'cube'?", "pick scene.glb --hide Cube"),
             ("--hide: no node matches '99'", "pick scene.glb --hide 99"),
             ("--only: no material matches", "pick scene.glb --only material:gold"),
@@ -78,16 +83,35 @@ class Usage(Case):
         self.refuses(1, "bad.gltf: /nodes/1/mesh", "info", "bad.gltf")
 
     def test_limits_are_options(self):
-        for option, low, high in [("--max-objects", 2, 100), ("--max-json-depth", 3, 30), ("--max-memory", 10, "1GiB")]:
+        for option, low, high in [
+            ("--max-objects", 2, 100),
+            ("--max-json-depth", 3, 30),
+            ("--max-memory", 10, "1GiB"),
+        ]:
             self.refuses(1, "limit", "info", "scene.glb", option, low)
             self.glpick("info", "scene.glb", option, high)
-        self.refuses(1, "--max-pixels", "render", "scene.glb", "-o", "a.png", "--size", "100000x100000")
-        self.refuses(1, "--max-pixels", "map", "scene.glb", "-o", "m", "--size", "40x40", "--max-pixels", "1K")
+        self.refuses(
+            1, "--max-pixels", "render", "scene.glb", "-o", "a.png", "--size", "100000x100000"
+        )
+        self.refuses(
+            1,
+            "--max-pixels",
+            "map",
+            "scene.glb",
+            "-o",
+            "m",
+            "--size",
+            "40x40",
+            "--max-pixels",
+            "1K",
+        )
 
     def test_root_widens_what_a_model_may_read(self):
         Path("sub").mkdir()
         Path("data.bin").write_bytes(bytes(4))
-        Path("sub/m.gltf").write_text('{"asset":{"version":"2.0"},"buffers":[{"uri":"../data.bin","byteLength":4}]}')
+        Path("sub/m.gltf").write_text(
+            '{"asset":{"version":"2.0"},"buffers":[{"uri":"../data.bin","byteLength":4}]}'
+        )
         self.assertIn("data.bin is outside the folder", self.glpick("info", "sub/m.gltf").stderr)
         self.assertEqual(self.glpick("info", "sub/m.gltf", "--root", ".").stderr, "")
 
@@ -96,7 +120,12 @@ class Usage(Case):
         shutil.copy(GLPICK, "glpick")
 
         def view():
-            return subprocess.run(["./glpick", "view", "a b.glb", "--time=-1"], env={"PATH": "bin"}, capture_output=True, text=True)
+            return subprocess.run(
+                ["./glpick", "view", "a b.glb", "--time=-1"],
+                env={"PATH": "bin"},
+                capture_output=True,
+                text=True,
+            )
 
         self.assertEqual(view().returncode, 1)
         self.assertIn("cannot run glpick-view", view().stderr)

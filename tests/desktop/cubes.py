@@ -12,23 +12,60 @@ def cubes(nodes=None):
     corners = [0.5 if i >> axis & 1 else -0.5 for i in range(8) for axis in range(3)]
     indices = [int(digit) for digit in "457476023031137175046062267273015054"]
     data = struct.pack("<24f36H2f6f", *corners, *indices, 0, 1, 2, 0, 0, 2, 2, 0)
-    arrays = [(0, 5126, "VEC3", 8), (96, 5123, "SCALAR", 36), (168, 5126, "SCALAR", 2), (176, 5126, "VEC3", 2)]
+    arrays = [
+        (0, 5126, "VEC3", 8),
+        (96, 5123, "SCALAR", 36),
+        (168, 5126, "SCALAR", 2),
+        (176, 5126, "VEC3", 2),
+    ]
     variants = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
-    return json.dumps({
-        "asset": {"version": "2.0"},
-        "extensionsUsed": ["KHR_materials_variants"],
-        "extensions": {"KHR_materials_variants": {"variants": [{"name": "Green"}]}},
-        "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
-        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-        "accessors": [{"bufferView": 0, "byteOffset": at, "componentType": component, "type": kind, "count": count}
-                      for at, component, kind, count in arrays],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": 0}}
-                      for color in ([0.5, 0.5, 0.5, 1], [0, 1, 0, 1])],
-        "meshes": [{"name": "cube", "primitives": [
-            {"attributes": {"POSITION": 0}, "indices": 1, "material": 0, "extensions": variants}]}],
-        "nodes": nodes or [{"name": "front", "mesh": 0, "extras": {"part": "A-1"}},
-                           {"mesh": 0, "translation": [0, 0, -2]},
-                           {"name": HOSTILE, "mesh": 0, "translation": [2, 0, 0]}],
-        "animations": [{"samplers": [{"input": 2, "output": 3}],
-                        "channels": [{"sampler": 0, "target": {"node": 2, "path": "translation"}}]}],
-    })
+    return json.dumps(
+        {
+            "asset": {"version": "2.0"},
+            "extensionsUsed": ["KHR_materials_variants"],
+            "extensions": {"KHR_materials_variants": {"variants": [{"name": "Green"}]}},
+            "buffers": [
+                {"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}
+            ],
+            "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+            "accessors": [
+                {
+                    "bufferView": 0,
+                    "byteOffset": at,
+                    "componentType": component,
+                    "type": kind,
+                    "count": count,
+                }
+                for at, component, kind, count in arrays
+            ],
+            "materials": [
+                {"pbrMetallicRoughness": {"baseColorFactor": color, "metallicFactor": 0}}
+                for color in ([0.5, 0.5, 0.5, 1], [0, 1, 0, 1])
+            ],
+            "meshes": [
+                {
+                    "name": "cube",
+                    "primitives": [
+                        {
+                            "attributes": {"POSITION": 0},
+                            "indices": 1,
+                            "material": 0,
+                            "extensions": variants,
+                        }
+                    ],
+                }
+            ],
+            "nodes": nodes
+            or [
+                {"name": "front", "mesh": 0, "extras": {"part": "A-1"}},
+                {"mesh": 0, "translation": [0, 0, -2]},
+                {"name": HOSTILE, "mesh": 0, "translation": [2, 0, 0]},
+            ],
+            "animations": [
+                {
+                    "samplers": [{"input": 2, "output": 3}],
+                    "channels": [{"sampler": 0, "target": {"node": 2, "path": "translation"}}],
+                }
+            ],
+        }
+    )

@@ -22,8 +22,21 @@ Line = dict[str, Any]
 class Server:
     def __init__(self, size: str = "1700x1000") -> None:
         self.process = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp", "-noreset"],
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+            [
+                "Xvfb",
+                "-displayfd",
+                "1",
+                "-screen",
+                "0",
+                f"{size}x24",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+            ],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
         assert self.process.stdout
         self.name = ":" + self.process.stdout.readline().strip()
         assert self.name != ":", "Xvfb did not start"
@@ -32,8 +45,13 @@ class Server:
         self.desktop.call("XSync", 0)
 
     def run(self, *command: object) -> bytes:
-        return subprocess.run([str(word) for word in command], env={**os.environ, "DISPLAY": self.name},
-                              stdout=subprocess.PIPE, timeout=PATIENCE, check=True).stdout
+        return subprocess.run(
+            [str(word) for word in command],
+            env={**os.environ, "DISPLAY": self.name},
+            stdout=subprocess.PIPE,
+            timeout=PATIENCE,
+            check=True,
+        ).stdout
 
     def close(self) -> None:
         self.desktop.call("XCloseDisplay")
@@ -53,8 +71,12 @@ class Program:
         self.lines: queue.Queue[str] = queue.Queue()
         server.run("xdotool", "mousemove", 9999, 9999)
         self.process = subprocess.Popen(
-            [str(word) for word in (*self.COMMAND, *arguments)], cwd=folder,
-            env={**os.environ, "DISPLAY": server.name}, stdout=subprocess.PIPE, text=True)
+            [str(word) for word in (*self.COMMAND, *arguments)],
+            cwd=folder,
+            env={**os.environ, "DISPLAY": server.name},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
         threading.Thread(target=self._read, daemon=True).start()
         self.window = self._find_window()
         self.do("windowfocus", "--sync", self.window)
@@ -63,7 +85,9 @@ class Program:
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < deadline:
             with contextlib.suppress(subprocess.CalledProcessError):
-                return int(self.server.run("xdotool", "search", "--onlyvisible", "--pid", self.process.pid))
+                return int(
+                    self.server.run("xdotool", "search", "--onlyvisible", "--pid", self.process.pid)
+                )
             time.sleep(0.05)
         self.process.kill()
         raise RuntimeError(f"the program opened no window, and ended with {self.process.wait()}")
@@ -92,7 +116,9 @@ class Program:
         self.server.run("xdotool", *words)
 
     def move(self, x: float, y: float) -> None:
-        self.do("mousemove", "--window", self.window, int(self.picture[0] + x), int(self.picture[1] + y))
+        self.do(
+            "mousemove", "--window", self.window, int(self.picture[0] + x), int(self.picture[1] + y)
+        )
 
     def click(self, x: float, y: float, held: str | None = None) -> None:
         self.move(x, y)
@@ -109,7 +135,9 @@ class Program:
         """Clock ticks of processor time, and how often its main thread has gone to sleep."""
         process = Path(f"/proc/{self.process.pid}")
         fields = (process / "stat").read_text().rpartition(")")[2].split()
-        sleeps = (process / "status").read_text().partition("\nvoluntary_ctxt_switches:")[2].split()[0]
+        sleeps = (
+            (process / "status").read_text().partition("\nvoluntary_ctxt_switches:")[2].split()[0]
+        )
         return int(fields[11]) + int(fields[12]), int(sleeps)
 
     def settle(self, seconds: float) -> None:
@@ -127,8 +155,13 @@ class Program:
     def wait_for_color(self, x: float, y: float, holds: Callable[[int, int, int], bool]) -> None:
         crop = f"1x1+{int(self.picture[0] + x)}+{int(self.picture[1] + y)}"
         deadline = time.monotonic() + PATIENCE
-        while not holds(*(color := self.server.run(
-                "import", "-silent", "-window", self.window, "-crop", crop, "-depth", 8, "rgb:-"))):
+        while not holds(
+            *(
+                color := self.server.run(
+                    "import", "-silent", "-window", self.window, "-crop", crop, "-depth", 8, "rgb:-"
+                )
+            )
+        ):
             assert time.monotonic() < deadline, f"the pixel at {x}, {y} stayed {tuple(color)}"
             time.sleep(0.05)
 

@@ -18,7 +18,10 @@ class Example(Program):
 
 def pixel(x, y, z):
     """Where the host's own camera sees a point."""
-    up, back = y * math.cos(0.5) - z * math.sin(0.5) - 0.5, y * math.sin(0.5) + z * math.cos(0.5) - 12
+    up, back = (
+        y * math.cos(0.5) - z * math.sin(0.5) - 0.5,
+        y * math.sin(0.5) + z * math.cos(0.5) - 12,
+    )
     scale = 250 / math.tan(0.35) / -back
     return 400 + x * scale, 250 - up * scale
 

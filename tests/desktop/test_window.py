@@ -41,7 +41,9 @@ class Window(unittest.TestCase):
 
     def hovered(self, viewer, x, y):
         viewer.move(x, y)
-        return viewer.wait("hover", lambda line: line["hit"] and line["pixel"] == [x + 0.5, y + 0.5])["hit"]
+        return viewer.wait(
+            "hover", lambda line: line["hit"] and line["pixel"] == [x + 0.5, y + 0.5]
+        )["hit"]
 
     def test_hover_and_clicks(self):
         viewer = self.start(self.model, *FLAT)
@@ -76,11 +78,15 @@ class Window(unittest.TestCase):
         viewer.do("key", "m")
         viewer.click(178, 128)
         viewer.click(322, 172)
-        self.assertAlmostEqual(viewer.wait("measure", lambda line: line["distance"])["distance"], math.sqrt(10), 5)
+        self.assertAlmostEqual(
+            viewer.wait("measure", lambda line: line["distance"])["distance"], math.sqrt(10), 5
+        )
         viewer.do("key", "n")
         for corner in (178, 128), (222, 128), (222, 172):
             viewer.click(*corner)
-        self.assertAlmostEqual(viewer.wait("measure", lambda line: line["degrees"])["degrees"], 90, 4)
+        self.assertAlmostEqual(
+            viewer.wait("measure", lambda line: line["degrees"])["degrees"], 90, 4
+        )
 
     def test_resizing_and_high_density(self):
         self.addCleanup(self.server.desktop.set_dpi, 96)
@@ -120,7 +126,9 @@ class Window(unittest.TestCase):
         self.assertLessEqual({"--hide", "--time", "--clip", "--cap", "--variant"}, set(options))
 
         pixels = [f"{x + 0.5},150.5" for x in range(100, 400, 5)]
-        answers = subprocess.check_output([BUILD / "glpick", "pick", self.model, "--json", *options, *pixels])
+        answers = subprocess.check_output(
+            [BUILD / "glpick", "pick", self.model, "--json", *options, *pixels]
+        )
         wanted = next(line for line in map(json.loads, answers.splitlines()) if line["hits"])
         hit = self.hovered(viewer, int(wanted["pixel"][0]), 150)
         self.assertEqual((hit["node"], hit["material"]), (2, 1))
@@ -129,7 +137,9 @@ class Window(unittest.TestCase):
         (self.folder / "cubes-1.png").write_text("mine")
         viewer.do("key", "p")
         self.assertEqual(viewer.wait("screenshot")["text"], "cubes-2.png")
-        self.assertEqual(struct.unpack(">II", (self.folder / "cubes-2.png").read_bytes()[16:24]), (400, 300))
+        self.assertEqual(
+            struct.unpack(">II", (self.folder / "cubes-2.png").read_bytes()[16:24]), (400, 300)
+        )
 
     def test_an_isolation_is_copied_and_rows_show_and_hide_in_it(self):
         viewer = self.start(self.model, *FLAT)
@@ -142,7 +152,15 @@ class Window(unittest.TestCase):
         self.assertTrue(viewer.wait("copy")["text"].endswith(" --only 1"))
 
     def test_a_row_is_the_part_that_a_click_gives_and_the_arrows_walk_the_tree(self):
-        self.model.write_text(cubes([{"mesh": 0, "children": [1]}, {"mesh": 0, "translation": [-2, 0, 0]}, {"mesh": 0, "translation": [2, 0, 0]}]))
+        self.model.write_text(
+            cubes(
+                [
+                    {"mesh": 0, "children": [1]},
+                    {"mesh": 0, "translation": [-2, 0, 0]},
+                    {"mesh": 0, "translation": [2, 0, 0]},
+                ]
+            )
+        )
         viewer = self.start(self.model, *FLAT)
         viewer.click(210, 160)
         self.assertEqual(nodes_of(viewer.wait("select")), [0])
@@ -165,7 +183,9 @@ class Window(unittest.TestCase):
             self.assertEqual(viewer.close(), 0)
 
     def test_cjk_names_are_drawn_and_a_missing_texture_is_said(self):
-        model = json.loads(cubes([{"name": name} for name in ("柱", "梁", "柱", "기둥")] + [{"mesh": 0}]))
+        model = json.loads(
+            cubes([{"name": name} for name in ("柱", "梁", "柱", "기둥")] + [{"mesh": 0}])
+        )
         model |= {"images": [{"uri": "gone.png"}], "textures": [{"source": 0}]}
         model["materials"][0]["emissiveTexture"] = {"index": 0}
         self.model.write_text(json.dumps(model))
@@ -173,8 +193,20 @@ class Window(unittest.TestCase):
         self.assertRegex(viewer.wait("warning")["text"], "1 texture is missing.*gone.png")
         viewer.settle(seconds=0.3)
         top = viewer.picture[1] + FIRST_ROW - 9
-        rows = [self.server.run("import", "-silent", "-window", viewer.window, "-crop",
-                                f"60x18+15+{top + row * ROW_HEIGHT}", "-depth", 8, "rgb:-") for row in range(3)]
+        rows = [
+            self.server.run(
+                "import",
+                "-silent",
+                "-window",
+                viewer.window,
+                "-crop",
+                f"60x18+15+{top + row * ROW_HEIGHT}",
+                "-depth",
+                8,
+                "rgb:-",
+            )
+            for row in range(3)
+        ]
         self.assertNotEqual(rows[0], rows[1])
         self.assertEqual(rows[0], rows[2])
 
@@ -217,7 +249,11 @@ class Window(unittest.TestCase):
         viewer.do("key", "ctrl+f", "w", "a", "s", "h")
         viewer.click(-150, FIRST_ROW + 31)
         self.assertEqual(nodes_of(viewer.wait("select")), [40001])
-        for search, found in ("CUBE", [40000]), ("node 7", [7]), ("bolt 4999", [4999, *range(49990, 50000)]):
+        for search, found in (
+            ("CUBE", [40000]),
+            ("node 7", [7]),
+            ("bolt 4999", [4999, *range(49990, 50000)]),
+        ):
             viewer.do("key", "slash", "Escape", "slash", "type", search)
             viewer.do("key", "Return")
             self.assertEqual(nodes_of(viewer.wait("select")), found)
@@ -245,7 +281,9 @@ class Window(unittest.TestCase):
 
     def test_with_no_display_it_points_to_render_and_pick(self):
         bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-        done = subprocess.run([BUILD / "glpick", "view", self.model], env=bare, capture_output=True, text=True)
+        done = subprocess.run(
+            [BUILD / "glpick", "view", self.model], env=bare, capture_output=True, text=True
+        )
         self.assertEqual(done.returncode, 1)
         self.assertRegex(done.stderr, "no display.*glpick render.*glpick pick")
 

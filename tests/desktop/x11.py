@@ -21,7 +21,9 @@ class Desktop:
 
     def call(self, name: str, *arguments: object) -> int:
         function: Callable[..., int] = getattr(self.xlib, name)
-        return function(self.display, *(c.c_long(a) if isinstance(a, int) else a for a in arguments))
+        return function(
+            self.display, *(c.c_long(a) if isinstance(a, int) else a for a in arguments)
+        )
 
     def atom(self, name: str) -> int:
         return self.call("XInternAtom", name.encode(), 0)
@@ -43,7 +45,9 @@ class Desktop:
         return list(event)[4:]
 
     def set_dpi(self, dpi: int) -> None:
-        self.set_property(self.root, self.atom("RESOURCE_MANAGER"), self.atom("STRING"), b"Xft.dpi: %d\n" % dpi)
+        self.set_property(
+            self.root, self.atom("RESOURCE_MANAGER"), self.atom("STRING"), b"Xft.dpi: %d\n" % dpi
+        )
 
     def drop(self, target: int, *paths: Path) -> None:
         """Plays the source's part in the XDND protocol."""
@@ -52,12 +56,21 @@ class Desktop:
         for message, data in (("XdndEnter", (5 << 24, uri_list)), ("XdndDrop", (0, 0))):
             self.send(target, CLIENT_MESSAGE, target, self.atom(message), 32, self.window, *data)
         _, requestor, selection, kind, name, when = self.wait(SELECTION_REQUEST)[:6]
-        self.set_property(requestor, name, kind, "".join(f"{path.as_uri()}\r\n" for path in paths).encode())
+        self.set_property(
+            requestor, name, kind, "".join(f"{path.as_uri()}\r\n" for path in paths).encode()
+        )
         self.send(requestor, SELECTION_NOTIFY, requestor, selection, kind, name, when)
 
     def paste(self) -> str:
         name = self.atom("PASTED")
-        self.call("XConvertSelection", self.atom("CLIPBOARD"), self.atom("UTF8_STRING"), name, self.window, 0)
+        self.call(
+            "XConvertSelection",
+            self.atom("CLIPBOARD"),
+            self.atom("UTF8_STRING"),
+            name,
+            self.window,
+            0,
+        )
         self.wait(SELECTION_NOTIFY)
         unused, text = [c.byref(c.c_long()) for _ in range(4)], c.c_char_p()
         self.call("XGetWindowProperty", self.window, name, 0, 1 << 24, 1, 0, *unused, c.byref(text))
