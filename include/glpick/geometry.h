@@ -87,17 +87,17 @@ GP_API void gp_geometry_release(gp_geometry *geometry);
  * its contents changed. A count is read only with its stream: `vertex_count` with `positions`, and
  * `index_count` with `indices`. A new vertex count needs every vertex stream anew, and the number
  * of targets cannot change. Placements keep their numbers, overrides and anchors.
- * If borrowed arrays were changed in place and the update fails, the geometry is left empty until
- * one succeeds. */
+ * If borrowed positions, indices or targets were given again and the update fails, the geometry is
+ * left empty until one succeeds. */
 GP_API gp_status gp_geometry_update(gp_geometry *geometry, const gp_geometry_streams *streams,
                                     gp_error *error);
 /* Shows only `count` elements from `first` on, which keep their numbers. The range is cut to those
- * that there are, so UINT32_MAX means all. */
+ * that there are, so UINT32_MAX means all. An anchor outside it cannot be located meanwhile. */
 GP_API gp_status gp_geometry_set_range(gp_geometry *geometry, uint32_t first, uint32_t count,
                                        gp_error *error);
 
 typedef struct gp_texture_pixels {
-    gp_pixels pixels;   /* copied or borrowed, as gp_bytes says */
+    gp_pixels pixels;   /* copied; their `release` is called at once */
     gp_sampler sampler; /* zeroed means linear and repeating */
     uint64_t reserved[4];
 } gp_texture_pixels;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "geometry/caller_attributes.h"
 #include "geometry/modes.h"
+#include "geometry/morph.h"
 #include "geometry/reader.h"
 #include "geometry/scan.h"
 
@@ -111,7 +112,7 @@ static void apply_range(gp_geometry *geometry, const element_list *whole)
     gpi_geometry *base = &geometry->base;
     uint64_t end = (uint64_t)geometry->range_first + geometry->range_count;
     if (end > geometry->element_total) end = geometry->element_total;
-    if (end <= geometry->range_first) end = 0;
+    if (end <= geometry->range_first || geometry->suspended) end = 0;
     element_list shown = {base->indices, NULL, base->index_size, (uint32_t)end, 0, 0};
     if (whole && whole->count == end) shown = *whole;
     else find_vertex_range(&shown, base->corners);
@@ -160,7 +161,7 @@ static gp_status plan_elements(gp_geometry *geometry, const gp_geometry_streams 
         GPI_TRY(list_elements(geometry, &next->indices,
                               next->indices.data ? streams->index_count : next->vertex_count,
                               &next->list, error));
-    if (!next->relists && !recounted) return GP_OK;
+    if (!next->relists && !recounted && !geometry->suspended) return GP_OK;
     find_vertex_range(&next->list, geometry->base.corners);
     if (!next->list.count || next->list.high < next->vertex_count) return GP_OK;
     return GPI_FAIL_ARGUMENT(error, "index %u is past the %u vertices", next->list.high,
@@ -170,6 +171,11 @@ static gp_status plan_elements(gp_geometry *geometry, const gp_geometry_streams 
 static gp_status plan(gp_geometry *geometry, const gp_geometry_streams *streams, update *next,
                       gp_error *error)
 {
+    GPI_TRY(GPI_CHECK_RESERVED(streams, error));
+    uint32_t target_count = geometry->base.morph_count;
+    if (geometry->stream_revision && streams->targets && streams->target_count != target_count)
+        return GPI_FAIL_ARGUMENT(error, "the geometry has %u morph targets, not %u", target_count,
+                                 streams->target_count);
     GPI_TRY(gpi_reader_init(&next->positions, &streams->positions,
                             (gpi_stream_rule){"positions", GPI_ANY_NUMBERS, 3, 3, 3}, error));
     GPI_TRY(gpi_reader_init(&next->indices, &streams->indices,
@@ -196,8 +202,10 @@ static gp_status plan(gp_geometry *geometry, const gp_geometry_streams *streams,
 
 static void commit(gp_geometry *geometry, const gp_geometry_streams *streams, const update *next)
 {
+    bool new_elements = next->relists || geometry->suspended;
+    geometry->suspended = false;
     geometry->stream_revision++;
-    geometry->index_revision += next->relists;
+    geometry->index_revision += new_elements;
     geometry->vertex_count = next->vertex_count;
     if (next->positions.data) set_positions(geometry, &next->positions, next->position_block);
     if (next->relists) {
@@ -207,15 +215,27 @@ static void commit(gp_geometry *geometry, const gp_geometry_streams *streams, co
         geometry->element_total = next->list.count;
         geometry->base.indices = next->list.indices;
         geometry->base.index_size = next->list.index_size;
-        apply_range(geometry, &next->list);
     }
+    if (new_elements) apply_range(geometry, &next->list);
     if (next->attributes) {
         gpi_attributes_free(geometry->attributes, next->attributes);
         geometry->attributes = next->attributes;
         gpi_attributes_apply(next->attributes, &geometry->base);
     }
     announce(geometry,
-             next->positions.data || next->relists || streams->joints.data || streams->targets);
+             next->positions.data || new_elements || streams->joints.data || streams->targets);
+}
+
+/* Whether an update gives an array again that bounds or trees were made from. */
+static bool changed_in_place(const gpi_geometry *base, const gp_geometry_streams *streams)
+{
+    for (uint32_t i = 0; streams->targets && i < streams->target_count && i < base->morph_count;
+         i++)
+        if (base->morphs[i].positions &&
+            streams->targets[i].positions.data == base->morphs[i].positions->values.data)
+            return true;
+    return (streams->indices.data && streams->indices.data == base->indices) ||
+           (streams->positions.data && streams->positions.data == base->positions.data);
 }
 
 static gp_status apply(gp_geometry *geometry, const gp_geometry_streams *streams, gp_error *error)
@@ -228,9 +248,8 @@ static gp_status apply(gp_geometry *geometry, const gp_geometry_streams *streams
     }
     gpi_free(next.list.block);
     gpi_attributes_free(next.attributes, geometry->attributes);
-    /* Indices that were changed where they lie can no longer be trusted. */
-    if (streams->indices.data && streams->indices.data == geometry->base.indices) {
-        geometry->element_total = 0;
+    if (changed_in_place(&geometry->base, streams)) {
+        geometry->suspended = true;
         apply_range(geometry, NULL);
         announce(geometry, true);
     }
@@ -241,7 +260,6 @@ static gp_status check_creation(const gp_geometry_streams *streams,
                                 const gp_geometry_options *options, gp_error *error)
 {
     if (!streams) return GPI_FAIL_ARGUMENT(error, "no streams were given");
-    GPI_TRY(GPI_CHECK_RESERVED(streams, error));
     GPI_TRY(GPI_CHECK_RESERVED(options, error));
     if (streams->vertex_count && !streams->positions.data)
         return GPI_FAIL_ARGUMENT(error, "the positions are NULL");
@@ -311,9 +329,6 @@ gp_status gp_geometry_update(gp_geometry *geometry, const gp_geometry_streams *s
 {
     if (!geometry || !streams)
         return GPI_FAIL_ARGUMENT(error, "the geometry or the streams are NULL");
-    if (streams->targets && streams->target_count != geometry->base.morph_count)
-        return GPI_FAIL_ARGUMENT(error, "the geometry has %u morph targets, not %u",
-                                 geometry->base.morph_count, streams->target_count);
     return apply(geometry, streams, error);
 }
 

@@ -25,6 +25,7 @@ struct gp_geometry {
     uint32_t stream_revision, index_revision; /* count updates of any stream, and of the elements */
     uint8_t mode;
     bool borrow, indexed, has_release;
+    bool suspended; /* its borrowed arrays changed, and no update has accepted them yet */
 };
 
 /* The first takes a reference, and the second gives it back. */

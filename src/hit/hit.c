@@ -103,7 +103,8 @@ void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit)
     const gp_model *model = intersection->placement->model;
     hit->name = model->nodes[hit->node].name;
     hit->mesh_name = model->meshes[hit->mesh].name;
-    hit->material_name = hit->material == GP_NONE ? NULL : model->materials[hit->material].name;
+    hit->material_name = hit->material == GP_NONE ? model->default_material.name
+                                                  : model->materials[hit->material].name;
     if (intersection->kind != GP_HIT_CAP) describe_surface_point(intersection, hit);
     else hit->has_feature_id = gpi_part_feature(intersection->part, 0, NULL, &hit->feature_id);
 }
