@@ -30,7 +30,8 @@ typedef struct gp_rays {
     /* Distances from the origin, both included. Without them, 0 and no limit. */
     gp_stream near_limits, far_limits;
     /* Optional, one for each ray: the point that it leaves. The ray then hits neither that element
-     * nor any other surface that its origin lies on, to within rounding. */
+     * nor any other surface that its origin lies on, to within rounding. gp_raycast may write its
+     * hits over these. */
     const gp_surface_point *from;
     uint64_t reserved[4];
 } gp_rays;

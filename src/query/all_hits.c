@@ -29,6 +29,18 @@ static int later_first(const void *left, const void *right)
     return gpi_intersection_is_later(right, left) - gpi_intersection_is_later(left, right);
 }
 
+/* The C library's qsort may allocate, so the usual few are sorted by insertion. */
+static void sort(gpi_intersection *items, size_t count, int (*order)(const void *, const void *))
+{
+    if (count > 64) qsort(items, count, sizeof *items, order);
+    for (size_t i = 1; count <= 64 && i < count; i++) {
+        gpi_intersection item = items[i];
+        size_t at = i;
+        for (; at && order(&items[at - 1], &item) > 0; at--) items[at] = items[at - 1];
+        items[at] = item;
+    }
+}
+
 static bool is_on_border(const gpi_intersection *intersection)
 {
     const double *weights = intersection->weights;
@@ -49,14 +61,14 @@ static bool is_same_point(const gpi_intersection *a, const gpi_intersection *b)
 /* Orders the intersections as picks would peel them off, and returns how many are left. */
 static size_t arrange(gpi_intersection *intersections, size_t count)
 {
-    if (count > 1) qsort(intersections, count, sizeof *intersections, nearer_first);
+    sort(intersections, count, nearer_first);
     size_t kept = 0;
     const gpi_intersection *border = NULL;
     for (size_t first = 0, end = 0; first < count; first = end) {
         double back = INFINITY;
         for (; end < count && intersections[end].interval.front <= back; end++)
             back = gpi_min(intersections[end].interval.back, back);
-        qsort(intersections + first, end - first, sizeof *intersections, later_first);
+        sort(intersections + first, end - first, later_first);
         for (size_t i = first; i < end; i++) {
             if (intersections[i].blocks) return kept;
             /* A triangle that was split in the static BVH is found in each of its pieces. */

@@ -74,8 +74,8 @@ static void cast_one(void *context, size_t i)
         work->any[i] = cast.cast.max_sort_depth < 0;
         return;
     }
-    work->nearest[i] = gpi_no_surface_point();
     if (valid) gpi_find_nearest(work->batch.picker, &cast);
+    work->nearest[i] = gpi_no_surface_point(); /* only now: it may be the ray's `from` */
     const gpi_intersection *winner = &cast.nearest.winner;
     if (valid && winner->placement)
         work->nearest[i] = gpi_surface_point_of(winner, gpi_intersection_distance(&filter, winner));
