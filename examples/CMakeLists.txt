@@ -1,5 +1,7 @@
 add_executable(example_pick pick.c)
 target_link_libraries(example_pick PRIVATE glpick::glpick)
+add_executable(example_engine engine.c)
+target_link_libraries(example_engine PRIVATE glpick::glpick)
 
 find_package(glfw3 QUIET)
 find_library(GLPICK_GLES_LIBRARY GLESv2)

@@ -17,7 +17,8 @@ if(NOT python)
   return()
 endif()
 
-set(environment GLPICK=$<TARGET_FILE:glpick_cli> EXAMPLE_PICK=$<TARGET_FILE:example_pick>)
+set(environment GLPICK=$<TARGET_FILE:glpick_cli> EXAMPLE_PICK=$<TARGET_FILE:example_pick>
+  EXAMPLE_ENGINE=$<TARGET_FILE:example_engine>)
 file(GLOB suites CONFIGURE_DEPENDS test_*.py)
 foreach(suite ${suites})
   get_filename_component(module ${suite} NAME_WE)

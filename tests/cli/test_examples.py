@@ -15,6 +15,11 @@ class Examples(Case):
         said = subprocess.check_output([os.environ["EXAMPLE_PICK"], WINDMILL], text=True)
         self.assertEqual(said, f"node {hit['node']} ({hit['name']}), {hit['distance']:g} m away\n")
 
+    def test_the_engine_picks_its_ribbon_as_it_widens_and_bends(self):
+        said = subprocess.check_output([os.environ["EXAMPLE_ENGINE"]], text=True).splitlines()
+        hits = [f"entity 7, triangle 15, {5 - 0.25 * frame:g} m" for frame in (1, 2, 3)]
+        self.assertEqual(said, ["nothing", *hits])
+
     def test_the_readme_shows_that_program(self):
         shown = re.findall(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
         self.assertEqual(shown, [(EXAMPLES / "pick.c").read_text()])
