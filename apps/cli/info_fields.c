@@ -71,6 +71,7 @@ static void describe_node(describer *to, int32_t index)
         reference(to, "parent", node->parent);
         references(to, "children", node->children, node->child_count);
     }
+    if (node->file_node != index) reference(to, "file_node", node->file_node);
     reference(to, "mesh", node->mesh);
     const char *mesh_name = gp_model_name(to->model, GP_KIND_MESH, node->mesh);
     if (!to->json && !node->name && mesh_name) app_say(to->out, " (%s)", mesh_name);

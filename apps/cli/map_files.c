@@ -2,6 +2,7 @@
 
 #include "array_file.h"
 #include "files.h"
+#include "hit.h"
 #include "labels.h"
 #include "png_file.h"
 
@@ -116,7 +117,7 @@ static void json_object(app_json *json, const invocation *run, const map *maps, 
     json_begin_object(json, NULL);
     json_integer(json, "object", (int64_t)index);
     json_index(json, "placement", object->placement);
-    json_index(json, "node", object->node);
+    app_json_node(json, run->stage.models[object->placement], object->node);
     json_index(json, "instance", object->instance);
     json_string(json, "name",
                 gp_model_name(run->stage.models[object->placement], GP_KIND_NODE, object->node));

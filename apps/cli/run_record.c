@@ -14,10 +14,12 @@
 
 /* Options that change no byte of a frame, or that are recorded by their result. */
 static const char *const unrecorded[] = {
-    "output",      "range",          "resume",         "quiet",       "threads",    "root",
-    "max-memory",  "max-json-depth", "max-image-size", "max-objects", "max-pixels", "views",
-    "environment", "layers",         "no-preview",     "size",        "world",      "class",
-    "fps",         "animation",      "scale",          "rotate",      "place"};
+    "output",         "range",       "resume",     "quiet",
+    "threads",        "root",        "max-memory", "max-json-depth",
+    "max-image-size", "max-objects", "max-pixels", "views",
+    "environment",    "layers",      "no-preview", "size",
+    "world",          "class",       "fps",        "animation",
+    "scale",          "rotate",      "place",      "max-amplification"};
 
 /* FNV-1a. It tells files apart that differ by mistake, not by design. */
 static const uint64_t empty_digest = 0xcbf29ce484222325;

@@ -41,7 +41,7 @@ static void add_item(invocation *run, marks *marked, const gp_selected *item)
     }
     app_json *json = &run->json;
     json_begin_object(json, NULL);
-    json_index(json, "node", item->node);
+    app_json_node(json, run->stage.models[item->placement], item->node);
     json_index(json, "instance", item->instance);
     json_index(json, "placement", item->placement);
     json_string(json, "name",

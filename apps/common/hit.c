@@ -141,6 +141,20 @@ static void say_features(app_text *text, const gp_scene *scene, const gp_hit *hi
     free(properties);
 }
 
+/* The file's node that this one is a copy of, or GP_NONE. */
+static int32_t original_of(const gp_model *model, int32_t node)
+{
+    const gp_node *found = gp_model_node(model, node);
+    return found && found->file_node != node ? found->file_node : GP_NONE;
+}
+
+void app_json_node(app_json *json, const gp_model *model, int32_t node)
+{
+    int32_t original = original_of(model, node);
+    json_index(json, "node", node);
+    if (original != GP_NONE) json_index(json, "file_node", original);
+}
+
 static void json_details(app_json *json, const gp_model *model, const gp_hit *hit, const path *up)
 {
     json_vec3(json, "smooth_normal", hit->smooth_normal);
@@ -152,7 +166,7 @@ static void json_details(app_json *json, const gp_model *model, const gp_hit *hi
     for (size_t i = 2; i <= up->count; i++) {
         int32_t node = up->nodes[up->count - i];
         json_begin_object(json, NULL);
-        json_index(json, "node", node);
+        app_json_node(json, model, node);
         json_string(json, "name", gp_model_node(model, node)->name);
         json_extras(json, model, node);
         json_end_object(json);
@@ -164,7 +178,7 @@ void app_json_hit(app_json *json, const gp_scene *scene, const gp_hit *hit, bool
 {
     const gp_model *model = gp_scene_model(scene, hit->placement);
     json_index(json, "placement", hit->placement);
-    json_index(json, "node", hit->node);
+    app_json_node(json, model, hit->node);
     json_string(json, "name", hit->name);
     json_index(json, "mesh", hit->mesh);
     json_index(json, "primitive", hit->primitive);
@@ -193,10 +207,13 @@ void app_json_hit(app_json *json, const gp_scene *scene, const gp_hit *hit, bool
 void app_say_object(app_text *text, const gp_scene *scene, gp_placement placement, int32_t node,
                     int32_t instance)
 {
-    const char *name = gp_model_name(gp_scene_model(scene, placement), GP_KIND_NODE, node);
+    const gp_model *model = gp_scene_model(scene, placement);
+    const char *name = gp_model_name(model, GP_KIND_NODE, node);
+    int32_t original = original_of(model, node);
     if (name) app_say(text, "%s (", name);
     if (gp_scene_placements(scene, NULL, 0) > 1) app_say(text, "placement %d, ", placement);
     app_say(text, "node %d", node);
+    if (original != GP_NONE) app_say(text, ", a copy of node %d", original);
     if (instance != GP_NONE) app_say(text, ", instance %d", instance);
     if (name) app_say(text, ")");
 }

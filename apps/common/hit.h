@@ -12,6 +12,9 @@ const char *app_hit_kind_name(gp_hit_kind kind);
 /* "vertex", "midpoint", "edge" or "surface". */
 const char *app_snap_kind_name(gp_snap_kind kind);
 
+/* Writes "node", and beside it "file_node" for a copy of a node with several parents. */
+void app_json_node(app_json *json, const gp_model *model, int32_t node);
+
 /* The members of a hit's object, without the braces, so that the caller can add more. `details`
  * adds the smooth normal, the feature id, and the extras and extensions along the node's path. */
 void app_json_hit(app_json *json, const gp_scene *scene, const gp_hit *hit, bool details);

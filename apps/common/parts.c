@@ -220,6 +220,12 @@ static int compare_numbers(const void *one, const void *other)
     return ((const entry *)one)->number - ((const entry *)other)->number;
 }
 
+static void add_entry(part_table *table, entry added)
+{
+    table->entries = app_grow(table->entries, table->count, sizeof added);
+    table->entries[table->count++] = added;
+}
+
 static const part_table *table_of(app_part_index *index, gp_kind kind, bool by_number)
 {
     if (!index->tables) index->tables = app_zeroed(TABLE_COUNT, sizeof(part_table));
@@ -233,8 +239,12 @@ static const part_table *table_of(app_part_index *index, gp_kind kind, bool by_n
             int32_t number = kind == GP_KIND_MESH ? gp_model_node(model, item)->mesh : item;
             if (number == GP_NONE) continue;
             const char *name = gp_model_name(model, kind, number);
-            table->entries = app_grow(table->entries, table->count, sizeof(entry));
-            table->entries[table->count++] = (entry){name ? name : "", number, placement, item};
+            add_entry(table, (entry){name ? name : "", number, placement, item});
+            /* A node with several parents is named with all its copies, as it is by its name. */
+            int32_t original =
+                by_number && kind == GP_KIND_NODE ? gp_model_node(model, item)->file_node : item;
+            if (original != item && original != GP_NONE)
+                add_entry(table, (entry){"", original, placement, item});
         }
     }
     qsort(table->entries, table->count, sizeof(entry), by_number ? compare_numbers : compare_names);

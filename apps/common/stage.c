@@ -42,6 +42,19 @@ gp_mat4 app_stage_transform(const app_stage *stage, gp_placement placement)
     return stage->settings->world == APP_WORLD_Z_UP ? gp_mat4_multiply(given, &stand_up) : *given;
 }
 
+/* CESIUM_RTC's centre is in the world's axes, so it does not turn with a model that is stood up. */
+static gp_status keep_center(app_stage *stage, gp_placement placement, gp_error *error)
+{
+    const gp_model *model = stage->models[placement];
+    int32_t last = (int32_t)gp_model_count(model, GP_KIND_NODE) - 1;
+    const gp_node *node = gp_model_node(model, last);
+    if (stage->settings->world != APP_WORLD_Z_UP || !node || node->file_node != GP_NONE)
+        return GP_OK;
+    gp_vec3 center = node->trs.translation;
+    gp_mat4 moved = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, center.x, center.z, -center.y, 1}};
+    return gp_scene_set_transform(stage->scene, placement, last, GP_SPACE_LOCAL, &moved, error);
+}
+
 /* `chosen` has room for an index in each model. */
 static bool place_models(app_stage *stage, int32_t *chosen, app_error *error)
 {
@@ -55,7 +68,8 @@ static bool place_models(app_stage *stage, int32_t *chosen, app_error *error)
         gp_mat4 transform = app_stage_transform(stage, (gp_placement)i);
         gp_placement_options options = {
             .has_scene = chosen[i] != GP_NONE, .scene = chosen[i], .transform = &transform};
-        if (gp_scene_add(stage->scene, stage->models[i], &options, NULL, &cause))
+        if (gp_scene_add(stage->scene, stage->models[i], &options, NULL, &cause) ||
+            keep_center(stage, (gp_placement)i, &cause))
             return app_fail_with(error, settings->files[i].path, &cause);
     }
     if (!find_chosen(stage, GP_KIND_VARIANT, chosen, error)) return false;
