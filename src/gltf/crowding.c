@@ -34,18 +34,38 @@ static uint64_t mix(uint64_t hash, double value)
     return gpi_hash(hash + bits);
 }
 
-/* False for an object that is not shown, or may not stay in one place. */
-static bool locate(const gp_model *model, const gp_node *node, uint64_t object, sample *found)
+/* For each node, whether a clip moves it or shows it. */
+static const bool *find_animated(gpi_model_builder *builder)
+{
+    const gp_model *model = builder->model;
+    bool *animated = GPI_SCRATCH(builder, bool, model->counts[GP_KIND_NODE]);
+    for (uint32_t i = 0; animated && i < model->counts[GP_KIND_ANIMATION]; i++) {
+        for (uint32_t at = 0; at < model->animations[i].channel_count; at++) {
+            const gp_channel *channel = &model->animations[i].channels[at];
+            if (channel->path >= GP_PATH_TRANSLATION && channel->path <= GP_PATH_VISIBLE)
+                animated[channel->target] = true;
+        }
+    }
+    return animated;
+}
+
+/* False for an object that is not shown. */
+static bool locate(const gp_model *model, const bool *animated, const gp_node *node,
+                   uint64_t object, sample *found)
 {
     uint32_t primitives = model->meshes[node->mesh].primitive_count;
     const gpi_geometry *geometry =
         &model->geometries[model->first_geometry[node->mesh] + object % primitives];
     if (gpi_box_is_empty(geometry->bounds)) return false;
-    if (!node->instance_count && (model->counts[GP_KIND_ANIMATION] || node->skin != GP_NONE))
-        return false;
+    /* Nodes stay together only under the same skin and the same nearest animated node. */
+    int32_t skin = node->skin, carrier = GP_NONE;
+    bool is_instanced = node->instance_count;
     gpi_affine world = gpi_instance_matrix(model, node, (int32_t)(object / primitives));
-    for (int depth = 0; node; node = gp_model_node(model, node->parent)) {
-        if (depth++ == DEEPEST_SAMPLE || !node->visible) return false;
+    for (int depth = 0; node && depth < DEEPEST_SAMPLE; node = gp_model_node(model, node->parent)) {
+        if (!node->visible) return false;
+        int32_t index = (int32_t)(node - model->nodes);
+        if (carrier == GP_NONE && !is_instanced && animated[index]) carrier = index;
+        depth++;
         gpi_affine local = local_matrix(node);
         world = gpi_affine_multiply(&local, &world);
     }
@@ -56,6 +76,8 @@ static bool locate(const gp_model *model, const gp_node *node, uint64_t object, 
     double cell = size > 0 ? ldexp(1, ilogb(size) - 3) : FLT_MIN;
     uint64_t place =
         mix(gpi_hash((uintptr_t)geometry->positions.data) + (uintptr_t)geometry->indices, cell);
+    /* Any `node` that is left is the ancestor in whose space the box is. */
+    place = mix(mix(gpi_hash(place + (uintptr_t)node), skin), carrier);
     for (int i = 0; i < 2; i++) {
         gp_vec3 corner = gpi_affine_point(&world, i ? geometry->bounds.max : geometry->bounds.min);
         place = mix(mix(mix(place, floor(corner.x / cell)), floor(corner.y / cell)),
@@ -70,8 +92,8 @@ static bool locate(const gp_model *model, const gp_node *node, uint64_t object, 
 }
 
 /* One from each of `strata` equal runs of the objects. Returns how many have a place. */
-static uint32_t take_samples(const gp_model *model, uint64_t objects, uint32_t strata,
-                             sample *samples)
+static uint32_t take_samples(const gp_model *model, const bool *animated, uint64_t objects,
+                             uint32_t strata, sample *samples)
 {
     uint32_t count = 0, node = 0;
     uint64_t passed = 0;
@@ -81,7 +103,7 @@ static uint32_t take_samples(const gp_model *model, uint64_t objects, uint32_t s
         for (; object - passed >= object_count(model, &model->nodes[node]); node++)
             passed += object_count(model, &model->nodes[node]);
         samples[count].node = node;
-        count += locate(model, &model->nodes[node], object - passed, &samples[count]);
+        count += locate(model, animated, &model->nodes[node], object - passed, &samples[count]);
     }
     return count;
 }
@@ -99,8 +121,10 @@ static bool check_stacks(gpi_model_builder *builder, uint64_t objects)
     if (objects <= HARMLESS_STACK) return true;
     uint32_t strata = objects < SAMPLES ? (uint32_t)objects : SAMPLES;
     sample *samples = GPI_SCRATCH(builder, sample, strata);
-    if (!samples) return false;
-    uint32_t count = take_samples(builder->model, objects, strata, samples), tallest = 0, node = 0;
+    const bool *animated = find_animated(builder);
+    if (!samples || !animated) return false;
+    uint32_t count = take_samples(builder->model, animated, objects, strata, samples);
+    uint32_t tallest = 0, node = 0;
     qsort(samples, count, sizeof *samples, compare_places);
     double depth = 0, cost = 0, share = (double)objects / strata / (strata - 1);
     for (uint32_t first = 0, end = 0; first < count; first = end) {

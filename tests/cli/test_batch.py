@@ -121,6 +121,8 @@ class Maps(Runs):
             "20X16",
             "--threads",
             1,
+            "--max-amplification",
+            100,
             "-o",
             "m/",
             "--resume",

@@ -159,6 +159,25 @@ def nodes_in_one_place(model):
     return model.write(nodes=[{"mesh": 0}] * 20_000)
 
 
+def sliding(model, nodes):
+    sampler = {
+        "input": model.accessor(2, "SCALAR", bufferView=model.view([0, 1])),
+        "output": model.vectors([(0, 0, 0), (9, 0, 0)]),
+    }
+    channels = [{"sampler": 0, "target": {"node": i, "path": "translation"}} for i in nodes]
+    return [{"samplers": [sampler], "channels": channels}]
+
+
+def nodes_that_move_as_one(model):
+    nodes = [{"mesh": 0}] * 20_000 + [{"children": list(range(20_000))}]
+    return model.write(nodes=nodes, animations=sliding(model, [20_000]))
+
+
+def nodes_in_one_deep_place(model):
+    chain = [{"children": [20_000 + i]} for i in range(100)]
+    return model.write(nodes=[{"mesh": 0}] * 20_000 + [{"children": list(range(20_000))}, *chain])
+
+
 def nodes_times_instances(model):
     row = model.instances(model.vectors(grid(100)))
     return model.write(nodes=[{**row, "translation": [0, 0, 2 * i]} for i in range(1500)])
@@ -180,6 +199,8 @@ GREEDY = [
     empty_triangles_instanced,
     instances_a_hair_apart,
     nodes_in_one_place,
+    nodes_that_move_as_one,
+    nodes_in_one_deep_place,
     nodes_times_instances,
     parents_that_double,
 ]
@@ -208,6 +229,12 @@ class Cost(Case):
             "--max-amplification",
             "1M",
         )
+
+    def test_particles_may_start_in_one_place(self):
+        model = Model()
+        path = model.write(nodes=[{"mesh": 0}] * 2000, animations=sliding(model, range(2000)))
+        (answer,) = self.answers("pick", path, "--ray", "0.1,0.2,5,0,0,-1", **capped())
+        self.assertEqual(answer["hits"][0]["node"], 1999)
 
     def test_ten_million_sparse_triangles_open(self):
         model = Model()

@@ -37,21 +37,35 @@ class Pick(Case):
         (hit,) = self.hits(spot)
         self.assertEqual((hit["node"], hit["file_node"]), (copy, 1))
         self.assertNotIn("file_node", self.hits(CUBE)[0])
-        self.assertIn(f"cube (node {copy}, a copy of node 1)", self.glpick("pick", "scene.glb", *FRONT, spot).stdout)
-        (found,) = self.answers("select", "scene.glb", *FRONT, "--rect", "78,18,82,22")[0]["objects"]
+        self.assertIn(
+            f"cube (node {copy}, a copy of node 1)",
+            self.glpick("pick", "scene.glb", *FRONT, spot).stdout,
+        )
+        (found,) = self.answers("select", "scene.glb", *FRONT, "--rect", "78,18,82,22")[0][
+            "objects"
+        ]
         self.assertEqual(found["file_node"], 1)
         self.assertEqual(self.answers("info", "scene.glb")[0]["nodes"][copy]["file_node"], 1)
         self.glpick("map", "scene.glb", *FRONT, "-o", "map", "--layers", "node")
         objects = json.loads(Path("map/objects.json").read_text())["objects"]
-        self.assertEqual([(each["node"], each["file_node"]) for each in objects if "file_node" in each], [(copy, 1)])
+        self.assertEqual(
+            [(each["node"], each["file_node"]) for each in objects if "file_node" in each],
+            [(copy, 1)],
+        )
         for hidden, at_cube in (1, "wall"), (copy, "cube"):
-            self.assertEqual((self.names(spot, "--hide", hidden), self.names(CUBE, "--hide", hidden)), ([], [at_cube]))
+            self.assertEqual(
+                (self.names(spot, "--hide", hidden), self.names(CUBE, "--hide", hidden)),
+                ([], [at_cube]),
+            )
 
     def test_the_rtc_centre_is_in_the_axes_of_the_world(self):
         scene = make_scene()
         scene.json["extensions"]["CESIUM_RTC"] = {"center": [4e6, 1e6, 5e6]}
         scene.write(Path("tile.glb"))
-        for world, ray, top in ("y-up", "4e6,1000009,5e6,0,-1,0", 1), ("z-up", "4e6,1e6,5000009,0,0,-1", 2):
+        for world, ray, top in (
+            ("y-up", "4e6,1000009,5e6,0,-1,0", 1),
+            ("z-up", "4e6,1e6,5000009,0,0,-1", 2),
+        ):
             (hit,) = self.answers("pick", "tile.glb", "--world", world, "--ray", ray)[0]["hits"]
             wanted = [4e6, 1e6, 5e6]
             wanted[top] += 0.5
