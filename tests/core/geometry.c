@@ -645,7 +645,7 @@ TEST(a_query_can_keep_to_layers_or_to_one_placement)
             CHECK_OK(i % 2
                          ? gp_pick(picker, &camera, pixel, options, &hit, NULL)
                          : gp_pick_ray(picker, gp_camera_ray(&camera, pixel), options, &hit, NULL));
-            CHECK_EQUAL(hit.placement, cases[i / 2].wanted);
+            CHECK(hit.placement == cases[i / 2].wanted);
             CHECK(hit.user_id == (hit.placement > 0 ? UINT64_MAX - (size_t)hit.placement : 0));
         }
         test_picker_end(picker);
@@ -793,7 +793,8 @@ TEST(bad_calls_are_refused)
     material.textures[GP_TEXTURE_BASE_COLOR].has_texture = true;
     material.textures[GP_TEXTURE_BASE_COLOR].texture = 0;
     CHECK_REFUSED(gp_appearance_create(&material, NULL, 0, NULL, &error), "no texture 0");
-    gp_texture_pixels texture = {.pixels = {.width = 2, .height = 2, .rgba = {"short", 5}}};
+    gp_texture_pixels texture = {
+        .pixels = {.width = 2, .height = 2, .rgba = {.data = "short", .size = 5}}};
     CHECK(!gp_appearance_create(&material, &texture, 1, NULL, NULL));
     gp_geometry_release(geometry);
     test_picker_end(picker);

@@ -283,12 +283,25 @@ TEST(many_instances_of_a_large_mesh_give_the_same_bits)
     forget_answers();
 }
 
-static void check_pick(gp_picker *picker, gp_picker *fresh, gp_ray ray)
+/* Along the ray, or at a pixel that looks along it, which reaches lines and points too. */
+static gp_hit pick(gp_picker *picker, gp_ray ray, bool by_pixel)
 {
-    gp_hit hit, plain;
-    CHECK_OK(gp_pick_ray(picker, ray, NULL, &hit, NULL));
+    gp_hit hit;
+    gp_camera camera;
+    gp_vec3 o = ray.origin, d = ray.direction;
+    gp_camera_options lens = {.up = {0.3, 0.5, 0.8}, .orthographic = d.x > 0};
+    CHECK_OK(
+        gp_camera_look_at(o, (gp_vec3){o.x + d.x, o.y + d.y, o.z + d.z}, &lens, &camera, NULL));
+    CHECK_OK(by_pixel ? gp_pick(picker, &camera, (gp_vec2){400, 300}, NULL, &hit, NULL)
+                      : gp_pick_ray(picker, ray, NULL, &hit, NULL));
+    return hit;
+}
+
+static void check_pick(gp_picker *picker, gp_picker *fresh, gp_ray ray, bool by_pixel)
+{
+    gp_hit hit = pick(picker, ray, by_pixel);
     if (!fresh) return;
-    CHECK_OK(gp_pick_ray(fresh, ray, NULL, &plain, NULL));
+    gp_hit plain = pick(fresh, ray, by_pixel);
     CHECK(hit.placement == plain.placement && hit.node == plain.node &&
           hit.instance == plain.instance && hit.element == plain.element &&
           hit.user_id == plain.user_id && hit.distance == plain.distance);
@@ -305,7 +318,7 @@ static void query_after_edits(test_engine *engine, gp_picker *picker, gp_picker 
     gp_rays rays = make_rays(order, &engine->seed, engine->center, count);
     if (choice == 0) CHECK_OK(gp_picker_prepare(picker, (gp_tier)(count % 5), NULL));
     for (size_t i = 0; choice < 3 && i < count; i++)
-        check_pick(picker, i % step ? NULL : fresh, segments[i].ray);
+        check_pick(picker, i % step ? NULL : fresh, segments[i].ray, choice == 1);
     if (choice && choice < 3) return;
 
     gp_query_options options = random_options(engine);
