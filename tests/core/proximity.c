@@ -507,8 +507,9 @@ TEST(a_hidden_element_is_not_found)
                             NULL, &touched, NULL));
         CHECK_EQUAL(touched.count, 0);
         gp_selection_free(&touched);
-        gp_rays ray = {
-            .count = 1, .origins = points.positions, .directions = {(const float[]){0, 0, -1}}};
+        gp_rays ray = {.count = 1,
+                       .origins = points.positions,
+                       .directions = {.data = (const float[]){0, 0, -1}}};
         bool blocked = true;
         CHECK_OK(gp_raycast_any(pickers[level], &ray, NULL, &blocked, NULL));
         CHECK(!blocked);
@@ -546,8 +547,8 @@ TEST(an_update_of_the_callers_geometry_opens_it)
     static test_solid cube;
     test_add_box(&cube, (gp_vec3){-1, -1, -1}, (gp_vec3){1, 1, 1});
     gp_geometry *geometry = gp_geometry_create(
-        &(gp_geometry_streams){.vertex_count = cube.count, .positions = {cube.positions}}, NULL,
-        NULL);
+        &(gp_geometry_streams){.vertex_count = cube.count, .positions = {.data = cube.positions}},
+        NULL, NULL);
     gp_scene *scene = gp_scene_create(NULL, NULL);
     CHECK_OK(gp_scene_add_geometry(scene, geometry, NULL, NULL, NULL));
     gp_picker *picker = gp_picker_create(scene, NULL, NULL);
@@ -706,9 +707,9 @@ TEST(a_shape_touches_what_it_just_reaches_and_a_bad_one_is_refused)
         {{.kind = GP_SHAPE_CAPSULE, .center = {0.3, 0.1, 3}, .end = {0, 0, 0}}, 1},
         {{.kind = GP_SHAPE_CAPSULE, .center = {-5, 0, 2}, .end = {5, 0, 2}, .radius = 1}, 1},
         {{.radius = -1}, -1},
-        {{.center = {NAN}}, -1},
+        {{.center = {NAN, 0, 0}}, -1},
         {{.kind = GP_SHAPE_BOX, .half_sizes = {1, -1, 1}}, -1},
-        {{.kind = GP_SHAPE_CAPSULE, .end = {INFINITY}}, -1},
+        {{.kind = GP_SHAPE_CAPSULE, .end = {INFINITY, 0, 0}}, -1},
         {{.kind = 3}, -1}};
     gp_picker *picker = cube_picker(NULL, 1);
     gp_selection selection = {0};
