@@ -12,23 +12,19 @@ static bool is_later(const gpi_closest_search *work, const gpi_near_element *ele
 }
 
 /* Sides and alpha. A point in a triangle's plane sees both of its sides. */
-static bool is_accepted(gpi_near_search *search, const gpi_near_element *element,
-                        const gpi_closest *closest, double height)
+static bool is_accepted(gpi_near_search *search, const gpi_near_element *element, gp_vec3 weights,
+                        double height)
 {
     gpi_near_wants(search, element->slot);
     const gpi_part_filter *rule = &search->part_filter;
     return (rule->double_sided || (rule->back_only ? height <= 0 : height >= 0)) &&
-           gpi_near_is_solid(search, element, closest->weights);
+           gpi_near_is_solid(search, element, (const double[]){weights.x, weights.y, weights.z});
 }
 
-static void visit(gpi_near_search *search, const gpi_near_element *element)
+GPI_INLINE void offer(gpi_closest_search *work, const gpi_near_element *element,
+                      const gp_vec3 corners[3], gpi_closest closest)
 {
-    gpi_closest_search *work = (gpi_closest_search *)search;
-    gp_vec3 corners[3];
-    gpi_closest closest;
-    gpi_near_corners(element, search->origin, corners);
-    if (!search->filter->plane_count) gpi_closest_on_triangle(corners, &closest);
-    else if (!gpi_closest_in_section(search, corners, element->corner_count, &closest)) return;
+    gpi_near_search *search = &work->search;
     double distance = sqrt(closest.squared_distance);
     if (!(distance < work->distance ||
           (distance == work->distance && distance < INFINITY && is_later(work, element))))
@@ -36,7 +32,8 @@ static void visit(gpi_near_search *search, const gpi_near_element *element)
     gp_vec3 normal = gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
     double height = gpi_dot(normal, corners[0]) * (element->mirrored ? 1 : -1);
     if ((!search->shrinks || element->may_be_absent) &&
-        !is_accepted(search, element, &closest, height))
+        !is_accepted(search, element,
+                     (gp_vec3){closest.weights[0], closest.weights[1], closest.weights[2]}, height))
         return;
     work->distance = distance;
     work->slot = element->slot;
@@ -46,11 +43,29 @@ static void visit(gpi_near_search *search, const gpi_near_element *element)
     search->radius = gpi_min(distance, search->radius);
 }
 
+static void visit(gpi_near_search *search, const gpi_near_element *element)
+{
+    gp_vec3 corners[3];
+    gpi_closest closest;
+    gpi_near_corners(element, search->origin, corners);
+    gpi_closest_inline(corners, &closest);
+    offer((gpi_closest_search *)search, element, corners, closest);
+}
+
+static void visit_in_section(gpi_near_search *search, const gpi_near_element *element)
+{
+    gp_vec3 corners[3];
+    gpi_closest closest;
+    gpi_near_corners(element, search->origin, corners);
+    if (gpi_closest_in_section(search, corners, element->corner_count, &closest))
+        offer((gpi_closest_search *)search, element, corners, closest);
+}
+
 void gpi_closest_search_init(gpi_closest_search *work, gpi_accel *accel,
                              const gpi_hit_filter *filter, bool only_triangles)
 {
     gpi_near_search_init(&work->search, accel, filter);
-    work->search.visit = visit;
+    work->search.visit = filter->plane_count ? visit_in_section : visit;
     work->search.only_triangles = only_triangles;
     work->search.shrinks = filter->geometric && filter->both_sides;
     work->slot = GPI_NOTHING;

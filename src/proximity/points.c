@@ -84,7 +84,11 @@ static double read_ahead(gpi_near_points *points, size_t place, gp_vec3 *point)
     size_t i = point_at(work, place),
            later = point_at(work, points->end - place > AHEAD ? place + AHEAD : place);
     __builtin_prefetch(work->positions.data + later * work->positions.stride);
-    if (work->closest) __builtin_prefetch(&work->closest[i], 1);
+
+    if (work->closest) {
+        __builtin_prefetch(&work->closest[i], 1);
+        __builtin_prefetch(&work->closest[i].kind, 1);
+    }
     return read_point(work, i, point);
 }
 

@@ -18,17 +18,6 @@ typedef struct gpi_near_lane {
     gpi_near_static work;
 } gpi_near_lane;
 
-/* Stores the chosen children from `at` on. */
-GPI_INLINE void gpi_near_put_off(gpi_near_lane *lane, uint32_t at, fw keys, fw refs,
-                                 uint32_t chosen)
-{
-    uint32_t digits = _pext_u32(0x76543210, _pdep_u32(chosen, 0x11111111) * 15);
-    iw order = ((iw){0} + (int32_t)digits) >> 4 * gpi_near_lanes(0);
-    fw_store(lane->keys + at, fw_lookup8(&keys, order));
-    fw_store(lane->refs + at, fw_lookup8(&refs, order));
-    lane->count = at + (uint32_t)__builtin_popcount(chosen);
-}
-
 GPI_INLINE void gpi_near_open_node(gpi_near_lane *lane, const gpi_bvh_node *node)
 {
     if (lane->count > GPI_NEAR_PENDING) {
@@ -37,25 +26,33 @@ GPI_INLINE void gpi_near_open_node(gpi_near_lane *lane, const gpi_bvh_node *node
     }
     fw keys = fw_max(gpi_near_boxes(&lane->work.frame, true, node, 0), fw_splat(GPI_LEAST_KEY));
     fw refs = fw_load(node->children);
-    gpi_near_put_off(lane, lane->count, keys, refs,
-                     iw_bits((keys <= lane->work.limit) & ((iw)refs != (int32_t)GPI_NOTHING)));
+    uint32_t chosen = iw_bits((keys <= lane->work.limit) & ((iw)refs != (int32_t)GPI_NOTHING));
+    uint32_t digits = _pext_u32(0x76543210, _pdep_u32(chosen, 0x11111111) * 15), at = lane->count;
+    iw order = ((iw){0} + (int32_t)digits) >> 4 * gpi_near_lanes(0);
+    fw_store(lane->keys + at, fw_lookup8(&keys, order));
+    fw_store(lane->refs + at, fw_lookup8(&refs, order));
+    lane->count = at + (uint32_t)__builtin_popcount(chosen);
 }
 
-/* Takes the nearest of the last eight children, and drops those that are out of reach by now.
- * GPI_NOTHING where they all are. */
+/* Takes the nearest of the last eight children, and drops those at the end that are out of reach by
+ * now. GPI_NOTHING where they all are. */
 GPI_INLINE gpi_ref gpi_near_take_nearest(gpi_near_lane *lane)
 {
     uint32_t count = lane->count < GPI_WIDTH ? lane->count : GPI_WIDTH, at = lane->count - count;
-    fw keys = fw_load(lane->keys + at), refs = fw_load(lane->refs + at);
+    fw keys = fw_load(lane->keys + at);
     iw in_reach = (keys <= lane->work.limit) & (gpi_near_lanes(0) < (int32_t)count);
     __m256i least = (__m256i)((((iw)keys & -GPI_WIDTH) | gpi_near_lanes(0)) | ~in_reach);
     __m128i half = _mm_min_epu32(_mm256_castsi256_si128(least), _mm256_extracti128_si256(least, 1));
     half = _mm_min_epu32(half, _mm_shuffle_epi32(half, 0x4e));
     int32_t key = _mm_cvtsi128_si32(_mm_min_epu32(half, _mm_shuffle_epi32(half, 0xb1)));
-    uint32_t nearest = (uint32_t)key % GPI_WIDTH;
-    lane->ref = lane->refs[at + nearest] | (uint32_t)(key >> 31);
-    gpi_near_put_off(lane, at, keys, refs, iw_bits(in_reach) & ~(1U << nearest));
-    return lane->ref;
+    uint32_t nearest = at + (uint32_t)key % GPI_WIDTH;
+    uint32_t last = at + 31 - (uint32_t)__builtin_clz(iw_bits(in_reach) | 1);
+    gpi_ref ref = lane->refs[nearest] | (uint32_t)(key >> 31);
+    lane->keys[nearest] = lane->keys[last];
+    lane->refs[nearest] = lane->refs[last];
+    lane->count = last;
+    lane->ref = ref;
+    return ref;
 }
 
 typedef struct gpi_near_stream {
