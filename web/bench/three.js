@@ -115,7 +115,7 @@ const ROWS = {
   'The same when still, nearest hit': {
     make: dense,
     reach: 1,
-    sides: { glpick: [glpick, 40000], 'three.js': [plain, 2], MeshBVH: [meshBvh, 40000] },
+    sides: { glpick: [glpick, 30000], 'three.js': [plain, 2], MeshBVH: [meshBvh, 30000] },
   },
   '5,000 meshes, still': {
     make: () => meshes(5000, 25),
@@ -130,9 +130,9 @@ const ROWS = {
         position.x += 0.1 * Math.sin(step + i);
     },
     sides: {
-      glpick: [glpick, 40],
-      'three.js': [plain, 40],
-      'ObjectBVH, refitted': [objectBvh, 20],
+      glpick: [glpick, 150],
+      'three.js': [plain, 150],
+      'ObjectBVH, refitted': [objectBvh, 10],
     },
   },
   '100,000 instances, still': {

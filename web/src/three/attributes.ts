@@ -14,16 +14,13 @@ export class Stamp {
   #version = 0;
   #count = 0;
 
-  matches(attribute?: Attribute | null): boolean {
-    return (
-      attribute === this.#attribute &&
-      (!attribute || (this.#buffer!.version === this.#version && attribute.count === this.#count))
-    );
-  }
-
   /** Whether it has changed since the last call. */
   renew(attribute?: Attribute | null): boolean {
-    if (this.matches(attribute)) return false;
+    if (
+      attribute === this.#attribute &&
+      (!attribute || (this.#buffer!.version === this.#version && attribute.count === this.#count))
+    )
+      return false;
     this.#attribute = attribute;
     this.#buffer = bufferOf(attribute);
     this.#version = this.#buffer?.version ?? 0;

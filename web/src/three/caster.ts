@@ -83,6 +83,7 @@ export class MeshCaster extends Caster<Mesh> {
     const mesh = this.object;
     const shape = this.shape();
     if (!shape) return;
+    this.shapes.recent.keep(mesh.geometry, shape.box);
     const box = shape.bounds(mesh.morphTargetInfluences);
     if (misses(aim(query.raycaster, 0), mesh.matrixWorld.elements, box) || !mesh.material) return;
     castTriangles(query, drawingOf(mesh, shape, mesh.matrixWorld), hits);

@@ -56,7 +56,7 @@ function follow(ray: Raycaster['ray']): void {
 }
 
 /** Whether a ray's line passes a moved box by. Most objects of a large scene get no further. */
-export function passesBy(ray: Raycaster['ray'], e: Elements, box: Boxes): boolean {
+export function passesBy(ray: Raycaster['ray'], e: Elements, boxes: Boxes, at: number): boolean {
   follow(ray);
   for (let i = 0; i < 12; i += 6) {
     const x = aimed[i];
@@ -66,8 +66,13 @@ export function passesBy(ray: Raycaster['ray'], e: Elements, box: Boxes): boolea
     const b = x * e[4] + y * e[5] + z * e[6];
     const c = x * e[8] + y * e[9] + z * e[10];
     const offset = x * e[12] + y * e[13] + z * e[14] + aimed[i + 3];
-    const extent = Math.abs(a) * box[3] + Math.abs(b) * box[4] + Math.abs(c) * box[5] + last[6];
-    if (Math.abs(a * box[0] + b * box[1] + c * box[2] + offset) > extent) return true;
+    const extent =
+      Math.abs(a) * boxes[at + 3] +
+      Math.abs(b) * boxes[at + 4] +
+      Math.abs(c) * boxes[at + 5] +
+      last[6];
+    if (Math.abs(a * boxes[at] + b * boxes[at + 1] + c * boxes[at + 2] + offset) > extent)
+      return true;
   }
   return false;
 }

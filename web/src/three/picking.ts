@@ -152,13 +152,14 @@ export class Picking {
   /** All objects share two functions, since one for each would double the time of a large scene. */
   #overrides(): (object: Object3D) => Override | undefined {
     const shapes = this.#shapes;
+    const { recent } = shapes;
     const intersect = this.#intersect.bind(this);
     function raycast(this: Object3D, raycaster: Raycaster, hits: Intersection[]): void {
       intersect(this, raycaster, hits);
     }
     function raycastMesh(this: Mesh, raycaster: Raycaster, hits: Intersection[]): void {
-      const box = !this.morphTargetInfluences && shapes.currentBox(this.geometry);
-      if (!box || !passesBy(raycaster.ray, this.matrixWorld.elements, box))
+      const at = this.geometry && !this.morphTargetInfluences ? recent.find(this.geometry) : -1;
+      if (at < 0 || !passesBy(raycaster.ray, this.matrixWorld.elements, recent.boxes, at))
         intersect(this, raycaster, hits);
     }
     return (object) => {

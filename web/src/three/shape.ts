@@ -3,6 +3,7 @@ import { Vector3, type BufferGeometry, type SkinnedMesh } from 'three';
 import { displacementsOf, floatsOf, isExact, Stamp, Stamps } from './attributes.js';
 import { boxOf, reachOf, type Boxes } from './culling.js';
 import { outOfMemory, Tree, TRIANGLES, type Engine, type Probe } from './engine.js';
+import { RecentBoxes } from './recent-boxes.js';
 import { Skin } from './skin.js';
 
 /** One of the geometries that a BatchedMesh keeps in its own. */
@@ -53,11 +54,6 @@ export class Shape {
     const { position } = this.geometry.attributes;
     if (this.#position.renew(position) && position) this.#measure();
     return !!position;
-  }
-
-  /** Whether `box` still holds. */
-  isCurrent(): boolean {
-    return this.#position.matches(this.geometry.attributes.position);
   }
 
   covers({ vertexStart, vertexCount, start, count }: Range): boolean {
@@ -269,6 +265,7 @@ export class Shape {
 /** The shapes of all geometries, shared by the objects that draw them. */
 export class Shapes {
   readonly engine: Engine;
+  readonly recent = new RecentBoxes();
   readonly #known = new WeakMap<BufferGeometry, Shape[]>();
 
   constructor(engine: Engine) {
@@ -277,12 +274,6 @@ export class Shapes {
 
   of(geometry: BufferGeometry, mode: number): Shape {
     return (this.#list(geometry)[mode] ??= new Shape(this.engine, geometry, mode));
-  }
-
-  /** The box of a mesh's geometry, if that is known and still holds. */
-  currentBox(geometry: BufferGeometry): Boxes | undefined {
-    const shape = this.#known.get(geometry)?.[TRIANGLES];
-    return shape?.isCurrent() ? shape.box : undefined;
   }
 
   inBatch(geometry: BufferGeometry, id: number, range: Range): Shape {

@@ -12,11 +12,13 @@ import {
   type Layers,
   type Object3D,
   type Vector2Like,
+  type Vector3Like,
 } from 'three';
 import { checkOptions, wrong } from '../core/checks.js';
 import { refuse } from '../core/error.js';
 import type { Vec2 } from '../core/values.js';
 import type * as c from '../generated/api.js';
+import { closestPoint } from '../geometry/proximity.js';
 import type { HitData } from '../hits.js';
 import type { Host } from '../load/host.js';
 import type { Picker, PickerOptions, SnapOptions as CoreSnapOptions } from '../picker.js';
@@ -222,6 +224,21 @@ export class Tools {
     const [x, y] = state.pixel;
     const pointer = new Vector2((2 * x) / view.width - 1, 1 - (2 * y) / view.height);
     return { ...located, pointer, hidden: state.hidden || !part.shown };
+  }
+
+  /** The closest point on anything that is visible, whatever its holes or clipping planes. */
+  closestPoint(
+    point: Vector3Like,
+    options: ToolOptions & { maxDistance?: number } = {},
+  ): Spot | null {
+    checkOptions(options, 'options', { ...TOOL_OPTIONS, maxDistance: 'number' });
+    this.#sync(null, options);
+    const points = { positions: [point.x, point.y, point.z], radii: options.maxDistance };
+    const found = closestPoint(this.#picker, points, { pick: { layers: SHOWN } });
+    const part = this.#mirror.parts.get(found.placement[0]);
+    if (!part) return null;
+    const spot = spotOf(part, found.instance[0], found.element[0]);
+    return { ...spot, point: vector(found.positions), distance: found.distance[0] };
   }
 
   /** @internal */

@@ -213,3 +213,17 @@ test('an anchor follows a skinned mesh, and knows when it is hidden', async (t) 
   picking.dispose();
   assert.throws(() => picking.tools(), /disposed/);
 });
+
+test('the closest point is on what is visible, in its pose', async (t) => {
+  const many = put('many', new THREE.InstancedMesh(new THREE.BoxGeometry(), look(), 2), 0, 0, 2);
+  many.setMatrixAt(1, new THREE.Matrix4().makeTranslation(3, 0, 0));
+  const { picking } = await stage(t, [many, sheet('wall', 0)]);
+  const tools = await picking.tools();
+  const from = new THREE.Vector3(3.1, 0.2, 4);
+  const { object, instanceId, point, distance, faceIndex } = tools.closestPoint(from);
+  assert.deepEqual([object.name, instanceId, faceIndex >> 1], ['many', 1, 4]);
+  near([...point, distance], [3.1, 0.2, 2.5, 1.5]);
+  assert.equal(tools.closestPoint(from, { maxDistance: 1 }), null);
+  many.visible = false;
+  near(tools.closestPoint(from).point.toArray(), [1, 0.2, 0]);
+});
