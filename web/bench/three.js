@@ -3,7 +3,7 @@
 import { accelerate } from 'glpick/three';
 import * as THREE from 'three';
 import { acceleratedRaycast, MeshBVH, ObjectBVH, SkinnedMeshBVH } from 'three-mesh-bvh';
-import { randomOf, rig, skinnedTube } from '../tests/support/three-scenes.js';
+import { randomOf, rig, skinnedTube } from '../tests/support/three-rigs.js';
 import { formatTime, quickest, timeOnce } from './timing.js';
 
 /**
@@ -185,6 +185,7 @@ async function prepare({ make, reach, change, first }, name, [start, count]) {
     };
   let step = 0;
   return async () => {
+    /** @type {number[]} */
     const times = [];
     const answers = rays.map((_, i) => {
       change(root, step++);

@@ -21,7 +21,7 @@ files.set(
   '/blank.html',
   `<link rel="icon" href="icon.svg"><script type="importmap">${JSON.stringify({ imports })}</script>`,
 );
-for (const name of ['three-picture.js', 'three-scenes.js'])
+for (const name of ['three-picture.js', 'three-rigs.js'])
   files.set(`/${name}`, (response) =>
     response
       .writeHead(200, { 'Content-Type': 'text/javascript' })

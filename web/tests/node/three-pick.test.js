@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { accelerate } from 'glpick/three';
 import * as THREE from 'three';
 import { ClippingGroup } from 'three/webgpu';
-import { rig, skinnedTube } from '../support/three-scenes.js';
+import { rig, skinnedTube } from '../support/three-rigs.js';
 
 const size = { width: 200, height: 200 };
 const look = (settings) => new THREE.MeshBasicMaterial(settings);

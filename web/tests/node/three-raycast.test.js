@@ -12,16 +12,8 @@ import * as THREE from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { buildFolder, inWeb } from '../../tools/site.js';
-import {
-  change,
-  firstOfEach,
-  KINDS,
-  makeObject,
-  plainHits,
-  randomOf,
-  rig,
-  skinnedTube,
-} from '../support/three-scenes.js';
+import { change, firstOfEach, KINDS, makeObject, plainHits } from '../support/three-scenes.js';
+import { randomOf, rig, skinnedTube } from '../support/three-rigs.js';
 
 const SEEDS = Number(process.env.GLPICK_SEEDS ?? 3);
 

@@ -1,7 +1,7 @@
 // Draws scenes with three.js, each object in a flat colour, and picks at every pixel's centre.
 import { accelerate } from 'glpick/three';
 import * as THREE from 'three';
-import { rig, skinnedTube } from './three-scenes.js';
+import { rig, skinnedTube } from './three-rigs.js';
 
 const SIZE = 96;
 

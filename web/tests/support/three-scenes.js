@@ -1,20 +1,6 @@
 // Seeded three.js scenes that keep changing, and three.js's own answers for them.
 import * as THREE from 'three';
-
-export function randomOf(seed) {
-  const next = () => {
-    seed = (seed + 0x6d2b79f5) | 0;
-    let bits = Math.imul(seed ^ (seed >>> 15), seed | 1);
-    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
-    return ((bits ^ (bits >>> 14)) >>> 0) / 2 ** 32;
-  };
-  const random = (from = 0, to = 1) => from + (to - from) * next();
-  random.below = (count) => Math.floor(next() * count);
-  random.of = (items) => items[random.below(items.length)];
-  random.vector = (reach) =>
-    new THREE.Vector3(random(-reach, reach), random(-reach, reach), random(-reach, reach));
-  return random;
-}
+import { rig, skinnedTube } from './three-rigs.js';
 
 const SIDES = [THREE.FrontSide, THREE.BackSide, THREE.DoubleSide];
 const material = (random) => new THREE.MeshBasicMaterial({ side: random.of(SIDES) });
@@ -74,32 +60,6 @@ function addTargets(random, geometry) {
     });
   }
   return geometry;
-}
-
-/** A tube along y, with weights that sum to `sum`. */
-export function skinnedTube(radial, along, boneCount, sum = 1) {
-  const geometry = new THREE.CylinderGeometry(0.4, 0.4, 4, radial, along, true);
-  const { position } = geometry.attributes;
-  const [joints, weights] = [[], []];
-  for (let i = 0; i < position.count; i++) {
-    const place = Math.min(((position.getY(i) + 2) / 4) * (boneCount - 1), boneCount - 1.001);
-    joints.push(Math.floor(place), Math.floor(place) + 1, 0, 0);
-    weights.push(sum * (1 - (place % 1)), sum * (place % 1), 0, 0);
-  }
-  geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(joints, 4));
-  geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(weights, 4));
-  return geometry;
-}
-
-export function rig(geometry, boneCount, look = new THREE.MeshBasicMaterial()) {
-  const mesh = new THREE.SkinnedMesh(geometry, look);
-  const bones = Array.from({ length: boneCount }, () => new THREE.Bone());
-  bones.forEach((bone, i) => {
-    bone.position.y = i ? 4 / (boneCount - 1) : -2;
-    (bones[i - 1] ?? mesh).add(bone);
-  });
-  mesh.bind(new THREE.Skeleton(bones));
-  return mesh;
 }
 
 function cloud(random, count) {
