@@ -189,7 +189,8 @@ class PlacedModel(Placement):
         """The triangles in the current pose and in world space, hidden ones too, as one mesh.
 
         It lists node after node, instance after instance, primitive after primitive. Vertices and
-        faces keep the file's order, less the vertices that no triangle uses.
+        faces keep the file's order, less the vertices that no triangle uses. So they match a hit's
+        `barycentric`, and those of a mirrored node wind clockwise.
         """
         vertices: list[Array] = [np.empty(0, SURFACE_POINT)]
         faces: list[Array] = [np.empty((0, 3), np.int64)]

@@ -129,6 +129,18 @@ class Hits:
     def feature_id(self) -> NDArray[np.int64]:
         return self._attribute("feature_id")
 
+    def __getitem__(self, key: Any) -> Hits:
+        """Some of them, by any NumPy index into the batch: `hits[hits.hit]` drops the misses."""
+        chosen = np.asarray(np.arange(self._records.size).reshape(self.shape)[key])
+        some = Hits.__new__(Hits)
+        some._state, some._revision = self._state, self._revision
+        some._records = np.asarray(self._records.reshape(-1)[chosen])
+        some._known = {
+            name: np.asarray(array.reshape(-1, *_ATTRIBUTES[name][0])[chosen])
+            for name, array in self._known.items()
+        }
+        return some
+
     def _attribute(self, name: str) -> Array:
         self._look_up([name])
         return self._known[name]

@@ -73,7 +73,10 @@ def make_dataset(
     if world is not None:
         arguments += ["--world", world]
     if classes is not None:
-        arguments += [f"--classes={','.join(_as_list(classes))}"]
+        names = [str(name) for name in _as_list(classes)]
+        if split := [name for name in names if "," in name]:
+            raise DatasetError(f"a name in classes cannot hold a comma, as {split[0]!r} does")
+        arguments += [f"--classes={','.join(names)}"]
     arguments += [
         _absolute(word) if isinstance(word, os.PathLike) else str(word) for word in options
     ]

@@ -332,3 +332,8 @@ def test_the_example_is_what_the_manual_shows(tmp_path, capsys, monkeypatch):
         cv2.imread(str(tmp_path / "sheet.png")).shape
         == cv2.imread(str(ROOT / "docs/images/dataset.png")).shape
     )
+
+
+def test_a_comma_does_not_split_a_class_in_two(tmp_path):
+    with pytest.raises(glpick.DatasetError, match="comma"):
+        glpick.make_dataset(tmp_path / "out", [{}], classes=["tench, Tinca tinca", "mill"])

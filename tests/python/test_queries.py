@@ -138,6 +138,20 @@ def test_a_ray_skips_the_surface_that_it_leaves(scene, box):
     assert both_ways.distance.tolist() == [2, np.inf]
 
 
+def test_some_hits_go_on_alone(scene, cube):
+    mesh = scene.add_mesh(*cube)
+    origins = [[[0.3, 0.1, 3], [9, 9, 3]], [[9, 0, 3], [0.1, 0.4, 4]]]
+    hits = scene.cast(origins, DOWN, attributes=["normal"])
+    some, last = hits[hits.hit], hits[..., 1]
+    assert some.distance.tolist() == [2, 3]
+    assert scene.cast(some.position, DOWN, leaving=some).distance.tolist() == [2, 2]
+    assert hits[1, 1].position == pytest.approx([0.1, 0.4, 1])
+    mesh.move([5, 0, 0])
+    assert last.normal.tolist() == [[0, 0, 0], [0, 0, 1]]
+    with pytest.raises(RuntimeError, match="has changed"):
+        _ = hits[0].position
+
+
 def test_filters_and_rules(scene, cube):
     low = scene.add_mesh(*cube, sides="front")
     high = scene.add_mesh(cube[0] + [0, 0, 4], cube[1])
