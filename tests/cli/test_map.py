@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from support import FRONT, GLPICK, NO_GL, Case, contents, needs_png, read_png
+from support import FRONT, GLPICK, NO_GL, Case, Glb, contents, needs_gl, needs_png, read_png
 
 POSE = [[0.8, 0, 0.6, 6], [0, 1, 0, 0], [-0.6, 0, 0.8, 8], [0, 0, 0, 1]]
 VIEW = {"pose": POSE, "fx": 50, "fy": 40, "cx": 18, "cy": 14, "width": 40, "height": 30, "time": 1}
@@ -241,3 +241,29 @@ class Batches(Case):
         frames = np.stack([np.load(f"m/00000{i}/node.npy") for i in range(8)])
         self.assertEqual(len(np.unique(frames, axis=0)), 8)
         self.assertTrue((frames[:, :, [0, -1]] == -1).all())
+
+
+@needs_gl
+class CloseSurfaces(Case):
+    def test_a_clip_does_not_make_a_large_scene_speckle(self):
+        out = Glb()
+        tilted = out.node("floor", None, rotation=(0.18, 0.26, 0.1, 0.9434))
+        corners = out.accessor([(-1, -1, 0), (1, -1, 0), (0, 1, 0)], bounded=True)
+        for green, size in (0, 1), (1, 0.6):
+            material = out.add(
+                "materials",
+                pbrMetallicRoughness={"baseColorFactor": [1 - green, green, 0, 1]},
+                extensions={"KHR_materials_unlit": {}},
+            )
+            primitive = {"attributes": {"POSITION": corners}, "material": material}
+            mesh = out.add("meshes", primitives=[primitive])
+            for i in range(2500):
+                place = (i % 50 * 2, i // 50 * 2, 0)
+                out.node("tile", tilted, mesh=mesh, translation=place, scale=(size,) * 3)
+        out.write(Path("floor.glb"))
+        beside = ["scene.glb", "--scale", 0.01, "--time", 1, "--size", "240x180", "--samples", 1]
+        self.glpick("map", "floor.glb", *beside, "--layers", "material,color", "-o", "m")
+        material, color = np.load("m/material.npy"), read_png("m/color.png")
+        on_top = color[material == 1]
+        self.assertGreater(len(on_top), 500)
+        self.assertLess((on_top[:, 1] < on_top[:, 0]).mean(), 0.01)

@@ -343,8 +343,7 @@ static gp_status refresh(gpi_gl *gl, gpi_contacts *contacts, const gpi_draw_list
 {
     bool is_new = contacts->signature != list->signature;
     contacts->changes = is_new ? contacts->changes + 1 : 0;
-    uint32_t budget =
-        list->plays || contacts->changes > STILL_CHANGES ? MOVING_FACES : GPI_MOST_FACES;
+    uint32_t budget = contacts->changes > STILL_CHANGES ? MOVING_FACES : GPI_MOST_FACES;
     if (!is_new && budget <= contacts->budget) return GP_OK;
     search work = {.gl = gl, .contacts = contacts, .list = list};
     gp_status status = find(&work, budget);
