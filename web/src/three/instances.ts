@@ -2,7 +2,7 @@
 import type { InstancedMesh } from 'three';
 import { Stamp } from './attributes.js';
 import type { Boxes } from './culling.js';
-import { outOfMemory, Tree, TRIANGLES, type Engine, type Owner, type Probe } from './engine.js';
+import { outOfMemory, Tree, TRIANGLES, type Engine, type Probe } from './engine.js';
 
 /** A box's triangles. A corner's bits say on which side it is along x, y and z. */
 const CORNERS = Array.from('013032457476015054237276026064137175', Number);
@@ -53,7 +53,7 @@ export class InstanceTree {
 
   #make(mesh: InstancedMesh): Tree {
     this.free();
-    const tree = (this.#tree = new Tree(this.#engine, mesh as unknown as Owner, TRIANGLES));
+    const tree = (this.#tree = new Tree(this.#engine, mesh, TRIANGLES));
     this.#capacity = mesh.instanceMatrix.count;
     this.#corners = tree.allocate(12 * CORNERS.length);
     this.#copy = tree.allocate(64 * this.#capacity);

@@ -1,4 +1,5 @@
 // Puts a `raycast` of ours on each object of a subtree, as objects come and go.
+/* eslint-disable @typescript-eslint/unbound-method -- they are compared and put back, not called */
 import type { Object3D } from 'three';
 
 export type Raycast = Object3D['raycast'];

@@ -203,7 +203,7 @@ export class Picking {
     // Its levels are its children, and the one that is drawn is visible.
     if ('isLOD' in object) return true;
     const caster = this.#casters.get(object);
-    if (caster && ownRaycast(object) === Object.getPrototypeOf(object).raycast) {
+    if (caster && ownRaycast(object) === (Object.getPrototypeOf(object) as Object3D).raycast) {
       try {
         caster.cast(query, hits);
         return true;

@@ -254,7 +254,7 @@ export class Shape {
     }
     if (!skin) return;
     // Weights that do not sum to 1 scale a vertex about the origin of the bones' space.
-    point.setFromMatrixPosition(mesh!.bindMatrixInverse).sub(probe.ray.origin);
+    point.setFromMatrixPosition(mesh.bindMatrixInverse).sub(probe.ray.origin);
     const away = point.length();
     probe.radius += 2 * skin.error * point.cross(probe.ray.direction).length();
     probe.near -= 2 * skin.error * (away + Math.abs(probe.near));

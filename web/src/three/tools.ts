@@ -133,7 +133,7 @@ function spotOf(
 function firstTriangle({ object, batchId }: Item): number {
   if (batchId === undefined) return 0;
   const batch = object as BatchedMesh;
-  return Math.floor(batch.getGeometryRangeAt(batch.getGeometryIdAt(batchId))!.start / 3);
+  return Math.floor(batch.getGeometryRangeAt(batch.getGeometryIdAt(batchId)).start / 3);
 }
 
 /** Each call sees the scene as it is then. Pointers run from -1 to 1, as for `setFromCamera`. */
@@ -185,7 +185,7 @@ export class Tools {
     if (!snapped) return null;
     const { kind, hit, edge } = snapped as c.Snapped & Pick<Snapped, 'kind'>;
     return {
-      ...spotOf(this.#mirror.parts.get(hit.placement!)!, hit.instance, hit.element),
+      ...spotOf(this.#mirror.parts.get(hit.placement)!, hit.instance, hit.element),
       kind,
       point: vector(hit.position),
       distance: hit.distance,
@@ -286,9 +286,12 @@ export class Tools {
         partCounts.set(object, batchId === undefined ? 1 + (partCounts.get(object) ?? 0) : 1);
     const merged = new Map<string, [Selected, parts: number]>();
     for (const found of ask(view, { through, inside, elements, pick: { layers: SHOWN } })) {
-      const part = parts.get(found.placement!)!;
+      const part = parts.get(found.placement)!;
       const key = [part.object.id, part.batchId, found.instance].join();
-      const [item, count] = merged.get(key) ?? [itemOf(part, found.instance) as Selected, 0];
+      const [item, count]: [Selected, number] = merged.get(key) ?? [
+        itemOf(part, found.instance),
+        0,
+      ];
       if (elements)
         item.elements = (item.elements ?? [])
           .concat(Array.from(found.elements ?? [], (element) => numberOf(part, element)))

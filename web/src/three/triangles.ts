@@ -40,9 +40,9 @@ const FEW_TRIANGLES = 4;
 
 const borrowed = new BufferGeometry();
 const empty = new BufferGeometry();
-const rigid = new Mesh(borrowed) as Mesh as StandIn;
+const rigid = new Mesh(borrowed) as StandIn;
 const skinnedStandIn = new SkinnedMesh(borrowed);
-const sided = { side: FrontSide as Side } as Material;
+const sided = { side: FrontSide } as Material;
 const local = new LocalRay();
 const found: number[] = [];
 
