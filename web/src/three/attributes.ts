@@ -41,6 +41,14 @@ export class Stamps {
   }
 }
 
+/** A hash of a few indices. three-mesh-bvh reorders triangles in place, with no `needsUpdate`. */
+export function orderOf(index: Attribute | null, start = 0, count = index?.count ?? 0): number {
+  let hash = 0;
+  for (let i = 0; index && i < 8; i++)
+    hash = (Math.imul(hash, 31) + index.array[start + i * (count >>> 3)]) & 0x3fffffff;
+  return hash;
+}
+
 /** Whether floats hold its numbers exactly. */
 export const isExact = ({ array, normalized }: Attribute): boolean =>
   array instanceof Float32Array || (!normalized && array.BYTES_PER_ELEMENT < 4);

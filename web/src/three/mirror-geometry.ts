@@ -3,7 +3,7 @@ import { Vector2, type BufferGeometry, type Texture } from 'three';
 import type { Mode } from '../generated/api.js';
 import { Geometry, type GeometryStreams } from '../geometry/geometry.js';
 import type { Picker } from '../picker.js';
-import { displacementsOf, floatsOf, type Attribute } from './attributes.js';
+import { displacementsOf, floatsOf, orderOf, type Attribute } from './attributes.js';
 import { uvNameOf } from './picture.js';
 
 export interface Run {
@@ -39,7 +39,8 @@ export function describeRun({ geometry, mode, start, end, map, colors, skinned }
     ...(morphAttributes.position ?? []),
   ];
   const transform = map?.matrix.elements;
-  return [mode, start, end, morphTargetsRelative, transform, used.map(describeAttribute)].join();
+  const elements = [mode, start, end, orderOf(index, start, end - start)];
+  return [elements, morphTargetsRelative, transform, used.map(describeAttribute)].join();
 }
 
 export function makeGeometry(picker: Picker, run: Run): Geometry {

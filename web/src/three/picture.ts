@@ -101,6 +101,8 @@ export class Picture implements PictureRules {
   }
 
   draws(material: Material): boolean {
+    // A shadow catcher is clear, but for the shadows of other things.
+    if ('isShadowMaterial' in material || 'isShadowNodeMaterial' in material) return false;
     return material.visible && material.colorWrite && material.opacity >= this.cutoff(material);
   }
 

@@ -1,6 +1,6 @@
 // What is known about a geometry: its bounds, and once a ray has entered them, a copy with a tree.
 import { Vector3, type BufferGeometry, type SkinnedMesh } from 'three';
-import { displacementsOf, floatsOf, isExact, Stamp, Stamps } from './attributes.js';
+import { displacementsOf, floatsOf, isExact, orderOf, Stamp, Stamps } from './attributes.js';
 import { boxOf, reachOf, type Boxes } from './culling.js';
 import { outOfMemory, Tree, TRIANGLES, type Engine, type Probe } from './engine.js';
 import { RecentBoxes } from './recent-boxes.js';
@@ -28,6 +28,7 @@ export class Shape {
   readonly #mode: number;
 
   readonly #index = new Stamp();
+  #order = 0;
   readonly #skinning = [new Stamp(), new Stamp()];
   readonly #targets = new Stamps();
   #relative = false;
@@ -157,7 +158,10 @@ export class Shape {
   }
 
   #update(morphs: boolean, skins: boolean): Tree | undefined {
-    if (this.#index.renew(this.geometry.index)) this.free();
+    const { index } = this.geometry;
+    const order = orderOf(index, this.#range?.start, this.#range?.count);
+    if (this.#index.renew(index) || order !== this.#order) this.free();
+    this.#order = order;
     if (morphs) this.#watchTargets();
     if (skins) this.skin();
     if (this.#refused) return undefined;

@@ -9,6 +9,7 @@ import { runInNewContext } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { accelerate } from 'glpick/three';
 import * as THREE from 'three';
+import { MeshBVH } from 'three-mesh-bvh';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { buildFolder, inWeb } from '../../tools/site.js';
@@ -272,6 +273,27 @@ test('a hover never throws', async (t) => {
   assert.ok(isSound(picking.pick(down(0.1, 0.2))));
   assert.ok(errors.has(unposed) && !errors.has(sound));
   assert.deepEqual(down(NaN).intersectObject(sound), []);
+});
+
+test('triangles that three-mesh-bvh reorders later are still found', async (t) => {
+  const mesh = ball();
+  const tools = await (await start(t, mesh)).tools();
+  const raycaster = down(0.1, 0.2);
+  const [before] = raycaster.intersectObject(mesh);
+  assert.equal(tools.closestPoint(before.point).faceIndex, before.faceIndex);
+  mesh.geometry.boundsTree = new MeshBVH(mesh.geometry);
+  const expected = plainHits(raycaster, mesh);
+  assert.notEqual(expected[0].faceIndex, before.faceIndex);
+  assertSameHits(raycaster.intersectObject(mesh), expected);
+  assert.equal(tools.closestPoint(before.point).faceIndex, expected[0].faceIndex);
+});
+
+test('a pick passes through a shadow catcher, which a raycast still hits', async (t) => {
+  const catcher = new THREE.Mesh(new THREE.PlaneGeometry(), new THREE.ShadowMaterial());
+  const scene = new THREE.Scene().add(catcher.translateZ(2), ball());
+  const picking = await start(t, scene);
+  assert.equal(down(0.1, 0.2).intersectObject(scene)[0].object, catcher);
+  assert.equal(picking.pick(down(0.1, 0.2)).object, scene.children[1]);
 });
 
 test('what does not fit in memory is left to three.js', async (t) => {
