@@ -105,11 +105,9 @@ def measurers(vertices: Array, faces: Array, points: Array, signed: bool) -> Con
         columns, radii = np.asfortranarray(points), np.full(len(points), np.inf, np.float32)
 
         def query() -> Array:
-            found, inside = fcpw.interaction_3D_list(), np.zeros(len(points), np.int32)
+            found = fcpw.interaction_3D_list()
             scene.find_closest_points(columns, radii, found)
-            if signed:
-                scene.contains(columns, inside)
-            return np.array([each.d for each in found]) * (1 - 2 * inside)
+            return np.array([each.d for each in found])
 
         return query
 
@@ -122,7 +120,8 @@ def measurers(vertices: Array, faces: Array, points: Array, signed: bool) -> Con
         tree.init(v, f)
         return lambda: np.sqrt(tree.squared_distance(v, f, p)[0])
 
-    return {"glpick": ours, "Open3D": open3d, "FCPW": with_fcpw, "libigl": libigl}
+    contenders = {"glpick": ours, "Open3D": open3d, "libigl": libigl}
+    return contenders if signed else {**contenders, "FCPW": with_fcpw}
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:

@@ -28,5 +28,6 @@ assert np.mean((scene.render(camera)[..., 3] > 127) == (scene.map(camera)["depth
 command = Path(sys.prefix, "bin/glpick")
 assert "sail" in subprocess.check_output([command, "info", model, "--json"], text=True)
 with tempfile.TemporaryDirectory() as folder:
-    glpick.make_dataset(folder, [{}], models=[model], size=(64, 48), progress=False)
+    frames = [{"camera_to_world": [[1, 0, 0, 0], [0, -1, 0, 2], [0, 0, -1, 20]]}]
+    glpick.make_dataset(folder, frames, models=[model], size=(64, 48), progress=False)
     assert glpick.read_frame(folder, 0)["depth"].max() > 0
