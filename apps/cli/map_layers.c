@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define FLOW_LAYERS (BIT(APP_LAYER_FLOW) | BIT(APP_LAYER_FLOW_VISIBLE))
+#define FEATURE_LAYERS (BIT(APP_LAYER_FEATURE) | BIT(APP_LAYER_FACE) | BIT(APP_LAYER_PIECE))
 #define TRACKED_LAYERS                                                                             \
     (BIT(APP_LAYER_NODE) | BIT(APP_LAYER_INSTANCE) | BIT(APP_LAYER_PRIMITIVE) |                    \
      BIT(APP_LAYER_ELEMENT) | BIT(APP_LAYER_BARYCENTRIC))
@@ -41,6 +42,7 @@ map_format map_format_of(app_layer layer)
     case APP_LAYER_BARYCENTRIC: return (map_format){'f', 8, 3};
     case APP_LAYER_FLOW_VISIBLE:
     case APP_LAYER_AMODAL: return (map_format){'b', 1, 1};
+    case APP_LAYER_FEATURE: return (map_format){'i', 8, 1};
     default: return (map_format){'i', 4, 1};
     }
 }
@@ -222,6 +224,18 @@ static void fill_flow(invocation *run, frames *list, size_t frame, map *maps)
     frames_show(run, list, frame);
 }
 
+static void fill_features(invocation *run, map *maps)
+{
+    gp_map_layers parts = layers_of(maps);
+    gp_feature_map_options options = {.set = (int32_t)run->settings.feature_set,
+                                      .face = run->settings.faces};
+    gp_feature_layers layers = {.feature = maps->layers[APP_LAYER_FEATURE],
+                                .face = maps->layers[APP_LAYER_FACE],
+                                .piece = maps->layers[APP_LAYER_PIECE]};
+    check(run, gp_map_features(invocation_picker(run), &parts, (uint32_t)maps->width,
+                               (uint32_t)maps->height, &options, &layers, &run->cause));
+}
+
 static void allocate_layers(invocation *run, map *maps, uint32_t layers)
 {
     const gp_camera *camera = &run->stage.camera;
@@ -245,12 +259,14 @@ static void allocate_layers(invocation *run, map *maps, uint32_t layers)
 void map_fill(invocation *run, frames *list, size_t frame, map *maps, uint32_t layers)
 {
     layers |= BIT(APP_LAYER_OBJECT) | BIT(APP_LAYER_PLACEMENT);
-    allocate_layers(run, maps, layers | (layers & FLOW_LAYERS ? TRACKED_LAYERS : 0));
+    allocate_layers(run, maps,
+                    layers | (layers & (FLOW_LAYERS | FEATURE_LAYERS) ? TRACKED_LAYERS : 0));
     if (layers & BIT(APP_LAYER_COLOR)) maps->layers[APP_LAYER_COLOR] = draw_through_lens(run);
     if (run->settings.method == APP_METHOD_GPU) read_id_buffer(run, maps);
     else cast_rays(run, &run->stage.camera, options_of(&run->settings), layers_of(maps));
     if (layers & BIT(APP_LAYER_CLASS)) fill_classes(list, maps);
     if (layers & BIT(APP_LAYER_AMODAL)) fill_amodal(run, maps);
+    if (layers & FEATURE_LAYERS) fill_features(run, maps);
     if (layers & FLOW_LAYERS) fill_flow(run, list, frame, maps);
 }
 

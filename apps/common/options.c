@@ -33,6 +33,7 @@ static const app_value_kind
     degrees = {app_read_degrees, "degrees between 0 and 180", 1e-12, 180 - 1e-9, 0},
     count = {app_read_count, "a whole number above 0", 1, UINT32_MAX, 0},
     samples = {app_read_count, "a whole number from 1 to 16", 1, 16, 0},
+    set = {app_read_count, "a whole number from 0 to 65535", 0, 65535, 0},
     threads = {app_read_count, "a whole number from 0 to 1024", 0, 1024, 0},
     amount = {app_read_amount, "an amount such as 5000000, 500M or 16G", 1, 0x1p62, 0},
     size = {app_read_size, "a width and a height in whole pixels, such as 800x600", 1, 1e9, 0},
@@ -68,7 +69,7 @@ static const char *const axes[] = {"gltf", "opencv", NULL};
 static const char *const layers[] = {
     "object", "placement", "node", "instance", "primitive", "element", "material",
     "depth", "position", "normal", "uv", "smooth_normal", "barycentric", "flow", "flow_visible",
-    "class", "amodal", "color", "all", NULL};
+    "class", "amodal", "feature", "face", "piece", "color", "all", NULL};
 
 const app_option app_options[] = {
     HEADING("Options"),
@@ -81,8 +82,9 @@ const app_option app_options[] = {
     {"all", NULL, APP_PICK, &flag, AT(all), "every surface under the pixel, nearest first", NULL},
     {"details", NULL, APP_INFO | APP_PICK, &flag, AT(details), "tell more, with extras and extensions", NULL},
     {"face", NULL, APP_PICK, &flag, AT(face), "add the face that the triangle belongs to", NULL},
-    {"face-angle", "DEGREES", APP_PICK, &degrees, AT(faces.angle), "the most that a face bends at an edge (30)", NULL},
-    {"ignore-ids", NULL, APP_PICK, &flag, AT(faces.ignore_ids), "find faces by angle even where the file has ids", NULL},
+    {"face-angle", "DEGREES", APP_PICK | APP_MAP, &degrees, AT(faces.angle), "go by this bend at an edge alone (else 30, and fillets)", NULL},
+    {"ignore-ids", NULL, APP_PICK | APP_MAP, &flag, AT(faces.ignore_ids), "find faces by angle even where the file has ids", NULL},
+    {"properties", "FILE.json", APP_PICK | APP_VIEW, &word, AT(properties), "add the properties that it has for nodes, by their names", NULL},
     {"piece", NULL, APP_PICK, &flag, AT(piece), "add all that is connected to the triangle", NULL},
     {"anchor", NULL, APP_PICK, &flag, AT(anchor), "add an anchor, for `glpick locate`", NULL},
     {"snap", NULL, POINTED, &flag, AT(snap), "snap to a vertex, midpoint or edge in reach", NULL},
@@ -129,12 +131,13 @@ const app_option app_options[] = {
     {"rotate", "X,Y,Z", ANY, &rotate, 0, "turn it, in degrees about X, then Y, then Z", NULL},
     {"place", "X,Y,Z", ANY, &move, 0, "move it; these three apply in the order given", NULL},
 
-    HEADING("Parts (a node's number, name or 'pattern*', mesh:NAME or material:NAME; repeatable)"),
+    HEADING("Parts (a node's number, name or 'pattern*', mesh:NAME, material:NAME or feature:ID; repeatable)"),
     {"hide", "PARTS", ANY, &hide, 0, "leave out", NULL},
     {"only", "PARTS", ANY, &only, 0, "leave out all else", NULL},
     {"ghost", "PARTS", ANY, &ghost, 0, "draw faintly, and let the ray through", NULL},
     {"pass", "PARTS", ANY, &pass, 0, "draw as usual, and let the ray through", NULL},
     {"block", "PARTS", ANY, &block, 0, "draw as usual, stop the ray and report nothing", NULL},
+    {"feature-set", "N", DRAWN, &set, AT(feature_set), "the set of ids that feature:ID and the feature layer mean (0)", NULL},
     {"color", "PARTS=#RRGGBB", ANY, &recolor, 0, "replace the base colour", NULL},
     {"opacity", "PARTS=A", ANY, &opacity, 0, "multiply the alpha", NULL},
 

@@ -67,6 +67,9 @@ typedef enum app_layer {
     APP_LAYER_FLOW_VISIBLE,
     APP_LAYER_CLASS,
     APP_LAYER_AMODAL,
+    APP_LAYER_FEATURE,
+    APP_LAYER_FACE,
+    APP_LAYER_PIECE,
     APP_LAYER_COLOR,
     APP_LAYER_ALL
 } app_layer;
@@ -95,6 +98,8 @@ typedef struct app_settings {
     app_edit *edits;
     size_t edit_count;
     gp_section section;
+    const char *properties;
+    uint32_t feature_set;
 
     gp_camera_options lens;
     gp_vec3 eye, target, from;

@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include "feature_parts.h"
+
 #include "unused.h"
 
 #include <math.h>
@@ -289,6 +291,10 @@ static bool apply_edits(app_stage *stage, app_error *error)
         const app_edit *edit = &settings->edits[step % settings->edit_count];
         if ((edit->change.presence == GP_PRESENCE_SHOWN) != (step < settings->edit_count)) continue;
         if (replaced[edit - settings->edits]) continue;
+        if (app_names_features(stage->scene, edit->parts)) {
+            fine = app_edit_features(stage->scene, (int32_t)settings->feature_set, edit, error);
+            continue;
+        }
         app_targets targets = {0};
         fine = app_find_parts(&stage->parts, edit->option, edit->parts, &targets, error);
         for (size_t i = 0; fine && i < targets.count; i++)
@@ -309,11 +315,17 @@ static bool find_highlights(app_stage *stage, app_error *error)
     app_targets targets = {0};
     bool fine = true;
     for (size_t i = 0; fine && i < words->count; i++)
-        fine = app_find_parts(&stage->parts, "highlight", words->items[i], &targets, error);
+        fine = app_names_features(stage->scene, words->items[i]) ||
+               app_find_parts(&stage->parts, "highlight", words->items[i], &targets, error);
     stage->highlights = app_zeroed(targets.count, sizeof(gp_highlight));
     stage->highlight_count = targets.count;
     for (size_t i = 0; i < targets.count; i++) stage->highlights[i].target = targets.items[i];
     free(targets.items);
+    for (size_t i = 0; fine && i < words->count; i++)
+        if (app_names_features(stage->scene, words->items[i]))
+            fine = app_find_features(stage->scene, (int32_t)stage->settings->feature_set,
+                                     "highlight", words->items[i], &stage->highlights,
+                                     &stage->highlight_count, error);
     return fine;
 }
 
@@ -334,9 +346,11 @@ bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *e
     stage->parts = (app_part_index){.models = stage->models, .count = count};
     int32_t *chosen = app_zeroed(count, sizeof *chosen);
     /* The camera comes before the filters, so that hiding a part does not move the others. */
-    bool fine = load_models(stage, error) && place_models(stage, chosen, error) &&
-                app_stage_set_time(stage, settings->time, error) && aim_camera(stage, error) &&
-                apply_edits(stage, error) && find_highlights(stage, error);
+    bool fine =
+        load_models(stage, error) && place_models(stage, chosen, error) &&
+        app_stage_set_time(stage, settings->time, error) && aim_camera(stage, error) &&
+        apply_edits(stage, error) && find_highlights(stage, error) &&
+        (!settings->properties || app_attach_properties(stage->scene, settings->properties, error));
     free(chosen);
     return fine;
 }
@@ -351,6 +365,7 @@ void app_stage_close(app_stage *stage)
     free(stage->applied);
     free(stage->models);
     free(stage->animations);
+    for (size_t i = 0; i < stage->highlight_count; i++) free((void *)stage->highlights[i].elements);
     free(stage->highlights);
     *stage = (app_stage){0};
 }

@@ -170,7 +170,7 @@ void describe_measurement(app_text *text, const gp_measurement *measurement)
 static void describe_event(app_json *json, const viewer *app, gp_view_event event)
 {
     static const char *const tools[] = {"select", "box", "lasso", "distance", "angle", "section"};
-    static const char *const grains[] = {"object", "face", "piece", "element"};
+    static const char *const grains[] = {"object", "face", "piece", "element", "feature"};
     const gp_view_state *state = app->state;
     const gp_measurement *measured = &state->measurement;
     if (event == GP_EVENT_HOVER || event == GP_EVENT_CLICK) {

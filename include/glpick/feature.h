@@ -3,6 +3,7 @@
 #ifndef GLPICK_FEATURE_H
 #define GLPICK_FEATURE_H
 
+#include "face.h"
 #include "map.h"
 #include "render.h"
 
@@ -69,5 +70,35 @@ GP_API gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32
                                  gp_highlights *found, gp_error *error);
 
 GP_API void gp_highlights_free(gp_highlights *found);
+
+/* Replaces the base colour factor of features, faces, pieces or whole targets; NULL gives it back.
+ * That of elements outranks any override's, and gp_scene_clear_overrides clears it too. */
+GP_API gp_status gp_scene_set_color(gp_scene *scene, const gp_highlight *items, size_t count,
+                                    const gp_vec3 *color, gp_error *error);
+
+/* Hides, ghosts or shows them, in the pick as in the picture, as gp_view_set_visibility does for a
+ * scene that has a view. GP_PRESENCE_INHERIT undoes it. A primitive is divided in one way at a
+ * time, here and for colours: by its elements, or by one set in a texture. */
+GP_API gp_status gp_scene_set_visibility(gp_scene *scene, const gp_highlight *items, size_t count,
+                                         gp_presence presence, gp_error *error);
+
+/* The caller's arrays, of a map's size. NULL leaves a layer out, and -1 means none. */
+typedef struct gp_feature_layers {
+    int64_t *feature;
+    int32_t *face, *piece; /* the `id` of a gp_face; a point or a line is its own */
+    uint64_t reserved[4];
+} gp_feature_layers;
+
+typedef struct gp_feature_map_options {
+    int32_t set;
+    gp_face_options face;
+    uint64_t reserved[4];
+} gp_feature_map_options;
+
+/* Adds to a map of the scene as it stands, which needs its placement, node, instance, primitive,
+ * element and barycentric layers. */
+GP_API gp_status gp_map_features(gp_picker *picker, const gp_map_layers *map, uint32_t width,
+                                 uint32_t height, const gp_feature_map_options *options,
+                                 const gp_feature_layers *layers, gp_error *error);
 
 #endif

@@ -14,7 +14,7 @@
 #define GLPICK_VIEW_H
 
 #include "anchor.h"
-#include "face.h"
+#include "feature.h"
 #include "measure.h"
 #include "render.h"
 
@@ -44,7 +44,13 @@ typedef enum gp_tool {
 } gp_tool;
 
 /* What is hovered and selected. A box or lasso takes whole things of the grain too. */
-typedef enum gp_grain { GP_GRAIN_OBJECT, GP_GRAIN_FACE, GP_GRAIN_PIECE, GP_GRAIN_ELEMENT } gp_grain;
+typedef enum gp_grain {
+    GP_GRAIN_OBJECT,
+    GP_GRAIN_FACE,
+    GP_GRAIN_PIECE,
+    GP_GRAIN_ELEMENT,
+    GP_GRAIN_FEATURE /* as gp_feature_find gives it, or the object where there is none */
+} gp_grain;
 
 /* How the hover is found. The GPU's answers come a frame or so late, and are never waited for. A
  * click needs the surfaces behind too, so it always goes by the ray. */
@@ -81,10 +87,11 @@ typedef struct gp_view_settings {
     double ease;
     gp_axis measure_axis; /* distances are taken along it; else Shift locks to the nearest */
     bool has_speed;
-    bool select_adds; /* as if Shift were held, for fingers */
-    bool keep_tool;   /* Escape does not go back to GP_TOOL_SELECT */
-    bool no_caps;     /* the view's section leaves solids open */
-    uint64_t reserved[6];
+    bool select_adds;    /* as if Shift were held, for fingers */
+    bool keep_tool;      /* Escape does not go back to GP_TOOL_SELECT */
+    bool no_caps;        /* the view's section leaves solids open */
+    int32_t feature_set; /* for GP_GRAIN_FEATURE */
+    uint32_t reserved[11];
 } gp_view_settings;
 
 /* Keys change settings too, so start from those in gp_view_get_state. */

@@ -32,6 +32,8 @@ KEEPS_SIZE(gp_error, 544, 544);
 KEEPS_SIZE(gp_face, 112, 96);
 KEEPS_SIZE(gp_face_options, 48, 48);
 KEEPS_SIZE(gp_feature, 40, 32);
+KEEPS_SIZE(gp_feature_layers, 56, 48);
+KEEPS_SIZE(gp_feature_map_options, 88, 88);
 KEEPS_SIZE(gp_feature_options, 112, 104);
 KEEPS_SIZE(gp_file_camera, 80, 72);
 KEEPS_SIZE(gp_file_scene, 40, 32);

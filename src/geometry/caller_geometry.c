@@ -6,6 +6,7 @@
 #include "geometry/morph.h"
 #include "geometry/reader.h"
 #include "geometry/scan.h"
+#include "geometry/topology.h"
 
 /* Follows a geometry in its block, where `has_release` says so. */
 typedef struct release_hook {
@@ -129,7 +130,7 @@ static void announce(gp_geometry *geometry, bool reshaped)
     if (reshaped) {
         base->bounds = gpi_stream_bounds(base->positions, base->first_vertex, base->vertex_end);
         base->position_revision++;
-        gpi_free(base->topology);
+        gpi_topology_free(base->topology);
         gpi_free(base->boundary);
         base->topology = NULL;
         base->boundary = NULL;
@@ -315,7 +316,7 @@ void gp_geometry_release(gp_geometry *geometry)
 {
     if (!geometry || --geometry->references) return;
     gpi_attributes_free(geometry->attributes, NULL);
-    gpi_free(geometry->base.topology);
+    gpi_topology_free(geometry->base.topology);
     gpi_free(geometry->base.boundary);
     gpi_free(geometry->position_block);
     gpi_free(geometry->index_block);

@@ -110,7 +110,7 @@ static gpi_topology *build(gpi_memory *memory, const gpi_geometry *geometry)
     gpi_topology *topology =
         words < UINT32_MAX ? gpi_alloc(memory, (size_t)words, sizeof(uint32_t)) : NULL;
     if (!topology) return NULL;
-    topology->is_crowded = false;
+    *topology = (gpi_topology){0};
     topology->around = (uint32_t *)(topology + 1);
     topology->welded = topology->around + sides;
     topology->piece = topology->welded + vertices;
@@ -131,4 +131,10 @@ const gpi_topology *gpi_geometry_topology(const gpi_geometry *geometry)
         return built;
     gpi_free(built);
     return known;
+}
+
+void gpi_topology_free(gpi_topology *topology)
+{
+    if (topology) gpi_free(topology->fillet_borders);
+    gpi_free(topology);
 }

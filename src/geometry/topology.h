@@ -11,9 +11,10 @@ typedef struct gpi_topology {
     /* By side: leads round all that lie on one edge. On a border it is the side itself, and for a
      * triangle with two corners in one place it is GPI_NO_SIDE. */
     uint32_t *around;
-    uint32_t *welded; /* by vertex, from first_vertex: the same for vertices in one place */
-    uint32_t *piece;  /* by welded number: the same for vertices that triangles connect */
-    bool is_crowded;  /* an edge has more than GPI_MOST_ON_AN_EDGE, so `around` must not be used */
+    uint32_t *welded;        /* by vertex, from first_vertex: the same for vertices in one place */
+    uint32_t *piece;         /* by welded number: the same for vertices that triangles connect */
+    uint8_t *fillet_borders; /* NULL until a face is asked for */
+    bool is_crowded; /* an edge has more than GPI_MOST_ON_AN_EDGE, so `around` must not be used */
 } gpi_topology;
 
 /* Walks round an edge take the square of its triangles. */
@@ -23,6 +24,9 @@ enum { GPI_MOST_ON_AN_EDGE = 256 };
 
 /* For a geometry of triangles. NULL when out of memory. */
 const gpi_topology *gpi_geometry_topology(const gpi_geometry *geometry);
+
+/* Accepts NULL. */
+void gpi_topology_free(gpi_topology *topology);
 
 /* The welded number of the vertex that a side starts from. */
 static inline uint32_t gpi_side_start(const gpi_topology *topology, const gpi_geometry *geometry,

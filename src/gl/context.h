@@ -51,7 +51,7 @@ enum {
     GPI_UNIT_SCENE,
     GPI_UNIT_WINNERS,
     GPI_UNIT_MATERIAL, /* and those after it */
-    GPI_UNIT_COUNT = GPI_UNIT_MATERIAL + GP_TEXTURE_SLOT_COUNT + 1
+    GPI_UNIT_COUNT = GPI_UNIT_MATERIAL + GP_TEXTURE_SLOT_COUNT + 2
 };
 
 typedef struct gpi_gl {

@@ -1,6 +1,7 @@
 #include "hit/intersect.h"
 
 #include "hit/alpha.h"
+#include "model/features.h"
 
 bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
                       const gpi_posed_part *posed)
@@ -85,8 +86,15 @@ bool gpi_surface_is_solid_at(const gpi_surface *surface, const gpi_intersection 
     const gpi_resolved_material *resolved = &part_filter->resolved;
     if (!part_filter->tests_alpha) return true;
     if (resolved->elements) {
-        gp_presence own =
-            gpi_element_presence(resolved->elements, intersection->element, resolved->overridden);
+        const gpi_pose *pose = &surface->posed->pose;
+        const gpi_features *set = resolved->elements->set;
+        gpi_spot spot = {pose->geometry, pose->weights, intersection->element,
+                         intersection->weights};
+        uint32_t index = set ? gpi_visibility_index(
+                                   resolved->elements,
+                                   gpi_texture_feature(intersection->placement->model, set, &spot))
+                             : spot.element;
+        gp_presence own = gpi_element_presence(resolved->elements, index, resolved->overridden);
         if (surface->filter->geometric ? own == GP_PRESENCE_HIDDEN : own != resolved->presence)
             return false;
     }

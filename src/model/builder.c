@@ -2,6 +2,7 @@
 #include "model/builder.h"
 
 #include "base/error.h"
+#include "geometry/topology.h"
 #include "json/pointer.h"
 #include "json/text.h"
 
@@ -354,7 +355,7 @@ void gp_model_release(gp_model *model)
     for (uint32_t i = 0; i < model->sparse_count; i++)
         if (model->sparse[i]) gpi_free(model->sparse[i]->expanded);
     for (uint32_t i = 0; model->geometries && i < model->geometry_count; i++) {
-        gpi_free(model->geometries[i].topology);
+        gpi_topology_free(model->geometries[i].topology);
         gpi_free(model->geometries[i].boundary);
     }
     arena_free(&model->arena);

@@ -1,5 +1,10 @@
 #include "scene/features.h"
 
+#include "base/error.h"
+#include "scene/target.h"
+
+#include <stdlib.h>
+
 const gpi_features *gpi_part_feature_set(const gpi_part *part, int32_t set)
 {
     uint32_t own = part->geometry->feature_set_count, index = (uint32_t)set;
@@ -15,4 +20,57 @@ bool gpi_part_feature(const gpi_part *part, int32_t set, const gpi_spot *spot, u
     if ((uint32_t)set >= part->geometry->feature_set_count)
         return gpi_instance_feature(found, part->instance, id);
     return spot && gpi_feature_at(part->placement->model, found, spot, id);
+}
+
+const gpi_features *gpi_item_texture(const gpi_part *part, const gp_highlight *item)
+{
+    if (!item->has_feature_set || !item->element_count) return NULL;
+    const gpi_features *set = gpi_part_feature_set(part, item->feature_set);
+    return set && set->texture.has_texture && !set->is_faulty ? set : NULL;
+}
+
+gp_status gpi_check_item(const gp_scene *scene, const gp_highlight *item, gp_error *error)
+{
+    const gp_target *target = &item->target;
+    gpi_placement *placement;
+    GPI_TRY(gpi_target_require(scene, target, &placement, error));
+    if (!item->element_count) return GP_OK;
+    if (!item->elements || !target->has_node || !target->has_primitive)
+        return GPI_FAIL_ARGUMENT(error, "elements need a node and a primitive");
+    gpi_target_parts parts = gpi_target_parts_of(placement, target);
+    const gpi_part *part = gpi_target_next(&parts);
+    if (item->has_feature_set)
+        return part && gpi_item_texture(part, item)
+                   ? GP_OK
+                   : GPI_FAIL_ARGUMENT(error, "the primitive has no feature set %d in a texture",
+                                       item->feature_set);
+    for (size_t i = 0; i < item->element_count; i++)
+        if (!part || item->elements[i] >= part->geometry->element_count)
+            return GPI_FAIL_ARGUMENT(error, "there is no element %u", item->elements[i]);
+    return GP_OK;
+}
+
+gp_status gpi_check_division(const gpi_features *set, const gpi_part *part,
+                             const gp_highlight *item, gp_error *error)
+{
+    if (set == gpi_item_texture(part, item)) return GP_OK;
+    return gpi_fail(error, GP_ERROR_UNSUPPORTED, NULL,
+                    "primitive %d of node %d is divided by %s already: undo that first",
+                    part->primitive, part->node, set ? "a set in a texture" : "its elements");
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
+}
+
+size_t gpi_sort_ids(uint32_t *ids, size_t count)
+{
+    size_t kept = 0, ordered = 1;
+    while (ordered < count && ids[ordered - 1] <= ids[ordered]) ordered++;
+    if (ordered < count) qsort(ids, count, sizeof *ids, compare_ids);
+    for (size_t i = 0; i < count; i++)
+        if (!kept || ids[kept - 1] != ids[i]) ids[kept++] = ids[i];
+    return kept;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "scene/material_fields.h"
+#include "scene/paint.h"
 #include "scene/target.h"
 
 /* With a material, that and its name follow in the same block. */
@@ -260,7 +261,9 @@ bool gpi_overrides_free(gpi_placement *placement)
 
 static void clear(gp_scene *scene, gpi_placement *placement)
 {
-    if (placement->overrides.count) gpi_placement_restyle(scene, placement);
+    if (placement->overrides.count || placement->paints.count)
+        gpi_placement_restyle(scene, placement);
+    gpi_paints_free(placement);
     if (gpi_overrides_free(placement)) scene->list_revision = scene->revision;
 }
 

@@ -4,6 +4,7 @@
 #include "model/appearance.h"
 #include "scene/node_properties.h"
 #include "scene/override.h"
+#include "scene/paint.h"
 #include "scene/part_table.h"
 #include "scene/visibility.h"
 
@@ -212,6 +213,7 @@ void gpi_placement_destroy(gp_scene *scene, gpi_placement *placement)
     gpi_visibility_free(placement);
     gpi_free(placement->animated);
     gpi_free(placement->locals);
+    gpi_paints_free(placement);
     gpi_node_properties_free(placement->properties);
     gpi_free(placement);
 }

@@ -127,6 +127,7 @@ struct gpi_placement {
     bool has_patches;             /* some override names only some fields of a material */
     uint8_t *visibility;          /* by part, see visibility.h; NULL until a view hides something */
     gpi_table element_visibility; /* by part */
+    gpi_table paints;             /* by part, see paint.h */
     struct gpi_node_properties *properties; /* or NULL */
     gpi_affine transform;
     gpi_palette *palettes; /* by skin */

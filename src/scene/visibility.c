@@ -1,5 +1,9 @@
 #include "scene/visibility.h"
 
+#include "base/error.h"
+#include "scene/features.h"
+#include "scene/target.h"
+
 bool gpi_visibility_reserve(gpi_memory *memory, gpi_placement *placement)
 {
     size_t count = gpi_block_size(placement->visibility);
@@ -25,7 +29,7 @@ gpi_element_visibility *gpi_visibility_elements(const gpi_placement *placement,
     return gpi_table_get(&placement->element_visibility, (uint64_t)(part - placement->parts));
 }
 
-bool gpi_visibility_split(gpi_memory *memory, gpi_placement *placement, const gpi_part *part)
+static bool split_elements(gpi_memory *memory, gpi_placement *placement, const gpi_part *part)
 {
     uint32_t index = (uint32_t)(part - placement->parts), count = part->geometry->element_count;
     gpi_element_visibility *old = gpi_visibility_elements(placement, part);
@@ -36,13 +40,80 @@ bool gpi_visibility_split(gpi_memory *memory, gpi_placement *placement, const gp
         return false;
     }
     uint8_t byte = old ? 0 : placement->visibility[index];
-    made->count = count;
+    *made = (gpi_element_visibility){.count = count};
     made->values = 1U << byte | (old ? old->values : 0);
     memset(made->bytes, byte, count);
     if (old) memcpy(made->bytes, old->bytes, old->count);
     gpi_free(old);
     placement->visibility[index] = GPI_VISIBILITY_BY_ELEMENT;
     return true;
+}
+
+uint32_t gpi_visibility_index(const gpi_element_visibility *elements, uint32_t id)
+{
+    uint32_t low = 0, rest = elements->count - 1;
+    for (uint32_t high = rest; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (elements->ids[middle] < id) low = middle + 1;
+        else high = middle;
+    }
+    return low < rest && elements->ids[low] == id ? low : rest;
+}
+
+static bool split_features(gpi_memory *memory, gpi_placement *placement, const gpi_part *part,
+                           const gp_highlight *item)
+{
+    uint32_t index = (uint32_t)(part - placement->parts);
+    gpi_element_visibility *old = gpi_visibility_elements(placement, part);
+    size_t known = old ? old->count - 1 : 0, most = known + item->element_count;
+    size_t head = (sizeof *old + most) / sizeof(uint32_t) + 1;
+    gpi_element_visibility *made = gpi_alloc(memory, head + most, sizeof(uint32_t));
+    if (!made || !gpi_table_set(memory, &placement->element_visibility, index, made)) {
+        gpi_free(made);
+        return false;
+    }
+    uint32_t *ids = (uint32_t *)made + head;
+    if (old) memcpy(ids, old->ids, known * sizeof *ids);
+    memcpy(ids + known, item->elements, item->element_count * sizeof *ids);
+    uint32_t count = (uint32_t)gpi_sort_ids(ids, most);
+    uint8_t whole = placement->visibility[index];
+    *made = (gpi_element_visibility){count + 1, old ? old->values : 1U << whole,
+                                     gpi_item_texture(part, item), ids};
+    for (uint32_t i = 0; i <= count; i++)
+        made->bytes[i] =
+            old ? old->bytes[i < count ? gpi_visibility_index(old, ids[i]) : known] : whole;
+    gpi_free(old);
+    placement->visibility[index] = GPI_VISIBILITY_BY_ELEMENT;
+    return true;
+}
+
+gp_status gpi_visibility_prepare(gp_scene *scene, const gp_highlight *item, gp_error *error)
+{
+    gpi_placement *placement = gpi_scene_find(scene, item->target.placement);
+    if (!gpi_visibility_reserve(&scene->memory, placement)) return gpi_fail_memory(error);
+    gpi_target_parts parts = gpi_target_parts_of(placement, &item->target);
+    for (const gpi_part *part; item->element_count && (part = gpi_target_next(&parts));) {
+        const gpi_element_visibility *old = gpi_visibility_elements(placement, part);
+        if (old) GPI_TRY(gpi_check_division(old->set, part, item, error));
+        if (item->has_feature_set ? !split_features(&scene->memory, placement, part, item)
+                                  : !split_elements(&scene->memory, placement, part))
+            return gpi_fail_memory(error);
+    }
+    return GP_OK;
+}
+
+void gpi_visibility_edit(gpi_placement *placement, const gpi_part *part, const gp_highlight *item,
+                         uint8_t kept, uint8_t added)
+{
+    gpi_element_visibility *split = gpi_visibility_elements(placement, part);
+    uint8_t *bytes = split ? split->bytes : &placement->visibility[part - placement->parts];
+    size_t count = item->element_count ? item->element_count : split ? split->count : 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = item->element_count ? item->elements[i] : i;
+        if (item->element_count && split && split->set)
+            at = gpi_visibility_index(split, item->elements[i]);
+        bytes[at] = (bytes[at] & kept) | added;
+    }
 }
 
 void gpi_visibility_settle(gpi_placement *placement, const gpi_part *part)

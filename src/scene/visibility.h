@@ -5,6 +5,8 @@
 
 #include "scene/scene.h"
 
+#include <glpick/render.h>
+
 enum {
     GPI_VISIBILITY_PRESENCE = 7, /* the gp_presence that the part was last given */
     /* By the isolation, which the next one replaces. */
@@ -18,14 +20,25 @@ enum {
 typedef struct gpi_element_visibility {
     uint32_t count;
     uint32_t values; /* a bit for each value among the bytes */
+    /* Not NULL where the bytes are those of features in this set's texture: one for each of `ids`,
+     * which ascend, and a last for all the rest. */
+    const gpi_features *set;
+    const uint32_t *ids;
     uint8_t bytes[];
 } gpi_element_visibility;
 
 /* Makes `placement->visibility` hold every part. False when out of memory. */
 bool gpi_visibility_reserve(gpi_memory *memory, gpi_placement *placement);
 
-/* The same for a part's elements, which start as the part is. */
-bool gpi_visibility_split(gpi_memory *memory, gpi_placement *placement, const gpi_part *part);
+/* Makes room for all that a checked item names. Elements start as their part is. */
+gp_status gpi_visibility_prepare(gp_scene *scene, const gp_highlight *item, gp_error *error);
+
+/* Keeps some of the bits of a prepared item's bytes in one of its parts, and adds others. */
+void gpi_visibility_edit(gpi_placement *placement, const gpi_part *part, const gp_highlight *item,
+                         uint8_t kept, uint8_t added);
+
+/* Where the byte of a feature in a texture is. */
+uint32_t gpi_visibility_index(const gpi_element_visibility *elements, uint32_t id);
 
 /* NULL for a part that has one byte. */
 gpi_element_visibility *gpi_visibility_elements(const gpi_placement *placement,

@@ -8,7 +8,7 @@ gpi_creases gpi_creases_over(const gpi_topology *topology, const gpi_pose *pose,
 
 /* A triangle too thin to have a normal of its own, such as fills a T-junction, takes that of the
  * triangle on its longest side. */
-static gp_vec3 triangle_normal(const gpi_creases *creases, uint32_t element)
+gp_vec3 gpi_triangle_normal(const gpi_creases *creases, uint32_t element)
 {
     const gpi_pose *pose = creases->pose;
     gp_vec3 normal = {0, 0, 0};
@@ -38,7 +38,7 @@ bool gpi_sides_are_flush(const gpi_creases *creases, uint32_t side, uint32_t oth
     const gpi_topology *topology = creases->topology;
     const gpi_geometry *geometry = creases->pose->geometry;
     double cosine =
-        gpi_dot(triangle_normal(creases, side / 3), triangle_normal(creases, other / 3));
+        gpi_dot(gpi_triangle_normal(creases, side / 3), gpi_triangle_normal(creases, other / 3));
     if (gpi_side_start(topology, geometry, side) != gpi_side_start(topology, geometry, other))
         return cosine >= creases->least_cosine;
     /* One is wound the wrong way. Among more than two, it is the back of a two-sided sheet. */

@@ -14,6 +14,8 @@ typedef struct gpi_creases {
 
 gpi_creases gpi_creases_over(const gpi_topology *topology, const gpi_pose *pose, double angle);
 
+gp_vec3 gpi_triangle_normal(const gpi_creases *creases, uint32_t element);
+
 /* Whether the triangles of two sides on one edge meet within the angle. Symmetric. */
 bool gpi_sides_are_flush(const gpi_creases *creases, uint32_t side, uint32_t other);
 

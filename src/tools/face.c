@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "model/features.h"
 #include "tools/creases.h"
+#include "tools/fillets.h"
 #include "tools/occlusion.h"
 
 typedef struct triangle_set {
@@ -110,29 +111,52 @@ static gp_status finish(const gp_picker *picker, triangle_set *found, bool compl
 }
 
 /* By the rest shape in the mesh's own space, so that no pose changes a face. */
-static bool flood(gpi_memory *memory, triangle_set *found, double angle)
+typedef struct flood {
+    gpi_pose rest;
+    gpi_creases creases;
+    const uint8_t *borders; /* NULL where only the angle counts */
+    uint32_t *queue;        /* the members, in the order that they were added */
+} flood;
+
+/* An angle of 0 means the default, which also stops at fillets. The caller frees the queue. */
+static bool start_flood(gpi_memory *memory, const triangle_set *found, double angle, flood *work)
 {
     const gpi_geometry *geometry = found->posed.pose.geometry;
-    gpi_pose rest = {
-        .geometry = geometry, .to_world = gpi_affine_identity(), .posed = geometry->positions};
-    gpi_creases creases = gpi_creases_over(found->topology, &rest, angle);
+    *work = (flood){.rest = {.geometry = geometry,
+                             .to_world = gpi_affine_identity(),
+                             .posed = geometry->positions}};
+    work->creases = gpi_creases_over(found->topology, &work->rest, angle ? angle : GPI_PI / 6);
+    if (!angle) work->borders = gpi_fillet_borders(&work->creases);
+    if (angle || work->borders) work->queue = GPI_NEW(memory, uint32_t, geometry->element_count);
+    return work->queue;
+}
+
+/* Spreads from the members that are queued from `first` on. */
+static void spread(const flood *work, triangle_set *found, size_t first)
+{
     const uint32_t *around = found->topology->around;
-    uint32_t *queue = GPI_NEW(memory, uint32_t, geometry->element_count);
-    if (!queue) return false;
-    for (uint32_t i = 0, element = 0; i < found->count; i++, element++)
-        queue[i] = element = next_member(found, element);
-    for (size_t i = 0; i < found->count; i++) {
-        for (uint32_t side = 3 * queue[i]; side < 3 * queue[i] + 3; side++) {
+    for (size_t i = first; i < found->count; i++) {
+        for (uint32_t side = 3 * work->queue[i]; side < 3 * work->queue[i] + 3; side++) {
+            if (work->borders && work->borders[side / 3] >> side % 3 & 1) continue;
             for (uint32_t other = around[side]; other != side && other != GPI_NO_SIDE;
                  other = around[other]) {
-                if (holds(found, other / 3) || !gpi_sides_are_flush(&creases, side, other))
+                if (holds(found, other / 3) || !gpi_sides_are_flush(&work->creases, side, other))
                     continue;
-                queue[found->count] = other / 3;
+                work->queue[found->count] = other / 3;
                 add(found, other / 3);
             }
         }
     }
-    gpi_free(queue);
+}
+
+static bool flood_members(gpi_memory *memory, triangle_set *found, double angle)
+{
+    flood work;
+    if (!start_flood(memory, found, angle, &work)) return false;
+    for (uint32_t i = 0, element = 0; i < found->count; i++, element++)
+        work.queue[i] = element = next_member(found, element);
+    spread(&work, found, 0);
+    gpi_free(work.queue);
     return true;
 }
 
@@ -152,7 +176,8 @@ static bool grow(gpi_memory *memory, triangle_set *found, const gp_face_options 
     bool by_key = !options || (geometry->feature_set_count && !options->ignore_ids), fits = true;
     gpi_table keys = {0};
     for (int pass = 0; pass < 2 && fits; pass++) {
-        for (uint32_t i = 0; by_key && i < geometry->element_count && fits; i++) {
+        for (uint32_t i = geometry->first_element; by_key && i < geometry->element_count && fits;
+             i++) {
             uint32_t key = 0;
             if (pass ? !keys.count || holds(found, i) : !holds(found, i)) continue;
             if (!options) key = topology->piece[gpi_side_start(topology, geometry, 3 * i)];
@@ -166,7 +191,7 @@ static bool grow(gpi_memory *memory, triangle_set *found, const gp_face_options 
             found->count--;
         }
         if (!pass && fits && found->count)
-            fits = flood(memory, found, options && options->angle ? options->angle : GPI_PI / 6);
+            fits = flood_members(memory, found, options ? options->angle : 0);
     }
     gpi_table_free(&keys);
     return fits;
@@ -243,6 +268,38 @@ gp_status gpi_grow_to_faces(gp_picker *picker, gp_selected *item, const gp_selec
     gpi_free(touched.members);
     gpi_free(beyond.members);
     return status || elements ? status : gpi_fail_memory(error);
+}
+
+gp_status gpi_label_faces(gp_picker *picker, const gp_hit *hit, const gp_face_options *options,
+                          uint32_t *labels, gp_error *error)
+{
+    triangle_set found;
+    GPI_TRY(check_options(options, error));
+    GPI_TRY(begin(picker, hit, &(gp_face){0}, &found, error));
+    const gpi_geometry *geometry = found.posed.pose.geometry;
+    bool by_id = options && geometry->feature_set_count && !options->ignore_ids;
+    flood work = {0};
+    bool fits = !options || start_flood(&picker->memory, &found, options->angle, &work);
+    gpi_table firsts = {0}; /* by piece or id: the label of its lowest triangle */
+    for (uint32_t i = geometry->first_element; fits && i < geometry->element_count; i++) {
+        uint32_t key = found.topology->piece[gpi_side_start(found.topology, geometry, 3 * i)];
+        if (!options || (by_id && feature_of(&found, i, &key))) {
+            const uint32_t *first = gpi_table_get(&firsts, key);
+            labels[i] = first ? *first : i;
+            fits = first || gpi_table_set(&picker->memory, &firsts, key, &labels[i]);
+        } else if (!holds(&found, i)) {
+            size_t start = found.count;
+            work.queue[start] = i;
+            add(&found, i);
+            spread(&work, &found, start);
+            for (; start < found.count; start++)
+                if (work.queue[start] >= i) labels[work.queue[start]] = i;
+        }
+    }
+    gpi_table_free(&firsts);
+    gpi_free(work.queue);
+    gpi_free(found.members);
+    return fits ? GP_OK : gpi_fail_memory(error);
 }
 
 void gp_face_free(gp_face *face)

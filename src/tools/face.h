@@ -11,4 +11,9 @@
 gp_status gpi_grow_to_faces(gp_picker *picker, gp_selected *item, const gp_selected *within,
                             const gp_face_options *options, gp_error *error);
 
+/* For each triangle of a hit's primitive, the id of its face, or with NULL `options` of its piece.
+ */
+gp_status gpi_label_faces(gp_picker *picker, const gp_hit *hit, const gp_face_options *options,
+                          uint32_t *labels, gp_error *error);
+
 #endif

@@ -1,10 +1,9 @@
-/* From a hit to its features, and from features to what they are made of. */
+#include "tools/feature.h"
+
 #include "base/error.h"
 #include "scene/features.h"
 #include "scene/pose.h"
 #include "scene/target.h"
-
-#include <glpick/feature.h>
 
 static const gpi_part *part_of(const gp_scene *scene, const gp_hit *hit, gp_error *error)
 {
@@ -32,6 +31,12 @@ static bool feature_of(const gpi_part *part, const gp_hit *hit, int32_t set, gp_
     *feature = (gp_feature){
         .set = set, .table = source->has_table ? source->table : GP_NONE, .label = source->label};
     return gpi_part_feature(part, set, hit->kind == GP_HIT_CAP ? NULL : &spot, &feature->id);
+}
+
+bool gpi_hit_feature(const gp_scene *scene, const gp_hit *hit, int32_t set, gp_feature *feature)
+{
+    const gpi_part *part = part_of(scene, hit, NULL);
+    return part && feature_of(part, hit, set, feature);
 }
 
 size_t gp_hit_features(const gp_scene *scene, const gp_hit *hit, gp_feature *features,
@@ -108,6 +113,7 @@ static bool search_set(search *work, const gpi_part *part, int32_t set, const gp
 static bool search_parts(search *work, gpi_placement *placement)
 {
     const gp_feature_options *options = work->options;
+    gpi_table_free(&work->wanted);
     for (size_t i = 0; i < options->id_count; i++)
         if (!gpi_table_set(&work->memory, &work->wanted, options->ids[i], work)) return false;
     gpi_target_parts parts = gpi_target_parts_of(placement, &options->target);
@@ -123,7 +129,7 @@ static bool search_parts(search *work, gpi_placement *placement)
 }
 
 /* One block: the items, and then their elements. */
-static bool hand_over(const search *work, gp_highlights *found)
+static bool copy_out(const search *work, gp_highlights *found)
 {
     size_t size = work->item_count * sizeof *work->items + work->element_count * sizeof(uint32_t);
     if (!gpi_reserve_detached(work->memory.allocator, &found->items, size + 1, 1)) return false;
@@ -139,6 +145,78 @@ static bool hand_over(const search *work, gp_highlights *found)
     return true;
 }
 
+static gp_status end_search(search *work, bool fits, gp_highlights *found, gp_error *error)
+{
+    fits = fits && copy_out(work, found);
+    gpi_table_free(&work->wanted);
+    gpi_free(work->items);
+    gpi_free(work->elements);
+    return fits ? GP_OK : gpi_fail_memory(error);
+}
+
+/* Where else the ids in one of a part's sets mean the same. */
+static gp_feature_options scope_of(const gpi_part *part, int32_t set)
+{
+    const gpi_features *source = gpi_part_feature_set(part, set);
+    gp_feature_options options = {.target.placement = part->placement->id, .set = set};
+    if (source && source->has_table) {
+        options.has_table = true;
+        options.table = source->table;
+        return options;
+    }
+    options.target.has_node = options.target.without_subtree = true;
+    options.target.node = part->node;
+    options.target.has_instance =
+        part->instance != GP_NONE && (uint32_t)set < part->geometry->feature_set_count;
+    options.target.instance = part->instance;
+    return options;
+}
+
+static bool is_same_scope(const gp_feature_options *a, const gp_feature_options *b)
+{
+    return a->target.placement == b->target.placement && a->has_table == b->has_table &&
+           a->table == b->table && a->target.node == b->target.node &&
+           a->target.has_instance == b->target.has_instance &&
+           (!a->target.has_instance || a->target.instance == b->target.instance);
+}
+
+gp_status gpi_grow_to_features(const gp_scene *scene, const gp_highlight *items, size_t count,
+                               int32_t set, gp_highlights *found, gp_error *error)
+{
+    gp_feature_options scope = {0};
+    search work = {.memory.allocator = scene->memory.allocator, .options = &scope};
+    gpi_placement *placement = NULL;
+    uint32_t *ids = NULL;
+    bool fits = true;
+    /* Parts of one scope come together, and are searched for at once. */
+    for (size_t i = 0; fits && i <= count; i++) {
+        const gpi_part *part = NULL;
+        if (i < count) {
+            gpi_target_parts parts = gpi_target_parts_of(
+                gpi_scene_find(scene, items[i].target.placement), &items[i].target);
+            part = gpi_target_next(&parts);
+        }
+        gp_feature_options next = part ? scope_of(part, set) : (gp_feature_options){0};
+        if (!part || !placement || !is_same_scope(&scope, &next)) {
+            scope.ids = ids;
+            scope.id_count = gpi_sort_ids(ids, scope.id_count);
+            fits = !placement || search_parts(&work, placement);
+            scope = next;
+            placement = part ? part->placement : NULL;
+        }
+        if (!part || !fits) continue;
+        if (!gpi_part_feature_set(part, set))
+            fits = add_item(&work, (gp_highlight){.target = items[i].target});
+        fits = fits && GPI_RESERVE(&work.memory, ids, scope.id_count + items[i].element_count + 1);
+        for (size_t k = 0; fits && k < items[i].element_count; k++) {
+            gpi_spot spot = {part->geometry, NULL, items[i].elements[k], GPI_CENTER};
+            scope.id_count += gpi_part_feature(part, set, &spot, &ids[scope.id_count]);
+        }
+    }
+    gpi_free(ids);
+    return end_search(&work, fits, found, error);
+}
+
 gp_status gp_features_find(const gp_scene *scene, const gp_feature_options *options,
                            gp_highlights *found, gp_error *error)
 {
@@ -150,11 +228,7 @@ gp_status gp_features_find(const gp_scene *scene, const gp_feature_options *opti
         GPI_TRY(gpi_require_index(options->table, placement->model->table_count, "property table",
                                   error));
     search work = {.memory.allocator = scene->memory.allocator, .options = options};
-    bool fits = search_parts(&work, placement) && hand_over(&work, found);
-    gpi_table_free(&work.wanted);
-    gpi_free(work.items);
-    gpi_free(work.elements);
-    return fits ? GP_OK : gpi_fail_memory(error);
+    return end_search(&work, search_parts(&work, placement), found, error);
 }
 
 gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32_t set,
@@ -162,17 +236,10 @@ gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32_t set,
 {
     const gpi_part *part = part_of(scene, hit, error);
     if (!part) return GP_ERROR_ARGUMENT;
-    gp_feature feature = {.table = GP_NONE};
-    bool exists = feature_of(part, hit, set, &feature);
-    gp_feature_options options = {.target = gp_hit_target(hit),
-                                  .has_table = feature.table != GP_NONE,
-                                  .table = feature.table,
-                                  .set = set,
-                                  .ids = &feature.id,
-                                  .id_count = exists};
-    if (options.has_table) options.target = (gp_target){.placement = hit->placement};
-    else if ((uint32_t)set >= part->geometry->feature_set_count)
-        options.target.has_instance = false;
+    gp_feature feature = {0};
+    gp_feature_options options = scope_of(part, set);
+    options.ids = &feature.id;
+    options.id_count = feature_of(part, hit, set, &feature);
     return gp_features_find(scene, &options, found, error);
 }
 

@@ -47,8 +47,9 @@ void gpi_view_click(gp_view *view, gp_vec2 pixel, uint32_t modifiers)
             if (step_behind(view, pixel, state->depth + 1, &hit)) depth = state->depth + 1;
             else gpi_view_find_target(view, &front, found);
         }
-        gpi_view_user_select(view, &found->highlight, found->exists,
-                             toggles ? GP_SELECT_TOGGLE : GP_SELECT_REPLACE);
+        const gp_highlight *items = NULL;
+        size_t count = gpi_hover_target_items(found, &items);
+        gpi_view_user_select(view, items, count, toggles ? GP_SELECT_TOGGLE : GP_SELECT_REPLACE);
     }
     state->click = hit;
     state->depth = depth;

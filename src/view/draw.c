@@ -105,11 +105,11 @@ static gp_status send_highlights(gp_view *view, gp_error *error)
     /* A highlight would only be in the way of the other tools. */
     bool hovers =
         view->hovered.exists && !settings->no_hover_highlight && settings->tool <= GP_TOOL_LASSO;
+    const gp_highlight *items = &view->pointed;
+    size_t count = view->pointing ? 1 : hovers ? gpi_hover_target_items(&view->hovered, &items) : 0;
     if (view->stale & GPI_STALE_HOVER_LAYER)
         GPI_TRY(
-            gp_renderer_set_highlights(view->renderer, GP_HIGHLIGHT_HOVER,
-                                       view->pointing ? &view->pointed : &view->hovered.highlight,
-                                       view->pointing || hovers, error));
+            gp_renderer_set_highlights(view->renderer, GP_HIGHLIGHT_HOVER, items, count, error));
     view->stale &=
         ~(uint32_t)(GPI_STALE_STYLES | GPI_STALE_SELECTION_LAYER | GPI_STALE_HOVER_LAYER);
     return GP_OK;

@@ -1,5 +1,7 @@
 #include "view/hover_target.h"
 
+#include "tools/feature.h"
+
 static bool is_among(uint32_t element, const uint32_t *ascending, size_t count)
 {
     size_t low = 0, high = count;
@@ -40,6 +42,14 @@ void gpi_hover_target_find(gp_picker *picker, const gp_view_settings *settings, 
                                            .has_instance = hit->instance != GP_NONE,
                                            .instance = hit->instance,
                                            .without_subtree = true}};
+    found->parts.count = 0;
+    found->scene = settings->grain == GP_GRAIN_FEATURE ? gp_picker_scene(picker) : NULL;
+    if (found->exists && found->scene) {
+        if (gpi_hit_feature(found->scene, hit, settings->feature_set, &found->feature))
+            gp_feature_find(found->scene, hit, settings->feature_set, &found->parts, error);
+        found->feature.set = settings->feature_set;
+        return;
+    }
     /* A cap has no triangles of its own, so it stands for the object that was cut. */
     if (!found->exists || settings->grain == GP_GRAIN_OBJECT || hit->kind == GP_HIT_CAP) return;
     highlight->target.has_primitive = true;
@@ -57,6 +67,12 @@ bool gpi_hover_target_holds(const gpi_hover_target *found, const gp_hit *hit)
     const gp_highlight *highlight = &found->highlight;
     const gp_target *target = &highlight->target;
     if (!found->exists || !hit->kind) return !found->exists && !hit->kind;
+    gp_feature feature;
+    bool has_id = found->scene && gpi_hit_feature(found->scene, hit, found->feature.set, &feature);
+    if (has_id != (found->parts.count > 0)) return false;
+    if (has_id && (feature.id != found->feature.id || feature.table != found->feature.table))
+        return false;
+    if (has_id && feature.table != GP_NONE) return target->placement == hit->placement;
     if (target->placement != hit->placement || target->node != hit->node ||
         target->instance != hit->instance)
         return false;

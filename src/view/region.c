@@ -1,6 +1,7 @@
 #include "view/region.h"
 
 #include "tools/face.h"
+#include "tools/feature.h"
 #include "view/click.h"
 
 static gp_status query(gp_view *view, bool through, bool inside, gp_selection *found)
@@ -79,9 +80,17 @@ void gpi_view_select_path(gp_view *view)
     const gp_view_settings *settings = &view->state.settings;
     region taken = {.grows = settings->grain == GP_GRAIN_FACE || settings->grain == GP_GRAIN_PIECE};
     bool adds = settings->select_adds || view->press_modifiers & GP_MODIFIER_SHIFT;
-    if (gather(view, &taken) == GP_OK)
-        gpi_view_user_select(view, taken.items, taken.count,
+    gp_highlights features = {0};
+    bool by_feature = settings->grain == GP_GRAIN_FEATURE;
+    gp_status status = gather(view, &taken);
+    if (status == GP_OK && by_feature)
+        status = gpi_grow_to_features(view->scene, taken.items, taken.count, settings->feature_set,
+                                      &features, &view->error);
+    if (status == GP_OK)
+        gpi_view_user_select(view, by_feature ? features.items : taken.items,
+                             by_feature ? features.count : taken.count,
                              adds ? GP_SELECT_ADD : GP_SELECT_REPLACE);
+    gp_highlights_free(&features);
     for (size_t i = 0; taken.grows && i < taken.count; i++) gpi_free(taken.items[i].elements);
     gpi_free(taken.items);
     gp_selection_free(&taken.found);

@@ -2,6 +2,7 @@
  * builds anew beside the old, so that a failure changes nothing. */
 #include "view/selection.h"
 
+#include "scene/features.h"
 #include "scene/pose.h"
 #include "view/part_marks.h"
 
@@ -21,12 +22,15 @@ static const uint32_t whole = 0;
 static entry entry_of(const gp_highlight *item, bool is_old)
 {
     const gp_target *t = &item->target;
-    return (entry){
-        {t->placement, t->has_node ? t->node : GP_NONE, t->has_instance ? t->instance : GP_NONE,
-         t->has_primitive ? t->primitive : GP_NONE, t->has_material ? t->material : GP_NONE,
-         t->without_subtree, item->element_count > 0},
-        item,
-        is_old};
+    return (entry){{t->placement, t->has_node ? t->node : GP_NONE,
+                    t->has_instance ? t->instance : GP_NONE,
+                    t->has_primitive ? t->primitive : GP_NONE,
+                    t->has_material ? t->material : GP_NONE, t->without_subtree,
+                    !item->element_count    ? 0
+                    : item->has_feature_set ? 2 + item->feature_set
+                                            : 1},
+                   item,
+                   is_old};
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -94,21 +98,6 @@ static uint32_t element_count_of(const gp_view *view, const gp_target *target)
         gpi_target_parts_of(gpi_scene_find(view->scene, target->placement), target);
     const gpi_part *part = gpi_target_next(&parts);
     return part ? part->geometry->element_count : 0;
-}
-
-gp_status gpi_view_check_item(const gp_view *view, const gp_highlight *item, gp_error *error)
-{
-    const gp_target *target = &item->target;
-    gpi_placement *placement;
-    GPI_TRY(gpi_target_require(view->scene, target, &placement, error));
-    if (!item->element_count) return GP_OK;
-    if (!item->elements || !target->has_node || !target->has_primitive)
-        return GPI_FAIL_ARGUMENT(error, "elements need a node and a primitive");
-    uint32_t count = element_count_of(view, target);
-    for (size_t i = 0; i < item->element_count; i++)
-        if (item->elements[i] >= count)
-            return GPI_FAIL_ARGUMENT(error, "there is no element %u", item->elements[i]);
-    return GP_OK;
 }
 
 static void note_change(gp_view *view)
@@ -188,7 +177,9 @@ static void split_for_toggle(change *work, const gp_highlight *items, size_t cou
     if (marks->failed) return;
     for (uint32_t i = 0; i < most; i++) work->every_element[i] = i;
     for (size_t i = 0; i < count; i++) {
-        if (!items[i].element_count || !is_selected(work, items[i].target)) continue;
+        if (!items[i].element_count || items[i].has_feature_set ||
+            !is_selected(work, items[i].target))
+            continue;
         uint32_t all = element_count_of(work->view, &items[i].target);
         add_item(work, &(gp_highlight){items[i].target, work->every_element, .element_count = all});
     }
@@ -229,9 +220,12 @@ static bool merge_items(change *work, gp_select_mode mode)
             size_t left = combine(group, end, mode, scratch, out);
             if (!left) continue;
             bool is_whole = !group->item->element_count;
-            block[work->kept++] = (gp_highlight){.target = group->item->target,
-                                                 .elements = is_whole ? NULL : out,
-                                                 .element_count = is_whole ? 0 : left};
+            block[work->kept++] =
+                (gp_highlight){.target = group->item->target,
+                               .elements = is_whole ? NULL : out,
+                               .element_count = is_whole ? 0 : left,
+                               .has_feature_set = !is_whole && group->item->has_feature_set,
+                               .feature_set = group->item->feature_set};
             out += left;
         }
     }
@@ -279,7 +273,7 @@ gp_status gp_view_select(gp_view *view, const gp_highlight *items, size_t count,
 {
     gpi_view_prune_selection(view);
     gp_view_state *state = &view->state;
-    for (size_t i = 0; i < count; i++) GPI_TRY(gpi_view_check_item(view, &items[i], error));
+    for (size_t i = 0; i < count; i++) GPI_TRY(gpi_check_item(view->scene, &items[i], error));
     change work = {.view = view, .marks.scene = view->scene};
     bool toggles = mode == GP_SELECT_TOGGLE && state->selection_count;
     if (toggles) split_for_toggle(&work, items, count);
@@ -325,11 +319,11 @@ static gp_box with_part(gp_box box, gpi_placement *placement, const gpi_part *pa
 {
     gpi_pose pose;
     gpi_part_pose(placement, part, &pose);
-    size_t count = item->element_count ? item->element_count : pose.geometry->element_count;
+    bool is_listed = item->element_count && !item->has_feature_set;
+    size_t count = is_listed ? item->element_count : pose.geometry->element_count;
     for (size_t i = 0; i < count; i++) {
         uint32_t vertices[3];
-        gpi_geometry_element(pose.geometry, item->element_count ? item->elements[i] : (uint32_t)i,
-                             vertices);
+        gpi_geometry_element(pose.geometry, is_listed ? item->elements[i] : (uint32_t)i, vertices);
         for (int corner = 0; corner < 3; corner++) {
             gp_vec3 at = gpi_affine_point(&pose.to_world, gpi_pose_vertex(&pose, vertices[corner]));
             if (gpi_is_finite(at)) box = gpi_box_with(box, at);

@@ -6,7 +6,4 @@
 
 void gpi_view_prune_selection(gp_view *view);
 
-/* Checks that an item names something. */
-gp_status gpi_view_check_item(const gp_view *view, const gp_highlight *item, gp_error *error);
-
 #endif

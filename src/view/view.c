@@ -42,6 +42,8 @@ void gp_view_destroy(gp_view *view)
     if (view->has_ticket) gp_renderer_pick_cancel(view->renderer, view->ticket);
     gp_face_free(&view->hovered.face);
     gp_face_free(&view->clicked.face);
+    gpi_free(view->hovered.parts.items);
+    gpi_free(view->clicked.parts.items);
     gpi_free(view->state.selection);
     gpi_free(view->path);
     gpi_free(view->measurements);
@@ -80,15 +82,15 @@ gp_status gp_view_set_settings(gp_view *view, const gp_view_settings *settings, 
 {
     gp_view_settings old = view->state.settings, wanted = {0};
     if (settings) wanted = *settings;
-    if ((uint32_t)wanted.tool > GP_TOOL_SECTION || (uint32_t)wanted.grain > GP_GRAIN_ELEMENT ||
+    if ((uint32_t)wanted.tool > GP_TOOL_SECTION || (uint32_t)wanted.grain > GP_GRAIN_FEATURE ||
         (uint32_t)wanted.method > GP_METHOD_ID_VIEW || (uint32_t)wanted.measure_axis > GP_AXIS_Z)
         return GPI_FAIL_ARGUMENT(error, "there is no such tool, grain, method or axis");
     if (!isfinite(wanted.speed + wanted.ease) || !gpi_is_finite(wanted.up))
         return GPI_FAIL_ARGUMENT(error, "a view's speed, ease and up axis must be finite");
     view->state.settings = wanted;
     view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
-    if (wanted.grain != old.grain || wanted.face.angle != old.face.angle ||
-        wanted.face.ignore_ids != old.face.ignore_ids) {
+    if (wanted.grain != old.grain || wanted.feature_set != old.feature_set ||
+        wanted.face.angle != old.face.angle || wanted.face.ignore_ids != old.face.ignore_ids) {
         view->hovered.face_placement = view->clicked.face_placement = GP_NONE;
         gpi_view_find_target(view, &gp_view_get_state(view)->hover, &view->hovered);
         view->can_step = false;

@@ -1,5 +1,6 @@
 #include "view/visibility.h"
 
+#include "scene/features.h"
 #include "scene/material_state.h"
 #include "view/part_marks.h"
 #include "view/selection.h"
@@ -77,13 +78,7 @@ static void edit(gp_view *view, const gp_highlight *item, uint8_t kept, uint8_t 
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
         if (shows)
             added = UNSEEN >> overridden_presence(placement, part) & 1 ? GP_PRESENCE_SHOWN : 0;
-        gpi_element_visibility *split = gpi_visibility_elements(placement, part);
-        uint8_t *bytes = split ? split->bytes : &placement->visibility[part - placement->parts];
-        size_t count = item->element_count ? item->element_count : split ? split->count : 1;
-        for (size_t i = 0; i < count; i++) {
-            uint8_t *byte = &bytes[item->element_count ? item->elements[i] : i];
-            *byte = (*byte & kept) | added;
-        }
+        gpi_visibility_edit(placement, part, item, kept, added);
     }
     gpi_placement_restyle(view->scene, placement);
 }
@@ -95,13 +90,8 @@ static gp_status prepare(gp_view *view, const gp_highlight *items, size_t count,
     gp_scene *scene = view->scene;
     bool fits = true;
     for (size_t i = 0; i < count; i++) {
-        GPI_TRY(gpi_view_check_item(view, &items[i], error));
-        gpi_placement *placement = gpi_scene_find(scene, items[i].target.placement);
-        fits = fits && gpi_visibility_reserve(&scene->memory, placement);
-        gpi_target_parts parts = gpi_target_parts_of(placement, &items[i].target);
-        for (const gpi_part *part;
-             fits && items[i].element_count && (part = gpi_target_next(&parts));)
-            fits = gpi_visibility_split(&scene->memory, placement, part);
+        GPI_TRY(gpi_check_item(scene, &items[i], error));
+        GPI_TRY(gpi_visibility_prepare(scene, &items[i], error));
     }
     for (uint32_t i = 0; others && i < scene->slot_count; i++)
         if (scene->placements[i])
@@ -202,9 +192,13 @@ static void list_placement(listing *list, gpi_placement *placement)
                                .instance = part->instance, .has_primitive = true,
                                .primitive = part->primitive, .without_subtree = true},
                               .elements = list->elements};
-        for (uint32_t i = 0; split && i < split->count && i < part->geometry->element_count; i++)
+        if (!split) continue;
+        item.has_feature_set = split->set != NULL;
+        if (split->set) item.feature_set = (int32_t)(split->set - part->geometry->features);
+        uint32_t end = split->set ? split->count - 1 : part->geometry->element_count;
+        for (uint32_t i = 0; i < split->count && i < end; i++)
             if ((split->bytes[i] & list->mask) == list->value)
-                list->elements[item.element_count++] = i;
+                list->elements[item.element_count++] = split->set ? split->ids[i] : i;
         list->elements += item.element_count;
         if (item.element_count) list_item(list, &item);
     }

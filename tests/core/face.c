@@ -220,3 +220,32 @@ TEST(all_the_triangles_on_an_edge_join_its_face_or_it_is_an_error)
     }
     gp_face_free(&face);
 }
+
+/* Sweeps a profile along z. */
+static void add_profile(test_solid *solid, const double (*runs)[3], size_t count)
+{
+    gp_vec3 at = {0, 0, 0}, up = {0, 0, 5};
+    double heading = 0.3;
+    for (size_t i = 0; i < count; i++) {
+        for (int step = 0; step < (int)runs[i][0]; step++) {
+            heading += runs[i][2] / 2;
+            gp_vec3 next = gpi_add_scaled(at, (gp_vec3){cos(heading), sin(heading), 0}, runs[i][1]);
+            heading += runs[i][2] / 2;
+            test_add_facet(solid, at, next, gpi_add(next, up));
+            test_add_facet(solid, at, gpi_add(next, up), gpi_add(at, up));
+            at = next;
+        }
+    }
+}
+
+TEST(a_face_stops_at_fillets_unless_an_angle_is_given)
+{
+    /* Steps, their length and their turn: a plane, a fillet, a plane, a fillet and a curved wall.
+     */
+    static const double runs[][3] = {
+        {3, 2, 0}, {6, 0.1, 0.26}, {1, 4, 0}, {6, 0.1, 0.26}, {12, 0.25, 0.05}};
+    static test_solid part;
+    add_profile(&part, runs, COUNT_OF(runs));
+    CHECK_EQUAL(count_faces(&part, 0), 5);
+    CHECK_EQUAL(count_faces(&part, GPI_PI / 6), 1);
+}

@@ -6,5 +6,6 @@ target_include_directories(view_test_support PUBLIC support)
 target_link_libraries(view_test_support PUBLIC test_support)
 glpick_add_tests(view_test_support)
 
-# Only this one needs GL.
+# Only these need GL.
 target_link_libraries(view_drawing PRIVATE glpick_headless)
+target_link_libraries(view_features PRIVATE glpick_headless)

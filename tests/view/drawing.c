@@ -145,8 +145,9 @@ TEST(a_hidden_or_ghosted_face_leaves_the_picture_and_the_id_buffer_and_its_neigh
 {
     rig with = drawn_rig();
     gp_vec2 front = rig_pixel(&with, 2.3, 0.1, 0.5), left = rig_pixel(&with, 1.5, 0.1, 0);
-    gp_highlight face = {
-        {.has_node = true, .node = SIDE, .has_primitive = true}, (uint32_t[]){0, 1}, 2, {0}};
+    gp_highlight face = {{.has_node = true, .node = SIDE, .has_primitive = true},
+                         (uint32_t[]){0, 1},
+                         .element_count = 2};
     for (gp_presence presence = GP_PRESENCE_HIDDEN; presence <= GP_PRESENCE_GHOST; presence++) {
         CHECK_OK(gp_view_set_visibility(with.view, &face, 1, presence, false, NULL));
         CHECK_NEAR(alpha_at(&with, front), presence == GP_PRESENCE_GHOST ? 38 : 0, 2);

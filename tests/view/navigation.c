@@ -138,7 +138,9 @@ TEST(framing_goes_by_exactly_what_is_selected)
     } rows[] = {
         {{.target = node_target(FRONT)}, {0, 0, 0}},
         {{.target = {.has_node = true, .node = FRONT}}, {0, 0, -1}},
-        {{.target = {.has_node = true, .node = SIDE, .has_primitive = true}, top, 2, {0}},
+        {{.target = {.has_node = true, .node = SIDE, .has_primitive = true},
+          top,
+          .element_count = 2},
          {2, 0.5, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

@@ -225,9 +225,13 @@ TEST(a_bad_item_changes_nothing)
     const gp_highlight bad[] = {
         {.target = node_target(9)},
         {.target = {.placement = 3}},
-        {.target = node_target(FRONT), &past_the_end, 1, {0}},
-        {.target = {.has_node = true, .has_primitive = true}, &past_the_end, 1, {0}},
-        {.target = {.has_node = true, .node = EYE, .has_primitive = true}, &past_the_end, 1, {0}},
+        {.target = node_target(FRONT), .elements = &past_the_end, .element_count = 1},
+        {.target = {.has_node = true, .has_primitive = true},
+         .elements = &past_the_end,
+         .element_count = 1},
+        {.target = {.has_node = true, .node = EYE, .has_primitive = true},
+         .elements = &past_the_end,
+         .element_count = 1},
     };
     rig with = rig_create(NULL, NULL);
     rig_click(&with, centre, 0);

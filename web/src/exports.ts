@@ -29,7 +29,6 @@ export type {
   Kind,
   Light,
   Limits,
-  MapOptions,
   Material,
   MatrixConvention,
   Mesh,
@@ -42,6 +41,7 @@ export type {
   Plane,
   Presence,
   Primitive,
+  PropertyTable,
   Ray,
   RegionOptions,
   Reset,
@@ -57,11 +57,12 @@ export type {
   Tier,
   Verdict,
 } from './generated/api.js';
+export type { Feature, FeatureQuery, Item, PropertyValues } from './features.js';
 export type { Hit, HitData } from './hits.js';
 export type { ModelArrays, PrimitiveArrays } from './load/arrays.js';
 export type { LoadOptions, Progress, Warning } from './load/job.js';
 export type { Source } from './load/source.js';
-export type { MapLayers } from './map.js';
+export type { MapLayers, MapOptions } from './map.js';
 export type { Clip, Contents, Model, Ref, Target } from './model.js';
 export type { Override, OverrideChange } from './override.js';
 export type { Picker, PickerOptions, PlaceOptions, SectionLike, SnapOptions } from './picker.js';

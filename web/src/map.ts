@@ -1,3 +1,4 @@
+import { given } from './core/checks.js';
 import type { ArrayType } from './core/codec.js';
 import { refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
@@ -21,10 +22,22 @@ export interface MapLayers {
   /** xyz in world space. */
   normal: Float32Array;
   uv: Float32Array;
+  /** The id in the set `featureSet`. */
+  feature: BigInt64Array;
+  /** The `id` of what `Picker.face` and `Picker.piece` give. */
+  face: Int32Array;
+  piece: Int32Array;
+}
+
+export interface MapOptions extends c.MapOptions {
+  featureSet?: number;
+  face?: c.FaceOptions;
 }
 
 const INDICES = [Int32Array, 1] as const;
-const SHAPES: Record<keyof MapLayers & keyof c.MapLayers, readonly [ArrayType, number]> = {
+const DERIVED = ['feature', 'face', 'piece'];
+const TRACKED = ['placement', 'node', 'instance', 'primitive', 'element', 'barycentric'] as const;
+const SHAPES: Record<keyof MapLayers | 'barycentric', readonly [ArrayType, number]> = {
   object: INDICES,
   placement: INDICES,
   node: INDICES,
@@ -36,6 +49,10 @@ const SHAPES: Record<keyof MapLayers & keyof c.MapLayers, readonly [ArrayType, n
   position: [Float64Array, 3],
   normal: [Float32Array, 3],
   uv: [Float32Array, 2],
+  barycentric: [Float64Array, 3],
+  feature: [BigInt64Array as unknown as ArrayType, 1],
+  face: INDICES,
+  piece: INDICES,
 };
 
 /** @internal How many pixels a camera has, for sizing what the library will fill. */
@@ -51,25 +68,39 @@ export function map<K extends keyof MapLayers>(
   picker: Address,
   camera: c.Camera,
   names: readonly K[],
-  options?: c.MapOptions,
+  options?: MapOptions,
 ): Pick<MapLayers, K> {
   return instance.scoped(() => {
-    const layers = names.map((name) => {
+    const derives = names.some((name) => DERIVED.includes(name));
+    const layers = [...new Set([...names, ...(derives ? TRACKED : [])])].map((name) => {
       const [Type, width] = SHAPES[name] ?? refuse(`there is no layer "${name}"`);
       const length = pixelCount(camera) * width;
       return { name, Type, length, at: instance.temporary(length * Type.BYTES_PER_ELEMENT, false) };
     });
-    c.map(
-      instance,
-      picker,
-      camera,
-      options,
-      Object.fromEntries(layers.map(({ name, at }) => [name, at])),
-    );
-    const copies = layers.map(({ name, Type, length, at }) => [
-      name,
-      new Type(instance.bytes.buffer, at, length).slice(),
-    ]);
+    const addresses = (derived: boolean): Record<string, Address> =>
+      Object.fromEntries(
+        layers
+          .filter(({ name }) => DERIVED.includes(name) === derived)
+          .map(({ name, at }) => [name, at]),
+      );
+    const { featureSet, face, ...rest } = given(options, 'options') ? options : {};
+    c.map(instance, picker, camera, rest, addresses(false));
+    if (derives)
+      c.mapFeatures(
+        instance,
+        picker,
+        addresses(false),
+        camera.width,
+        camera.height,
+        { set: featureSet, face },
+        addresses(true),
+      );
+    const copies = layers
+      .filter(({ name }) => names.includes(name as K))
+      .map(({ name, Type, length, at }) => [
+        name,
+        new Type(instance.bytes.buffer, at, length).slice(),
+      ]);
     return Object.fromEntries(copies) as Pick<MapLayers, K>;
   });
 }

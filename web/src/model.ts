@@ -1,11 +1,14 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { given } from './core/checks.js';
 import { collect, flags } from './core/codec.js';
+import { toColor, type ColorLike } from './core/color.js';
 import { refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
-import { parseJson } from './core/json.js';
-import type { Address, Mat4Like, Numbers } from './core/values.js';
+import { parseJson, toJson } from './core/json.js';
+import type { Address, Mat4Like, Numbers, Vec3 } from './core/values.js';
+import type { Feature, FeatureQuery, Item, PropertyValues } from './features.js';
 import * as c from './generated/api.js';
+import type { HitData } from './hits.js';
 import type { Texels } from './load/host.js';
 import type { Warning } from './load/job.js';
 import {
@@ -38,6 +41,7 @@ const TARGET_KEYS = [
   'withoutSubtree',
   'placement',
   'elements',
+  'featureSet',
 ];
 
 export interface Clip {
@@ -314,6 +318,76 @@ export class Model {
     return fromNative(c.sceneGetOverride(this.#instance, this.#picker.scene, this.target(target)));
   }
 
+  /** A hit's id in each set that has one there, with its row of the set's property table. */
+  features(hit: HitData): Feature[] {
+    return c.hitFeatures(this.#instance, this.#picker.scene, hit as c.Hit).map((feature) => ({
+      ...feature,
+      properties: this.row(feature.table, feature.id),
+    }));
+  }
+
+  /** Those of EXT_structural_metadata. */
+  get propertyTables(): c.PropertyTable[] {
+    const tables: c.PropertyTable[] = [];
+    for (let table; (table = c.modelPropertyTable(this.#instance, this.handle, tables.length));)
+      tables.push(table);
+    return tables;
+  }
+
+  /** Empty where the table has no such row. */
+  row(table: number | null, id: number): PropertyValues {
+    return parseJson(c.modelProperties(this.#instance, this.handle, table, id)) as PropertyValues;
+  }
+
+  /** What a hit's feature in one set is made of. */
+  featureAt(hit: HitData, set = 0): Item[] {
+    return toItems(c.featureFind(this.#instance, this.#picker.scene, hit as c.Hit, set));
+  }
+
+  /** What the features with some ids are made of. */
+  findFeatures(query: FeatureQuery): Item[] {
+    const options = { ...query, target: this.target(query?.target ?? {}) } as c.FeatureOptions;
+    return toItems(c.featuresFind(this.#instance, this.#picker.scene, options));
+  }
+
+  /** Takes an object, or its JSON, with an object for each node's name; null removes them. Returns
+   * how many nodes are named. */
+  setProperties(byName: object | string | null): number {
+    const json = typeof byName === 'string' || byName === null ? byName : toJson(byName);
+    return this.#ask(c.sceneSetProperties, json, new TextEncoder().encode(json ?? '').length);
+  }
+
+  /** Those that a node was given, or else its nearest ancestor that has any. */
+  getProperties(node: Ref): PropertyValues | null {
+    const text = this.#ask(c.sceneProperties, this.#index('node', node));
+    return text ? (parseJson(text) as PropertyValues) : null;
+  }
+
+  /** Replaces the base colour factor of features, faces, pieces or nodes; null gives it back. */
+  setColor(items: readonly Item[], color: ColorLike | null): void {
+    const highlights = items.map((item) => this.highlight(item));
+    c.sceneSetColor(
+      this.#instance,
+      this.#picker.scene,
+      highlights,
+      toColor<Vec3>(color, 'color', 3),
+    );
+    this.#picker.onEdit?.();
+  }
+
+  /** Hides, ghosts or shows them, and `inherit` undoes that. A viewer has its own `hide`. */
+  setVisibility(items: readonly Item[], presence: c.Presence): void {
+    const highlights = items.map((item) => this.highlight(item));
+    c.sceneSetVisibility(this.#instance, this.#picker.scene, highlights, presence);
+    this.#picker.onEdit?.();
+  }
+
+  /** @internal */
+  highlight(item: Item): c.Highlight & { target: c.Target } {
+    const target = this.target(item);
+    return { target, elements: item.elements, featureSet: item.featureSet ?? undefined };
+  }
+
   clearOverrides(): void {
     this.#edit(c.sceneClearOverrides);
   }
@@ -376,6 +450,9 @@ export class Model {
     this.#picker.onEdit?.();
   }
 }
+
+const toItems = ({ items }: c.Highlights): Item[] =>
+  items.map(({ target, ...rest }) => ({ ...target, ...rest }));
 
 type PlacementCall<A extends unknown[], R> = (
   instance: Instance,

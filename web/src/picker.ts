@@ -12,7 +12,7 @@ import { closeTexels, type Host } from './load/host.js';
 import { LOAD_OPTIONS, startJob, type LoadOptions } from './load/job.js';
 import { open, type Source } from './load/source.js';
 import { loadStages } from './load/stages.js';
-import { map, type MapLayers } from './map.js';
+import { map, type MapLayers, type MapOptions } from './map.js';
 import { Model, orEmpty, resolve, type Asset, type Ref } from './model.js';
 
 export interface PickerOptions {
@@ -253,7 +253,7 @@ export class Picker {
   map<K extends keyof MapLayers>(
     camera: c.Camera,
     layers: readonly K[],
-    options?: c.MapOptions,
+    options?: MapOptions,
   ): Pick<MapLayers, K> {
     return map(this.instance, this.handle, camera, layers, options);
   }

@@ -25,7 +25,6 @@ export type {
   ViewerEventDetails,
   ViewerEventMap,
 } from './viewer/events.js';
-export type { Item } from './viewer/highlight.js';
 export type { Visibility } from './viewer/labels.js';
 export { formatLength, formatMeasurement } from './viewer/labels.js';
 export type {

@@ -40,7 +40,7 @@ const LATER = [
   /^accel\/(?!accel\.)/,
   /^bvh\/(presplit|ordered_node)/,
   /^geometry\/(boundary|solid|topology)/,
-  /^(model\/(properties|features)|scene\/(features|node_properties|paint))\./,
+  /^(model\/(properties|features)|scene\/(node_properties|restyle))\./,
   /^hit\/(cap|hit|intersect|polygon_clip)/,
   /^(json\/write|model\/(from_arrays|appearance)|render\/passes\/caps)/,
   /^view\/(keys|region|visibility|measurement|part_marks)/,

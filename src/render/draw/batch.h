@@ -23,10 +23,11 @@ typedef struct gpi_draw_batches {
     gpi_table known;
 } gpi_draw_batches;
 
-/* Finds or adds the batch for a part that looks like this, whose other features are known. */
+/* Finds or adds the batch for a part that looks like this, whose other features are known. `ids`
+ * is the set in a texture that its look depends on, or NULL. */
 gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                               gpi_gpu_model *gpu_model, const gpi_geometry *geometry,
                               const gpi_resolved_material *resolved, uint32_t features,
-                              uint32_t *batch);
+                              const gpi_features *ids, uint32_t *batch);
 
 #endif

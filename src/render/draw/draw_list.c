@@ -2,8 +2,10 @@
 
 #include "hit/cap.h"
 #include "render/draw/index_map.h"
+#include "render/draw/paint.h"
 #include "render/resources/material.h"
 #include "render/resources/morph_layout.h"
+#include "render/resources/program.h"
 
 #define GHOST_OPACITY 0.15
 
@@ -166,6 +168,42 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
     return GP_OK;
 }
 
+static gp_status add_feature_styles(gpi_gl *gl, gpi_draw_list *list, const gpi_draw_item *item,
+                                    const gpi_features *ids)
+{
+    gpi_feature_styles styles = {
+        item->part, ids, item->visibility, list->only, item->presences, item->overridden};
+    uint32_t at = 0;
+    GPI_TRY(gpi_draw_list_extend(gl, list, gpi_feature_styles_size(&styles), &at));
+    list->texels[item->at + POSE].words[3] = at;
+    return gpi_feature_styles_write(gl->memory, &styles, list->texels + at)
+               ? GP_OK
+               : gpi_fail_memory(gl->error);
+}
+
+/* Each run of painted elements is drawn as a copy of the item that has its colour. */
+static gp_status add_colors(gpi_gl *gl, gpi_draw_list *list, gpi_draw_item *item)
+{
+    const gpi_paint *paint = gpi_paint_of(item->part);
+    if (paint->set) return GP_OK;
+    item->colors.count = gpi_paint_runs(paint, NULL);
+    GPI_TRY(gpi_draw_list_extend(gl, list, item->colors.count, &item->colors.first));
+    gpi_paint_runs(paint, list->texels + item->colors.first);
+    for (uint32_t i = item->colors.first; i < item->colors.first + item->colors.count; i++) {
+        const float *color = paint->entries[list->texels[i].words[2]].color;
+        uint64_t key = gpi_hash(gpi_hash_words(color, 3 * sizeof *color) + item->at);
+        uint32_t at = 0;
+        if (!gpi_index_map_get(&list->known, key, &at)) {
+            GPI_TRY(gpi_draw_list_extend(gl, list, ITEM_SIZE, &at));
+            memcpy(list->texels + at, list->texels + item->at, ITEM_SIZE * sizeof(gpi_texel));
+            memcpy(list->texels + at + COLOR, color, 3 * sizeof *color);
+            GPI_TRY(gpi_index_map_set(gl, &list->known, key, at));
+        }
+        list->texels[i].words[2] = at;
+    }
+    return GP_OK;
+}
+
 static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item,
                             const gpi_pose *pose, const gpi_part_filter *part_filter)
 {
@@ -223,9 +261,13 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
     list->plays |= placement->animation != GP_NONE;
     list->signature =
         gpi_hash(list->signature + 8 * (uintptr_t)part + 2 * item.order + item.double_sided);
+    const gpi_features *ids = gpi_texture_of_ids(part, resolved->elements, list->only);
     GPI_TRY(gpi_draw_batch_find(device, &list->batches, gpu_model, geometry, &part_filter->resolved,
-                                features_of(list, &item, &posed.pose, part_filter), &item.batch));
+                                features_of(list, &item, &posed.pose, part_filter), ids,
+                                &item.batch));
     GPI_TRY(write_item(gl, list, &posed, part_filter, &item));
+    if (ids) GPI_TRY(add_feature_styles(gl, list, &item, ids));
+    if (list->pass == GPI_PASS_SHADE && gpi_paint_of(part)) GPI_TRY(add_colors(gl, list, &item));
     if (!GPI_RESERVE(gl->memory, list->items, list->item_count + 1))
         return gpi_fail_memory(gl->error);
     item.ranges.first = list->range_count;

@@ -37,6 +37,7 @@ typedef struct gpi_draw_item {
     /* Where the part's elements differ in presence, the item is those that have one of these. */
     const gpi_element_visibility *visibility;
     uint8_t presences, overridden; /* a sum of 1 << gp_presence; see gpi_element_presence */
+    gpi_range colors; /* of the table: runs of elements that are painted, see paint.h */
     float depth;
     uint8_t order; /* a gpi_layer_order */
     uint8_t solid; /* a gpi_solid, where the section may give it a cap */
@@ -47,6 +48,7 @@ typedef struct gpi_draw_item {
 typedef struct gpi_draw_list {
     gpi_pass pass;
     const gpi_hit_filter *filter; /* while it is being filled */
+    const gp_highlight *only;     /* the same: features in a texture to narrow items to, or NULL */
     gp_vec3 origin;
     uint64_t signature; /* the same for the same items in the same places */
     bool has_solids, has_ties;

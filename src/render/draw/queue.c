@@ -129,6 +129,28 @@ static gp_status add_runs(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *ite
     return GP_OK;
 }
 
+/* The same, with each run of painted elements as the copy of the item that has its colour. */
+static gp_status add_colored(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item,
+                             gpi_range range, uint32_t flags, uint64_t key)
+{
+    if (!item->colors.count) return add_runs(gl, queue, item, range, flags, key);
+    const gpi_texel *runs = queue->list->texels + item->colors.first;
+    uint32_t next = 0;
+    for (uint32_t high = item->colors.count; next < high;) {
+        uint32_t middle = next + (high - next) / 2;
+        if (runs[middle].words[1] <= range.first) next = middle + 1;
+        else high = middle;
+    }
+    gpi_draw_item copy = *item;
+    for (uint32_t at = range.first, end = at + range.count, stop = 0; at < end; at = stop) {
+        bool remains = next < item->colors.count, is_painted = remains && runs[next].words[0] <= at;
+        stop = remains && runs[next].words[is_painted] < end ? runs[next].words[is_painted] : end;
+        copy.at = is_painted ? runs[next++].words[2] : item->at;
+        GPI_TRY(add_runs(gl, queue, &copy, (gpi_range){at, stop - at}, flags, key));
+    }
+    return GP_OK;
+}
+
 static bool has_element(const gpi_draw_item *item, uint32_t element)
 {
     return item->presences >> gpi_element_presence(item->visibility, element, item->overridden) & 1;
@@ -138,12 +160,13 @@ static bool has_element(const gpi_draw_item *item, uint32_t element)
 static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, gpi_range range,
                            uint32_t flags, uint64_t key)
 {
-    if (!item->visibility) return add_runs(gl, queue, item, range, flags, key);
+    if (!item->visibility || item->visibility->set)
+        return add_colored(gl, queue, item, range, flags, key);
     for (uint32_t at = range.first, end = at + range.count; at < end; at++) {
         uint32_t first = at;
         while (at < end && has_element(item, at)) at++;
         if (at > first)
-            GPI_TRY(add_runs(gl, queue, item, (gpi_range){first, at - first}, flags, key));
+            GPI_TRY(add_colored(gl, queue, item, (gpi_range){first, at - first}, flags, key));
     }
     return GP_OK;
 }
@@ -254,7 +277,9 @@ static gpi_program_key key_for(const gpi_device *device, const gpi_draw_batch *b
         memset(key.slots, 0, GPI_SLOT_ALPHA);
         key.pass = instead->pass;
     }
-    if (!key.slots[GPI_SLOT_ALPHA] || !(instead->features & GPI_WITH_TIES)) key = *instead;
+    if (!(key.slots[GPI_SLOT_ALPHA] | key.slots[GPI_SLOT_FEATURES]) ||
+        !(instead->features & GPI_WITH_TIES))
+        key = *instead;
     key.features = instead->features | (batch->key.features & kept);
     return key;
 }

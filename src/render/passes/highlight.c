@@ -2,6 +2,7 @@
 
 #include "render/passes/caps.h"
 #include "render/passes/ties.h"
+#include "scene/features.h"
 
 enum { LAYERS = 2, WIDEST_OUTLINE = 32 };
 
@@ -22,6 +23,7 @@ static gp_status check_highlight(const gp_scene *scene, const gp_highlight *high
     if (!placement) return GP_OK;
     GPI_TRY(gpi_target_require(scene, target, &placement, error));
     if (!highlight->element_count) return GP_OK;
+    if (highlight->has_feature_set) return gpi_check_item(scene, highlight, error);
     const gp_model *model = placement->model;
     uint32_t first = model->first_geometry[model->nodes[target->node].mesh];
     uint32_t count = placement->attachment
@@ -84,7 +86,10 @@ static gp_status add_part(gp_renderer *renderer, const gp_highlight *highlight,
     const gp_target *target = &highlight->target;
     uint32_t number = list->item_count;
     if (!gpi_target_holds(placement, target, part)) return GP_OK;
-    GPI_TRY(gpi_draw_list_add(&renderer->device, list, placement, part));
+    list->only = gpi_item_texture(part, highlight) ? highlight : NULL;
+    gp_status status = gpi_draw_list_add(&renderer->device, list, placement, part);
+    list->only = NULL;
+    GPI_TRY(status);
     if (list->item_count == number) return GP_OK;
     gpi_draw_item *item = &list->items[number];
     item->close.count = gpi_contacts_hold(&renderer->picture_contacts, &renderer->picture, part);
@@ -93,7 +98,7 @@ static gp_status add_part(gp_renderer *renderer, const gp_highlight *highlight,
     if (highlight->element_count ||
         (item->solid == GPI_SOLID_JOINED && (target->has_primitive || target->has_material)))
         item->solid = GPI_SOLID_NONE;
-    if (!highlight->element_count) return GP_OK;
+    if (!highlight->element_count || highlight->has_feature_set) return GP_OK;
     return gpi_draw_list_add_elements(&renderer->device.gl, list, highlight->elements,
                                       highlight->element_count);
 }

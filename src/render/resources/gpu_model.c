@@ -8,6 +8,8 @@ static void destroy_model(gpi_gl *gl, gpi_gpu_model *gpu_model)
     gpi_vertex_pool_free(gl, &gpu_model->pool);
     for (uint32_t i = 0; gpu_model->images && i < 3 * gpu_model->model->counts[GP_KIND_IMAGE]; i++)
         gpi_gl_object_delete(gl, &gpu_model->images[i / 3].textures[i % 3]);
+    for (uint32_t i = 0; gpu_model->images && i < gpu_model->model->counts[GP_KIND_IMAGE]; i++)
+        gpi_gl_object_delete(gl, &gpu_model->images[i].ids);
     gpi_free(gpu_model->images);
     gpi_free(gpu_model->warned);
     gp_model_release(gpu_model->model);
@@ -248,6 +250,25 @@ gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_
                         "the image of %u x %u is scaled down to this device's %u texels a side",
                         source.width, source.height, gl->texture_size);
     }
+    *texture = object->name;
+    return GP_OK;
+}
+
+gp_status gpi_gpu_feature_ids_get(gpi_device *device, gpi_gpu_model *gpu_model,
+                                  const gpi_features *set, GLuint *texture)
+{
+    gpi_gl *gl = &device->gl;
+    const gp_model *model = gpu_model->model;
+    const gp_pixels *pixels = set->pixels;
+    int32_t image = model->image_twins[model->textures[set->texture.texture].image];
+    gpi_gl_object *object = &gpu_model->images[image].ids;
+    if (pixels->width > gl->texture_size || pixels->height > gl->texture_size)
+        return gpi_fail(gl->error, GP_ERROR_LIMIT, NULL,
+                        "the feature ids of image %d are over this device's %u texels a side",
+                        image, gl->texture_size);
+    if (!object->name)
+        GPI_TRY(gpi_texture_create(gl, object, GPI_FORMAT_BYTES, pixels->width, pixels->height,
+                                   pixels->rgba.data));
     *texture = object->name;
     return GP_OK;
 }

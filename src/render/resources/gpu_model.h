@@ -9,6 +9,7 @@ typedef enum gpi_image_use { GPI_IMAGE_LINEAR, GPI_IMAGE_SRGB, GPI_IMAGE_ALPHA }
 
 typedef struct gpi_gpu_image {
     gpi_gl_object textures[3]; /* by gpi_image_use */
+    gpi_gl_object ids;         /* its texels exactly, where they are feature ids */
     bool unusable, warned;
 } gpi_gpu_image;
 
@@ -41,5 +42,9 @@ bool gpi_gpu_models_sweep(gpi_device *device, const gp_scene *scene, bool all);
  * its plane, for GPI_IMAGE_ALPHA. */
 gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_t image,
                             gpi_image_use use, const gpi_alpha_plane *alpha, GLuint *texture);
+
+/* The same for a set of feature ids that lies in a texture. */
+gp_status gpi_gpu_feature_ids_get(gpi_device *device, gpi_gpu_model *gpu_model,
+                                  const gpi_features *set, GLuint *texture);
 
 #endif

@@ -8,7 +8,7 @@
 uint32_t gpi_material_features(const gp_material *material);
 
 /* The texture slots, most visible first. */
-extern const uint8_t gpi_slots_by_weight[GPI_SLOT_COUNT];
+extern const uint8_t gpi_slots_by_weight[GPI_SLOT_FEATURES];
 
 const char *gpi_slot_name(uint32_t slot);
 

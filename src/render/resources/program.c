@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_CHUNKS = 24 };
+enum { MOST_CHUNKS = 28 };
 
 typedef struct shader_text {
     char header[8192];
@@ -39,6 +39,7 @@ static const struct {
     {glsl_deform, VERTEX, PARTS, 0},
     {glsl_vertex, VERTEX, PARTS, 0},
     {glsl_screen, VERTEX, SCREENS, 0},
+    {glsl_features, FRAGMENT, PARTS, 0},
     {glsl_coverage, FRAGMENT, PARTS, 0},
     {glsl_cap, FRAGMENT, ALL, GPI_WITH_CAP},
     {glsl_settle, FRAGMENT, PASS(SETTLE), 0},

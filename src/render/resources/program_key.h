@@ -37,6 +37,7 @@ typedef enum gpi_pass {
 enum {
     /* The base colour's alpha alone, which decides coverage. */
     GPI_SLOT_ALPHA = GP_TEXTURE_SLOT_COUNT,
+    GPI_SLOT_FEATURES, /* feature ids, which are no part of a material */
     GPI_SLOT_COUNT,
     GPI_MOST_UV_SETS = 12 /* in one material: what the fewest varyings leave room for */
 };
@@ -53,7 +54,7 @@ typedef struct gpi_program_key {
     uint32_t features;
     uint16_t uv_sets[GPI_MOST_UV_SETS];
     uint8_t slots[GPI_SLOT_COUNT];
-    uint8_t uv_count, pass;
+    uint8_t uv_count, pass, unused[3];
 } gpi_program_key;
 
 #endif

@@ -81,6 +81,9 @@ bool is_covered() {
     // A point of about one pixel stays square: rounding it would lose most of its samples.
     covered = covered && (u_point_radius < 0.72 || length(gl_PointCoord - 0.5) <= 0.5);
 #endif
+#ifdef FEATURES_UV
+    covered = covered && feature_style().r > -1.5;
+#endif
 #ifdef CUTOUT
     float alpha = v_base_color.a;
 #ifdef COLORS

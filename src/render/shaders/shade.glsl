@@ -79,7 +79,12 @@ vec4 shade(vec3 base_color, mat3 frame) {
 }
 
 void main() {
-    vec4 base = v_base_color * BASE_COLOR_TEXEL;
+    vec4 base = v_base_color;
+#ifdef FEATURES_UV
+    vec3 style = feature_style();
+    if (style.r >= 0.0) base.rgb = style;
+#endif
+    base *= BASE_COLOR_TEXEL;
 #ifdef COLORS
     base *= v_color;
 #endif
@@ -108,7 +113,7 @@ void main() {
     o_color *= clamp(base.a, 0.0, 1.0);
     covered = covered && base.a > 0.002;
 #endif
-#if defined(SIDES) || defined(SECTION) || defined(CUTOUT) || defined(POINTS) || defined(LINES) || defined(BLEND) || defined(CAP) || defined(LOG_DEPTH) || defined(TIES)
+#if defined(SIDES) || defined(SECTION) || defined(CUTOUT) || defined(POINTS) || defined(LINES) || defined(BLEND) || defined(CAP) || defined(LOG_DEPTH) || defined(TIES) || defined(FEATURES_UV)
     // Only now, so that neighbours still had their derivatives.
     if (!covered) discard;
 #endif

@@ -20,7 +20,7 @@ VARYING vec3 v_position;
 flat VARYING vec4 v_base_color;
 flat VARYING vec3 v_look; // opacity, the least alpha that counts, and the part's scale
 flat VARYING uvec4 v_ids; // material, part, element, placement
-flat VARYING uint v_flags;
+flat VARYING uint v_flags; // below its item
 #ifdef COLORS
 VARYING vec4 v_color;
 #endif

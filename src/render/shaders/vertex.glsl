@@ -128,7 +128,7 @@ void main() {
     v_base_color = table(item + 3u);
     v_look = vec3(uintBitsToFloat(look.zw), v.scale);
     v_ids = uvec4(look.xy, header.w + element, table_words(item + 5u).z);
-    v_flags = a_run.x & 15u;
+    v_flags = a_run.x;
 #ifdef COLORS
     v_color = v.color;
 #endif

@@ -18,6 +18,7 @@ import {
   viewer,
   type Fact,
 } from './dom.js';
+import { offerFeatureSets, showFeatures } from './features.js';
 import { labelOf } from './outline.js';
 import { catalogueOf, toJson } from './properties.js';
 
@@ -66,7 +67,6 @@ function hitFacts(model: Model, hit: Hit): Fact[] {
       capital(grain),
       face && `${face.elements.length} triangles, ${Number(face.area.toPrecision(4))} m²`,
     ],
-    ['Feature id', hit.featureId],
     [
       'Position',
       numbers(hit.position, Math.max(0, Math.min(3 - Math.floor(Math.log10(hit.distance)), 12))),
@@ -189,6 +189,7 @@ function showSelection(): void {
     ...(one && hit ? hitFacts(model, hit) : []),
   ]);
   listFacts(find('#part-properties'), one ? [...catalogueOf(model).attached(node)] : []);
+  showFeatures(selectedHit);
   showExtras(one ? extrasOf(model, node, first, hit) : []);
   find('#nothing').hidden = selection.length > 0;
   find('#hit-actions').hidden = !hit;
@@ -210,6 +211,7 @@ export function showModel(model: Model): void {
     ['Made with', generator],
     ['Copyright', copyright],
   ]);
+  offerFeatureSets(model);
   const { warnings } = model;
   find('#warnings').replaceChildren(
     ...warnings.map(({ where, message }) => make('li', where ? `${where}: ${message}` : message)),

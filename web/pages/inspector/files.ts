@@ -51,7 +51,7 @@ async function openJson(file: File): Promise<void> {
   try {
     const value = JSON.parse(text) as { format?: unknown } | null;
     if (value?.format === 'glpick-viewpoint') return await restore(Promise.resolve(text));
-    if (viewer.model) catalogueOf(viewer.model).attach(value);
+    if (viewer.model) catalogueOf(viewer.model).attach(text);
     report(null);
     document.dispatchEvent(new Event('propertieschange'));
   } catch (error) {

@@ -1,7 +1,7 @@
 // Colours, hides and selects parts by the values of one property.
-import type { Item, Model } from 'glpick/viewer';
+import type { Model } from 'glpick/viewer';
 import { changed, find, icon, make, onChange, viewer } from './dom.js';
-import { catalogueOf } from './properties.js';
+import { catalogueOf, type Holder } from './properties.js';
 
 const PALETTE = [
   '#e6553f',
@@ -17,16 +17,19 @@ const PALETTE = [
 ] as const;
 const OTHERS = '#9a9da3';
 const MOST_ROWS = 200;
+const SHADES = 32;
 
 const choice = find<HTMLSelectElement>('#property');
 const colours = find<HTMLInputElement>('#colour-by');
 const list = find('#legend');
-let groups: [value: string, items: Item[]][] = [];
+let groups: [value: string, holders: Holder[]][] = [];
+/** The values whose features were hidden from here. */
+const hiddenFeatures = new Set<string>();
 
 /** Few values get colours that are easy to tell apart, and more go from blue to yellow in order. */
 function colourOf(index: number): `#${string}` {
   if (groups.length <= PALETTE.length) return PALETTE[index];
-  const part = index / (groups.length - 1);
+  const part = Math.round((SHADES * index) / (groups.length - 1)) / SHADES;
   const channels = [40 + 210 * part ** 2, 60 + 165 * part, 200 - 160 * part];
   return `#${channels.map((value) => Math.round(value).toString(16)).join('')}`;
 }
@@ -35,34 +38,50 @@ function paint(model: Model): void {
   model.clearOverrides();
   if (!colours.checked || !groups.length) return;
   model.setOverride({}, { color: OTHERS });
-  groups.forEach(([, items], index) => {
-    for (const item of items) model.setOverride(item, { color: colourOf(index) });
+  const byColour = new Map<`#${string}`, Holder[][]>();
+  groups.forEach(([, holders], index) => {
+    const colour = colourOf(index);
+    (byColour.get(colour) ?? byColour.set(colour, []).get(colour))?.push(holders);
   });
+  for (const [colour, holders] of byColour)
+    model.setColor(catalogueOf(model).itemsOf(holders.flat()), colour);
 }
 
-const isHidden = (items: Item[]): boolean =>
-  viewer.hasHidden && items.every((item) => (viewer.presenceOf(item) ?? 'hidden') === 'hidden');
+const keyOf = (value: string): string => `${choice.value}=${value}`;
 
-function rowOf([value, items]: [string, Item[]], index: number): HTMLElement {
+const isHidden = ([value, holders]: [string, Holder[]]): boolean =>
+  viewer.hasHidden &&
+  holders.every(({ item }) =>
+    item ? (viewer.presenceOf(item) ?? 'hidden') === 'hidden' : hiddenFeatures.has(keyOf(value)),
+  );
+
+function rowOf(model: Model, index: number): HTMLElement {
+  const [value, holders] = groups[index];
   const swatch = make('i');
   swatch.style.background = colours.checked ? colourOf(index) : '';
-  const name = make('button', swatch, make('span', value), make('small', String(items.length)));
+  const name = make('button', swatch, make('span', value), make('small', String(holders.length)));
   const eye = make('button');
   name.title = `Select ${value}`;
   name.onclick = ({ shiftKey, ctrlKey, metaKey }) => {
-    viewer.select(items, shiftKey || ctrlKey || metaKey || viewer.selectAdds ? 'add' : 'replace');
+    viewer.select(
+      catalogueOf(model).itemsOf(holders),
+      shiftKey || ctrlKey || metaKey || viewer.selectAdds ? 'add' : 'replace',
+    );
     changed();
   };
   eye.onclick = () => {
-    viewer[isHidden(items) ? 'unhide' : 'hide'](items);
+    const shows = isHidden(groups[index]);
+    viewer[shows ? 'unhide' : 'hide'](catalogueOf(model).itemsOf(holders));
+    hiddenFeatures[shows ? 'delete' : 'add'](keyOf(value));
     changed();
   };
   return make('li', name, eye);
 }
 
 function showEyes(): void {
+  if (!viewer.hasHidden) hiddenFeatures.clear();
   list.querySelectorAll<HTMLElement>('li > :last-child').forEach((eye, index) => {
-    const hidden = isHidden(groups[index][1]);
+    const hidden = isHidden(groups[index]);
     const title = `${hidden ? 'Show' : 'Hide'} ${groups[index][0]}`;
     if (eye.title !== title) eye.replaceChildren(icon(hidden ? 'hidden' : 'shown'));
     eye.title = title;
@@ -74,7 +93,7 @@ function show(): void {
   if (!model) return;
   groups = choice.selectedIndex > 0 ? catalogueOf(model).group(choice.value) : [];
   paint(model);
-  list.replaceChildren(...groups.slice(0, MOST_ROWS).map(rowOf));
+  list.replaceChildren(...groups.slice(0, MOST_ROWS).map((_, index) => rowOf(model, index)));
   find('#legend-more').textContent =
     groups.length > MOST_ROWS
       ? `And ${groups.length - MOST_ROWS} more. The search finds them.`

@@ -82,7 +82,7 @@ export class Outline {
     const found = new Set(
       catalogueOf(this.#model)
         .search(query)
-        .map(({ item }) => item.node),
+        .map(({ item }) => item?.node),
     );
     const fits = (node: number): boolean =>
       found.has(node) ||

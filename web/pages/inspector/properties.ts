@@ -1,13 +1,16 @@
-// What is known of each part, as names and text: from its extras, and from a file of properties.
+// What is known of each part, as names and text: from extras, property tables and a file of
+// properties.
 import type { Item, Model } from 'glpick/viewer';
 
 export type Properties = Map<string, string>;
 
-/** Something in the picture that has properties. */
-export interface Holder {
-  item: Item & { node: number };
-  properties: Properties;
-}
+/** Something that has properties: a node, or a row of a property table. */
+export type Holder = { properties: Properties } & (
+  { item: Item & { node: number } } | { item?: undefined; table: number; id: number }
+);
+
+/** Of one table. More would hold the page up for many seconds. */
+const MOST_ROWS = 250_000;
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && !!value && !Array.isArray(value);
@@ -31,7 +34,7 @@ export function flatten(value: unknown, into: Properties = new Map(), prefix = '
 
 export class Catalogue {
   readonly model: Model;
-  #byName = new Map<string, unknown>();
+  #byName = new Set<string>();
   #holders?: Holder[];
 
   constructor(model: Model) {
@@ -39,30 +42,57 @@ export class Catalogue {
   }
 
   /** Takes an object whose keys are names of nodes. One that names none of them is refused. */
-  attach(table: unknown): void {
-    const entries = isRecord(table) ? Object.entries(table) : [];
+  attach(json: string): void {
+    const table: unknown = JSON.parse(json);
+    const keys = isRecord(table) ? Object.keys(table) : [];
     const names = new Set(this.model.names('node'));
-    if (!entries.some(([name]) => names.has(name)))
+    if (!keys.some((name) => names.has(name)))
       throw new Error('it is no viewpoint, and none of its keys is the name of a node');
-    this.#byName = new Map(entries);
+    this.model.setProperties(json);
+    this.#byName = new Set(keys);
     this.#holders = undefined;
   }
 
-  /** Those of the file of properties alone. */
+  /** Those of the file of properties alone, which may be an ancestor's. */
   attached(node: number): Properties {
-    return flatten(
-      this.#byName.size ? this.#byName.get(this.model.name('node', node) ?? '') : null,
-    );
+    return flatten(this.model.getProperties(node));
   }
 
   get holders(): Holder[] {
+    return (this.#holders ??= [...this.#nodes(), ...this.#rows()]);
+  }
+
+  /** What they are in the picture. It reads every triangle, once for each table. */
+  itemsOf(holders: Holder[]): Item[] {
+    const ids = new Map<number, number[]>();
+    for (const holder of holders)
+      if (!holder.item)
+        (ids.get(holder.table) ?? ids.set(holder.table, []).get(holder.table))?.push(holder.id);
+    return [
+      ...holders.flatMap(({ item }) => item ?? []),
+      ...[...ids].flatMap(([table, ids]) => this.model.findFeatures({ table, ids })),
+    ];
+  }
+
+  #rows(): Holder[] {
+    return this.model.propertyTables.flatMap(({ rowCount }, table) =>
+      Array.from({ length: Math.min(rowCount, MOST_ROWS) }, (_, id) => ({
+        table,
+        id,
+        properties: flatten(this.model.row(table, id)),
+      })),
+    );
+  }
+
+  #nodes(): Holder[] {
     const { model } = this;
-    return (this.#holders ??= Array.from({ length: model.count('node') }).flatMap((_, node) => {
+    return Array.from({ length: model.count('node') }).flatMap((_, node) => {
       const properties = flatten(model.json(`/nodes/${node}/extras`));
-      for (const [key, value] of this.attached(node)) properties.set(key, value);
+      if (this.#byName.has(model.name('node', node) ?? ''))
+        for (const [key, value] of this.attached(node)) properties.set(key, value);
       if (!properties.size || !model.hasNode(node)) return [];
       return { item: { node, withoutSubtree: model.get('node', node).mesh !== null }, properties };
-    }));
+    });
   }
 
   get keys(): string[] {
@@ -84,12 +114,13 @@ export class Catalogue {
     );
   }
 
-  /** The items that have each value of a property, in the order of the values. */
-  group(key: string): [value: string, items: Item[]][] {
-    const groups = new Map<string, Item[]>();
-    for (const { item, properties } of this.holders) {
-      const value = properties.get(key);
-      if (value !== undefined) (groups.get(value) ?? groups.set(value, []).get(value))?.push(item);
+  /** Those that have each value of a property, in the order of the values. */
+  group(key: string): [value: string, holders: Holder[]][] {
+    const groups = new Map<string, Holder[]>();
+    for (const holder of this.holders) {
+      const value = holder.properties.get(key);
+      if (value !== undefined)
+        (groups.get(value) ?? groups.set(value, []).get(value))?.push(holder);
     }
     const areNumbers = [...groups.keys()].every((value) =>
       isFinite(parseFloat(value) - Number(value)),

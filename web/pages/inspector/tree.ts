@@ -2,6 +2,7 @@
 import type { Item, Model } from 'glpick/viewer';
 import { changed, find, icon, make, onChange, viewer } from './dom.js';
 import { Outline, type Row } from './outline.js';
+import { catalogueOf, type Holder } from './properties.js';
 
 const ROW_HEIGHT = 28;
 const INDENT = 11;
@@ -15,6 +16,8 @@ export class Tree {
   #outline?: Outline;
   #rows: Row[] = [];
   /** Null with no search. */
+  /** The rows of property tables that the search finds. */
+  #features: Holder[] = [];
   #matches: number[] | null = null;
   #selected = new Set<number | null>();
   /** The node that the keys act on. */
@@ -49,9 +52,12 @@ export class Tree {
       event.preventDefault();
       scroller.focus();
     });
-    this.#selectMatches.addEventListener('click', () =>
-      this.#select(this.#matches ?? [], 'replace'),
-    );
+    this.#selectMatches.addEventListener('click', () => {
+      this.#select(this.#matches ?? [], 'replace');
+      if (!viewer.model || !this.#features.length) return;
+      viewer.select(catalogueOf(viewer.model).itemsOf(this.#features), 'add');
+      changed();
+    });
     onChange(() => {
       this.#selected = new Set(viewer.selection.map(({ node }) => node));
       this.#list();
@@ -70,7 +76,9 @@ export class Tree {
   search(): void {
     const query = this.#search.value.trim();
     const matches = (this.#matches = query ? (this.#outline?.search(query) ?? []) : null);
-    const count = matches?.length ?? 0;
+    const holders = query && viewer.model ? catalogueOf(viewer.model).search(query) : [];
+    this.#features = holders.filter(({ item }) => !item);
+    const count = (matches?.length ?? 0) + this.#features.length;
     Object.assign(this.#selectMatches, {
       hidden: !matches,
       disabled: !count,

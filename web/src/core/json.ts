@@ -13,3 +13,10 @@ export function parseJson(text: string): unknown {
     value?.[BIG] ? BigInt(value[BIG]) : value,
   );
 }
+
+/** As `JSON.stringify`, which refuses bigints. */
+export function toJson(value: unknown): string {
+  const mark = (_: string, member: unknown): unknown =>
+    typeof member === 'bigint' ? BIG + member : member;
+  return JSON.stringify(value, mark).replace(/"\\u0000bigint(-?\d+)"/g, '$1');
+}

@@ -1,16 +1,10 @@
 import { wrong } from '../core/checks.js';
-import type { Numbers } from '../core/values.js';
+import type { Item } from '../features.js';
 import type * as v from '../generated/view.js';
-import type { Model, Target } from '../model.js';
+import type { Model } from '../model.js';
 import type { Picker } from '../picker.js';
 
-/** Something to select or highlight. A hit will do, and then means its primitive. */
-export interface Item extends Target {
-  /** By default a viewer's main model, and a renderer's first. */
-  placement?: number;
-  /** With a primitive, only these triangles, lines or points of it. */
-  elements?: Numbers;
-}
+export type { Item };
 
 export function toHighlights(
   picker: Picker,
@@ -27,5 +21,5 @@ export function toHighlight(
   main: Model | null = null,
 ): Required<Pick<v.Highlight, 'target'>> & v.Highlight {
   const model = picker.model(item?.placement ?? (main ?? picker.models.at(0))?.placement ?? 0);
-  return { target: model.target(item), elements: item.elements };
+  return model.highlight(item);
 }

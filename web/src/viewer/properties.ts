@@ -12,6 +12,8 @@ export interface ViewProperties {
   tool: v.Tool;
   /** What is hovered and selected. */
   grain: v.Grain;
+  /** The set of ids that the `feature` grain goes by. */
+  featureSet: number;
   /** How the hover is found. */
   method: v.Method;
   /** A box or lasso also takes what is behind other things. */
@@ -105,6 +107,7 @@ export interface Options {
 export const VIEW_DEFAULTS: ViewProperties = {
   tool: 'select',
   grain: 'object',
+  featureSet: 0,
   method: 'ray',
   selectThrough: false,
   selectInside: false,

@@ -18,6 +18,8 @@ export interface Selected {
   withoutSubtree: boolean;
   /** Of the primitive; empty when all of it is selected. */
   elements: readonly number[];
+  /** Only where the elements are ids in this set, which lies in a texture. */
+  featureSet?: number;
 }
 
 export class View {
@@ -48,7 +50,10 @@ export class View {
   get selection(): Selected[] {
     const count = this.read(u32, ViewStateAt.selectionCount);
     const items = this.read(list(v.gp_highlight), ViewStateAt.selection, count);
-    return items.map(({ target, elements }) => ({ ...target, elements }) as Selected);
+    return items.map(
+      ({ target, elements, featureSet }) =>
+        ({ ...target, elements, ...(featureSet != null && { featureSet }) }) as Selected,
+    );
   }
 
   get settings(): Required<v.ViewSettings> {

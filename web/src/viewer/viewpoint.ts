@@ -110,7 +110,7 @@ export function save(viewer: GlpickViewer, stage: Stage): Viewpoint {
   const listed = (presence: c.Presence): object[] =>
     stage
       .call(v.viewListVisibility, presence)
-      .map(({ target, elements }) => toItem({ ...target, elements }));
+      .map(({ target, ...rest }) => toItem({ ...target, ...rest }));
   const pointsOf = (measurement: number): object[] =>
     [0, 1, 2].flatMap((index) => {
       const point = stage.call(v.viewGetMeasurePoint, measurement, index);
@@ -151,19 +151,21 @@ export function save(viewer: GlpickViewer, stage: Stage): Viewpoint {
   ) as Viewpoint;
 }
 
+const MOST_IDS = 2 ** 22;
+
 function fromItem(model: Model, { name, node, runs = [], ...rest }: ViewpointItem): Item {
   const moved = name !== undefined && model.name('node', node ?? -1) !== name;
   const elements: number[] = [];
   if (runs.length) {
     const { mesh } = model.get('node', moved ? name : (node ?? -1));
-    const most =
-      model.get('mesh', mesh ?? -1).primitives.at(rest.primitive ?? 0)?.elementCount ?? 0;
+    const primitive = model.get('mesh', mesh ?? -1).primitives.at(rest.primitive ?? 0);
+    const most = rest.featureSet == null ? (primitive?.elementCount ?? 0) : MOST_IDS;
     for (const [first, count] of runs) {
       if (!(elements.length + count <= most)) wrong('runs', `of at most ${most} elements`, runs);
       for (let i = 0; i < count; i++) elements.push(first + i);
     }
   }
-  const { instance, primitive, material, withoutSubtree } = rest;
+  const { instance, primitive, material, withoutSubtree, featureSet } = rest;
   return {
     placement: model.placement,
     node: moved ? name : node,
@@ -171,6 +173,7 @@ function fromItem(model: Model, { name, node, runs = [], ...rest }: ViewpointIte
     primitive,
     material,
     withoutSubtree,
+    featureSet,
     elements,
   };
 }

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { drag, files, frames, hueAt, openPage } from '../support/chromium.js';
+import { street } from '../support/features.js';
 import { Gltf } from '../support/gltf.js';
 import { cube, cutOut, halfClear, matte, room } from '../support/models.js';
 import { near } from '../support/near.js';
@@ -353,4 +354,31 @@ test('hiding a piece of a merged mesh takes only that piece, also after a reload
   await opened();
   await page.waitForFunction(() => viewer.hasHidden);
   assert.deepEqual(await cubes(), ['grey', false, 'green', true]);
+});
+
+test('features are shown, searched, coloured and hidden by their properties', async (t) => {
+  files.set('/workshop-street.glb', street().glb());
+  const { page, at, click } = await openInspector(t, {}, 'workshop-street.glb');
+  const elements = () =>
+    page.evaluate(() => viewer.selection.flatMap((item) => [...item.elements]));
+  await click(0, 0, 0);
+  assert.deepEqual(await elements(), [2, 3]);
+  assert.match(
+    await page.innerText('#features'),
+    /1 of houses\s+use\s+<b>home\s+key\s+9223372036854775809/i,
+  );
+  await page.fill('#search', 'use=shop');
+  await page.click('#select-matches');
+  assert.deepEqual(await elements(), [0, 1, 4, 5]);
+
+  await page.evaluate(() => viewer.select([]));
+  await page.getByRole('tab', { name: 'Properties' }).click();
+  await page.selectOption('#property', 'use');
+  await frames(page);
+  const hues = [await hueAt(page, ...(await at(0, 0, 0))), await hueAt(page, ...(await at(1, 0, 0)))];
+  assert.deepEqual(hues, ['red', 'blue']);
+  await page.getByTitle('Hide shop').click();
+  await page.getByTitle('Show shop').waitFor();
+  await click(1, 0, 0);
+  assert.deepEqual(await elements(), []);
 });

@@ -1,0 +1,43 @@
+import json
+from pathlib import Path
+
+import numpy as np
+from support import CUBE, FRONT, ROW, Case, make_scene
+
+
+class Features(Case):
+    def setUp(self):
+        super().setUp()
+        scene = make_scene()
+        (row,) = (node for node in scene.json["nodes"] if node["name"] == "row")
+        row["extensions"]["EXT_instance_features"] = {"featureIds": [{"propertyTable": 0}]}
+        view = scene.json["accessors"][scene.accessor([(1,), (2,), (2.5,)])]["bufferView"]
+        height = {"type": "SCALAR", "componentType": "FLOAT32"}
+        scene.json["extensions"]["EXT_structural_metadata"] = {
+            "schema": {"classes": {"post": {"properties": {"height": height}}}},
+            "propertyTables": [
+                {"class": "post", "count": 3, "properties": {"height": {"values": view}}}
+            ],
+        }
+        scene.write(Path("scene.glb"))
+
+    def test_a_pick_lists_features_and_they_are_parts(self):
+        wanted = [{"set": 0, "id": 2, "properties": {"height": 2.5}}]
+        self.assertEqual(self.hits(ROW)[0]["features"], wanted)
+        self.assertEqual(self.hits(ROW, "--hide", "feature:0,2"), [])
+        self.assertEqual(self.names(ROW, "--only", "feature:2"), ["row"])
+        self.refuses(1, "no such feature", "pick", "scene.glb", ROW, "--hide", "feature:3")
+        self.refuses(2, "give ids", "pick", "scene.glb", ROW, "--hide", "feature:1,x")
+
+    def test_a_map_has_features(self):
+        self.glpick("map", "scene.glb", *FRONT, "--layers", "feature", "-o", "out")
+        self.assertEqual(np.load("out/feature.npy")[78, 10:80:20].tolist(), [-1, 0, 1, 2])
+
+    def test_properties_come_from_a_file(self):
+        Path("p.json").write_text(json.dumps({"room": {"Name": "Hall\x1b[2J"}}))
+        (hit,) = self.hits(CUBE, "--properties", "p.json")
+        self.assertEqual(hit["properties"], {"Name": "Hall\x1b[2J"})
+        text = self.glpick("pick", "scene.glb", *FRONT, CUBE, "--properties", "p.json").stdout
+        self.assertIn("Hall\\u001b[2J", text)
+        Path("p.json").write_text('{"nobody": {}}')
+        self.refuses(1, "name of a node", "pick", "scene.glb", CUBE, "--properties", "p.json")

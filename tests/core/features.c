@@ -1,0 +1,130 @@
+#include "feature_strip.h"
+#include "solids.h"
+
+static gp_hit hit_at(gp_picker *picker, double x, double y)
+{
+    return test_hit_along(picker, (gp_vec3){x, y, 10}, (gp_vec3){0, 0, -1});
+}
+
+/* Which of the strip's columns are hit, such as "#.##". */
+static const char *columns(gp_picker *picker, double y)
+{
+    static char found[5];
+    for (int i = 0; i < 4; i++) {
+        gp_hit hit;
+        CHECK_OK(gp_pick_ray(picker, (gp_ray){{i - 1.4, y, 10}, {0, 0, -1}}, NULL, &hit, NULL));
+        found[i] = hit.kind ? '#' : '.';
+    }
+    return found;
+}
+
+TEST(a_hit_has_an_id_in_every_set_but_where_it_is_null)
+{
+    gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
+    gp_scene *scene = gp_picker_scene(picker);
+    gp_feature found[4];
+    gp_hit hit = hit_at(picker, -0.1, -0.95);
+    REQUIRE(gp_hit_features(scene, &hit, found, 4) == 3);
+    CHECK(found[0].set == 0 && found[0].id == 1 && found[0].table == 0);
+    CHECK_TEXT(found[0].label, "rooms");
+    CHECK(found[1].set == 1 && found[1].id == 6 && found[1].table == GP_NONE);
+    CHECK(found[2].set == 2 && found[2].id == 7);
+    hit = hit_at(picker, 1.6, 0);
+    CHECK(gp_hit_features(scene, &hit, found, 1) == 2 && found[0].set == 1 && found[0].id == 261);
+    CHECK(!hit.has_feature_id);
+    CHECK_EQUAL(gp_hit_features(scene, &(gp_hit){0}, found, 4), 0);
+    test_picker_end(picker);
+}
+
+TEST(instances_have_features_and_a_faulty_set_keeps_its_number)
+{
+    test_gltf gltf;
+    test_add_triangle(&gltf);
+    test_gltf_floats(&gltf, "VEC3", 3, (float[]){0, 0, 0, 3, 0, 0, 6, 0, 0});
+    test_gltf_floats(&gltf, "SCALAR", 3, (float[]){7, 9, 7});
+    test_gltf_json(&gltf,
+                   "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
+                   "'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':"
+                   "{'TRANSLATION':1,'_FEATURE_ID_0':2}},'EXT_instance_features':{"
+                   "'featureIds':[{'attribute':0},{'attribute':5},{'propertyTable':3}]}}}]");
+    gp_model *model = test_gltf_load(&gltf);
+    CHECK(test_warns(model, "/nodes/0/extensions/EXT_instance_features/featureIds/1/attribute",
+                     "_FEATURE_ID_5"));
+    gp_picker *picker = test_picker_over(model, (gp_allocator){0});
+    gp_scene *scene = gp_picker_scene(picker);
+    CHECK_EQUAL(hit_at(picker, 3.2, 0.2).feature_id, 9);
+    gp_hit hit = hit_at(picker, 6.2, 0.2);
+    gp_feature found[3];
+    REQUIRE(gp_hit_features(scene, &hit, found, 3) == 2);
+    CHECK(found[0].id == 7 && found[1].set == 2 && found[1].id == 2 && found[1].table == GP_NONE);
+    gp_highlights parts = {0};
+    CHECK_OK(gp_feature_find(scene, &hit, 0, &parts, NULL));
+    CHECK(parts.count == 2 && parts.items[0].target.instance == 0 &&
+          parts.items[1].target.instance == 2);
+    gp_highlights_free(&parts);
+    test_picker_end(picker);
+}
+
+TEST(a_hidden_feature_is_not_picked_and_a_table_reaches_every_node)
+{
+    gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
+    gp_scene *scene = gp_picker_scene(picker);
+    gp_hit hit = hit_at(picker, -1.4, 0);
+    gp_highlights room = {0}, texels = {0};
+    CHECK_OK(gp_feature_find(scene, &hit, 0, &room, NULL));
+    CHECK_OK(gp_feature_find(scene, &hit, 1, &texels, NULL));
+    CHECK_OK(gp_scene_set_visibility(scene, room.items, room.count, GP_PRESENCE_HIDDEN, NULL));
+    CHECK_TEXT(columns(picker, 0), ".#.#");
+    CHECK_TEXT(columns(picker, 10), ".#.#");
+    CHECK(gp_scene_set_visibility(scene, texels.items, texels.count, GP_PRESENCE_HIDDEN, NULL) ==
+          GP_ERROR_UNSUPPORTED);
+    CHECK_OK(gp_scene_set_visibility(scene, room.items, room.count, GP_PRESENCE_INHERIT, NULL));
+    CHECK_OK(gp_scene_set_visibility(scene, texels.items, texels.count, GP_PRESENCE_HIDDEN, NULL));
+    CHECK_TEXT(columns(picker, 0), ".###");
+    CHECK_TEXT(columns(picker, 10), "####");
+    gp_feature_options more = {.set = 1, .ids = (uint32_t[]){261, 7, 261}, .id_count = 3};
+    CHECK_OK(gp_features_find(scene, &more, &texels, NULL));
+    CHECK_OK(gp_scene_set_visibility(scene, texels.items, texels.count, GP_PRESENCE_GHOST, NULL));
+    CHECK_TEXT(columns(picker, 0), ".#..");
+    CHECK_TEXT(columns(picker, 10), "##..");
+    gp_highlights_free(&room);
+    gp_highlights_free(&texels);
+    test_picker_end(picker);
+}
+
+TEST(a_map_has_the_features_faces_and_pieces_that_picks_give)
+{
+    enum { SIDE = 12, PIXELS = SIDE * SIDE };
+    gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
+    gp_camera camera = test_camera_at(0, 0, 6, 5);
+    CHECK_OK(gp_camera_resize(&camera, SIDE, SIDE, NULL));
+    int32_t indices[5][PIXELS], faces[PIXELS], pieces[PIXELS];
+    int64_t ids[PIXELS];
+    double weights[3 * PIXELS];
+    gp_map_layers map = {.placement = indices[0],
+                         .node = indices[1],
+                         .instance = indices[2],
+                         .primitive = indices[3],
+                         .element = indices[4],
+                         .barycentric = weights};
+    CHECK_OK(gp_map(picker, &camera, NULL, &map, NULL));
+    CHECK_OK(gp_map_features(picker, &map, SIDE, SIDE, &(gp_feature_map_options){.set = 1},
+                             &(gp_feature_layers){ids, faces, .piece = pieces}, NULL));
+    static const int64_t by_column[4] = {5, 6, 7, 261};
+    gp_face face = {0};
+    int hits = 0;
+    for (int i = 0; i < PIXELS; i++) {
+        gp_hit hit;
+        int row = i / SIDE;
+        CHECK_OK(gp_pick(picker, &camera, (gp_vec2){i % SIDE + 0.5, row + 0.5}, NULL, &hit, NULL));
+        CHECK_EQUAL(ids[i], hit.kind ? by_column[hit.element / 2] : -1);
+        CHECK_EQUAL(pieces[i], hit.kind ? 0 : -1);
+        if (!hit.kind || !hit.has_feature_id) continue;
+        CHECK_OK(gp_face_find(picker, &hit, NULL, &face, NULL));
+        CHECK_EQUAL(faces[i], face.id);
+        hits++;
+    }
+    CHECK(hits > 20);
+    gp_face_free(&face);
+    test_picker_end(picker);
+}

@@ -1,0 +1,186 @@
+#include "feature_strip.h"
+
+#include <stdlib.h>
+
+typedef struct bytes {
+    const void *data;
+    size_t size;
+} bytes;
+
+#define OF(type, ...)                                                                              \
+    {                                                                                              \
+        (const type[]){__VA_ARGS__}, sizeof((const type[]){__VA_ARGS__})                           \
+    }
+#define NUMBER(type, component) "'type':'" #type "','componentType':'" #component "'"
+
+/* A table of two rows with a property p, and a sound one after it. */
+typedef struct column {
+    const char *property, *stored;
+    bytes views[3]; /* values, then 1 and 2 */
+    const char *rows[2];
+} column;
+
+static gp_model *load_column(const column *given)
+{
+    test_gltf gltf = {0};
+    for (int i = 0; i < 4; i++) {
+        bytes view = i < 3 && given->views[i].size ? given->views[i] : (bytes){"\1", 1};
+        test_gltf_accessor(&gltf, GP_COMPONENT_UINT8, false, "SCALAR", view.size, view.data);
+    }
+    test_gltf_json(&gltf,
+                   "'extensionsRequired':['EXT_structural_metadata'],"
+                   "'extensions':{'EXT_structural_metadata':{'schema':{'enums':{'e':{'valueType':"
+                   "'INT8','values':[{'name':'oak','value':-1},{'name':'none','value':4}]}},"
+                   "'classes':{'c':{'properties':{'p':{%s},'q':{'type':'BOOLEAN'}}}}},"
+                   "'propertyTables':[{'name':'t','class':'c','count':2,'properties':{%s%s%s"
+                   "'q':{'values':3}}}]}}",
+                   given->property, given->stored ? "'p':{'values':0" : "",
+                   given->stored ? given->stored : "", given->stored ? "}," : "");
+    return test_gltf_load(&gltf);
+}
+
+static void check_rows(const gp_model *model, const char *const rows[2])
+{
+    for (uint32_t row = 0; row < 2; row++) {
+        char got[200];
+        test_text wanted = {0};
+        test_print(&wanted, "{%s%s%s\"q\":%s}", rows[row] ? "\"p\":" : "",
+                   rows[row] ? rows[row] : "", rows[row] ? "," : "", row ? "false" : "true");
+        CHECK_EQUAL(gp_model_properties(model, 0, row, got, sizeof got), strlen(wanted.data));
+        CHECK_TEXT(got, wanted.data);
+        free(wanted.data);
+    }
+}
+
+TEST(every_type_of_property_reads_as_json)
+{
+    const column cases[] = {
+        {NUMBER(SCALAR, INT8), "", {OF(int8_t, -128, 127)}, {"-128", "127"}},
+        {NUMBER(SCALAR, UINT32), "", {OF(uint32_t, 0, UINT32_MAX)}, {"0", "4294967295"}},
+        {NUMBER(SCALAR, INT64),
+         "",
+         {OF(int64_t, INT64_MIN, 9007199254740993)},
+         {"-9223372036854775808", "9007199254740993"}},
+        {NUMBER(SCALAR, UINT64) ",'noData':18446744073709551615",
+         "",
+         {OF(uint64_t, UINT64_MAX - 1, UINT64_MAX)},
+         {"18446744073709551614", NULL}},
+        {NUMBER(SCALAR, FLOAT64), "", {OF(double, 0.1, NAN)}, {"0.1", "null"}},
+        {NUMBER(SCALAR, FLOAT32) ",'noData':0.1,'default':7,'scale':2",
+         "",
+         {OF(float, 0.1F, 1.25F)},
+         {"7", "2.5"}},
+        {NUMBER(VEC2, INT16) ",'normalized':true",
+         "",
+         {OF(int16_t, -32768, 32767, 0, -32767)},
+         {"[-1.0,1.0]", "[0.0,-1.0]"}},
+        {NUMBER(VEC2, UINT8) ",'normalized':true,'offset':[1,2],'scale':[9,9]",
+         ",'scale':[10,20]",
+         {OF(uint8_t, 0, 255, 255, 0)},
+         {"[1.0,22.0]", "[11.0,2.0]"}},
+        {NUMBER(MAT2, UINT8) ",'noData':[5,6,7,8]",
+         "",
+         {OF(uint8_t, 5, 6, 7, 4, 5, 6, 7, 8)},
+         {"[5,6,7,4]", NULL}},
+        {NUMBER(VEC2, FLOAT32) ",'array':true,'count':2,'offset':[[1,2],[3,4]]",
+         "",
+         {OF(float, 0, 0, 0, 0, 1, 1, 1, 1)},
+         {"[[1.0,2.0],[3.0,4.0]]", "[[2.0,3.0],[4.0,5.0]]"}},
+        {NUMBER(VEC2, UINT16) ",'array':true",
+         ",'arrayOffsets':1,'arrayOffsetType':'UINT64'",
+         {OF(uint16_t, 1, 2, 3, 4), OF(uint64_t, 0, 0, 2)},
+         {"[]", "[[1,2],[3,4]]"}},
+        {"'type':'BOOLEAN','array':true,'count':5",
+         "",
+         {OF(uint8_t, 0x21, 0x02)},
+         {"[true,false,false,false,false]", "[true,false,false,false,true]"}},
+        {"'type':'STRING'",
+         ",'stringOffsets':1",
+         {{"\"\033\0\xc3\xa9<\xe2\x82", 8}, OF(uint32_t, 0, 5, 8)},
+         {"\"\\\"\\u001b\\u0000\xc3\xa9\"", "\"<\\ufffd\\ufffd\""}},
+        {"'type':'STRING','noData':'','default':'?'",
+         ",'stringOffsets':1,'stringOffsetType':'UINT8'",
+         {{"a", 1}, OF(uint8_t, 0, 0, 1)},
+         {"\"?\"", "\"a\""}},
+        {"'type':'STRING','array':true",
+         ",'arrayOffsets':1,'stringOffsets':2",
+         {{"abcd", 4}, OF(uint32_t, 0, 2, 3), OF(uint32_t, 0, 1, 3, 4)},
+         {"[\"a\",\"bc\"]", "[\"d\"]"}},
+        {"'type':'ENUM','enumType':'e','noData':'none'",
+         "",
+         {OF(int8_t, -1, 4)},
+         {"\"oak\"", NULL}},
+        {"'type':'ENUM','enumType':'e','array':true,'count':2",
+         "",
+         {OF(int8_t, -1, 4, 3, -1)},
+         {"[\"oak\",\"none\"]", "[3,\"oak\"]"}},
+        {NUMBER(VEC2, UINT8) ",'default':[1,2]", NULL, {{0}}, {"[1,2]", "[1,2]"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("%s", cases[i].property);
+        gp_model *model = load_column(&cases[i]);
+        CHECK(!gp_model_warning(model, 0));
+        check_rows(model, cases[i].rows);
+        CHECK_EQUAL(gp_model_properties(model, 0, 2, NULL, 0), 2);
+        CHECK_TEXT(gp_model_property_table(model, 0)->name, "t");
+        CHECK(!gp_model_property_table(model, 1));
+        gp_model_release(model);
+    }
+}
+
+TEST(a_faulty_property_is_left_out_with_a_warning)
+{
+    const column cases[] = {
+        {NUMBER(SCALAR, FLOAT64), "", {OF(double, 1)}, {"holds 1 of 2"}},
+        {NUMBER(VEC9, UINT8), "", {OF(uint8_t, 1, 2)}, {"VEC9"}},
+        {"'type':'SCALAR'", "", {OF(uint8_t, 1, 2)}, {"componentType"}},
+        {"'type':'ENUM','enumType':'f'", "", {OF(uint8_t, 1, 2)}, {"enums"}},
+        {"'type':'STRING'", "", {{"ab", 2}}, {"stringOffsets"}},
+        {"'type':'STRING'",
+         ",'stringOffsets':1",
+         {{"ab", 2}, OF(uint32_t, 0, 2, 1)},
+         {"goes back"}},
+        {"'type':'STRING'", ",'stringOffsets':1", {{"ab", 2}, OF(uint32_t, 0, 1, 99)}, {"of 99"}},
+        {"'type':'STRING','array':true",
+         ",'arrayOffsets':1,'stringOffsets':2,'arrayOffsetType':'UINT64'",
+         {{"ab", 2}, OF(uint64_t, 0, 1, UINT64_MAX), OF(uint32_t, 0, 1)},
+         {"too short"}},
+        {NUMBER(MAT4, FLOAT64) ",'array':true,'count':4294967295",
+         "",
+         {OF(double, 1)},
+         {"holds 0"}},
+        {NUMBER(VEC2, FLOAT32) ",'scale':2", "", {OF(float, 1, 2, 3, 4)}, {"shape"}},
+        {NUMBER(SCALAR, UINT8), ",'arrayOffsets':44", {OF(uint8_t, 1, 2)}, {"no buffer view 44"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("%s", cases[i].rows[0]);
+        gp_model *model = load_column(&cases[i]);
+        const gp_warning *warning = gp_model_warning(model, 0);
+        CHECK(warning && strstr(warning->message, cases[i].rows[0]) &&
+              strstr(warning->where, "/EXT_structural_metadata/"));
+        check_rows(model, (const char *[]){NULL, NULL});
+        gp_model_release(model);
+    }
+}
+
+TEST(nodes_take_properties_by_name_and_hand_them_down)
+{
+    static const char json[] = "\xef\xbb\xbf{\"other\":{},\"near\":{\"id\":12345678901234567890}}";
+    gp_model *model = test_feature_strip();
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    uint32_t matched = 0;
+    CHECK_OK(gp_scene_set_properties(scene, 0, json, strlen(json), &matched, NULL));
+    CHECK_EQUAL(matched, 1);
+    static const char *const faulty[] = {"", "[]", "{\"near\":3}", "{\"near\":{"};
+    for (size_t i = 0; i < COUNT_OF(faulty); i++)
+        CHECK(gp_scene_set_properties(scene, 0, faulty[i], strlen(faulty[i]), NULL, NULL) ==
+              GP_ERROR_FORMAT);
+    char text[64];
+    gp_scene_properties(scene, 0, 1, text, sizeof text);
+    CHECK_TEXT(text, "{\"id\":12345678901234567890}");
+    CHECK_OK(gp_scene_set_properties(scene, 0, NULL, 0, NULL, NULL));
+    CHECK_EQUAL(gp_scene_properties(scene, 0, 0, text, sizeof text), 0);
+    gp_scene_destroy(scene);
+    gp_model_release(model);
+}
