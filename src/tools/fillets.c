@@ -17,6 +17,7 @@ typedef struct facet {
     double soft_length;  /* of its border that is no crease */
     double wider_length; /* of that, beside far narrower facets */
     double curvature;    /* the most across that */
+    double least_curvature;
     uint32_t parent, triangles;
 } facet;
 
@@ -111,12 +112,14 @@ static bool is_plane(const facet *of)
     return of->triangles > 1 && of->wider_length > of->soft_length / 2;
 }
 
-/* A wall's triangles that touch a fillet seem more curved than those between them, so a fillet must
- * also be cut finer. */
-static bool ends_at(const facet *face, const facet *next, double area, double next_area)
+static double curvature_of(const facet *of)
 {
-    return is_plane(face) ||
-           (next->curvature > CURVATURE_JUMP * face->curvature && area > AREA_JUMP * next_area);
+    return gpi_max(of->curvature, of->least_curvature);
+}
+
+static bool ends_at(const facet *face, const facet *next)
+{
+    return is_plane(face) || curvature_of(next) > CURVATURE_JUMP * curvature_of(face);
 }
 
 static void mark_borders(const survey *work, uint8_t *borders)
@@ -124,8 +127,13 @@ static void mark_borders(const survey *work, uint8_t *borders)
     soft_edge edge;
     for (uint32_t side = 0; side < work->side_count; side++) {
         if (!find_soft_edge(work, side, &edge)) continue;
-        edge.own->soft_length += edge.length;
-        if (edge.curvature > edge.own->curvature) edge.own->curvature = edge.curvature;
+        facet *own = edge.own;
+        if (!own->soft_length || edge.curvature < own->least_curvature)
+            own->least_curvature = edge.curvature;
+        own->soft_length += edge.length;
+        /* The bend toward a much finer triangle is the fillet's, and not the wall's. */
+        if (edge.areas[0] <= AREA_JUMP * edge.areas[1])
+            own->curvature = gpi_max(own->curvature, edge.curvature);
     }
     for (uint32_t side = 0; side < work->side_count; side++)
         if (find_soft_edge(work, side, &edge) &&
@@ -133,8 +141,7 @@ static void mark_borders(const survey *work, uint8_t *borders)
             edge.own->wider_length += edge.length;
     for (uint32_t side = 0; side < work->side_count; side++)
         if (find_soft_edge(work, side, &edge) &&
-            (ends_at(edge.own, edge.other, edge.areas[0], edge.areas[1]) ||
-             ends_at(edge.other, edge.own, edge.areas[1], edge.areas[0])))
+            (ends_at(edge.own, edge.other) || ends_at(edge.other, edge.own)))
             borders[side / 3] |= (uint8_t)(1U << side % 3);
 }
 

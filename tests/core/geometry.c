@@ -527,6 +527,14 @@ TEST(ids_name_features_and_faces)
         CHECK_EQUAL(face.element_count, step ? 4 : 3);
         CHECK_NEAR(face.area, step ? 2 : 1.5, 1e-9);
     }
+    CHECK_OK(gp_geometry_set_range(geometry_of(picker), 3, 2, NULL));
+    gp_hit hit = over_element(picker, 4);
+    CHECK_OK(gp_face_find(picker, &hit, NULL, &face, NULL));
+    CHECK(face.element_count == 2 && face.id == 3);
+    CHECK_OK(gp_face_find(picker, &hit, &(gp_face_options){.ignore_ids = true}, &face, NULL));
+    CHECK(face.id >= 3);
+    CHECK_OK(gp_piece_find(picker, &hit, &face, NULL));
+    CHECK(face.id >= 3);
     gp_face_free(&face);
     test_picker_end(picker);
 }

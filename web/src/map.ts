@@ -83,7 +83,8 @@ export function map<K extends keyof MapLayers>(
           .filter(({ name }) => DERIVED.includes(name) === derived)
           .map(({ name, at }) => [name, at]),
       );
-    const { featureSet, face, ...rest } = given(options, 'options') ? options : {};
+    given(options, 'options');
+    const { featureSet, face, ...rest } = options ?? {};
     c.map(instance, picker, camera, rest, addresses(false));
     if (derives)
       c.mapFeatures(

@@ -28,7 +28,7 @@ const MODULES = { picker: ['index.js', 'geometry.js'], viewer: ['viewer.js', 'ge
  * whole, so these keep declarations out of the entry points that do not use them.
  * @type {Record<string, RegExp>} */
 const BINDINGS = {
-  view: /^(render|view)\.h |_renderer_/,
+  view: /^(render|view)\.h (?!gp_highlight$)|_renderer_/,
   geometry: /^(geometry|raycast|proximity)\.h /,
 };
 

@@ -1,6 +1,6 @@
 import { wrong } from '../core/checks.js';
 import type { Item } from '../features.js';
-import type * as v from '../generated/view.js';
+import type * as c from '../generated/api.js';
 import type { Model } from '../model.js';
 import type { Picker } from '../picker.js';
 
@@ -10,7 +10,7 @@ export function toHighlights(
   picker: Picker,
   items: readonly Item[],
   main: Model | null = null,
-): v.Highlight[] {
+): c.Highlight[] {
   if (!Array.isArray(items)) wrong('items', 'an array, such as [{ node: 0 }]', items);
   return (items as Item[]).map((item) => toHighlight(picker, item, main));
 }
@@ -19,7 +19,7 @@ export function toHighlight(
   picker: Picker,
   item: Item,
   main: Model | null = null,
-): Required<Pick<v.Highlight, 'target'>> & v.Highlight {
+): Required<Pick<c.Highlight, 'target'>> & c.Highlight {
   const model = picker.model(item?.placement ?? (main ?? picker.models.at(0))?.placement ?? 0);
   return model.highlight(item);
 }

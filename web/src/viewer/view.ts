@@ -3,6 +3,7 @@ import type { Codec } from '../core/codec.js';
 import { list, u32 } from '../core/codec.js';
 import type { Instance } from '../core/instance.js';
 import type { Address } from '../core/values.js';
+import { gp_highlight } from '../generated/api.js';
 import * as v from '../generated/view.js';
 import { ViewStateAt } from '../generated/view.js';
 import type { Picker } from '../picker.js';
@@ -49,7 +50,7 @@ export class View {
 
   get selection(): Selected[] {
     const count = this.read(u32, ViewStateAt.selectionCount);
-    const items = this.read(list(v.gp_highlight), ViewStateAt.selection, count);
+    const items = this.read(list(gp_highlight), ViewStateAt.selection, count);
     return items.map(
       ({ target, elements, featureSet }) =>
         ({ ...target, elements, ...(featureSet != null && { featureSet }) }) as Selected,

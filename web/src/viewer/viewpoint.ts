@@ -23,6 +23,8 @@ export interface ViewpointItem {
   primitive?: number;
   material?: number | null;
   withoutSubtree?: boolean;
+  /** The runs are of ids in this set, which lies in a texture. */
+  featureSet?: number;
   /** Pairs of a first element and a count. */
   runs?: [number, number][];
 }

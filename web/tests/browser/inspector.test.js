@@ -375,7 +375,10 @@ test('features are shown, searched, coloured and hidden by their properties', as
   await page.getByRole('tab', { name: 'Properties' }).click();
   await page.selectOption('#property', 'use');
   await frames(page);
-  const hues = [await hueAt(page, ...(await at(0, 0, 0))), await hueAt(page, ...(await at(1, 0, 0)))];
+  const hues = [
+    await hueAt(page, ...(await at(0, 0, 0))),
+    await hueAt(page, ...(await at(1, 0, 0))),
+  ];
   assert.deepEqual(hues, ['red', 'blue']);
   await page.getByTitle('Hide shop').click();
   await page.getByTitle('Show shop').waitFor();

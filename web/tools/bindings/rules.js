@@ -12,7 +12,7 @@ export const OPEN = /^gp_(hit|camera|ray|box)$/;
 export const LIKE = /^gp_(ray|box|plane)$/;
 /** Indices that a result always has. */
 export const NEVER_NONE =
-  /^gp_(hit|part)\.(node|mesh|primitive)$|^gp_(selected|object|anchor)\.node$|^gp_(need|attribute)\.|\.(children|nodes|joints)$/;
+  /^gp_(hit|part)\.(node|mesh|primitive)$|^gp_(selected|object|anchor)\.node$|^gp_feature\.set$|^gp_(need|attribute)\.|\.(children|nodes|joints)$/;
 /** Parameters and fields that stay addresses. */
 export const ADDRESSES =
   /^gp_raycast\w*\.(hits|counts)$|^gp_ray_hits(_free)?\.|^gp_rays\.from$|^gp_(closest_point|winding_number|contains|signed_distance)\.(closest|positions|numbers|inside|distances)$|^gp_surface_attributes\.|^gp_surface_describe\.points$|^gp_loader_\w+\.needs?$|^gp_accessor_read_\w+\.(accessor|values)$|^gp_scene_get_weights\.weights$|^gp_model_element_vertices\.vertices$|^gp_anchor_to_text\.text$|^gp_model_accessor\.$|\.rgba$|^gp_renderer_read_ids\.ids$|^gp_(map|feature)_layers\.|^gp_node\.weights$|^gp_primitive\.variant_materials$|^gp_primitive_arrays\.|^gp_view_get_state\.$|^gp_view_set_settings\.settings$/;
