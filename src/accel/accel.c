@@ -5,9 +5,9 @@
 #include "accel/search.h"
 #include "accel/static_build.h"
 #include "accel/static_level.h"
-#include "accel/static_linked.h"
 #include "accel/top_level.h"
 #include "base/error.h"
+#include "base/linked.h"
 
 gpi_accel *gpi_accel_create(gp_scene *scene, gpi_memory *memory, gp_tier max_tier, gpi_isa isa)
 {

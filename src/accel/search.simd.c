@@ -7,11 +7,11 @@
 #include "accel/policy.h"
 #include "accel/screen.h"
 
-#include "accel/static_linked.h"
 #include "accel/static_traverse.h"
 #include "accel/top_level.h"
 #include "accel/traverse.h"
 #include "accel/treelet.h"
+#include "base/linked.h"
 
 static gpi_ref next_by_ray(gpi_traversal *traversal, const gpi_local *local, double farthest)
 {

@@ -3,6 +3,7 @@
 #include "accel/deformed_cache.h"
 #include "accel/policy.h"
 #include "accel/static_build.h"
+#include "base/linked.h"
 #include "scene/motion_bounds.h"
 
 void gpi_top_level_evict(gpi_accel *accel, uint32_t first, uint32_t end, bool occupied)
@@ -90,7 +91,7 @@ static void take_part(fitting *work, uint32_t slot, bool swept)
     const gpi_part *part = &accel->scene->parts[slot];
     bool timed = gpi_part_follows_time(part);
     gp_box box = {0};
-    swept = swept && timed && swept_box(work, part, &box);
+    swept = gpi_clips_are_linked && swept && timed && swept_box(work, part, &box);
     if (!swept) box = tight_box(part);
     if (!gpi_tlas_prim_ref(&accel->dynamic, box, slot, &work->refs[work->count])) {
         gpi_top_level_evict(accel, slot, slot + 1, true);

@@ -1,6 +1,7 @@
 #include "scene/animation.h"
 
 #include "base/error.h"
+#include "base/linked.h"
 
 /* Targets are numbered in one run: materials, lights, cameras, nodes. */
 typedef struct gpi_clips {
@@ -89,7 +90,7 @@ static gpi_clips *bind_clips(gpi_memory *memory, const gp_model *model)
 
 gpi_channels gpi_clip_channels(const gpi_placement *placement, gp_kind kind, int32_t index)
 {
-    if (!placement->plays) return (gpi_channels){0};
+    if (!gpi_clips_are_linked || !placement->plays) return (gpi_channels){0};
     const gpi_clips *clips = placement->shared->clips;
     const uint32_t *range = clips->first + first_target(placement->model, kind) + index;
     const gpi_channel *first = clips->channels + range[0], *end = clips->channels + range[1];

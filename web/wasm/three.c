@@ -2,7 +2,7 @@
  * touch, and three.js's own arithmetic then decides. Each tree is a scene of one geometry, which is
  * asked in its own space. Arrays are borrowed. */
 #include "accel/accel.h"
-#include "accel/static_linked.h"
+#include "base/linked.h"
 #include "import.h"
 
 #include <glpick/geometry.h>
@@ -33,7 +33,7 @@ typedef struct search {
     uint32_t count;
 } search;
 
-const bool gpi_static_is_linked = false;
+const bool gpi_static_is_linked = false, gpi_clips_are_linked = false;
 
 static gpi_memory memory;
 static exchange shared;
