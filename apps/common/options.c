@@ -143,7 +143,7 @@ const app_option app_options[] = {
 
     HEADING("What is hit"),
     {"clip", "A,B,C,D", ANY, &clip, AT(section), "keep Ax + By + Cz + D >= 0; up to six planes", NULL},
-    {"cap", NULL, ANY, &flag, AT(section.cap), "fill the solids that --clip cuts", NULL},
+    {"cap", NULL, ANY, &flag, AT(section.cap), "fill the opaque solids that --clip cuts", NULL},
     {"hidden", NULL, ANY, &flag, AT(pick.include_hidden), "include the nodes that the file marks invisible", NULL},
     {"hover", NULL, DRAWN, &flag, AT(hover), "heed hoverability in place of selectability", NULL},
     {"through-glass", NULL, DRAWN, &flag, AT(pick.through_glass), "let the ray through transmissive materials", NULL},
@@ -161,6 +161,9 @@ const app_option app_options[] = {
     {"exposure", "STOPS", DRAWN, &stops, AT(draw.exposure), "brighter or darker (0)", NULL},
     {"physical-lights", NULL, DRAWN, &flag, AT(draw.physical_lights), "take the files' lights in lux and candela, undimmed", NULL},
     {"tone-mapping", "NAME", DRAWN, &choice, AT(draw.tone_mapping), "neutral (Khronos PBR Neutral, the default) or none", tone_mappings},
+    {"edges", NULL, DRAWN, &flag, AT(draw.edges), "draw creases, silhouettes and the borders of parts", NULL},
+    {"cut-outlines", NULL, DRAWN, &flag, AT(draw.cut_outlines), "outline what --clip cuts", NULL},
+    {"ground-shadow", NULL, DRAWN, &flag, AT(draw.ground_shadow), "draw a soft shadow under the scene", NULL},
     {"samples", "N", DRAWN, &samples, AT(draw.samples), "antialiasing; 1 is none (4)", NULL},
     {"point-size", "PX", DRAWN, &width, AT(draw.point_size), "how large points are drawn (3)", NULL},
     {"line-width", "PX", DRAWN, &width, AT(draw.line_width), "how wide lines are drawn (1)", NULL},

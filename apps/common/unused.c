@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LIGHTING "environment exposure physical-lights tone-mapping"
+#define LIGHTING                                                                                   \
+    "environment exposure physical-lights tone-mapping edges cut-outlines ground-shadow"
 #define HIGHLIGHT_STYLE "highlight-fill highlight-outline highlight-width"
 #define PICTURE "color background highlight samples show " HIGHLIGHT_STYLE " " LIGHTING
 #define DRAWN_SIZES "point-size line-width"

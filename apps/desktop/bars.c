@@ -96,6 +96,14 @@ static void show_view_menu(viewer *app)
         memcpy(settings.draw.background, backgrounds[!light], sizeof *backgrounds);
         changed = true;
     }
+    static const char *const aids[] = {"Edges", "Cut outlines", "Ground shadow"};
+    bool *drawn[] = {&settings.draw.edges, &settings.draw.cut_outlines,
+                     &settings.draw.ground_shadow};
+    for (int i = 0; i < 3; i++)
+        if (ui_menu_item(11 + i, aids[i], NULL, *drawn[i])) {
+            *drawn[i] = !*drawn[i];
+            changed = true;
+        }
     if (changed) viewer_change(app, &settings);
     if (ui_menu_item(7, "Hide the panels", "Tab", false)) viewer_toggle_panels(app);
     ui_rule();

@@ -145,6 +145,10 @@ void describe_view(app_text *text, const viewer *app)
         add_option(text, "clip",
                    (double[]){plane->normal.x, plane->normal.y, plane->normal.z, plane->offset}, 4);
     if (section.plane_count && section.cap) app_say(text, " --cap");
+    const gp_draw_options *draw = &app->state->settings.draw;
+    if (draw->edges) app_say(text, " --edges");
+    if (draw->cut_outlines) app_say(text, " --cut-outlines");
+    if (draw->ground_shadow) app_say(text, " --ground-shadow");
     uint32_t presences = 0;
     for (size_t i = 0; i < opened->stage.count; i++)
         presences |= gp_view_get_presences(app->view, &(gp_target){.placement = (gp_placement)i});

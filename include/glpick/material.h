@@ -63,7 +63,8 @@ typedef struct gp_material {
     double iridescence, iridescence_ior, iridescence_thickness_min, iridescence_thickness_max;
     double anisotropy_strength, anisotropy_rotation;
     gp_texture_use textures[GP_TEXTURE_SLOT_CAPACITY]; /* by gp_texture_slot */
-    uint64_t reserved[16];
+    double dispersion;                                 /* 20 over the Abbe number */
+    uint64_t reserved[15];
 } gp_material;
 
 /* Sets every field to glTF's default material. Start a material of your own from this. */

@@ -53,7 +53,8 @@ typedef enum gp_material_field {
     GP_FIELD_IRIDESCENCE_THICKNESS_MIN = 1 << 24,
     GP_FIELD_IRIDESCENCE_THICKNESS_MAX = 1 << 25,
     GP_FIELD_ANISOTROPY_STRENGTH = 1 << 26,
-    GP_FIELD_ANISOTROPY_ROTATION = 1 << 27
+    GP_FIELD_ANISOTROPY_ROTATION = 1 << 27,
+    GP_FIELD_DISPERSION = 1 << 28
 } gp_material_field;
 
 /* Each field is taken from the narrowest target that sets it: primitive, instance, node, nearest
@@ -88,7 +89,7 @@ GP_API gp_status gp_scene_clear_overrides(gp_scene *scene, gp_placement placemen
 typedef struct gp_section {
     gp_plane planes[GP_SECTION_PLANES];
     uint32_t plane_count;
-    bool cap; /* a closed solid that is cut is drawn filled, and picked on the plane */
+    bool cap; /* an opaque solid that is cut is drawn filled, and picked on the plane */
     uint64_t reserved[4];
 } gp_section;
 

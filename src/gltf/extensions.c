@@ -10,6 +10,7 @@ static bool is_supported(const char *name)
         "KHR_materials_pbrSpecularGlossiness\0KHR_materials_ior\0KHR_materials_specular\0"
         "KHR_materials_clearcoat\0KHR_materials_sheen\0KHR_materials_transmission\0"
         "KHR_materials_volume\0KHR_materials_iridescence\0KHR_materials_anisotropy\0"
+        "KHR_materials_dispersion\0"
         "KHR_mesh_quantization\0KHR_meshopt_compression\0KHR_node_hoverability\0"
         "KHR_node_selectability\0KHR_node_visibility\0KHR_texture_basisu\0KHR_texture_transform\0"
         "KHR_xmp_json_ld\0EXT_mesh_features\0EXT_mesh_gpu_instancing\0EXT_meshopt_compression\0"

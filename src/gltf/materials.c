@@ -70,6 +70,7 @@ static const gpi_field material_fields[] = {
                           TEXTURE("thicknessTexture", THICKNESS),
                           NUMBER("attenuationDistance", attenuation_distance),
                           COLOR("attenuationColor", attenuation_color)),
+               GPI_NESTED("KHR_materials_dispersion", NUMBER("dispersion", dispersion)),
                GPI_NESTED("KHR_materials_iridescence", NUMBER("iridescenceFactor", iridescence),
                           TEXTURE("iridescenceTexture", IRIDESCENCE),
                           NUMBER("iridescenceIor", iridescence_ior),

@@ -191,7 +191,8 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
     bool alone = solid == GPI_SOLID_ALONE;
     if (solid == GPI_SOLID_NONE || (alone && work->first_object > 0)) return false;
     /* A part that lets the ray through still closes the solid that it shares with others. */
-    work->can_hit = gpi_surface_init(&work->surface, work->filter, posed);
+    work->can_hit = gpi_surface_init(&work->surface, work->filter, posed) &&
+                    !gpi_cap_is_open(&work->surface.part_filter.resolved);
     if ((!work->can_hit && alone) || !may_hold_entry(work)) return false;
     work->by_parity = gpi_solid_is_by_parity(posed->part);
     gpi_rounding_init(&work->rounding, &posed->pose, work->filter->view.origin);

@@ -19,6 +19,14 @@ void gpi_cap_place(const gpi_hit_filter *filter, const gpi_sheared_ray *ray,
  * back face of a part that is. */
 bool gpi_cap_may_fill(const gpi_surface *surface);
 
+/* A see-through solid is left open, so that a room's volume does not hide its furniture. */
+static inline bool gpi_cap_is_open(const gpi_resolved_material *resolved)
+{
+    const gp_material *material = resolved->material;
+    return resolved->opacity < 1 || material->transmission > 0 ||
+           (material->alpha_mode == GP_ALPHA_BLEND && material->base_color[3] < 1);
+}
+
 /* The depth at which a ray enters what the section keeps, or INFINITY when no plane is there or in
  * reach. */
 double gpi_cap_depth(const gpi_hit_filter *filter, const gpi_sheared_ray *ray);

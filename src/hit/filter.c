@@ -16,7 +16,7 @@ gp_status gpi_hit_filter_init(gpi_hit_filter *filter, const gp_scene *scene,
             error, "radius and blend_threshold must be finite, and max_distance not negative");
     filter->options = options;
     filter->only = NULL;
-    filter->geometric = filter->both_sides = false;
+    filter->geometric = filter->both_sides = filter->as_drawn = false;
     filter->min_distance = filter->world_radius = 0;
     filter->from = NULL;
     if (options->has_placement)
@@ -91,9 +91,9 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
     if (missing && !is_excused(filter, placement->model, missing, part_filter->blocks))
         return false;
     part_filter->tests_alpha = false;
-    if (filter->geometric ? resolved->presence == GP_PRESENCE_HIDDEN
-                          : resolved->presence != GP_PRESENCE_SHOWN && !part_filter->blocks)
-        return false;
+    bool stops = resolved->presence == GP_PRESENCE_SHOWN || part_filter->blocks ||
+                 (filter->as_drawn && resolved->presence == GP_PRESENCE_PASSIVE);
+    if (filter->geometric ? resolved->presence == GP_PRESENCE_HIDDEN : !stops) return false;
     if (options->through_glass && resolved->material->transmission > 0) return false;
     if (!filter->geometric && !filter_alpha(filter, part->geometry, part_filter)) return false;
     if (resolved->elements && !part_filter->tests_alpha) {

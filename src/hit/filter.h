@@ -19,6 +19,7 @@ typedef struct gpi_hit_filter {
     gp_plane planes[GP_SECTION_PLANES]; /* the section, in view space */
     uint32_t plane_count;
     bool cap;
+    bool as_drawn; /* what is drawn as usual counts, though it lets rays pass */
 
     /* For the queries of raycast.h. */
     bool geometric; /* every point of a part that is not hidden counts */

@@ -30,7 +30,7 @@ gp_status gpi_check_material(const gp_material *material, uint32_t texture_count
 {
     bool valid = (uint32_t)material->alpha_mode <= GP_ALPHA_BLEND &&
                  are_finite(&material->alpha_cutoff, &material->attenuation_distance) &&
-                 !isnan(material->attenuation_distance) &&
+                 !isnan(material->attenuation_distance) && isfinite(material->dispersion) &&
                  are_finite(material->attenuation_color, material->textures);
     for (int i = 0; i < GP_TEXTURE_SLOT_CAPACITY; i++) {
         const gp_texture_use *use = &material->textures[i];

@@ -142,7 +142,8 @@ static bool collect_part(gpi_visitor *visitor, const gpi_posed_part *posed)
     gpi_tile_caps *caps = CAPS_OF(visitor, visitor);
     const gpi_sampling *sampling = caps->tile->sampling;
     /* A part that lets the ray through still closes the solid that it shares with others. */
-    bool can_hit = gpi_surface_init(&caps->surface, &sampling->filter, posed);
+    bool can_hit = gpi_surface_init(&caps->surface, &sampling->filter, posed) &&
+                   !gpi_cap_is_open(&caps->surface.part_filter.resolved);
     if (!gpi_cap_may_fill(&caps->surface) || caps->out_of_memory) return false;
     caps->out_of_memory = !GPI_RESERVE(caps->memory, caps->parts, caps->part_count + 1);
     if (caps->out_of_memory) return false;

@@ -5,9 +5,11 @@
 static void release(gp_renderer *renderer)
 {
     gpi_gl *gl = &renderer->device.gl;
-    gpi_framebuffer *targets[] = {&renderer->scene_target, &renderer->resolved, &renderer->winners,
-                                  &renderer->mask_target,  &renderer->mask,     &renderer->pixels,
-                                  &renderer->pixel_ids,    &renderer->view_ids};
+    gpi_framebuffer *targets[] = {
+        &renderer->scene_target, &renderer->resolved,     &renderer->winners,
+        &renderer->mask_target,  &renderer->mask,         &renderer->pixels,
+        &renderer->pixel_ids,    &renderer->view_ids,     &renderer->edges.mask,
+        &renderer->ground.ids,   &renderer->ground.shadow};
     for (size_t i = 0; i < GPI_COUNT_OF(targets); i++) gpi_framebuffer_delete(gl, targets[i]);
     gpi_readbacks_free(renderer);
     gpi_gpu_models_sweep(&renderer->device, renderer->scene, true);
@@ -25,7 +27,7 @@ static void release(gp_renderer *renderer)
     gpi_free(renderer->device.staged);
     renderer->device.staged = NULL;
     gl->is_taken_over = renderer->host.optional.is_known = false;
-    renderer->has_picture = false;
+    renderer->has_picture = renderer->ground.is_known = false;
 }
 
 gp_renderer *gp_renderer_create(gp_scene *scene, const gp_renderer_options *options,

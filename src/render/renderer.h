@@ -18,10 +18,25 @@ typedef struct gpi_highlights {
 typedef struct gpi_shading {
     uint8_t camera[offsetof(gp_camera, orthographic) + 1];
     uint8_t samples;
-    bool z_up;
+    bool z_up, ground_shadow;
     float point_radius, line_radius;
     float background[4]; /* glass shows it */
 } gpi_shading;
+
+/* The lines of the picture that `resolved` holds. */
+typedef struct gpi_edges {
+    gpi_framebuffer mask;
+    uint32_t kinds; /* that it holds: 1 for edges and 2 for cut outlines; 0 when it is stale */
+} gpi_edges;
+
+/* A square of ground under the scene. */
+typedef struct gpi_ground {
+    gpi_framebuffer ids, shadow;
+    gp_vec3 center;
+    double side;                      /* 0 under an empty scene */
+    uint64_t revision, list_revision; /* the scene's */
+    bool is_known, z_up, has_hidden, is_held;
+} gpi_ground;
 
 struct gp_renderer {
     gpi_memory memory;
@@ -43,6 +58,8 @@ struct gp_renderer {
     gpi_framebuffer scene_target, resolved, winners, mask_target, mask, pixels, pixel_ids, view_ids;
     bool supersampled; /* the scene's target has twice the picture's sides */
     gpi_highlights highlights[2];
+    gpi_edges edges;
+    gpi_ground ground;
 
     gpi_accel *accel;
     struct gpi_readback *readbacks;

@@ -37,7 +37,8 @@ static const struct {
               FIELD(iridescence_thickness_min),
               FIELD(iridescence_thickness_max),
               FIELD(anisotropy_strength),
-              FIELD(anisotropy_rotation)};
+              FIELD(anisotropy_rotation),
+              FIELD(dispersion)};
 
 void gpi_material_copy_fields(gp_material *to, const gp_material *from, uint64_t fields)
 {

@@ -1,6 +1,7 @@
 /* Snapping. A frustum gathers the vertices, midpoints or edges in reach, and they are then tried
  * nearest first until one is seen. */
 #include "base/error.h"
+#include "hit/cap.h"
 #include "hit/hit.h"
 #include "query/cast.h"
 #include "query/pick.h"
@@ -164,7 +165,8 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
     snap *work = (snap *)visitor;
     if (!gpi_surface_init(&work->surface, &work->uncut, posed) || work->surface.part_filter.blocks)
         return false;
-    work->capped = work->filter.cap && gpi_part_solid(posed->part);
+    work->capped = work->filter.cap && gpi_part_solid(posed->part) &&
+                   !gpi_cap_is_open(&work->surface.part_filter.resolved);
     return true;
 }
 

@@ -226,6 +226,22 @@ TEST(volume_bends_light_by_snells_law)
     rig_destroy(with);
 }
 
+TEST(dispersion_bends_blue_more_than_red)
+{
+    /* An Abbe number of 1 spreads the index from 1.5 to 2.5. */
+    rig *with = rig_of_swatch(
+        (swatch){BASE(1, 0, 0) WITH(IOR(2) "," CLEAR "," KHR(volume, "'thicknessFactor':1") "," KHR(
+                     dispersion, "'dispersion':20")),
+                 .wall = true, .lean = 0.8});
+    rig_draw(with);
+    for (int channel = 0; channel < 3; channel++) {
+        double shift = 2 * sin(0.8 - asin(sin(0.8) / (1.5 + 0.5 * channel)));
+        CHECK(rig_at(with, 1, shift - 0.09)[channel] > 200);
+        CHECK(rig_at(with, 1, shift + 0.09)[channel] < 50);
+    }
+    rig_destroy(with);
+}
+
 /* A film of index 2 on a base of index 4, by Airy's formula. */
 static double film(double thickness, double wavelength)
 {

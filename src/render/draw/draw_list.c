@@ -238,8 +238,10 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
     if (filter->cap && geometry->corners == 3 && gpi_cap_may_fill(&surface))
         item.solid = gpi_part_solid(part);
     if (item.order == GPI_UNSEEN && item.solid != GPI_SOLID_JOINED) return GP_OK;
-    item.fills = item.order != GPI_UNSEEN && part_filter->resolved.presence != GP_PRESENCE_GHOST;
     const gpi_resolved_material *resolved = &part_filter->resolved;
+    item.fills = item.order != GPI_UNSEEN && resolved->presence != GP_PRESENCE_GHOST &&
+                 !gpi_cap_is_open(resolved);
+    if (!item.fills && item.solid == GPI_SOLID_ALONE) item.solid = GPI_SOLID_NONE;
     uint32_t drawn =
         ~(1U << GP_PRESENCE_HIDDEN | (list->pass == GPI_PASS_MASK ? 0 : 1U << GP_PRESENCE_GHOST));
     item.visibility = resolved->elements;

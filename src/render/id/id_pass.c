@@ -27,8 +27,7 @@ static gp_status start_target(gp_renderer *renderer, gpi_framebuffer *target,
     return gpi_draw_caps(renderer, &renderer->scratch);
 }
 
-static gp_status draw_everything(gp_renderer *renderer, gpi_framebuffer *target,
-                                 const gpi_pass_view *view)
+gp_status gpi_draw_ids(gp_renderer *renderer, gpi_framebuffer *target, const gpi_pass_view *view)
 {
     gpi_draw_list *list = &renderer->scratch;
     gpi_draw_list_start(renderer->scene, list, GPI_PASS_IDS, &view->filter,
@@ -43,7 +42,7 @@ static gp_status draw_everything(gp_renderer *renderer, gpi_framebuffer *target,
 
 gp_status gpi_draw_view_ids(gp_renderer *renderer, const gpi_pass_view *view)
 {
-    return draw_everything(renderer, &renderer->view_ids, view);
+    return gpi_draw_ids(renderer, &renderer->view_ids, view);
 }
 
 gp_status gpi_id_request_overlap(gp_renderer *renderer, const gpi_id_request *request, double reach,
@@ -149,8 +148,8 @@ gp_status gpi_id_request_draw(gp_renderer *renderer, const gpi_id_request *reque
     gl->draw_calls = gl->elements = 0;
     GPI_TRY(request->pass == GP_ID_PASS_PIXEL
                 ? draw_clusters(renderer, request)
-                : draw_everything(renderer, whole ? &renderer->view_ids : &renderer->pixel_ids,
-                                  &request->view));
+                : gpi_draw_ids(renderer, whole ? &renderer->view_ids : &renderer->pixel_ids,
+                               &request->view));
     GL(ReadPixels)
     (whole ? (GLint)request->pixel.x : 0, whole ? (GLint)request->pixel.y : 0, 1, 1,
      GL_RGBA_INTEGER, GL_UNSIGNED_INT, id);

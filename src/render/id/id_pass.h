@@ -39,4 +39,7 @@ void gpi_miss(gp_hit *hit);
 /* Leaves the id target bound. */
 gp_status gpi_draw_view_ids(gp_renderer *renderer, const gpi_pass_view *view);
 
+/* The same into another target. */
+gp_status gpi_draw_ids(gp_renderer *renderer, gpi_framebuffer *target, const gpi_pass_view *view);
+
 #endif

@@ -2,6 +2,8 @@
 #include "render/draw/lights.h"
 #include "render/id/id_pass.h"
 #include "render/passes/caps.h"
+#include "render/passes/edges.h"
+#include "render/passes/ground_shadow.h"
 #include "render/passes/highlight.h"
 #include "render/passes/overlay.h"
 #include "render/passes/ties.h"
@@ -95,13 +97,15 @@ static void use_drawn_bit(gpi_gl *gl, bool marks)
     GL(StencilOpSeparate)(GL_FRONT_AND_BACK, GL_KEEP, GL_KEEP, marks ? GL_REPLACE : GL_KEEP);
 }
 
-static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_gl_format depth)
+static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_gl_format depth,
+                       bool has_shadow)
 {
     gpi_gl *gl = &renderer->device.gl;
     gpi_draw_list *list = &renderer->picture;
     gpi_range all = {0, list->item_count};
     GPI_TRY(gpi_contacts_mark(&renderer->device, &renderer->picture_contacts, list));
     GL(ClearBufferfv)(GL_COLOR, 0, transparent);
+    if (has_shadow) GPI_TRY(gpi_draw_ground_shadow(renderer, view));
     GPI_TRY(gpi_draw_caps(renderer, list));
     if (view->compose) use_drawn_bit(gl, true);
     GPI_TRY(gpi_draw_items(&renderer->device, &renderer->queue, list, all, GPI_OPAQUE));
@@ -122,15 +126,15 @@ static gp_status shade(gp_renderer *renderer, const gpi_pass_view *view, gpi_gl_
 
 static bool is_same_shading(const gpi_shading *a, const gpi_shading *b)
 {
-    return a->samples == b->samples && a->z_up == b->z_up && a->point_radius == b->point_radius &&
-           a->line_radius == b->line_radius &&
+    return a->samples == b->samples && a->z_up == b->z_up && a->ground_shadow == b->ground_shadow &&
+           a->point_radius == b->point_radius && a->line_radius == b->line_radius &&
            memcmp(a->background, b->background, sizeof a->background) == 0 &&
            memcmp(a->camera, b->camera, sizeof a->camera) == 0;
 }
 
-/* The section cuts once for all the samples of a pixel, which would leave caps jagged and let the
- * faces under them show through. They are drawn twice as large instead, with one sample, as is all
- * on a device that cannot multisample its format. */
+/* The section cuts once for all the samples of a pixel, which would leave the cut jagged and let
+ * the faces under a cap show through. It is drawn twice as large instead, with one sample, as is
+ * all on a device that cannot multisample its format. */
 static uint32_t choose_samples(gp_renderer *renderer, gpi_pass_view *view, uint32_t asked)
 {
     gpi_gl *gl = &renderer->device.gl;
@@ -140,7 +144,7 @@ static uint32_t choose_samples(gp_renderer *renderer, gpi_pass_view *view, uint3
     uint32_t wanted = asked ? asked : 4, samples = 1, half = gl->target_size / 2;
     for (uint32_t count = 2; count <= 64 && samples < wanted; count++)
         if (offered >> (count - 1) & 1) samples = count;
-    renderer->supersampled = (view->filter.cap || samples == 1) && wanted > 1 &&
+    renderer->supersampled = (view->filter.plane_count || samples == 1) && wanted > 1 &&
                              view->width <= half && view->height <= half;
     view->width <<= renderer->supersampled;
     view->height <<= renderer->supersampled;
@@ -156,6 +160,8 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     gpi_pass_view sampled = *whole, *view = &sampled;
 
     bool reuses = options->reuse_shading && !view->compose && renderer->environment.is_fresh;
+    bool has_shadow = options->ground_shadow && !view->compose;
+    if (has_shadow) GPI_TRY(gpi_find_ground_shadow(renderer, view, options->z_up));
     GPI_TRY(gpi_environment_use(&renderer->device, &renderer->environment));
     uint32_t samples = choose_samples(renderer, view, options->samples);
     GPI_TRY(aim_at_scene(renderer, view, options));
@@ -168,13 +174,15 @@ static gp_status draw_scene(gp_renderer *renderer, const gpi_pass_view *whole,
     gpi_gl_format depth = view->compose ? GPI_FORMAT_DEPTH : GPI_NO_DEPTH;
     gpi_shading shading = {.samples = (uint8_t)(samples << 2 * renderer->supersampled),
                            .z_up = options->z_up,
+                           .ground_shadow = has_shadow,
                            .point_radius = (float)view->point_radius,
                            .line_radius = (float)view->line_radius};
     memcpy(shading.camera, view->filter.view.camera, sizeof shading.camera);
     memcpy(shading.background, renderer->device.uniforms.background, sizeof shading.background);
     if (!reuses || !is_same_shading(&shading, &renderer->shading)) {
         renderer->shading.samples = 0;
-        GPI_TRY(shade(renderer, view, depth));
+        renderer->edges.kinds = 0;
+        GPI_TRY(shade(renderer, view, depth, has_shadow));
         if (!view->compose) renderer->shading = shading;
     }
     GL(Enable)(GL_DEPTH_TEST);
@@ -228,6 +236,9 @@ static gp_status draw(gp_renderer *renderer, gpi_pass_view *view, const gp_draw_
     gl->draw_calls = gl->elements = 0;
     GPI_TRY(shows_ids ? gpi_draw_view_ids(renderer, view)
                       : draw_scene(renderer, view, options, &highlighted));
+    bool has_edges =
+        !shows_ids && (options->edges || (options->cut_outlines && view->filter.plane_count));
+    if (has_edges) GPI_TRY(gpi_find_edges(renderer, view, options));
     GPI_TRY(use_destination(renderer, view, options));
     gpi_gl_switch(gl, GL_DEPTH_TEST, view->compose && !shows_ids);
     gpi_gl_switch(gl, GL_BLEND, view->compose);
@@ -244,6 +255,7 @@ static gp_status draw(gp_renderer *renderer, gpi_pass_view *view, const gp_draw_
                                features));
     GL(Enable)(GL_BLEND);
     GL(DepthMask)(GL_FALSE);
+    if (has_edges) GPI_TRY(gpi_draw_edges(renderer, view, features));
     if (highlighted) GPI_TRY(gpi_draw_highlights(renderer, features));
     GL(Disable)(GL_DEPTH_TEST);
     return gpi_draw_overlays(renderer, view, options->overlays, options->overlay_count);

@@ -75,6 +75,7 @@ uint32_t gpi_material_features(const gp_material *material)
     if (!is_grey(material->sheen_color, 0)) features |= GPI_WITH_SHEEN;
     if (material->transmission > 0) features |= GPI_WITH_TRANSMISSION;
     if (material->transmission > 0 && material->thickness > 0) features |= GPI_WITH_VOLUME;
+    if (features & GPI_WITH_VOLUME && material->dispersion > 0) features |= GPI_WITH_DISPERSION;
     if (material->iridescence > 0) features |= GPI_WITH_IRIDESCENCE;
     if (material->anisotropy_strength > 0) features |= GPI_WITH_ANISOTROPY;
     return features;
@@ -117,7 +118,7 @@ void gpi_material_write(const gp_material *material, float (*numbers)[4])
         {AT_RGB(attenuation_color), AT(thickness)},
         {AT(iridescence), AT(iridescence_ior), AT(iridescence_thickness_min),
          AT(iridescence_thickness_max)},
-        {AT(anisotropy_strength), AT(anisotropy_rotation), AT(ior), AT(ior)},
+        {AT(anisotropy_strength), AT(anisotropy_rotation), AT(dispersion), AT(ior)},
     };
     for (int row = 0; row < FACTORS; row++)
         for (int i = 0; i < 4; i++)

@@ -20,7 +20,8 @@ typedef struct shader_text {
 
 enum {
     PARTS = PASS(SHADE) | PASS(IDS) | PASS(MASK),
-    SCREENS = PASS(PRESENT) | PASS(SHOW_IDS) | PASS(HIGHLIGHT) | PASS(PREFILTER) | PASS(SETTLE),
+    SCREENS = PASS(PRESENT) | PASS(SHOW_IDS) | PASS(HIGHLIGHT) | PASS(PREFILTER) | PASS(SETTLE) |
+              PASS(FIND_EDGES) | PASS(EDGES) | PASS(FIND_SHADOW) | PASS(SHADOW),
     ALL = PARTS | SCREENS | PASS(OVERLAY),
     VERTEX = 1,
     FRAGMENT = 2,
@@ -59,10 +60,14 @@ static const struct {
     {glsl_clearcoat, FRAGMENT, PASS(SHADE), GPI_WITH_CLEARCOAT},
     {glsl_lights, FRAGMENT, PASS(SHADE), GPI_WITH_LIGHTS},
     {glsl_shade, FRAGMENT, PASS(SHADE), 0},
-    {glsl_tone, FRAGMENT, PASS(PRESENT) | PASS(HIGHLIGHT) | PASS(OVERLAY), 0},
+    {glsl_tone, FRAGMENT, PASS(PRESENT) | PASS(HIGHLIGHT) | PASS(EDGES) | PASS(OVERLAY), 0},
     {glsl_present, FRAGMENT, PASS(PRESENT), 0},
     {glsl_show_ids, FRAGMENT, PASS(SHOW_IDS), 0},
     {glsl_highlight, FRAGMENT, PASS(HIGHLIGHT), 0},
+    {glsl_find_edges, FRAGMENT, PASS(FIND_EDGES), 0},
+    {glsl_edges, FRAGMENT, PASS(EDGES), 0},
+    {glsl_find_shadow, FRAGMENT, PASS(FIND_SHADOW), 0},
+    {glsl_shadow, FRAGMENT, PASS(SHADOW), 0},
     {glsl_overlay, BOTH, PASS(OVERLAY), 0},
 };
 

@@ -9,6 +9,7 @@
 #define VOLUME_FACTORS factors(5u) // extinction per metre, thickness
 #define FILM_FACTORS factors(6u) // strength, index of refraction, least and greatest thickness
 #define ANISOTROPY_FACTORS factors(7u) // strength, rotation
+#define DISPERSION_FACTOR factors(7u).z
 
 struct Surface {
     vec3 color;

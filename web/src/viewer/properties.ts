@@ -54,6 +54,14 @@ export interface DrawProperties {
   /** In CSS pixels. */
   pointSize: number;
   lineWidth: number;
+  /** Lines on creases, silhouettes and the borders between parts. */
+  edges: boolean;
+  /** Heavier lines where the section cuts. */
+  cutOutlines: boolean;
+  /** A soft shadow under the scene. */
+  groundShadow: boolean;
+  /** The files' lights keep their lux and candela, undimmed. */
+  physicalLights: boolean;
 }
 
 export interface Properties extends ViewProperties, DrawProperties {
@@ -131,6 +139,10 @@ export const DRAW_DEFAULTS: DrawProperties = {
   samples: 4,
   pointSize: 3,
   lineWidth: 1,
+  edges: false,
+  cutOutlines: false,
+  groundShadow: false,
+  physicalLights: false,
 };
 
 export const DEFAULTS: Properties = {

@@ -11,6 +11,7 @@ const EXTENSIONS = {
   sheen: [{ sheenColorFactor: [1, 1, 1] }, 'sheenColor', 'sheenRoughness'],
   transmission: [{ transmissionFactor: 0.5 }, 'transmission'],
   volume: [{ thicknessFactor: 1 }, 'thickness'],
+  dispersion: [{ dispersion: 1 }],
   iridescence: [{ iridescenceFactor: 1 }, 'iridescence', 'iridescenceThickness'],
   anisotropy: [{ anisotropyStrength: 1 }, 'anisotropy'],
   pbrSpecularGlossiness: [{}, 'diffuse', 'specularGlossiness'],
