@@ -40,7 +40,7 @@ async function drawEverything() {
   renderer.setHighlights('selection', [{}]);
   const camera = picker.cameras.lookAt([0, 0, 3], [0, 0, 0], { width: 64, height: 64 });
   renderer.draw(camera, { overlays });
-  renderer.draw({ ...camera, nearPlane: 1, farPlane: 9 }, { overlays, compose: true });
+  renderer.draw({ ...camera, nearPlane: 1, farPlane: 9 }, { overlays, compose: true, edges: true });
   return sources;
 }
 

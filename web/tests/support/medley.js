@@ -34,8 +34,12 @@ function addPart(file, traits, place) {
     has('textures') || has('nearest') || has('transform')
       ? Object.fromEntries(names.map((name) => [`${name}Texture`, use]))
       : {};
+  const isNeeded = (name) =>
+    has(name) ||
+    (name === 'transmission' && isNeeded('volume')) ||
+    (name === 'volume' && has('dispersion'));
   const extensions = Object.entries(EXTENSIONS)
-    .filter(([name]) => has(name) || (name === 'transmission' && has('volume')))
+    .filter(([name]) => isNeeded(name))
     .map(([name, [factors, ...slots]]) => [
       `KHR_materials_${name}`,
       { ...factors, ...textures(...slots) },
