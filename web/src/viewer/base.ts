@@ -321,6 +321,9 @@ export abstract class ViewerBase extends Element {
     const model = this.#loading ? null : this.model;
     if (name in VIEW_DEFAULTS) stage.change({ [name]: values[name] });
     if (name in DRAW_DEFAULTS) stage.change({ draw: { [name]: values[name] } });
+    // Their code comes beside the model, or the first frame would hold up the page to fetch it.
+    if (/^(edges|cutOutlines|groundShadow)$/.test(name) && values[name])
+      stage.renderer.loadTools().catch(() => 0);
     if (name === 'noNavigation')
       stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
     if (name === 'keys') stage.change({ keepTool: !allowsKey(values.keys, 'v') });
