@@ -1,7 +1,6 @@
 #include "json/number.h"
 
 #include <fast_float/fast_float.h>
-#include <rapidjson/internal/dtoa.h>
 
 #include <cmath>
 
@@ -10,9 +9,4 @@ double gpi_parse_double(const char *text, size_t size)
     double value = 0;
     // The parser lets such words as NInf and Inf.5 through.
     return fast_float::from_chars(text, text + size, value).ptr == text + size ? value : NAN;
-}
-
-size_t gpi_format_double(double value, char text[GPI_NUMBER_SIZE])
-{
-    return static_cast<size_t>(rapidjson::internal::dtoa(value, text) - text);
 }

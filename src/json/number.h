@@ -1,4 +1,4 @@
-/* Decimal text to a double, and back. */
+/* Decimal text to a double. */
 #ifndef GPI_JSON_NUMBER_H
 #define GPI_JSON_NUMBER_H
 
@@ -10,11 +10,6 @@ extern "C" {
 
 /* Correctly rounded, whatever the locale. NaN for text that is not a number. */
 double gpi_parse_double(const char *text, size_t size);
-
-enum { GPI_NUMBER_SIZE = 32 };
-
-/* Short text that reads back as a finite value. Returns its length, and does not terminate it. */
-size_t gpi_format_double(double value, char text[GPI_NUMBER_SIZE]);
 
 #ifdef __cplusplus
 }

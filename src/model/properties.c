@@ -1,6 +1,7 @@
 /* A row of a property table, as JSON. */
 #include "model/metadata.h"
 #include "model/model.h"
+#include "json/dtoa.h"
 #include "json/number.h"
 #include "json/write.h"
 

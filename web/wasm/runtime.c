@@ -12,7 +12,7 @@ IMPORT("grow") bool js_grow(size_t size);
 IMPORT("format") int js_format(char *text, size_t capacity, const char *format, va_list arguments);
 IMPORT("parseNumber") double js_parse_number(const char *text, size_t size);
 
-/* Takes the place of src/model/number.cpp, whose tables are a tenth of the picker. */
+/* Takes the place of src/json/number.cpp, whose tables are a tenth of the picker. */
 double gpi_parse_double(const char *text, size_t size);
 double gpi_parse_double(const char *text, size_t size)
 {
