@@ -15,15 +15,15 @@ test('edges, cut outlines and the ground shadow follow their attributes', async 
   };
   await change(() => viewer.renderer.loadTools());
   const face = await green(-1, 0);
-  assert.ok((await green(-1.49, 0)) < face / 2);
+  assert.ok((await green(-1.5, 0)) < face / 2);
   await change(() => void (viewer.edges = false));
-  assert.ok((await green(-1.49, 0)) > face / 2);
+  assert.ok((await green(-1.5, 0)) > face / 2);
 
   await change(() => {
     viewer.picker.section = { planes: [{ normal: [0, 0, -1], offset: 0.2 }], cap: true };
     viewer.cutOutlines = true;
   });
-  assert.ok((await green(-1.49, 0)) < 40);
+  assert.ok((await green(-1.5, 0)) < 40);
   assert.ok((await green(-1, 0)) > 100);
 
   await change(() => {
