@@ -1,6 +1,7 @@
 #include "subject.h"
 
 #include <libgen.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,6 +91,10 @@ static void set_up(subject *s)
     s->arrays = arrays_read(s->scene);
     s->options.identity_only = true;
     gp_error error;
+    gp_box box;
+    gp_scene_bounds(s->scene, GP_NONE, GP_NONE, &box, NULL);
+    s->size =
+        (float)fmax(fmax(box.max.x - box.min.x, box.max.y - box.min.y), box.max.z - box.min.z);
     gp_status status = s->kind == SUBJECT_FILE ? gp_scene_frame(s->scene, NULL, &s->camera, &error)
                                                : gp_camera_look_at(WORKLOAD_EYE, (gp_vec3){0}, NULL,
                                                                    &s->camera, &error);

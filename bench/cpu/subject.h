@@ -27,6 +27,7 @@ typedef struct subject {
     gp_model *model;
     gp_scene *scene;
     double time; /* in the first clip, for the figures that hold still */
+    float size;  /* the longest side of its bounds */
     gp_camera camera;
     gp_pick_options options;
     arrays arrays;

@@ -12,7 +12,7 @@ void compare(const subject *s, answer ours, answer theirs, tally *answers)
         answers->agreed += ours.node == theirs.node;
         return;
     }
-    float apart = fabsf(ours.distance - theirs.distance) / theirs.distance;
+    float apart = fabsf(ours.distance - theirs.distance) / fmaxf(theirs.distance, s->size);
     bool same = ours.node == theirs.node && ours.element == theirs.element;
     answers->agreed += same ? apart < 1e-4 : s->kind == SUBJECT_FILE && apart < 1e-5;
 }

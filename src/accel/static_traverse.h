@@ -142,17 +142,29 @@ GPI_INLINE uint32_t gpi_static_enters(const gpi_static_ray *ray, const gpi_bvh_n
     return bits;
 }
 
+/* Has the processor fetch a child, which is not GPI_NOTHING. */
+GPI_INLINE void gpi_static_prefetch(const gpi_static_bvh *bvh, gpi_ref ref)
+{
+    const char *node = (const char *)&bvh->nodes[gpi_ref_is_node(ref) ? ref : 0];
+    const char *first = ref & GPI_LEAF ? (const char *)&bvh->blocks[gpi_ref_index(ref)] : node;
+    gpi_prefetch(first, 128);
+    gpi_prefetch(node + 128, 128);
+}
+
 /* Returns the nearest child that the ray enters, or GPI_NOTHING, and puts off the others in order.
  * This is quickest for a ray on its own, because the processor runs ahead on a guess. */
-GPI_INLINE gpi_ref gpi_static_descend(const gpi_static_ray *ray, const gpi_bvh_node *node,
-                                      gpi_static_stack *stack, size_t *top)
+GPI_INLINE gpi_ref gpi_static_descend(const gpi_static_ray *ray, const gpi_static_bvh *bvh,
+                                      const gpi_bvh_node *node, gpi_static_stack *stack,
+                                      size_t *top)
 {
     fw vectors[GPI_BVH_WIDTH / GPI_WIDTH];
     iw masks[GPI_BVH_WIDTH / GPI_WIDTH];
+    __builtin_prefetch(node->children);
     uint32_t entered = gpi_static_enters(ray, node, vectors, masks);
     if (!entered) return GPI_NOTHING;
     int child = __builtin_ctz(entered);
     gpi_ref nearest = node->children[child];
+    gpi_static_prefetch(bvh, nearest);
     if (!(entered &= entered - 1)) return nearest;
     float depths[GPI_BVH_WIDTH], least;
     memcpy(depths, vectors, sizeof depths);
@@ -161,6 +173,7 @@ GPI_INLINE gpi_ref gpi_static_descend(const gpi_static_ray *ray, const gpi_bvh_n
     do {
         child = __builtin_ctz(entered);
         gpi_ref other = node->children[child];
+        gpi_static_prefetch(bvh, other);
         float depth = depths[child];
         uint32_t swap = -(uint32_t)(depth < least) & (other ^ nearest);
         float later = depth < least ? least : depth;
@@ -245,7 +258,7 @@ GPI_INLINE const gpi_triangle_block *gpi_static_next_block(gpi_static_ray *ray,
         if (ref == GPI_NOTHING) return NULL;
         for (;;) {
             while (gpi_ref_is_node(ref))
-                ref = gpi_static_descend(ray, &bvh->nodes[ref].node, stack, top);
+                ref = gpi_static_descend(ray, bvh, &bvh->nodes[ref].node, stack, top);
             if ((int32_t)ref < (int32_t)GPI_LEAVE_INSTANCE) return &bvh->blocks[gpi_ref_index(ref)];
             if (ref & GPI_LEAF) break;
             ref = gpi_static_enter_instance(ray, bvh, ref, stack, top);
