@@ -5,7 +5,7 @@ from ._camera import Camera
 from ._errors import DeviceError, ModelError, ModelWarning
 from ._model import Model
 from ._placement import Mesh, PlacedModel, Placement
-from ._results import AllHits, Hit, Hits, Selected
+from ._results import AllHits, Feature, Hit, Hits, Selected
 from ._scene import Scene
 from .dataset import DatasetError, make_dataset, read_frame
 
@@ -15,6 +15,7 @@ __all__ = [
     "Camera",
     "DatasetError",
     "DeviceError",
+    "Feature",
     "Hit",
     "Hits",
     "Mesh",

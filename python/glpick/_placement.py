@@ -1,6 +1,8 @@
 from __future__ import annotations
 
-from typing import Literal
+import json
+from collections.abc import Mapping
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -172,6 +174,10 @@ class PlacedModel(Placement):
         """Chooses a set of materials; None is the default one."""
         index = -1 if variant is None else find(self.model.variants, variant, "variant")
         self._state.edit(self.id, "set_variant", index)
+
+    def set_properties(self, by_name: Mapping[str, Mapping[str, Any]]) -> None:
+        """Gives nodes, by their names, the `properties` of hits on them and below them."""
+        self._state.edit(self.id, "set_properties", json.dumps(by_name, allow_nan=False))
 
     def reset(self, node: Node = None) -> None:
         """Hands one node, or every node, back to the file and its clip."""

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
@@ -188,6 +189,16 @@ class AllHits(Hits):
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
 
+class Feature(NamedTuple):
+    """An id in one of the file's sets, and its row of the set's property table, or -1 and {}."""
+
+    set: int
+    id: int
+    label: str | None
+    table: int
+    properties: dict[str, Any]
+
+
 class Hit(NamedTuple):
     """What a picture shows at a pixel. An index that does not apply is -1."""
 
@@ -206,10 +217,15 @@ class Hit(NamedTuple):
     uv: tuple[float, float] | None
     feature_id: int | None
     back_face: bool
+    features: tuple[Feature, ...]
+    properties: dict[str, Any] | None
 
     @classmethod
     def from_native(cls, values: Iterable[Any]) -> Hit:
-        return cls._make(tuple(value) if isinstance(value, list) else value for value in values)
+        *plain, found, properties = values
+        plain = [tuple(value) if isinstance(value, list) else value for value in plain]
+        features = tuple(Feature._make([*rest, json.loads(row)]) for *rest, row in found)
+        return cls._make([*plain, features, json.loads(properties) if properties else None])
 
 
 class Selected(NamedTuple):

@@ -6,6 +6,8 @@ extern "C" {
 }
 
 #include <cmath>
+#include <string>
+#include <vector>
 
 static void bind_camera(nb::module_ &module)
 {
@@ -60,15 +62,41 @@ static void bind_camera(nb::module_ &module)
         });
 }
 
+/* `write` is like snprintf. */
+template <typename Write> static nb::object written(Write write)
+{
+    std::string json(write(nullptr, 0), 0);
+    write(json.data(), json.size() + 1);
+    return text(json.c_str());
+}
+
+static nb::list features_of(const gp_scene *scene, const gp_hit &hit)
+{
+    std::vector<gp_feature> features(gp_hit_features(scene, &hit, nullptr, 0));
+    gp_hit_features(scene, &hit, features.data(), features.size());
+    const gp_model *model = gp_scene_model(scene, hit.placement);
+    nb::list list;
+    for (const gp_feature &feature : features)
+        list.append(nb::make_tuple(feature.set, feature.id, text(feature.label), feature.table,
+                                   written([&](char *to, size_t capacity) {
+                                       return gp_model_properties(model, feature.table, feature.id,
+                                                                  to, capacity);
+                                   })));
+    return list;
+}
+
 /* In the order of the package's Hit. */
-static nb::tuple tuple_of(const gp_hit &hit)
+static nb::tuple tuple_of(const gp_scene *scene, const gp_hit &hit)
 {
     const double *weights = hit.barycentric;
     return nb::make_tuple(
         hit.placement, hit.node, hit.instance, hit.primitive, hit.element, hit.material,
         text(hit.name), hit.distance, hit.position, hit.normal, hit.smooth_normal,
         gp_vec3{weights[0], weights[1], weights[2]}, hit.has_uv ? nb::cast(hit.uv) : nb::none(),
-        hit.has_feature_id ? nb::cast(hit.feature_id) : nb::none(), hit.back_face);
+        hit.has_feature_id ? nb::cast(hit.feature_id) : nb::none(), hit.back_face,
+        features_of(scene, hit), written([&](char *to, size_t capacity) {
+            return gp_scene_properties(scene, hit.placement, hit.node, to, capacity);
+        }));
 }
 
 static nb::list pick(Scene &self, const gp_camera &camera, gp_vec2 pixel,
@@ -82,8 +110,8 @@ static nb::list pick(Scene &self, const gp_camera &camera, gp_vec2 pixel,
                    : gp_pick(self.picker.get(), &camera, pixel, &options, &nearest, error);
     });
     nb::list list;
-    if (nearest.kind != GP_HIT_NONE) list.append(tuple_of(nearest));
-    for (size_t i = 0; i < hits.count; i++) list.append(tuple_of(hits.items[i]));
+    if (nearest.kind != GP_HIT_NONE) list.append(tuple_of(self.scene.get(), nearest));
+    for (size_t i = 0; i < hits.count; i++) list.append(tuple_of(self.scene.get(), hits.items[i]));
     return list;
 }
 

@@ -253,6 +253,13 @@ void bind_scene(nb::module_ &module, nb::class_<Scene> &scene)
              })
         .def("set_animation", edit<gp_scene_set_animation, gp_placement, int32_t, double>)
         .def("set_variant", edit<gp_scene_set_variant, gp_placement, int32_t>)
+        .def("set_properties",
+             [](Scene &self, gp_placement placement, const char *json) {
+                 checked([&](gp_error *e) {
+                     return gp_scene_set_properties(self.scene.get(), placement, json,
+                                                    std::strlen(json), nullptr, e);
+                 });
+             })
         .def("set_layers", edit<gp_scene_set_layers, gp_placement, uint32_t>)
         .def("set_visible",
              [](Scene &self, gp_placement placement, int32_t node, bool visible) {

@@ -1,7 +1,7 @@
 #include "hit/intersect.h"
 
 #include "hit/alpha.h"
-#include "model/features.h"
+#include "scene/features.h"
 
 bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
                       const gpi_posed_part *posed)

@@ -1,6 +1,7 @@
 """Cameras, picks, regions, maps and pictures."""
 
 import io
+import json
 import os
 import re
 import runpy
@@ -149,3 +150,23 @@ def test_the_manuals_code(monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (root / "docs/python.md").read_text(), re.S)
     assert blocks
     exec("".join(blocks), {})
+
+
+def test_features_and_properties(scene, sheet_file):
+    document = json.loads(sheet_file.read_text())
+    sets = {"featureIds": [{"propertyTable": 0}]}
+    document["meshes"][0]["primitives"][0]["extensions"] = {"EXT_mesh_features": sets}
+    column = {"x": {"type": "SCALAR", "componentType": "FLOAT32", "offset": 2}}
+    document["extensions"] = {
+        "EXT_structural_metadata": {
+            "schema": {"classes": {"c": {"properties": column}}},
+            "propertyTables": [{"class": "c", "count": 3, "properties": {"x": {"values": 0}}}],
+        }
+    }
+    sheet_file.write_text(json.dumps(document))
+    sheet = scene.load(sheet_file)
+    above = glpick.Camera.look_at([0.8, 0.1, 6], [0.8, 0.1, 0], size=(48, 32))
+    hit = scene.pick(above, (24, 16))
+    assert (hit.features, hit.properties) == ((glpick.Feature(0, 1, None, 0, {"x": 2}),), None)
+    sheet.set_properties({"blätter": {"id": 2**63 + 1}})
+    assert scene.pick(above, (24, 16)).properties == {"id": 2**63 + 1}

@@ -42,7 +42,7 @@ const LATER = [
   /^geometry\/(boundary|solid|topology)/,
   /^(model\/(properties|features)|scene\/(node_properties|restyle))\./,
   /^hit\/(cap|hit|intersect|polygon_clip)/,
-  /^(json\/write|model\/(from_arrays|appearance)|render\/passes\/(caps|edges|ground_shadow))/,
+  /^(json\/(write|dtoa)|model\/(from_arrays|appearance)|render\/passes\/(caps|edges|ground_shadow))/,
   /^view\/(keys|region|visibility|measurement|part_marks)/,
 ];
 
