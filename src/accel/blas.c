@@ -282,12 +282,19 @@ uint32_t *gpi_list_vertex_runs(gpi_memory *memory, const gpi_geometry *geometry)
     return list;
 }
 
-void gpi_blas_free(gpi_blas *blas)
+void gpi_blas_coarsen(gpi_blas *blas)
 {
     for (uint32_t i = 0; i < blas->treelet_count; i++) {
         gpi_bvh_free(&blas->treelets[i].fine);
         gpi_free(blas->treelets[i].blocks);
+        blas->treelets[i].blocks = NULL;
+        blas->treelets[i].visits = 0;
     }
+}
+
+void gpi_blas_free(gpi_blas *blas)
+{
+    gpi_blas_coarsen(blas);
     gpi_free(blas->vertex_runs);
     gpi_bvh_free(&blas->tree);
     gpi_free(blas->treelets);

@@ -81,6 +81,9 @@ bool gpi_blas_cluster(gpi_memory *memory, gpi_blas *blas, const gpi_vertices *ve
 uint32_t *gpi_list_vertex_runs(gpi_memory *memory, const gpi_geometry *geometry);
 
 /* Its `deform_bounds` are the caller's to free. */
+/* Frees what lies below its clusters. */
+void gpi_blas_coarsen(gpi_blas *blas);
+
 void gpi_blas_free(gpi_blas *blas);
 
 static inline bool gpi_geometry_can_deform(const gpi_geometry *geometry)

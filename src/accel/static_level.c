@@ -1,5 +1,7 @@
 #include "accel/static_level.h"
 
+#include "accel/blas_cache.h"
+#include "accel/deformed_cache.h"
 #include "accel/policy.h"
 #include "accel/static_build.h"
 #include "accel/static_refit.h"
@@ -51,12 +53,25 @@ static bool begin(gpi_accel *accel)
     return begun;
 }
 
+/* The static BVH has triangle blocks of its own. */
+static void free_treelets(gpi_accel *accel)
+{
+    for (uint32_t i = 0; i < accel->static_bvh.part_count; i++) {
+        uint32_t slot = accel->static_bvh.parts[i].slot;
+        gpi_deformed_cache *cache = gpi_table_get(&accel->deformed, slot);
+        if (cache) gpi_blas_coarsen(&cache->blas);
+        if (accel->blas_by_slot[slot]) gpi_blas_coarsen(&accel->blas_by_slot[slot]->blas);
+    }
+}
+
 static bool advance(gpi_accel *accel, bool to_the_end)
 {
     for (bool more = true; more && accel->static_bvh.build; more = to_the_end) {
-        if (gpi_static_advance(accel)) continue;
-        gpi_static_discard(accel);
-        return false;
+        if (!gpi_static_advance(accel)) {
+            gpi_static_discard(accel);
+            return false;
+        }
+        if (!accel->static_bvh.build) free_treelets(accel);
     }
     return true;
 }

@@ -79,13 +79,11 @@ static void finish(gpi_gl *gl, const GLboolean colors[4])
     GL(ColorMask)(colors[0], colors[1], colors[2], colors[3]);
 }
 
-gp_status gpi_draw_caps(gp_renderer *renderer, gpi_draw_list *list)
+gp_status gpi_draw_solid_caps(gp_renderer *renderer, gpi_draw_list *list)
 {
     static const GLboolean all[] = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE};
     gpi_gl *gl = &renderer->device.gl;
-    GL(ClearBufferfi)(GL_DEPTH_STENCIL, 0, 1, 0);
-    GL(Enable)(GL_DEPTH_TEST);
-    if (!list->has_solids) return GP_OK;
+
     GPI_TRY(draw_solids(renderer, list, (gpi_range){0, list->item_count}, all));
     set_stencil(gl, GL_EQUAL, CAPPED_BIT, GL_KEEP, GL_KEEP, 0);
     GL(DepthFunc)(GL_ALWAYS);

@@ -6,8 +6,16 @@
 
 #include "render/renderer.h"
 
+gp_status gpi_draw_solid_caps(gp_renderer *renderer, gpi_draw_list *list);
+
 /* Clears depth and stencil, and draws the section's caps into them and the colour. */
-gp_status gpi_draw_caps(gp_renderer *renderer, gpi_draw_list *list);
+GPI_INLINE gp_status gpi_draw_caps(gp_renderer *renderer, gpi_draw_list *list)
+{
+    gpi_gl *gl = &renderer->device.gl;
+    GL(ClearBufferfi)(GL_DEPTH_STENCIL, 0, 1, 0);
+    GL(Enable)(GL_DEPTH_TEST);
+    return list->has_solids ? gpi_draw_solid_caps(renderer, list) : GP_OK;
+}
 
 /* The caps of some items into the highlight mask, whose colour mask this is. */
 gp_status gpi_mask_caps(gp_renderer *renderer, gpi_draw_list *list, gpi_range items,
