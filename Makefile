@@ -15,7 +15,7 @@ with_python = -DGLPICK_PYTHON=ON -DPython_EXECUTABLE=$(venv)/bin/python
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-desktop test-web test-browsers fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
 	bench-gpu build-web web bench-web bench-frames compare \
-	wheel test-python test-wheel bench-python clean
+	test-systems bench-three wheel test-python test-wheel bench-python clean
 
 all:
 	$(need) build desktop
@@ -73,8 +73,10 @@ test-desktop:
 	$(call compile,$(BUILD)) --target glpick_cli glpick_view example_embed
 	$(call run_tests,$(BUILD)) -L desktop
 
-test-all: test test-desktop test-sanitize test-threads test-wasm test-arm test-install test-wheel \
-	test-web
+test-all: test test-desktop test-sanitize test-threads test-install test-wheel test-web
+
+# Other processors, which take too long for every change.
+test-systems: test-wasm test-arm
 
 # The builds that only prove something are barely optimised, so that they compile quickly.
 checks = $(BUILD)/checks
@@ -198,6 +200,9 @@ bench-web: build-web
 	$(call compile,$(BUILD)) --target bench_generate glpick
 	$(BUILD)/bench/generate $(BUILD)/workloads > /dev/null
 	$(npm) run bench -- $(abspath $(BUILD)/workloads $(BUILD)/glpick) $(ARGS)
+
+bench-three: build-web
+	$(npm) run bench-three -- $(ARGS)
 
 # make bench-frames FILES="a.glb b.gltf"
 bench-frames: build-web
