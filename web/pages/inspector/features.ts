@@ -39,14 +39,14 @@ export function offerFeatureSets(model: Model): void {
 }
 
 export function showFeatures(hit: Hit | null): void {
-  const shown = (hit ? hit.model.features(hit) : []).flatMap(({ set, id, label, properties }) => {
+  const shown = (hit ? hit.model.features(hit) : []).map(({ set, id, label, properties }) => {
     const facts = make('dl');
-    listFacts(facts, [...flatten(properties)]);
-    return [make('h3', `Feature ${id} of ${label ?? `set ${set}`}`), facts];
+    listFacts(facts, [['Feature', `${id} of ${label ?? `set ${set}`}`], ...flatten(properties)]);
+    return facts;
   });
   if (box.textContent !== shown.map(({ textContent }) => textContent).join(''))
     box.replaceChildren(...shown);
 }
 
 choice.addEventListener('change', () => (viewer.featureSet = choice.selectedIndex));
-onChange(() => (choice.hidden = viewer.grain !== 'feature' || choice.length < 2));
+onChange(() => (find('#feature-options').hidden = viewer.grain !== 'feature' || choice.length < 2));
