@@ -7,6 +7,8 @@
 enum { OBJECT_COST = 60, ELEMENTS_PER_BYTE = 32 };
 enum { STACKED_COST = 1 << 18, STACKED_ELEMENT_COST = 4, COLLAPSED_ELEMENTS_PER_BYTE = 4 };
 enum { SAMPLES = 1024, DEEPEST_SAMPLE = 64, HARMLESS_STACK = 16 };
+/* A pick can bear so many times more copies in one place than a picture can. */
+enum { PICKS_A_PICTURE = 256 };
 
 typedef struct sample {
     uint64_t place; /* equal for copies of a primitive that overlap almost wholly */
@@ -139,6 +141,11 @@ static bool check_stacks(gpi_model_builder *builder, uint64_t objects)
     /* Bytes spent on copies in one place buy nothing, so the file's size does not count here. */
     uint64_t amplification = builder->model->limits.amplification;
     if (depth <= HARMLESS_STACK || cost <= (double)amplification * GPI_LEAST_INPUT) return true;
+    if (cost <= (double)amplification * GPI_LEAST_INPUT * PICKS_A_PICTURE) {
+        builder->model->pile_depth = (uint32_t)gpi_min(depth + 1.5, UINT32_MAX);
+        builder->model->pile_node = node;
+        return true;
+    }
     return gpi_builder_fail(gpi_at_item(builder, "nodes", node), GP_ERROR_LIMIT, "",
                             "about %llu copies of a mesh lie in one place, over the amplification "
                             "limit of %llu",

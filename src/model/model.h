@@ -82,7 +82,9 @@ struct gp_model {
     gpi_document document; /* empty for a model from arrays */
     gp_warning *warnings;
     uint32_t warning_count;
-    gp_limits limits;             /* with the defaults filled in */
+    gp_limits limits; /* with the defaults filled in */
+    /* Copies of a mesh in one place, where they are too many to draw, and a node among them. */
+    uint32_t pile_depth, pile_node;
     gp_image_decoder decoders[2]; /* the caller's, then the built-in one */
     gpi_arena arena;
     struct gpi_hold_entry *holds; /* the borrowed bytes */

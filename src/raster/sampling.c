@@ -11,6 +11,7 @@ gp_status gpi_sampling_begin(gpi_sampling *sampling, gp_picker *picker, const gp
         return GPI_FAIL_ARGUMENT(error, "point_size and line_width must be finite and at least 0");
     *sampling = (gpi_sampling){.picker = picker, .options = options, .radii = {-1, -1}};
     GPI_TRY(gpi_picker_begin(picker, camera, &sampling->options, &sampling->filter, error));
+    GPI_TRY(gpi_scene_check_piles(picker->scene, error));
     if (gpi_max(camera->width, camera->height) > GPI_VIEWPORT_LIMIT)
         return gpi_fail(error, GP_ERROR_LIMIT, NULL, "the viewport is over %d pixels on a side",
                         GPI_VIEWPORT_LIMIT);

@@ -27,6 +27,7 @@ gp_scene *gp_scene_create(const gp_scene_options *options, gp_error *error)
 static void discard(gp_scene *scene, gpi_placement *placement)
 {
     scene->point_or_line_placements -= placement->has_points_or_lines;
+    scene->piled_placements -= placement->model->pile_depth > 0;
     gpi_parts_free(scene, placement);
     gpi_attachment_end(placement->attachment);
     gpi_placement_destroy(scene, placement);
@@ -62,6 +63,7 @@ static void enlist(gp_scene *scene, gpi_placement *added, const gp_mat4 *transfo
     added->id = scene->ids[scene->slot_count] = scene->next_id++;
     scene->placements[scene->slot_count++] = added;
     scene->point_or_line_placements += added->has_points_or_lines;
+    scene->piled_placements += added->model->pile_depth > 0;
     gpi_affine map = transform ? gpi_affine_from_mat4(transform) : gpi_affine_identity();
     gpi_placement_move(scene, added, &map);
     scene->list_revision = added->look_revision = scene->revision;

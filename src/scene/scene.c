@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
 uint64_t gp_scene_revision(const gp_scene *scene)
 {
     return scene->revision;
@@ -142,4 +144,20 @@ size_t gp_scene_objects(const gp_scene *scene, gp_object *objects, size_t capaci
         count += placement->object_count;
     }
     return count;
+}
+
+gp_status gpi_scene_check_piles(const gp_scene *scene, gp_error *error)
+{
+    for (uint32_t i = 0; scene->piled_placements && i < scene->slot_count; i++) {
+        const gpi_placement *placement = scene->placements[i];
+        if (!placement || !placement->model->pile_depth || placement->locals) continue;
+        const gp_model *model = placement->model;
+        char where[32];
+        snprintf(where, sizeof where, "/nodes/%u", model->pile_node);
+        return gpi_fail(error, GP_ERROR_LIMIT, where,
+                        "about %u copies of a mesh lie in one place, too many to draw under the "
+                        "amplification limit of %llu",
+                        model->pile_depth, (unsigned long long)model->limits.amplification);
+    }
+    return GP_OK;
 }

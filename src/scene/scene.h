@@ -145,7 +145,7 @@ struct gp_scene {
 
     gpi_part *parts; /* by slot; pointers into it hold until the next edit */
     uint32_t part_end;
-    uint32_t point_or_line_placements;
+    uint32_t point_or_line_placements, piled_placements;
 
     gpi_placement **placements; /* in the order of their ids; NULL where one was removed */
     uint32_t slot_count;
@@ -205,6 +205,10 @@ gp_status gpi_scene_require(const gp_scene *scene, gp_placement id, gpi_placemen
 /* The same, and checks that `node` is one of its model's or GP_NONE. */
 gp_status gpi_require_node(const gp_scene *scene, gp_placement id, int32_t node,
                            gpi_placement **placement, gp_error *error);
+
+/* For what rasterizes a whole view. It refuses a model's pile of copies, until the caller has moved
+ * its nodes. */
+gp_status gpi_scene_check_piles(const gp_scene *scene, gp_error *error);
 
 /* Checks an index of the model's, such as a "node", against their count. */
 gp_status gpi_require_index(int32_t index, uint32_t count, const char *what, gp_error *error);

@@ -204,6 +204,7 @@ GREEDY = [
     nodes_times_instances,
     parents_that_double,
 ]
+PILES = [nodes_in_one_place, nodes_that_move_as_one, nodes_in_one_deep_place]
 
 
 class Cost(Case):
@@ -218,17 +219,29 @@ class Cost(Case):
             path = make(Model())
             for command, *rest in commands:
                 with self.subTest(file=make.__name__, command=command):
-                    self.refuses(1, "amplification limit of 64", command, path, *rest, **capped())
+                    if make in PILES and command in ("info", "pick"):
+                        self.glpick(command, path, *rest, **capped())
+                    else:
+                        self.refuses(
+                            1, "amplification limit of 64", command, path, *rest, **capped()
+                        )
 
     def test_the_limit_can_be_raised(self):
         self.glpick(
-            "pick",
-            nodes_in_one_place(Model()),
-            "--ray",
-            "0,0,5,0,0,-1",
+            "map",
+            Model().write(nodes=[{"mesh": 0}] * 1000),
+            "--size",
+            "8x8",
+            "-o",
+            "layers",
             "--max-amplification",
             "1M",
         )
+
+    def test_a_pile_that_is_too_deep_to_draw_can_still_be_picked(self):
+        path = Model().write(nodes=[{"mesh": 0}] * 10_000)
+        (answer,) = self.answers("pick", path, "--ray", "0.1,0.2,5,0,0,-1", **capped())
+        self.assertEqual(answer["hits"][0]["node"], 9999)
 
     def test_particles_may_start_in_one_place(self):
         model = Model()

@@ -4,7 +4,6 @@
 
 #include "accel/state.h"
 #include "query/picker.h"
-#include "scene/visibility.h"
 
 #include <stdlib.h>
 
@@ -488,12 +487,10 @@ TEST(a_hidden_element_is_not_found)
     for (size_t i = 0; i < COUNT_OF(above); i++) above[i] = (gp_vec3){0.5, -0.5, 1};
     gp_mat4 identity = gp_mat4_identity();
     gp_scene *scene = test_scene_of(&test_square, &identity, 1);
-    gpi_placement *placement = scene->placements[0];
-    REQUIRE(gpi_visibility_reserve(&scene->memory, placement) &&
-            gpi_visibility_split(&scene->memory, placement, placement->parts));
-    gpi_visibility_elements(placement, placement->parts)->bytes[0] = GP_PRESENCE_HIDDEN;
-    gpi_visibility_settle(placement, placement->parts);
-    gpi_placement_restyle(scene, placement);
+    gp_highlight first = {.target = {.has_node = true, .has_primitive = true},
+                          .elements = (const uint32_t[]){0},
+                          .element_count = 1};
+    CHECK_OK(gp_scene_set_visibility(scene, &first, 1, GP_PRESENCE_HIDDEN, NULL));
     gp_picker *pickers[LEVELS];
     create_pickers(scene, pickers);
     for (int level = 0; level < LEVELS; level++) {

@@ -233,6 +233,7 @@ gp_status gp_renderer_read_ids(gp_renderer *renderer, const gp_camera *camera, u
     if (!ids || (uint64_t)x + width > view.width || (uint64_t)y + height > view.height)
         return GPI_FAIL_ARGUMENT(error, "ids need an array, and a rectangle within the view");
     gpi_gl *gl = &renderer->device.gl;
+    GPI_TRY(gpi_scene_check_piles(renderer->scene, error));
     view.max = (gp_vec2){view.width, view.height};
     if (view.filter.options->radius == 0) gpi_pass_view_set_sizes(&view, 0, 0);
     view.wanted_min = (gp_vec2){x, y};

@@ -315,6 +315,7 @@ static gp_status render(gp_renderer *renderer, const gp_camera *camera,
     options.compose &= !rgba;
     GPI_TRY(gpi_renderer_start_view(&view, renderer, camera, &seen, error));
     GPI_TRY(check_options(&options, camera, error));
+    GPI_TRY(gpi_scene_check_piles(renderer->scene, error));
     if (rgba && (view.width != camera->width || view.height != camera->height))
         return GPI_FAIL_ARGUMENT(error,
                                  "to draw into memory, the camera needs a size in whole pixels");
