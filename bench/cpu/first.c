@@ -157,6 +157,7 @@ void measure_process(subject *s)
                    (float)field(output, "\"distance\":")};
     compare(s, ours, theirs, &speed.answers);
     print_row(s, &speed);
-    print_row(s, &(row){"Peak memory of that process", UNIT_BYTES, 1024 * field(output, "peak:"),
-                        1.5 * (double)s->bytes.size + 10e6, .peer = "1.5 times the file, plus 10 MB"});
+    print_row(s,
+              &(row){"Peak memory of that process", UNIT_BYTES, 1024 * field(output, "peak:"),
+                     1.5 * (double)s->bytes.size + 10e6, .peer = "1.5 times the file, plus 10 MB"});
 }

@@ -82,8 +82,8 @@ static double a_triangle(const subject *s, const gp_picker *picker)
 static void print_hovering_memory(subject *s, const char *figure, gp_tier max_tier)
 {
     gp_picker *picker = hovered_picker(s, max_tier);
-    print_row(
-        s, &(row){figure, UNIT_BYTES_A_TRIANGLE, a_triangle(s, picker), 4, .peer = "4 bytes a triangle"});
+    print_row(s, &(row){figure, UNIT_BYTES_A_TRIANGLE, a_triangle(s, picker), 4,
+                        .peer = "4 bytes a triangle"});
     gp_picker_destroy(picker);
 }
 
