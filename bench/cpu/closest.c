@@ -84,7 +84,8 @@ static double our_lap(gp_picker *picker, uint32_t batch_size)
     double start = bench_cpu_time();
     for (uint32_t i = 0; i < POINT_COUNT; i += batch_size) {
         gp_error error;
-        gp_points batch = {.count = batch_size, .positions = {&points[i], sizeof *points}};
+        gp_points batch = {.count = batch_size,
+                           .positions = {.data = &points[i], .stride = sizeof *points}};
         bench_require(gp_closest_point(picker, &batch, NULL, &ours[i], NULL, &error) == GP_OK,
                       &error);
     }

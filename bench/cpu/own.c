@@ -10,10 +10,10 @@ static gp_geometry *borrow_shape(const shape *mesh, const float *positions, bool
 {
     gp_geometry_streams streams = {.vertex_count = mesh->vertex_count,
                                    .index_count = 3 * mesh->triangle_count,
-                                   .positions = {positions},
-                                   .indices = {mesh->indices},
-                                   .joints = {skinned ? mesh->joints : NULL},
-                                   .weights = {skinned ? mesh->weights : NULL}};
+                                   .positions = {.data = positions},
+                                   .indices = {.data = mesh->indices},
+                                   .joints = {.data = skinned ? mesh->joints : NULL},
+                                   .weights = {.data = skinned ? mesh->weights : NULL}};
     gp_error error;
     gp_geometry *geometry =
         gp_geometry_create(&streams, &(gp_geometry_options){.borrow = true}, &error);
@@ -108,7 +108,7 @@ static void measure_new_vertices(subject *s)
         gp_geometry *geometry = borrow_shape(s->arrays.shapes, positions, false);
         place(gp_picker_scene(picker), geometry, NULL);
         gp_geometry_streams update = {.vertex_count = s->arrays.vertex_count,
-                                      .positions = {positions}};
+                                      .positions = {.data = positions}};
         for (uint32_t round = 0; round <= s->plan.rounds / 2; round++) {
             double times[2] = {0};
             for (uint32_t i = 0; i < FRAME_COUNT; i++) {
@@ -214,8 +214,9 @@ void measure_own(subject *s)
 static gp_geometry *new_triangle(gp_allocator allocator)
 {
     static const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
-    return gp_geometry_create(&(gp_geometry_streams){.vertex_count = 3, .positions = {corners}},
-                              &(gp_geometry_options){.allocator = allocator}, NULL);
+    return gp_geometry_create(
+        &(gp_geometry_streams){.vertex_count = 3, .positions = {.data = corners}},
+        &(gp_geometry_options){.allocator = allocator}, NULL);
 }
 
 static gp_mat4 small_at(gp_vec3 place, double size)

@@ -62,8 +62,8 @@ static void cast(gp_picker *picker, const peer_ray *rays, uint32_t count, bool a
 {
     gp_error error;
     gp_rays batch = {.count = count,
-                     .origins = {rays->origin, sizeof *rays},
-                     .directions = {rays->direction, sizeof *rays}};
+                     .origins = {.data = rays->origin, .stride = sizeof *rays},
+                     .directions = {.data = rays->direction, .stride = sizeof *rays}};
     bench_require((any ? gp_raycast_any(picker, &batch, NULL, blocked, &error)
                        : gp_raycast(picker, &batch, NULL, hits, &error)) == GP_OK,
                   &error);

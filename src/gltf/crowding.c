@@ -7,12 +7,11 @@
 enum { OBJECT_COST = 60, ELEMENTS_PER_BYTE = 32 };
 enum { STACKED_COST = 1 << 18, STACKED_ELEMENT_COST = 4, COLLAPSED_ELEMENTS_PER_BYTE = 4 };
 enum { SAMPLES = 1024, DEEPEST_SAMPLE = 64, HARMLESS_STACK = 16 };
-/* A pick can bear so many times more copies in one place than a picture can. */
-enum { PICKS_A_PICTURE = 256 };
+enum { STACKED_PICK_COST = 1 << 10 };
 
 typedef struct sample {
-    uint64_t place; /* equal for copies of a primitive that overlap almost wholly */
-    double cost;    /* of each further copy there */
+    uint64_t place;         /* equal for copies of a primitive that overlap almost wholly */
+    double cost, pick_cost; /* of each further copy there: to a picture, and to a ray */
     uint32_t node;
 } sample;
 
@@ -90,6 +89,7 @@ static bool locate(const gp_model *model, const bool *animated, const gp_node *n
     double elements = geometry->element_count;
     found->cost = size > 0 ? STACKED_COST + STACKED_ELEMENT_COST * elements
                            : elements / COLLAPSED_ELEMENTS_PER_BYTE;
+    found->pick_cost = size > 0 ? STACKED_PICK_COST + elements : found->cost;
     return true;
 }
 
@@ -128,12 +128,13 @@ static bool check_stacks(gpi_model_builder *builder, uint64_t objects)
     uint32_t count = take_samples(builder->model, animated, objects, strata, samples);
     uint32_t tallest = 0, node = 0;
     qsort(samples, count, sizeof *samples, compare_places);
-    double depth = 0, cost = 0, share = (double)objects / strata / (strata - 1);
+    double depth = 0, cost = 0, pick_cost = 0, share = (double)objects / strata / (strata - 1);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && samples[end].place == samples[first].place) end++;
         double pairs = (double)(end - first) * (end - first - 1) * share;
         depth += pairs;
         cost += pairs * samples[first].cost;
+        pick_cost += pairs * samples[first].pick_cost;
         if (end - first <= tallest) continue;
         tallest = end - first;
         node = samples[first].node;
@@ -141,7 +142,7 @@ static bool check_stacks(gpi_model_builder *builder, uint64_t objects)
     /* Bytes spent on copies in one place buy nothing, so the file's size does not count here. */
     uint64_t amplification = builder->model->limits.amplification;
     if (depth <= HARMLESS_STACK || cost <= (double)amplification * GPI_LEAST_INPUT) return true;
-    if (cost <= (double)amplification * GPI_LEAST_INPUT * PICKS_A_PICTURE) {
+    if (pick_cost <= (double)amplification * GPI_LEAST_INPUT) {
         builder->model->pile_depth = (uint32_t)gpi_min(depth + 1.5, UINT32_MAX);
         builder->model->pile_node = node;
         return true;

@@ -29,7 +29,7 @@ static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_fe
     features->channel_count = 1;
     if (gpi_json_count(channels) > 4)
         return gpi_wrong_value(loader, channels, "at most 4 channels");
-    for (uint8_t i = 0; i < gpi_json_count(channels); i++) {
+    for (uint32_t i = 0; i < gpi_json_count(channels); i++) {
         double channel = gpi_json_number(loader->document, gpi_item(loader, channels, i));
         if (!(channel >= 0 && channel < 4))
             return gpi_wrong_value(loader, channels, "channels from 0 to 3");

@@ -178,7 +178,7 @@ static void choose_image(gp_loader *loader, uint32_t texture, const char **lacki
 {
     const gp_model *model = loader->builder.model;
     int32_t *chosen = &model->textures[texture].image, last = GP_NONE;
-    for (uint8_t rank = 1; rank <= GPI_TEXTURE_SOURCES; rank++) {
+    for (int rank = 1; rank <= GPI_TEXTURE_SOURCES; rank++) {
         int32_t index = loader->textures[texture].images[rank - 1];
         if (!is_usable(loader, index, lacking)) continue;
         gpi_image_source *source = &loader->images[index];

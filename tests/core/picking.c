@@ -394,7 +394,8 @@ TEST(an_invisible_node_is_hit_where_its_file_uses_the_extension_unless_the_calle
         test_case("row %zu, purpose %zu", i / 3, i % 3);
         stage used = squares(cases[i / 3].members);
         used.options.purpose = (gp_purpose)(i % 3);
-        CHECK_EQUAL(pick_pixel(&used, 103, 101).node, cases[i / 3].nodes[i % 3]);
+        int32_t wanted = cases[i / 3].nodes[i % 3];
+        CHECK_EQUAL(pick_pixel(&used, 103, 101).node, wanted);
         for (int32_t node = GP_NONE; node <= 1; node++) {
             CHECK_OK(gp_scene_set_flag(used.scene, 0, node, GP_NODE_VISIBLE, false, NULL));
             for (int hidden_too = 0; hidden_too < 2; hidden_too++) {

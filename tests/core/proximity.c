@@ -347,8 +347,10 @@ TEST(winding_numbers_hold_where_rays_meet_edges_and_vertices)
     static gp_vec3 grid[13 * 13 * 13];
     static double numbers[COUNT_OF(grid)];
     static bool inside[COUNT_OF(grid)];
-    for (int i = 0; i < (int)COUNT_OF(grid); i++)
-        grid[i] = gpi_scale((gp_vec3){i % 13 - 6, i / 13 % 13 - 6, i / 169 - 6}, 0.5);
+    for (int i = 0; i < (int)COUNT_OF(grid); i++) {
+        int row = i / 13 % 13, layer = i / 169;
+        grid[i] = gpi_scale((gp_vec3){i % 13 - 6, row - 6, layer - 6}, 0.5);
+    }
     for (uint64_t seed = 0; seed < 6; seed++) {
         test_case("seed %d", (int)seed);
         uint64_t random = seed;

@@ -231,6 +231,6 @@ TEST(of_vertices_that_differ_by_rounding_the_last_is_taken)
     CHECK_OK(gp_snap(picker, &camera, test_pixel_of(&camera, (gp_vec3){1, 1, 1}, 2, 1), NULL,
                      &snapped, NULL));
     CHECK_EQUAL(snapped.kind, GP_SNAP_VERTEX);
-    CHECK_EQUAL(snapped.hit.node, COUNT_OF(matrices) - 1);
+    CHECK(snapped.hit.node == (int32_t)COUNT_OF(matrices) - 1);
     test_picker_end(picker);
 }

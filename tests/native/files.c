@@ -44,7 +44,9 @@ __attribute__((constructor)) static void make_folder(void)
 
 static test_text naming(const char *uri)
 {
-    return test_edit(test_json("'buffers':[{'byteLength':4,'uri':'?'}]"), "?", uri);
+    return test_edit(test_json("'buffers':[{'byteLength':4,'uri':'?'}],"
+                               "'bufferViews':[{'buffer':0,'byteLength':4}]"),
+                     "?", uri);
 }
 
 static gp_model *open_file(test_text file, const gp_load_options *options, gp_error *error)
