@@ -15,7 +15,7 @@ with_python = -DGLPICK_PYTHON=ON -DPython_EXECUTABLE=$(venv)/bin/python
 .PHONY: all install deb demo pictures test test-all test-sanitize test-threads test-wasm test-arm test-install \
 	test-desktop test-web test-browsers fuzz lint format build-bench bench bench-docs bench-hover bench-scaling \
 	bench-gpu build-web web bench-web bench-frames compare \
-	test-systems bench-three wheel test-python test-wheel bench-python clean
+	test-systems test-devices bench-three wheel test-python test-wheel bench-python clean
 
 all:
 	$(need) build desktop
@@ -59,7 +59,7 @@ test: $(python_tools)
 	$(need) build desktop gl test
 	$(configure) -B $(BUILD) $(with_python)
 	$(call compile,$(BUILD))
-	$(call run_tests,$(BUILD)) -LE desktop
+	$(call run_tests,$(BUILD)) -LE 'desktop|devices'
 
 test-python: $(python_tools)
 	$(need) build gl
@@ -73,10 +73,14 @@ test-desktop:
 	$(call compile,$(BUILD)) --target glpick_cli glpick_view example_embed
 	$(call run_tests,$(BUILD)) -L desktop
 
-test-all: test test-desktop test-sanitize test-threads test-install test-wheel test-web
+test-all: test test-desktop test-sanitize test-install test-wheel test-web
 
-# Other processors, which take too long for every change.
-test-systems: test-wasm test-arm
+# Other GL devices and processors, and ThreadSanitizer: too slow for every change.
+test-systems: test-devices test-threads test-wasm test-arm
+
+test-devices: all
+	$(need) gl
+	$(call run_tests,$(BUILD)) -L devices
 
 # The builds that only prove something are barely optimised, so that they compile quickly.
 checks = $(BUILD)/checks
@@ -93,7 +97,7 @@ test-sanitize:
 	$(need) build desktop gl test
 	$(configure) -B $(checks)/sanitize $(call quick,-Og -g1) -DGLPICK_SANITIZE=address,undefined
 	$(call compile,$(checks)/sanitize)
-	$(call run_tests,$(checks)/sanitize) -LE desktop -E '_(opengl|capped)$$'
+	$(call run_tests,$(checks)/sanitize) -LE 'desktop|devices'
 
 test-threads:
 	$(need) build clang

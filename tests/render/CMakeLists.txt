@@ -12,6 +12,6 @@ foreach(program ${programs})
   foreach(device opengl capped)
     add_test(NAME ${program}_${device} COMMAND ${program})
     set_tests_properties(${program}_${device} PROPERTIES
-      LABELS render ENVIRONMENT GLPICK_TEST_DEVICE=${device})
+      LABELS devices ENVIRONMENT GLPICK_TEST_DEVICE=${device})
   endforeach()
 endforeach()
