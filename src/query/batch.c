@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "hit/hit.h"
 
+enum { MOST_CHUNKS = 32 };
 enum { CHUNK = 1024 }; /* items: enough to hide the cost of taking them */
 
 gp_status gpi_batch_begin(gpi_batch *batch, gp_picker *picker, const gp_query_options *options,
@@ -41,9 +42,14 @@ static void work(void *context, uint32_t worker)
 {
     gpi_batch *batch = context;
     for (;;) {
-        size_t first = __atomic_fetch_add(&batch->next, CHUNK, __ATOMIC_RELAXED);
+        /* Long chunks keep the kernels full, and short ones at the end share the work evenly. */
+        size_t taken = __atomic_load_n(&batch->next, __ATOMIC_RELAXED);
+        if (taken >= batch->count) return;
+        size_t share = (batch->count - taken) / CHUNK / batch->worker_count / 3;
+        size_t size = CHUNK * (share < 1 ? 1 : share > MOST_CHUNKS ? MOST_CHUNKS : share);
+        size_t first = __atomic_fetch_add(&batch->next, size, __ATOMIC_RELAXED);
         if (first >= batch->count) return;
-        batch->task(batch, first, batch->count - first < CHUNK ? batch->count : first + CHUNK,
+        batch->task(batch, first, batch->count - first < size ? batch->count : first + size,
                     worker);
     }
 }
