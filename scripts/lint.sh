@@ -19,5 +19,5 @@ sources | xargs clang-format --dry-run --Werror
 sources | xargs python3 scripts/check_layers.py
 sources | grep -v -e '\.h$' -e '^web/' | xargs -n 4 -P "$2" clang-tidy --quiet -p "$1" \
     --extra-arg=-fno-caret-diagnostics
-clang-tidy --quiet web/wasm/*.c -- -fno-caret-diagnostics -Iinclude -msimd128 \
+clang-tidy --quiet web/wasm/*.c -- -fno-caret-diagnostics -Iinclude -Isrc -msimd128 \
     --target=wasm32-unknown-emscripten --sysroot="$(em-config CACHE)/sysroot"
