@@ -93,6 +93,8 @@ define test_core
 	$(call run_tests,$(1)) -L core
 endef
 
+# LeakSanitizer misreads the thread-local blocks of a GL driver that is loaded late, and crashes.
+test-sanitize: export ASAN_OPTIONS = intercept_tls_get_addr=0
 test-sanitize:
 	$(need) build desktop gl test
 	$(configure) -B $(checks)/sanitize $(call quick,-Og -g1) -DGLPICK_SANITIZE=address,undefined
