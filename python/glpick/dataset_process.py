@@ -40,7 +40,8 @@ class MapProcess:
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="glpick-")))
             self._views = scratch / "views.jsonl"
-            options = ["--range", "-", "--threads", str(threads), *["--resume"] * resume]
+            options = ["--range", "-", *["--resume"] * resume]
+            options += ["--threads", str(threads)] if threads else []
             if job.views is not None:
                 self._views.write_bytes(zlib.decompress(job.views))
                 options += ["--views", str(self._views)]
