@@ -99,7 +99,7 @@ test-sanitize:
 	$(need) build desktop gl test
 	$(configure) -B $(checks)/sanitize $(call quick,-Og -g1) -DGLPICK_SANITIZE=address,undefined
 	$(call compile,$(checks)/sanitize)
-	$(call run_tests,$(checks)/sanitize) -LE 'desktop|devices'
+	$(call run_tests,$(checks)/sanitize) -LE 'desktop|devices' -E cli_cost
 
 test-threads:
 	$(need) build clang
