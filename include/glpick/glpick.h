@@ -7,6 +7,7 @@
 #include "base.h"
 #include "build.h"
 #include "camera.h"
+#include "catalog.h"
 #include "distortion.h"
 #include "face.h"
 #include "feature.h"

@@ -2,37 +2,9 @@
 
 #include "base/error.h"
 #include "scene/scene.h"
-#include "json/parse.h"
 #include "json/write.h"
 
 #include <glpick/feature.h>
-
-enum { MOST_DEPTH = 256 };
-
-static gp_status parse(gpi_memory *memory, const char *json, size_t size, gpi_document *document,
-                       gp_error *error)
-{
-    if (size > GPI_JSON_MAX_SIZE)
-        return gpi_fail(error, GP_ERROR_LIMIT, NULL,
-                        "the properties are over the limit of 512 MiB");
-    if (size >= 3 && memcmp(json, "\xef\xbb\xbf", 3) == 0) json += 3, size -= 3;
-    size_t capacity = 1;
-    for (size_t i = 0; i < size; i++)
-        capacity += json[i] == ',' || json[i] == '[' || json[i] == '{';
-    document->text = GPI_NEW_ZEROED(memory, char, size + GPI_PARSE_PADDING);
-    document->values = GPI_NEW(memory, gpi_json, capacity);
-    if (!document->text || !document->values) return gpi_fail_memory(error);
-    memcpy(document->text, json, size);
-    gpi_parse_result result = gpi_json_parse(document, capacity, MOST_DEPTH);
-    if (result.outcome == GPI_PARSED) return GP_OK;
-    if (result.outcome != GPI_PARSE_INVALID)
-        return gpi_fail(error, GP_ERROR_LIMIT, NULL,
-                        "the properties are nested deeper than the limit of %d", MOST_DEPTH);
-    uint32_t line = 1;
-    for (size_t i = 0; i < result.offset && i < size; i++) line += json[i] == '\n';
-    return gpi_fail(error, GP_ERROR_FORMAT, NULL, "invalid JSON at line %u: %s", line,
-                    result.offset >= size ? "the text is truncated" : result.fault);
-}
 
 /* The key under which a name is in the table, or would be. Names that collide take the next. */
 static uint64_t key_of(const gpi_table *names, const gpi_document *document, const char *name)
@@ -92,7 +64,7 @@ gp_status gp_scene_set_properties(gp_scene *scene, gp_placement placement, const
         made = gpi_alloc_zeroed(&scene->memory, sizeof *made + nodes * sizeof(void *), 1);
         if (!made) return gpi_fail_memory(error);
         gpi_table names = {0};
-        gp_status status = parse(&scene->memory, json, size, &made->document, error);
+        gp_status status = gpi_json_read(&scene->memory, json, size, &made->document, error);
         if (status == GP_OK) status = index_names(&scene->memory, &made->document, &names, error);
         if (status == GP_OK) count = match_nodes(found->model, &names, made);
         else gpi_node_properties_free(made);

@@ -2,8 +2,8 @@
 #ifndef GPI_SCENE_NODE_PROPERTIES_H
 #define GPI_SCENE_NODE_PROPERTIES_H
 
-#include "base/memory.h"
-#include "json/document.h"
+#include "model/model.h"
+#include "json/read.h"
 
 typedef struct gpi_node_properties {
     gpi_document document;
@@ -13,9 +13,17 @@ typedef struct gpi_node_properties {
 static inline void gpi_node_properties_free(gpi_node_properties *properties)
 {
     if (!properties) return;
-    gpi_free(properties->document.text);
-    gpi_free(properties->document.values);
+    gpi_json_free(&properties->document);
     gpi_free(properties);
+}
+
+/* NULL for a node that has none, or only an ancestor's. */
+static inline const gpi_json *gpi_own_properties(const gpi_node_properties *properties,
+                                                 const gp_model *model, int32_t node)
+{
+    const gpi_json *found = properties->by_node[node];
+    const char *name = model->nodes[node].name;
+    return found && name && !strcmp(properties->document.text + found->key, name) ? found : NULL;
 }
 
 #endif

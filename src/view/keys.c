@@ -7,6 +7,8 @@
 #include "view/section.h"
 #include "view/sync.h"
 
+#include <glpick/catalog.h>
+
 const char *gp_view_help(void)
 {
     return "Drag, arrows\tOrbit; Alt+drag or middle drag with any tool\n"
@@ -17,6 +19,7 @@ const char *gp_view_help(void)
            "Click, Enter\tSelect; again for what is behind; Shift adds\n"
            "Ctrl+drag\tSelect by a box\n"
            "1 2 3 4\tObjects, faces, pieces, triangles\n"
+           "5\tFeatures; again for the next set\n"
            "V, B, L\tSelect, box, lasso\n"
            "T\tBox and lasso reach through\n"
            "M, N\tMeasure a distance, an angle\n"
@@ -84,6 +87,21 @@ static bool camera_key(gp_view *view, uint32_t key, bool shift)
     }
 }
 
+/* Features, and then each next set of them. False where there are none. */
+static bool next_features(const gp_scene *scene, gp_view_settings *settings)
+{
+    uint32_t count = 0, next = (uint32_t)settings->feature_set;
+    for (uint32_t i = 0; i < scene->slot_count; i++) {
+        const gpi_placement *placed = scene->placements[i];
+        uint32_t sets = placed ? gp_model_feature_set_count(placed->model) : 0;
+        if (sets > count) count = sets;
+    }
+    next += settings->grain == GP_GRAIN_FEATURE;
+    settings->grain = GP_GRAIN_FEATURE;
+    settings->feature_set = next < count ? (int32_t)next : 0;
+    return count > 0;
+}
+
 static bool settings_key(gp_view *view, uint32_t key)
 {
     gp_view_settings settings = view->state.settings;
@@ -94,7 +112,7 @@ static bool settings_key(gp_view *view, uint32_t key)
     else if (key == 'z') settings.measure_axis = (gp_axis)((settings.measure_axis + 1) % 4);
     else if (key == ' ') settings.playing = !settings.playing;
     else if (key == 'd') settings.draw.show = (gp_show)((settings.draw.show + 1) % 3);
-    else return false;
+    else if (key != '5' || !next_features(view->scene, &settings)) return false;
     gp_view_set_settings(view, &settings, &view->error);
     gpi_view_raise(view, GP_EVENT_SETTINGS);
     return true;

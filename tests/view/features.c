@@ -111,3 +111,18 @@ TEST(a_box_takes_whole_features)
     CHECK_TEXT(picture(&with), "owow");
     rig_destroy(&with);
 }
+
+TEST(the_key_5_chooses_features_and_then_each_set)
+{
+    rig with = strip_rig(0);
+    CHECK(gp_view_key(with.view, '1', 0));
+    for (int32_t press = 0; press < 4; press++) {
+        CHECK(gp_view_key(with.view, '5', 0) && rig_events(&with) & BIT(SETTINGS));
+        CHECK_EQUAL(with.state->settings.grain, GP_GRAIN_FEATURE);
+        CHECK_EQUAL(with.state->settings.feature_set, press % 3);
+    }
+    rig_destroy(&with);
+    with = rig_create(NULL, NULL);
+    CHECK(!gp_view_key(with.view, '5', 0) && with.state->settings.grain == GP_GRAIN_OBJECT);
+    rig_destroy(&with);
+}

@@ -40,10 +40,10 @@ const LATER = [
   /^accel\/(?!accel\.)/,
   /^bvh\/(presplit|ordered_node)/,
   /^geometry\/(boundary|solid|topology)/,
-  /^(model\/(properties|features)|scene\/(node_properties|restyle))\./,
+  /^(model\/(properties|features|feature_sets)|scene\/(node_properties|restyle))\./,
   /^hit\/(cap|hit|intersect|polygon_clip)/,
-  /^(json\/(write|dtoa)|model\/(from_arrays|appearance)|render\/passes\/(caps|edges|ground_shadow))/,
-  /^view\/(keys|region|visibility|measurement|part_marks)/,
+  /^(json\/(write|dtoa|read|flatten|collate)|model\/(from_arrays|appearance)|render\/passes\/(caps|edges|ground_shadow))/,
+  /^view\/(keys|region|visibility|measurement|part_marks|viewpoint)/,
 ];
 
 /** The same for functions elsewhere, as patterns. Those of glpick/geometry are among them. */
