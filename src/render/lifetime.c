@@ -6,20 +6,17 @@ static void release(gp_renderer *renderer)
 {
     gpi_gl *gl = &renderer->device.gl;
     gpi_framebuffer *targets[] = {
-        &renderer->scene_target, &renderer->resolved,     &renderer->winners,
-        &renderer->mask_target,  &renderer->mask,         &renderer->pixels,
-        &renderer->pixel_ids,    &renderer->view_ids,     &renderer->edges.mask,
-        &renderer->ground.ids,   &renderer->ground.shadow};
+        &renderer->scene_target, &renderer->resolved,    &renderer->winners,
+        &renderer->mask_target,  &renderer->mask,        &renderer->pixels,
+        &renderer->pixel_ids,    &renderer->view_ids,    &renderer->edges.surfaces,
+        &renderer->edges.found,  &renderer->edges.lines, &renderer->ground.ids,
+        &renderer->ground.shadow};
     for (size_t i = 0; i < GPI_COUNT_OF(targets); i++) gpi_framebuffer_delete(gl, targets[i]);
     gpi_readbacks_free(renderer);
     gpi_gpu_models_sweep(&renderer->device, renderer->scene, true);
     gpi_table_free(&renderer->device.gpu_models);
     gpi_programs_delete(gl, &renderer->device.programs);
-    gpi_draw_list_free(gl, &renderer->picture);
-    gpi_draw_list_free(gl, &renderer->scratch);
-    gpi_contacts_free(&renderer->picture_contacts);
-    gpi_contacts_free(&renderer->id_contacts);
-    gpi_queue_free(gl, &renderer->queue);
+    gpi_renderer_free_lists(renderer);
     gpi_environment_release(gl, &renderer->environment);
     gpi_gl_object_delete(gl, &renderer->vertex_array);
     gpi_gl_object_delete(gl, &renderer->uniform_buffer);
@@ -27,7 +24,7 @@ static void release(gp_renderer *renderer)
     gpi_free(renderer->device.staged);
     renderer->device.staged = NULL;
     gl->is_taken_over = renderer->host.optional.is_known = false;
-    renderer->has_picture = renderer->ground.is_known = false;
+    renderer->ground.is_known = false;
 }
 
 gp_renderer *gp_renderer_create(gp_scene *scene, const gp_renderer_options *options,

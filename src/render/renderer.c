@@ -23,19 +23,27 @@ static gp_status prepare(gp_renderer *renderer)
     return GP_OK;
 }
 
+void gpi_renderer_free_lists(gp_renderer *renderer)
+{
+    gpi_gl *gl = &renderer->device.gl;
+    gpi_draw_list_free(gl, &renderer->picture);
+    gpi_draw_list_free(gl, &renderer->scratch);
+    gpi_draw_list_free(gl, &renderer->edges.list);
+    gpi_contacts_free(&renderer->picture_contacts);
+    gpi_contacts_free(&renderer->id_contacts);
+    gpi_contacts_free(&renderer->edges.contacts);
+    gpi_queue_free(gl, &renderer->queue);
+    renderer->has_picture = false;
+}
+
 /* What grew with a model goes with it. */
 static void follow_removals(gp_renderer *renderer)
 {
     if (renderer->list_revision == renderer->scene->list_revision) return;
     renderer->list_revision = renderer->scene->list_revision;
     if (!gpi_gpu_models_sweep(&renderer->device, renderer->scene, false)) return;
-    gpi_draw_list_free(&renderer->device.gl, &renderer->picture);
-    gpi_draw_list_free(&renderer->device.gl, &renderer->scratch);
-    gpi_contacts_free(&renderer->picture_contacts);
-    gpi_contacts_free(&renderer->id_contacts);
+    gpi_renderer_free_lists(renderer);
     gpi_framebuffer_delete(&renderer->device.gl, &renderer->winners);
-    renderer->has_picture = false;
-    gpi_queue_free(&renderer->device.gl, &renderer->queue);
     gpi_accel_sync(renderer->accel, NULL);
 }
 

@@ -25,8 +25,11 @@ typedef struct gpi_shading {
 
 /* The lines of the picture that `resolved` holds. */
 typedef struct gpi_edges {
-    gpi_framebuffer mask;
-    uint32_t kinds; /* that it holds: 1 for edges and 2 for cut outlines; 0 when it is stale */
+    gpi_framebuffer surfaces, found, lines;
+    uint32_t kinds; /* that `lines` holds, see edges.c; 0 when it is stale */
+    gpi_draw_list list;
+    gpi_contacts contacts;
+    bool has_list, list_has_caps;
 } gpi_edges;
 
 /* A square of ground under the scene. */
@@ -70,6 +73,9 @@ struct gp_renderer {
  * passes `status` on. */
 gp_status gpi_renderer_enter(gp_renderer *renderer, gp_error *error);
 gp_status gpi_renderer_leave(gp_renderer *renderer, gp_status status);
+
+/* Frees what grows with the scene. */
+void gpi_renderer_free_lists(gp_renderer *renderer);
 
 /* The whole view. */
 gp_status gpi_renderer_start_view(gpi_pass_view *view, const gp_renderer *renderer,

@@ -7,9 +7,11 @@
 static uint32_t shading_features(const gpi_draw_batches *batches, const gp_material *material,
                                  uint32_t features)
 {
+    if (batches->for_edges) features |= GPI_WITH_EDGES;
     if (batches->pass != GPI_PASS_SHADE)
-        return features & ~(uint32_t)(GPI_WITH_NORMALS | GPI_WITH_TANGENTS |
-                                      (features & GPI_WITH_CUTOUT ? 0 : GPI_WITH_COLORS));
+        return features &
+               ~(uint32_t)((batches->for_edges ? 0 : GPI_WITH_NORMALS) | GPI_WITH_TANGENTS |
+                           (features & GPI_WITH_CUTOUT ? 0 : GPI_WITH_COLORS));
     bool has_surface =
         !(features & (GPI_WITH_POINTS | GPI_WITH_LINES)) || features & GPI_WITH_NORMALS;
     features |= has_surface ? gpi_material_features(material) : GPI_WITH_UNLIT;

@@ -17,6 +17,7 @@ typedef struct gpi_draw_batch {
 typedef struct gpi_draw_batches {
     gpi_pass pass;
     bool has_lights;
+    bool for_edges;    /* the ids are those of edge_buffer.glsl */
     uint32_t features; /* of them all */
     gpi_draw_batch *items;
     uint32_t count;

@@ -134,6 +134,32 @@ static gpi_layer_order treat_for_picture(const gpi_draw_list *list, const gpi_po
     return gpi_material_features(material) & GPI_WITH_TRANSMISSION ? GPI_GLASS : GPI_OPAQUE;
 }
 
+/* Whether a part goes on from the one before, which an exporter ended at the limit of 16-bit
+ * indices. */
+static bool continues_split(const gpi_part *before, const gpi_part *part)
+{
+    const gp_node *nodes = part->placement->model->nodes;
+    uint32_t vertices = before->geometry->vertex_end - before->geometry->first_vertex;
+    return vertices > 65000 && vertices <= 65536 && before->placement == part->placement &&
+           before->geometry != part->geometry && before->material == part->material &&
+           nodes[before->node].parent == nodes[part->node].parent;
+}
+
+/* Edges part surfaces, which are what one object has of one material. See edge_buffer.glsl. */
+static void write_surface(gpi_draw_list *list, gpi_draw_item *item)
+{
+    gpi_texel *texels = list->texels + item->at;
+    const gpi_draw_item *last = list->item_count ? &list->items[list->item_count - 1] : NULL;
+    const gpi_part *part = item->part;
+    if (last && ((last->placement == item->placement && last->part->object == part->object) ||
+                 continues_split(last->part, part)))
+        item->object = last->object;
+    else item->object = list->item_count + 1;
+    uint32_t surface = (uint32_t)gpi_hash((uint64_t)item->object << 32 | texels[LOOK].words[0]) | 1;
+    texels[LOOK].words[1] = surface;
+    texels[POSE].words[2] = item->solid == GPI_SOLID_JOINED ? 2 * item->object : surface;
+}
+
 static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_part *posed,
                             const gpi_part_filter *part_filter, gpi_draw_item *item)
 {
@@ -268,6 +294,7 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
                                 features_of(list, &item, &posed.pose, part_filter), ids,
                                 &item.batch));
     GPI_TRY(write_item(gl, list, &posed, part_filter, &item));
+    if (list->batches.for_edges) write_surface(list, &item);
     if (ids) GPI_TRY(add_feature_styles(gl, list, &item, ids));
     if (list->pass == GPI_PASS_SHADE && gpi_paint_of(part)) GPI_TRY(add_colors(gl, list, &item));
     if (!GPI_RESERVE(gl->memory, list->items, list->item_count + 1))

@@ -39,9 +39,10 @@ typedef struct gpi_draw_item {
     uint8_t presences, overridden; /* a sum of 1 << gp_presence; see gpi_element_presence */
     gpi_range colors; /* of the table: runs of elements that are painted, see paint.h */
     float depth;
-    uint8_t order; /* a gpi_layer_order */
-    uint8_t solid; /* a gpi_solid, where the section may give it a cap */
-    bool fills;    /* that cap may show its look */
+    uint8_t order;   /* a gpi_layer_order */
+    uint8_t solid;   /* a gpi_solid, where the section may give it a cap */
+    uint32_t object; /* in a list for edges: the same for the pieces of one mesh */
+    bool fills;      /* that cap may show its look */
     bool mirrored, double_sided, back_only, in_view, capped, is_triangles, deforms;
 } gpi_draw_item;
 

@@ -52,12 +52,17 @@ static gp_status make_indices(gpi_gl *gl, const gpi_geometry *geometry, gpi_piec
     return status;
 }
 
+static bool names_elements(const gpi_draw_list *list)
+{
+    return list->pass == GPI_PASS_IDS && !list->batches.for_edges;
+}
+
 /* An indexed draw shades each vertex once, but takes a call for its mesh alone, and cannot tell
  * which element it is at. The more meshes a model has, the more a call must draw. */
 static bool wants_indices(const gpi_queue *queue, const gpi_draw_item *item, const gpi_piece *piece,
                           uint32_t count)
 {
-    if (queue->list->pass == GPI_PASS_IDS || piece->unrolled || !item->is_triangles ||
+    if (names_elements(queue->list) || piece->unrolled || !item->is_triangles ||
         (count < piece->count && count < RANGE_WORTH_A_CALL))
         return false;
     if (queue->ordering != GPI_FEWEST_CALLS) return count >= WORTH_A_CALL;
@@ -272,6 +277,7 @@ static gpi_program_key key_for(const gpi_device *device, const gpi_draw_batch *b
         return key;
     }
     uint32_t kept = GPI_WITH_SKIN | GPI_WITH_MORPH | GPI_WITH_COLORS;
+    if (instead->pass == GPI_PASS_IDS) kept |= GPI_WITH_EDGES;
     if (instead->features & GPI_WITH_TIES) {
         kept |= GPI_WITH_CUTOUT | GPI_WITH_NEAREST_ALPHA | GPI_WITH_SECTION;
         memset(key.slots, 0, GPI_SLOT_ALPHA);

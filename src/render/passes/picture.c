@@ -38,7 +38,7 @@ static gp_status aim_at_scene(gp_renderer *renderer, const gpi_pass_view *view,
         gpi_pass_view_aim(&renderer->device, view, list);
         if (is_near_origin(renderer, view)) return GP_OK;
     }
-    renderer->has_picture = false;
+    renderer->has_picture = renderer->edges.has_list = false;
     renderer->shading.samples = 0;
     gpi_draw_list_start(renderer->scene, list, GPI_PASS_SHADE, filter, filter->view.origin);
     list->batches.has_lights = gpi_scene_has_lights(renderer->scene);

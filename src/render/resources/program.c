@@ -21,7 +21,8 @@ typedef struct shader_text {
 enum {
     PARTS = PASS(SHADE) | PASS(IDS) | PASS(MASK),
     SCREENS = PASS(PRESENT) | PASS(SHOW_IDS) | PASS(HIGHLIGHT) | PASS(PREFILTER) | PASS(SETTLE) |
-              PASS(FIND_EDGES) | PASS(EDGES) | PASS(FIND_SHADOW) | PASS(SHADOW),
+              PASS(FIND_EDGES) | PASS(SMOOTH_EDGES) | PASS(EDGES) | PASS(FIND_SHADOW) |
+              PASS(SHADOW),
     ALL = PARTS | SCREENS | PASS(OVERLAY),
     VERTEX = 1,
     FRAGMENT = 2,
@@ -45,6 +46,7 @@ static const struct {
     {glsl_cap, FRAGMENT, ALL, GPI_WITH_CAP},
     {glsl_settle, FRAGMENT, PASS(SETTLE), 0},
     {glsl_ids, FRAGMENT, PASS(IDS), 0},
+    {glsl_edge_buffer, FRAGMENT, PASS(IDS) | PASS(FIND_EDGES), GPI_WITH_EDGES},
     {glsl_mask, FRAGMENT, PASS(MASK), 0},
     {glsl_atlas, FRAGMENT, PASS(SHADE) | PASS(PREFILTER), 0},
     {glsl_prefilter, FRAGMENT, PASS(PREFILTER), 0},
@@ -65,6 +67,7 @@ static const struct {
     {glsl_show_ids, FRAGMENT, PASS(SHOW_IDS), 0},
     {glsl_highlight, FRAGMENT, PASS(HIGHLIGHT), 0},
     {glsl_find_edges, FRAGMENT, PASS(FIND_EDGES), 0},
+    {glsl_smooth_edges, FRAGMENT, PASS(SMOOTH_EDGES), 0},
     {glsl_edges, FRAGMENT, PASS(EDGES), 0},
     {glsl_find_shadow, FRAGMENT, PASS(FIND_SHADOW), 0},
     {glsl_shadow, FRAGMENT, PASS(SHADOW), 0},

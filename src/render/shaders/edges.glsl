@@ -1,38 +1,49 @@
-// Widens the lines of find_edges.glsl, whose rows are from the top, and draws them.
-// Arguments, in pixels: the widths of edges and of cut outlines in 1.xy, and the mask's in 1.z.
-uniform sampler2D u_scene, u_depths;
+// Draws the lines of smooth_edges.glsl, whose rows are from the top. Arguments: the exposure's
+// factor in 0.y, and the widths of edges and of cut outlines in 1.xy, in pixels.
+uniform sampler2D u_pool, u_scene, u_depths;
 in vec2 v_spot;
 out vec4 o_color;
 
-vec2 mask_at(vec2 offset) {
-    vec2 spot = v_spot + offset * 0.5 / u_half_window;
-    spot.y = 1.0 - spot.y;
-    // The texels on both sides of an edge show it.
-    vec2 before = spot - 1.0 / vec2(textureSize(u_scene, 0));
-    return min(textureLod(u_scene, spot, 0.0).rg + textureLod(u_scene, before, 0.0).rg, 1.0);
+// What the line of a pixel covers of one that is `away` from it: across the line, and along it.
+float cover(vec2 line, vec2 away) {
+    float code = round(line.y * 255.0), kind = floor(code / 16.0), slope = (code - 16.0 * kind) / 15.0;
+    away.x = (away.x + (line.x * 255.0 - 127.0) / 254.0) * inversesqrt(1.0 + slope * slope);
+    float width = kind == 15.0 ? u_arguments[1].y : u_arguments[1].x;
+    // A line that is narrower than a pixel is fainter instead.
+    float share = clamp(0.5 * max(width, 1.0) + 0.5 - length(away), 0.0, 1.0) * min(width, 1.0);
+    return share * (kind == 15.0 ? 1.0 : kind * (0.75 / 14.0));
+}
+
+vec4 lines_at(vec2 offset) {
+    return textureLod(u_pool, vec2(v_spot.x, 1.0 - v_spot.y) + offset / vec2(textureSize(u_pool, 0)), 0.0);
 }
 
 void main() {
-    vec2 widths = u_arguments[1].xy, reach = 0.5 * (widths - u_arguments[1].z);
-    vec2 cover = mask_at(vec2(0.0));
-    for (float radius = max(reach.x, reach.y); radius > 0.0; radius -= 1.0) {
-        vec2 share = clamp((reach - radius) * 2.0 + 1.0, 0.0, 1.0);
-        float taps = 4.0 * ceil(radius + 0.5);
-        for (float i = 0.0; i < taps; i++) {
-            float turn = 2.0 * PI * i / taps;
-            cover = max(cover, share * mask_at(radius * vec2(cos(turn), sin(turn))));
+    float widest = max(u_arguments[1].x, u_arguments[1].y), alpha = 0.0;
+    // Wide lines reach past their ends, to fill corners.
+    float reach = ceil(0.5 * widest), past = floor(0.4 * widest);
+    for (float along = -past; along <= past; along += max(past, 1.0))
+        for (float across = -reach; across <= reach; across++) {
+            vec2 away = vec2(across, along);
+            alpha = max(alpha, max(cover(lines_at(away.yx).rg, away), cover(lines_at(away).ba, away)));
         }
-    }
-    // A line that is narrower than the mask's is fainter instead.
-    cover *= min(widths / u_arguments[1].z, 1.0) * vec2(0.75, 1.0);
-    float alpha = max(cover.x, cover.y);
     if (alpha <= 0.0) discard;
-    o_color = for_display(vec3(0.004), alpha);
+
+    // A line is light where there is only darkness on both sides of it.
+    vec2 beside = (0.5 * widest + 1.0) / vec2(textureSize(u_pool, 0));
+    float light = 0.0, depth = 1.0;
+    for (int i = 0; i < 4; i++) {
+        vec2 spot = v_spot + beside * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1);
+        vec4 scene = textureLod(u_scene, spot, 0.0);
+        vec3 color = scene.rgb * u_arguments[0].y;
+        if (u_arguments[0].z > 0.0) color = tone_map(color);
+        light = max(light, dot(color + u_background.rgb * (1.0 - min(scene.a, 1.0)), vec3(0.3, 0.55, 0.15)));
 #ifdef COMPOSE
-    float depth = 1.0;
-    vec2 away = (0.5 * max(widths.x, widths.y) + 0.5) * 0.5 / u_half_window;
-    for (int i = 0; i < 9; i++)
-        depth = min(depth, textureLod(u_depths, v_spot + away * vec2(i % 3 - 1, i / 3 - 1), 0.0).r);
-    gl_FragDepth = depth;
+        depth = min(depth, min(textureLod(u_depths, spot, 0.0).r, textureLod(u_depths, mix(v_spot, spot, 0.4), 0.0).r));
+#endif
+    }
+    o_color = for_display(vec3(light < 0.06 ? 0.25 : 0.004), alpha);
+#ifdef COMPOSE
+    gl_FragDepth = min(depth, textureLod(u_depths, v_spot, 0.0).r);
 #endif
 }

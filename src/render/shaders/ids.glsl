@@ -1,4 +1,5 @@
 // The id buffer (gpi_id): part, element, depth along the view axis, and placement.
+#ifndef EDGES
 void main() {
     float depth = depth_of(v_position);
 #ifdef CAP
@@ -25,3 +26,4 @@ void main() {
 #endif
 #endif
 }
+#endif
