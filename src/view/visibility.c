@@ -49,24 +49,47 @@ static gp_presence overridden_presence(gpi_placement *placement, const gpi_part 
     return resolved.overridden;
 }
 
-static uint32_t presences_of(gpi_placement *placement, const gp_target *target, bool by_overrides)
+static uint32_t element_presences(const gpi_element_visibility *split, const gp_highlight *item,
+                                  gp_presence overridden)
 {
     uint32_t found = 0;
-    gpi_target_parts parts = gpi_target_parts_of(placement, target);
+    for (size_t i = 0; i < item->element_count; i++) {
+        uint32_t at = item->elements[i];
+        if (split->set) at = gpi_visibility_index(split, at);
+        found |= 1U << gpi_element_presence(split, at, overridden);
+    }
+    return found;
+}
+
+static uint32_t presences_of(gpi_placement *placement, const gp_highlight *item, bool by_overrides)
+{
+    uint32_t found = 0;
+    gpi_target_parts parts = gpi_target_parts_of(placement, &item->target);
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
         gp_presence overridden = overridden_presence(placement, part);
-        found |=
-            by_overrides ? 1U << overridden : gpi_visibility_presences(placement, part, overridden);
+        const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
+        if (by_overrides) found |= 1U << overridden;
+        else if (split && item->element_count && split->set == gpi_item_texture(part, item))
+            found |= element_presences(split, item, overridden);
+        else found |= gpi_visibility_presences(placement, part, overridden);
         if (!placement->overrides.count && (by_overrides || !placement->visibility)) break;
     }
     return found;
 }
 
+uint32_t gp_view_get_item_presences(gp_view *view, const gp_highlight *items, size_t count)
+{
+    uint32_t found = 0;
+    for (size_t i = 0; items && i < count; i++)
+        if (gpi_check_item(view->scene, &items[i], NULL) == GP_OK)
+            found |= presences_of(gpi_scene_find(view->scene, items[i].target.placement), &items[i],
+                                  false);
+    return found;
+}
+
 uint32_t gp_view_get_presences(gp_view *view, const gp_target *target)
 {
-    gpi_placement *placement;
-    if (gpi_target_require(view->scene, target, &placement, NULL)) return 0;
-    return presences_of(placement, target, false);
+    return target ? gp_view_get_item_presences(view, &(gp_highlight){.target = *target}, 1) : 0;
 }
 
 /* Keeps some of the bits of an item's bytes, and adds others. With `shows`, it also outranks an
@@ -129,8 +152,7 @@ gp_status gp_view_set_visibility(gp_view *view, const gp_highlight *items, size_
         gpi_placement *placement = gpi_scene_find(scene, item->target.placement);
         /* An isolated group keeps hidden what an override hides in it, unless that is all of it. */
         if (others)
-            edit(view, item, 0, 0,
-                 !(presences_of(placement, &item->target, true) & ~(uint32_t)UNSEEN));
+            edit(view, item, 0, 0, !(presences_of(placement, item, true) & ~(uint32_t)UNSEEN));
         else
             edit(view, item, hides ? LEFT_OUT : 0, (uint8_t)presence,
                  presence == GP_PRESENCE_SHOWN);

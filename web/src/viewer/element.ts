@@ -197,10 +197,10 @@ export class GlpickViewer extends ViewerBase {
     this.#do(v.viewShowAll);
   }
 
-  /** What all of an item's parts are, overrides counted; null when it has none. */
-  presenceOf(item: Item): c.Presence | 'mixed' | null {
-    const { target } = toHighlight(this.picker, item, this.model);
-    const bits = this.stage.call(v.viewGetPresences, target);
+  /** What all the parts of one item or of several are, overrides counted; null when there are none. */
+  presenceOf(items: Item | readonly Item[]): c.Presence | 'mixed' | null {
+    const named = toHighlights(this.picker, [items].flat(), this.model);
+    const bits = this.stage.call(v.viewGetItemPresences, named);
     return bits & (bits - 1) ? 'mixed' : bits ? c.gp_presence.lift(Math.log2(bits)) : null;
   }
 
