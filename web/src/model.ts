@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-import { given } from './core/checks.js';
+import { given, wrong } from './core/checks.js';
 import { collect, flags } from './core/codec.js';
 import { toColor, type ColorLike } from './core/color.js';
 import { refuse } from './core/error.js';
@@ -296,9 +296,12 @@ export class Model {
     this.#edit(c.sceneReset, this.#optional('node', node), flags('what', c.gp_reset, what));
   }
 
-  /** Changes the fields that it names, in the pick as in the picture; null clears them all. */
-  setOverride(target: Target, change: OverrideChange | null): void {
-    this.changeOverride(target, withoutAddresses(change as OverrideChange));
+  /** Changes the fields that it names, in the pick as in the picture; null clears them all. A
+   * face, a piece or a feature takes only a `color`. */
+  setOverride(target: Item, change: OverrideChange | null): void {
+    if (target?.elements?.length && (change == null || Object.keys(change).join() === 'color'))
+      this.setColor([target], change?.color ?? null);
+    else this.changeOverride(target, withoutAddresses(change as OverrideChange));
   }
 
   /** The override set on exactly this target. */
@@ -307,7 +310,8 @@ export class Model {
   }
 
   /** @internal */
-  changeOverride(target: Target, change: OverrideChange | null): void {
+  changeOverride(target: Item, change: OverrideChange | null): void {
+    if (target?.elements?.length) refuse('an item with `elements` takes only a `color`');
     const override = change == null ? null : toNative(this.readOverride(target), change);
     c.sceneSetOverride(this.#instance, this.#picker.scene, this.target(target), override);
     this.#picker.onEdit?.();
@@ -365,7 +369,7 @@ export class Model {
 
   /** Replaces the base colour factor of features, faces, pieces or nodes; null gives it back. */
   setColor(items: readonly Item[], color: ColorLike | null): void {
-    const highlights = items.map((item) => this.highlight(item));
+    const highlights = asItems(items).map((item) => this.highlight(item));
     c.sceneSetColor(
       this.#instance,
       this.#picker.scene,
@@ -377,7 +381,7 @@ export class Model {
 
   /** Hides, ghosts or shows them, and `inherit` undoes that. A viewer has its own `hide`. */
   setVisibility(items: readonly Item[], presence: c.Presence): void {
-    const highlights = items.map((item) => this.highlight(item));
+    const highlights = asItems(items).map((item) => this.highlight(item));
     c.sceneSetVisibility(this.#instance, this.#picker.scene, highlights, presence);
     this.#picker.onEdit?.();
   }
@@ -412,16 +416,26 @@ export class Model {
   }
 
   /** @internal */
-  target(target: Target): c.Target {
+  target(target: Item): c.Target {
     // A target with none of its members means the whole model, so no slip may pass for one.
-    if (typeof target !== 'object' || !target || Array.isArray(target))
-      refuse(`a target is an object, such as { node: 0 }, not ${JSON.stringify(target)}`);
+    if (Object.prototype.toString.call(target) !== '[object Object]')
+      wrong('target', 'a plain object, such as { node: 0 }', target);
     const isResult = 'placement' in target && ('mesh' in target || 'element' in target);
     if (!isResult) given(target, 'target', TARGET_KEYS);
-    const values = Object.entries(target).filter(([key]) => key !== 'placement');
-    if (values.length && values.every(([, value]) => value === undefined))
-      refuse(`the target's \`${values[0][0]}\` is undefined`);
-    const { material, node, instance, primitive, withoutSubtree } = target;
+    const { placement = this.placement, node, instance, primitive, withoutSubtree } = target;
+    // As a hit has it for a primitive with no material. The selection has a null `node` too.
+    const material = target.material === null && !('node' in target) ? -1 : target.material;
+    const keys = Object.keys(target).filter((key) => key !== 'placement');
+    const isSelected = 'placement' in target && 'elements' in target;
+    if (keys.length && node == null && material == null && !isSelected)
+      refuse(`a target with \`${keys[0]}\` needs a node or a material; {} is the whole model`);
+    if (!isResult && node != null && material != null)
+      refuse('a target names a `material` or a `node`, not both');
+    // Its numbers would mean other parts here.
+    const isForeign = (model: Model): boolean =>
+      model.placement === placement && model.asset !== this.asset;
+    if (placement !== this.placement && this.#picker.models.some(isForeign))
+      refuse(`the target is in another model: ask \`picker.model(${placement})\``);
     return {
       placement: this.placement,
       // A hit has both, and then means its node.
@@ -463,3 +477,9 @@ type PlacementCall<A extends unknown[], R> = (
 
 /** @internal */
 export const orEmpty = (box: c.Box): c.Box | null => (box.min[0] > box.max[0] ? null : box);
+
+/** @internal */
+export const asItems = (items: readonly Item[]): Item[] =>
+  Array.isArray(items)
+    ? (items as Item[])
+    : wrong('items', 'an array, such as [{ node: 0 }]', items);

@@ -1,4 +1,5 @@
 // The element's life: it joins and leaves pages, loads models, and keeps its properties meanwhile.
+import { given, wrong } from '../core/checks.js';
 import { toColor } from '../core/color.js';
 import { GlpickError, messageOf, refuse } from '../core/error.js';
 import type { Vec4 } from '../core/values.js';
@@ -255,12 +256,12 @@ export abstract class ViewerBase extends Element {
   async #load(source: Source, options: LoadOptions & PlaceOptions): Promise<Model> {
     const { picker } = await this.#start();
     const { root, loadOptions } = this.#values;
-    const given = { root: root ?? undefined, ...loadOptions, ...options };
+    const merged = { root: root ?? undefined, ...loadOptions, ...options };
     const onProgress = (progress: Progress): void => {
-      given.onProgress?.(progress);
+      merged.onProgress?.(progress);
       this.emit('progress', progress);
     };
-    return picker.load(source, { ...given, onProgress });
+    return picker.load(source, { ...merged, onProgress });
   }
 
   #replace(model?: Model): void {
@@ -300,6 +301,9 @@ export abstract class ViewerBase extends Element {
     const old = values[name];
     if (name === 'src' && value === old && !(value && this.#leftSrc)) return;
     if (typeof value === 'number' && !isFinite(value)) refuse(`${name} must be a finite number`);
+    if (name in OPTION_DEFAULTS) given(value, name);
+    if (/^(keys|alt)$/.test(name) && value !== null && typeof value !== 'string')
+      wrong(name, 'text', value);
     values[name] = value;
     if (name === 'poster') this.#showPoster();
     if (name === 'loading' && value !== 'lazy') this.#stopWaiting?.();
@@ -326,7 +330,9 @@ export abstract class ViewerBase extends Element {
       stage.renderer.loadTools().catch(() => 0);
     if (name === 'noNavigation')
       stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
-    if (name === 'keys') stage.change({ keepTool: !allowsKey(values.keys, 'v') });
+    // Escape leaves a tool that a key may have chosen, and never one that only the page can.
+    if (name === 'keys')
+      stage.change({ keepTool: ![...'vblmnx'].some((key) => allowsKey(values.keys, key)) });
     if (name === 'ease')
       stage.change({ ease: matchMedia('(prefers-reduced-motion)').matches ? 0 : values.ease });
     if (name === 'limits') stage.call(v.viewSetLimits, values.limits);
@@ -337,7 +343,7 @@ export abstract class ViewerBase extends Element {
     if (name.endsWith('Style'))
       stage.change({
         styles: [values.selectionStyle, values.hoverStyle].map((style) => ({
-          outlineWidth: 0,
+          outlineWidth: style?.outline ? 2 : 0,
           ...style,
           fill: toColor<Vec4>(style?.fill ?? CLEAR, 'fill', 4),
           outline: toColor<Vec4>(style?.outline ?? CLEAR, 'outline', 4),

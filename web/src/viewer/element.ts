@@ -1,4 +1,4 @@
-import { given } from '../core/checks.js';
+import { given, wrong } from '../core/checks.js';
 import { f64, getIndex, getVec2, u32, vec3 } from '../core/codec.js';
 import { GlpickError } from '../core/error.js';
 import type { Vec2, Vec3, Vec3Like } from '../core/values.js';
@@ -16,6 +16,7 @@ import { pressKey } from './keys.js';
 import type { GpuPickOptions, Renderer } from './renderer.js';
 import type { TextureOptions, TextureSource } from './retexture.js';
 import type { Stage } from './stage.js';
+import { dot, toVec3 } from './vectors.js';
 import type { Selected } from './view.js';
 import type { Viewpoint } from './viewpoint.js';
 
@@ -112,12 +113,9 @@ export class GlpickViewer extends ViewerBase {
   set section(place: SectionPlace | null) {
     given(place, 'section', ['normal', 'position', 'point']);
     this.whenSettled('section', (stage) => {
-      if (!place || !('point' in place))
-        return stage.call(v.viewSetSection, place?.normal ?? [0, 0, 0], place?.position ?? 0);
-      const [normal, point] = [place.normal, place.point].map((value) =>
-        value && 'x' in value ? ([value.x, value.y, value.z] as const) : value,
-      );
-      const offset = -[0, 1, 2].reduce((sum, i) => sum + normal?.[i] * point?.[i], 0);
+      const { normal, position = 0, point } = { position: undefined, point: undefined, ...place };
+      if (!point) return stage.call(v.viewSetSection, place ? normal : [0, 0, 0], position);
+      const offset = -dot(toVec3(normal, 'normal'), toVec3(point, 'point'));
       const { picker } = stage;
       picker.section = { ...picker.section, planes: [{ normal, offset }], cap: !this.noCaps };
     });
@@ -190,6 +188,7 @@ export class GlpickViewer extends ViewerBase {
 
   /** Hides, or ghosts, everything else. */
   isolate(items?: readonly Item[], others: 'hidden' | 'ghost' = 'hidden'): void {
+    if (others !== 'hidden' && others !== 'ghost') wrong('others', '"hidden" or "ghost"', others);
     this.#setPresence(items, others, true);
   }
 
@@ -199,9 +198,7 @@ export class GlpickViewer extends ViewerBase {
 
   /** What all the parts of one item or of several are, overrides counted; null when there are none. */
   presenceOf(items: Item | readonly Item[]): c.Presence | 'mixed' | null {
-    const named = toHighlights(this.picker, [items].flat(), this.model);
-    const bits = this.stage.call(v.viewGetItemPresences, named);
-    return bits & (bits - 1) ? 'mixed' : bits ? c.gp_presence.lift(Math.log2(bits)) : null;
+    return this.stage.presenceOf(toHighlights(this.picker, [items].flat(), this.model));
   }
 
   /** Gives a material, or any other item, a new texture as part of its override. Null brings back the
@@ -242,6 +239,7 @@ export class GlpickViewer extends ViewerBase {
 
   /** Keeps the direction, and fits the selection, or everything when there is none. */
   frame(what: 'selection' | 'all' = 'selection'): void {
+    if (what !== 'selection' && what !== 'all') wrong('what', '"selection" or "all"', what);
     this.#do(v.viewFrame, what === 'all');
   }
 
@@ -250,13 +248,9 @@ export class GlpickViewer extends ViewerBase {
   }
 
   /** `fov` is vertical, in radians; what is left out stays. */
-  setLens({
-    fov = 0,
-    orthographic = this.stage.camera.orthographic,
-  }: {
-    fov?: number;
-    orthographic?: boolean;
-  }): void {
+  setLens(lens: { fov?: number; orthographic?: boolean }): void {
+    given(lens, 'lens', ['fov', 'orthographic']);
+    const { fov = 0, orthographic = this.stage.camera.orthographic } = { ...lens };
     this.#do(v.viewSetLens, fov, orthographic);
   }
 

@@ -1,7 +1,6 @@
-import { wrong } from '../core/checks.js';
 import type { Item } from '../features.js';
 import type * as c from '../generated/api.js';
-import type { Model } from '../model.js';
+import { asItems, type Model } from '../model.js';
 import type { Picker } from '../picker.js';
 
 export type { Item };
@@ -11,8 +10,7 @@ export function toHighlights(
   items: readonly Item[],
   main: Model | null = null,
 ): c.Highlight[] {
-  if (!Array.isArray(items)) wrong('items', 'an array, such as [{ node: 0 }]', items);
-  return (items as Item[]).map((item) => toHighlight(picker, item, main));
+  return asItems(items).map((item) => toHighlight(picker, item, main));
 }
 
 export function toHighlight(

@@ -3,8 +3,9 @@ import type { Vec2, Vec3 } from '../core/values.js';
 import type { AnchorState, Camera, PickOptions } from '../generated/api.js';
 import type { Measurement } from '../generated/view.js';
 import type { Model } from '../model.js';
-import type { Picker } from '../picker.js';
 import { parseNumbers } from './properties.js';
+import { dot, toVec3 } from './vectors.js';
+import type { View } from './view.js';
 
 /** A label's `data-visibility`. `covered` is in view, and behind something, cut away or not drawn. */
 export type Visibility = 'visible' | 'covered' | 'outside' | 'invalid';
@@ -21,37 +22,42 @@ const LEEWAY = 0.005;
 type Located = Pick<AnchorState, 'pixel' | 'inView' | 'hidden'>;
 
 function locatePosition(
-  picker: Picker,
+  view: View,
   model: Model,
   { node, position = '', normal }: DOMStringMap,
   camera: Camera,
   options: PickOptions,
 ): Located {
-  const m = model.getTransform(node ? (/^\d+$/.test(node) ? +node : node) : null, 'world');
+  const { picker } = view;
+  const owner = node ? (/^\d+$/.test(node) ? +node : node) : null;
+  const m = model.getTransform(owner, 'world');
   const toWorld = (text: string, w: number): Vec3 => {
-    const [x, y, z] = parseNumbers(text);
-    if (!isFinite(x + y + z)) throw new RangeError(text);
+    const [x, y, z] = toVec3(parseNumbers(text), 'position');
     return [0, 1, 2].map((i) => m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i] * w) as never;
   };
   const point = toWorld(position, 1);
   const pixel = picker.cameras.project(camera, point) ?? [-1, -1];
   const inView = pixel.every((at, i) => at >= 0 && at <= (i ? camera.height : camera.width));
   const { origin, direction } = picker.cameras.ray(camera, pixel);
-  const along = (vector: readonly number[]): number =>
-    vector.reduce((sum, part, i) => sum + part * direction[i], 0);
-  const distance = along(point.map((part, i) => part - origin[i]));
+  const distance = dot(point, direction) - dot(origin, direction);
+  const leeway = distance * LEEWAY;
   const hit = inView && picker.pick(camera, pixel, { ...options, purpose: 'see' });
-  const facesAway = !!normal && along(toWorld(normal, 0)) > 0;
-  return { pixel, inView, hidden: facesAway || (!!hit && hit.distance < distance * (1 - LEEWAY)) };
+  const hidden =
+    (!!normal && dot(toWorld(normal, 0), direction) > 0) ||
+    (!!hit && hit.distance < distance - leeway) ||
+    !!picker.section?.planes?.some((plane) => dot(plane.normal, point) + plane.offset < -leeway) ||
+    (owner !== null && view.presenceOf([model.highlight({ node: owner })]) === 'hidden');
+  return { pixel, inView, hidden };
 }
 
 function follow(
   label: HTMLElement,
-  picker: Picker,
+  view: View,
   main: Model | null,
   camera: Camera,
   options: PickOptions,
 ): Visibility {
+  const { picker } = view;
   const { anchor, position, placement } = label.dataset;
   // An anchor that names no model is on the first that it fits.
   const models = placement
@@ -62,7 +68,7 @@ function follow(
     try {
       const { pixel, inView, hidden } = anchor
         ? picker.locate(model, anchor, camera, options)
-        : locatePosition(picker, model, label.dataset, camera, options);
+        : locatePosition(view, model, label.dataset, camera, options);
       if (!inView) return 'outside';
       placeAt(label, camera, pixel);
       return hidden ? 'covered' : 'visible';
@@ -75,13 +81,13 @@ function follow(
 
 export function followAnchors(
   labels: HTMLElement[],
-  picker: Picker,
+  view: View,
   main: Model | null,
   camera: Camera,
   options: PickOptions,
 ): void {
   for (const label of labels) {
-    const visibility = follow(label, picker, main, camera, options);
+    const visibility = follow(label, view, main, camera, options);
     if (label.dataset.visibility === visibility) continue;
     label.dataset.visibility = visibility;
     label.dispatchEvent(new CustomEvent('visibility', { detail: visibility }));

@@ -14,7 +14,7 @@ import type { Host } from '../load/host.js';
 import { pixelCount } from '../map.js';
 import { Picker, PICKER_OPTIONS, type PickerOptions } from '../picker.js';
 import { glImports } from './gl.js';
-import { toHighlight, type Item } from './highlight.js';
+import { toHighlights, type Item } from './highlight.js';
 import { fetchRest, hasRest, placeholders } from './rest.js';
 import { decodeTextures } from './textures.js';
 
@@ -184,11 +184,7 @@ export class Renderer {
   }
 
   setHighlights(layer: v.HighlightLayer, items: readonly Item[]): void {
-    this.#ask(
-      v.rendererSetHighlights,
-      layer,
-      items.map((item) => toHighlight(this.picker, item)),
-    );
+    this.#ask(v.rendererSetHighlights, layer, toHighlights(this.picker, items));
   }
 
   /** Null means the layer's default. */

@@ -41,7 +41,7 @@ function rasterOf(source: TextureSource): Raster | Promise<Raster> {
   if (typeof source === 'string' || source instanceof URL || source instanceof Blob)
     return read(source);
   if (source instanceof ImageData) return source;
-  const sizes = source as unknown as Record<string, number | undefined>;
+  const sizes = Object(source) as Record<string, number | undefined>;
   const width = sizes.naturalWidth ?? sizes.videoWidth ?? sizes.width;
   const height = sizes.naturalHeight ?? sizes.videoHeight ?? sizes.height;
   const context = width && height && new OffscreenCanvas(width, height).getContext('2d');

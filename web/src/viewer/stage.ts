@@ -38,6 +38,7 @@ export class Stage extends View {
   #running = false;
   #inSight = true;
   #labelsMoved = false;
+  #labelsAsked?: Promise<void>;
   #failure = '';
 
   constructor(renderer: Renderer, parts: StageParts, signal: AbortSignal) {
@@ -58,10 +59,7 @@ export class Stage extends View {
       if (this.#fit()) this.update();
     });
     sizes.observe(canvas);
-    const labels = new MutationObserver(() => {
-      this.#labelsMoved = true;
-      this.wake();
-    });
+    const labels = new MutationObserver(() => this.#labelsChanged());
     labels.observe(host, {
       childList: true,
       subtree: true,
@@ -163,8 +161,19 @@ export class Stage extends View {
     const { host, labels, readouts } = this.#parts;
     showValues(readouts, this.measurements, this.camera);
     const elements = labels.assignedElements() as HTMLElement[];
-    if (elements.length)
-      followAnchors(elements, this.picker, host.model, this.camera, this.pickOptions());
+    if (!elements.length) return;
+    if (this.renderer.hasTools)
+      return followAnchors(elements, this, host.model, this.camera, this.pickOptions());
+    // Labels wait for the code that finds them, so that the first frame does not hold up the page.
+    this.#labelsAsked ||= this.renderer.loadTools().then(
+      () => this.#labelsChanged(),
+      (error: unknown) => this.#parts.fail(error),
+    );
+  }
+
+  #labelsChanged(): void {
+    this.#labelsMoved = true;
+    this.wake();
   }
 
   #fit(): boolean {

@@ -3,7 +3,7 @@ import type { Codec } from '../core/codec.js';
 import { list, u32 } from '../core/codec.js';
 import type { Instance } from '../core/instance.js';
 import type { Address } from '../core/values.js';
-import { gp_highlight } from '../generated/api.js';
+import { gp_highlight, gp_presence, type Highlight, type Presence } from '../generated/api.js';
 import * as v from '../generated/view.js';
 import { ViewStateAt } from '../generated/view.js';
 import type { Picker } from '../picker.js';
@@ -55,6 +55,11 @@ export class View {
       ({ target, elements, featureSet }) =>
         ({ ...target, elements, ...(featureSet != null && { featureSet }) }) as Selected,
     );
+  }
+
+  presenceOf(items: Highlight[]): Presence | 'mixed' | null {
+    const bits = this.call(v.viewGetItemPresences, items);
+    return bits & (bits - 1) ? 'mixed' : bits ? gp_presence.lift(Math.log2(bits)) : null;
   }
 
   get settings(): Required<v.ViewSettings> {

@@ -54,6 +54,13 @@ test('a first hover waits for its code without holding up the page', { skip }, a
   assert.deepEqual(means, ['fetch']);
 });
 
+test('a hotspot waits for its code without holding up the page', { skip }, async (t) => {
+  const { page } = await openViewer(t, {}, LAZY);
+  await page.evaluate(() => (viewer.innerHTML = '<b slot="label" data-position="0 2 0">a</b>'));
+  await page.locator('[data-visibility=visible]').waitFor();
+  assert.equal((await fetched(page))['viewer-rest.wasm'], 'fetch');
+});
+
 test('a first tap selects at once', { skip }, async (t) => {
   const { page, at, selected } = await openViewer(t, {}, { lazy: true, hasTouch: true });
   await page.touchscreen.tap(...at(1, 0));

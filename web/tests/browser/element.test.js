@@ -156,6 +156,37 @@ test('an override changes only the fields that it names', async (t) => {
   });
 });
 
+test('an override of a face colours the face, and one of another model is refused', async (t) => {
+  const { page, at } = await openViewer(t, { grain: 'element', 'no-hover': '' });
+  const halves = async () => [
+    await hueAt(page, ...at(-0.7, -0.3)),
+    await hueAt(page, ...at(-1.3, 0.3)),
+  ];
+  await page.mouse.click(...at(-0.7, -0.3));
+  await page.evaluate(() => {
+    [window.held] = viewer.selection;
+    viewer.select([]);
+    viewer.model.setOverride(held, { color: '#f00' });
+  });
+  assert.deepEqual(await halves(), ['red', 'green']);
+  await assert.rejects(
+    page.evaluate(() => viewer.model.setOverride(held, { opacity: 0.5 })),
+    /only a `color`/,
+  );
+  const presences = await page.evaluate(() => {
+    viewer.hide([held]);
+    const other = { ...held, elements: [0] };
+    return [held, other, [held, other]].map((items) => viewer.presenceOf(items));
+  });
+  assert.deepEqual(presences, ['hidden', 'shown', 'mixed']);
+  await page.evaluate(() => (viewer.showAll(), viewer.model.setOverride(held, null)));
+  assert.deepEqual(await halves(), ['green', 'green']);
+  await assert.rejects(
+    page.evaluate(async () => (await viewer.add('leaf.glb')).setColor([held], '#f00')),
+    /in another model/,
+  );
+});
+
 test('a new texture comes from an address or a canvas, and its holes are picked through', async (t) => {
   const blue = { width: 2, height: 2, channels: 3, background: 'blue' };
   files.set('/blue.png', await sharp({ create: blue }).png().toBuffer());
@@ -202,8 +233,17 @@ test('a slip in an item or an override is a clear error, and changes nothing', a
   const left = "{ node: 'left' }";
   for (const [call, message] of [
     ["hide([{ id: 'x' }])", /unknown key, `id`/],
-    ['hide([{ node: undefined }])', /`node` is undefined/],
-    ['hide([null])', /a target is an object/],
+    ['hide([{ node: undefined }])', /with `node` needs a node or a material/],
+    ['hide([{ node: null }])', /with `node` needs a node or a material/],
+    ['hide([{ elements: [] }])', /with `elements` needs a node/],
+    ['hide([{ node: 1, material: 0 }])', /not both/],
+    ['hide([null])', /must be a plain object/],
+    ["hide([new Map([['node', 1]])])", /must be a plain object/],
+    [`frame([${left}])`, /"selection" or "all"/],
+    ['setLens({ fovy: 1 })', /unknown key, `fovy`/],
+    ["keys = ['m']", /`keys` must be text/],
+    ["selectionStyle = '#f00'", /`selectionStyle` must be an object/],
+    ['section = { normal: [0, 1, 0], point: [0, 1] }', /`point` must be 3 numbers/],
     [`hide(${left})`, /`items` must be an array/],
     ['hide([{ node: true }])', /`node` must be an index, not true/],
     [`model.setOverride(${left}, { colour: [1, 0, 0] })`, /unknown key, `colour`/],
@@ -212,6 +252,8 @@ test('a slip in an item or an override is a clear error, and changes nothing', a
     ['section = { normal: [0, 1, 0], at: 1 }', /unknown key, `at`/],
   ])
     await assert.rejects(page.evaluate(`viewer.${call}`), message, call);
+  // A hit on a part with no material has this, and it does not mean every part.
+  await page.evaluate(() => viewer.hide([{ material: null }]));
   assert.equal(await page.evaluate(() => viewer.hasHidden), false);
   const eye = await page.evaluate(
     () => (viewer.lookAt({ x: 1, y: 2, z: 3 }, { x: 0, y: 0, z: 0 }), viewer.camera.eye),
@@ -274,6 +316,18 @@ test('a hotspot is at a position in the model or on a node, and knows when it is
   );
   const { x, y, width, height } = await page.locator('b').first().boundingBox();
   near([x + width / 2, y + height], at(-1, 1.5), 0.5);
+
+  const after = async (work) => {
+    await page.evaluate(work);
+    await frames(page);
+    return page.locator('b').first().getAttribute('data-visibility');
+  };
+  assert.equal(await after(() => viewer.hide([{ node: 'left' }])), 'covered');
+  assert.equal(await after(() => viewer.showAll()), 'visible');
+  assert.equal(
+    await after(() => (viewer.section = { normal: [0, -1, 0], point: [0, 1.2, 0] })),
+    'covered',
+  );
 });
 
 test('a viewpoint that version 1 stored comes back whole, and is saved as it was', async (t) => {
@@ -436,7 +490,7 @@ test("a form's slips leave the viewer working", async (t) => {
   assert.deepEqual(await heard('error'), ['exposure must be a finite number']);
   await assert.rejects(
     page.evaluate(() => viewer.hide(['left'])),
-    /a target is an object/,
+    /must be a plain object/,
   );
   assert.equal(await hueAt(page, ...at(1, 0)), 'blue');
 });

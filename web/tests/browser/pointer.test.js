@@ -251,6 +251,8 @@ test('shortcuts work only where the page asks for them, and then on any layout',
   await page.evaluate(() => viewer.setAttribute('keys', 'M 2'));
   for (const key of 'dcm') await page.keyboard.press(key);
   assert.equal(await state(), 'picture,false,distance,object');
+  for (const key of ['Escape', 'Escape']) await page.keyboard.press(key);
+  assert.equal(await state(), 'picture,false,select,object');
 
   await page.evaluate(() => viewer.setAttribute('keys', ''));
   // Russian, AZERTY's second digit, and Dvorak, whose Q is where a US keyboard has X.
