@@ -113,8 +113,9 @@ export class GlpickViewer extends ViewerBase {
   set section(place: SectionPlace | null) {
     given(place, 'section', ['normal', 'position', 'point']);
     this.whenSettled('section', (stage) => {
-      const { normal, position = 0, point } = { position: undefined, point: undefined, ...place };
-      if (!point) return stage.call(v.viewSetSection, place ? normal : [0, 0, 0], position);
+      if (!place) return stage.call(v.viewSetSection, [0, 0, 0], 0);
+      const { normal, position, point } = place;
+      if (!point) return stage.call(v.viewSetSection, normal, position ?? 0);
       const offset = -dot(toVec3(normal, 'normal'), toVec3(point, 'point'));
       const { picker } = stage;
       picker.section = { ...picker.section, planes: [{ normal, offset }], cap: !this.noCaps };

@@ -14,7 +14,9 @@ export interface SectionPlane {
 }
 
 /** Where to cut: by `position`, or through a point. Either way the plane then stays put. */
-export type SectionPlace = { normal: Vec3Like } & ({ position: number } | { point: Vec3Like });
+export type SectionPlace = { normal: Vec3Like } & (
+  { position: number; point?: undefined } | { point: Vec3Like; position?: undefined }
+);
 
 /** The `detail` of each event. None bubbles, and setting a property fires none of the user's. */
 export interface ViewerEventDetails {
