@@ -34,6 +34,11 @@ GP_API const gp_property_table *gp_model_property_table(const gp_model *model, i
 GP_API size_t gp_model_properties(const gp_model *model, int32_t table, uint32_t row, char *text,
                                   size_t capacity);
 
+/* Writes one property of every row as a JSON array, with null for what is left out. Returns 0 where
+ * the table has no such property. */
+GP_API size_t gp_model_property_column(const gp_model *model, int32_t table, const char *name,
+                                       char *text, size_t capacity);
+
 /* Gives a placement's nodes properties: a JSON object with an object for each node's name. The text
  * is copied, and NULL removes them. `matched` may be NULL, and gets how many nodes are named. */
 GP_API gp_status gp_scene_set_properties(gp_scene *scene, gp_placement placement, const char *json,

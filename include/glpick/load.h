@@ -104,7 +104,7 @@ typedef struct gp_draco_stream {
 
 typedef struct gp_need {
     gp_need_kind kind;
-    int32_t index;   /* the buffer, image or buffer view */
+    int32_t index;   /* the buffer, image or buffer view; GP_NONE for the buffer of a `schemaUri` */
     const char *uri; /* as the file has it */
     const char *media_type;
     const void *input;

@@ -106,9 +106,8 @@ static bool refuse_json(gpi_model_builder *builder, const char *text, size_t siz
                          result.offset >= size ? "the text is truncated" : result.fault);
 }
 
-static bool parse(gpi_model_builder *builder, const char *text, size_t size)
+static bool parse(gpi_model_builder *builder, const char *text, size_t size, gpi_document *document)
 {
-    gpi_document *document = &builder->model->document;
     if (size > UINT32_MAX - GPI_PARSE_PADDING)
         return gpi_builder_fail(builder, GP_ERROR_LIMIT, "", "the JSON is over the limit of 4 GiB");
     if (!gpi_builder_check_budget(builder, size)) return false;
@@ -124,7 +123,8 @@ static bool parse(gpi_model_builder *builder, const char *text, size_t size)
     return result.outcome == GPI_PARSED || refuse_json(builder, text, size, result);
 }
 
-static bool read_json(gpi_model_builder *builder, const char *text, size_t size)
+bool gpi_read_json(gpi_model_builder *builder, const char *what, const char *text, size_t size,
+                   gpi_document *document)
 {
     if (starts_with(text, size, "\xef\xbb\xbf")) {
         gpi_warn(builder, "", "the JSON starts with a byte order mark, which is ignored");
@@ -135,22 +135,24 @@ static bool read_json(gpi_model_builder *builder, const char *text, size_t size)
     while (first < size && text[first] && strchr(" \t\r\n", text[first])) first++;
     if (first == size) return GPI_MALFORMED(builder, "", "the file is empty");
     if (text[first] == '{' && (first + 1 == size || text[first + 1]))
-        return parse(builder, text, size);
+        return parse(builder, text, size, document);
     const char *kind = gpi_impostor(text + first, size - first);
-    return GPI_MALFORMED(builder, "", "not a glTF file: it is %s",
+    return GPI_MALFORMED(builder, "", "not %s: it is %s", what,
                          kind ? kind : "neither a GLB nor a JSON object in UTF-8");
 }
 
 bool gpi_read_container(gp_loader *loader, gp_bytes bytes)
 {
+    static const char what[] = "a glTF file";
     gpi_model_builder *builder = &loader->builder;
+    gpi_document *document = &builder->model->document;
     if (!starts_with(bytes.data, bytes.size, "glTF")) {
-        bool read = read_json(builder, bytes.data, bytes.size);
+        bool read = gpi_read_json(builder, what, bytes.data, bytes.size, document);
         gpi_bytes_release(bytes); /* the document has its own copy */
         return read;
     }
     gp_bytes json = {0};
     const uint8_t *data = gpi_builder_retain_bytes(builder, bytes);
     return data && split_glb(loader, data, bytes.size, &json) &&
-           read_json(builder, json.data, json.size);
+           gpi_read_json(builder, what, json.data, json.size, document);
 }

@@ -13,6 +13,7 @@
 #include "gltf/meshopt.h"
 #include "gltf/metadata.h"
 #include "gltf/nodes.h"
+#include "gltf/schema.h"
 #include "gltf/state.h"
 #include "gltf/usage.h"
 #include "gltf/views.h"
@@ -25,6 +26,7 @@ static const struct {
     bool ends_stage;
 } steps[] = {
     {gpi_ask_buffers, false},
+    {gpi_ask_schema, false},
     {gpi_ask_images, true},
     {gpi_ask_meshopt, true},
     {gpi_ask_fallback_buffers, true},
@@ -83,13 +85,21 @@ const gp_model *gpi_loader_model(const gp_loader *loader)
 
 static gpi_model_builder *at_source(gp_loader *loader, const gp_need *need)
 {
+    if (gpi_needs_schema(need)) return gpi_at(&loader->builder, gpi_schema_uri(loader));
     return gpi_at_item(&loader->builder, need->kind == GP_NEED_BUFFER ? "buffers" : "images",
                        (uint32_t)need->index);
 }
 
+/* The member of that place which names a need's file. */
+static const char *uri_member(const gp_need *need)
+{
+    return need->kind <= GP_NEED_IMAGE && !gpi_needs_schema(need) ? "/uri" : "";
+}
+
 void gpi_loader_warn_of_uri(gp_loader *loader, const gp_need *need, const char *repair)
 {
-    gpi_warn(at_source(loader, need), "/uri", "%s was found, though %s", need->uri, repair);
+    gpi_warn(at_source(loader, need), uri_member(need), "%s was found, though %s", need->uri,
+             repair);
 }
 
 /* The needs are charged to the model, so they go before it is handed over. */
@@ -175,7 +185,9 @@ gp_status gp_loader_supply(gp_loader *loader, const gp_need *need, gp_bytes byte
     uint32_t kinds = 1 << GP_NEED_BUFFER | 1 << GP_NEED_IMAGE | 1 << GP_NEED_MESHOPT;
     GPI_TRY(take_bytes(loader, need, kinds, &bytes, &draco, error));
     uint32_t index = (uint32_t)need->index;
-    if (need->kind == GP_NEED_BUFFER) {
+    if (gpi_needs_schema(need)) {
+        gpi_set_schema(loader, bytes.data, bytes.size);
+    } else if (need->kind == GP_NEED_BUFFER) {
         gpi_set_buffer(loader, index, bytes.data, bytes.size);
     } else if (need->kind == GP_NEED_MESHOPT) {
         gpi_set_meshopt(loader, index, bytes.data, bytes.size);
@@ -234,10 +246,13 @@ gp_status gp_loader_decline(gp_loader *loader, const gp_need *need, gp_status st
     bool image = need->kind == GP_NEED_IMAGE || need->kind == GP_NEED_IMAGE_ALPHA;
     bool fatal =
         status == GP_ERROR_MEMORY || status == GP_ERROR_LIMIT || status == GP_ERROR_CANCELLED;
-    const char *member = need->kind <= GP_NEED_IMAGE ? "/uri" : "";
+    const char *member = uri_member(need);
     if (!reason) reason = "it cannot be read";
     if (need->kind == GP_NEED_IMAGE_ALPHA) loader->images[need->index].undecodable = true;
-    if (image && !fatal) gpi_warn(builder, member, "%s; the model is shown without it", reason);
+    if (gpi_needs_schema(need) && !fatal)
+        gpi_warn(builder, member, "%s; features have no properties", reason);
+    else if (image && !fatal)
+        gpi_warn(builder, member, "%s; the model is shown without it", reason);
     else if (status != GP_ERROR_UNSUPPORTED || !has_fallback(loader, need, draco)) {
         if ((status != GP_ERROR_FORMAT && status != GP_ERROR_FILE) ||
             !is_dispensable(loader, need)) {

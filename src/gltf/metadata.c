@@ -1,6 +1,7 @@
 #include "gltf/metadata.h"
 
 #include "gltf/fields.h"
+#include "gltf/schema.h"
 #include "model/metadata.h"
 
 #define INTEGERS "INT8\0UINT8\0INT16\0UINT16\0INT32\0UINT32\0INT64\0UINT64\0"
@@ -43,6 +44,23 @@ static const gpi_field column_fields[] = {
     {0}};
 #undef OWNER
 
+/* The loader, reading the document that holds a value: the file's, or its schema's. */
+static gp_loader *over(const table_reader *reader, const gpi_json *json)
+{
+    reader->loader->document = gpi_document_of(reader->loader->builder.model, json);
+    return reader->loader;
+}
+
+static const gpi_json *member(const table_reader *reader, const gpi_json *json, const char *name)
+{
+    return gpi_member(over(reader, json), json, name);
+}
+
+static const char *key_of(const table_reader *reader, const gpi_json *json)
+{
+    return over(reader, json)->document->text + json->key;
+}
+
 static bool spend(table_reader *reader, const gpi_json *json, uint64_t work)
 {
     if (work > reader->work)
@@ -56,9 +74,9 @@ static bool spend(table_reader *reader, const gpi_json *json, uint64_t work)
 static const gpi_json *look_up(table_reader *reader, const gpi_json *user, const char *dictionary,
                                const char *name)
 {
-    const gpi_json *all = gpi_member(reader->loader, reader->schema, dictionary);
+    const gpi_json *all = member(reader, reader->schema, dictionary);
     if (!spend(reader, user, gpi_json_count(all) / 8)) return NULL;
-    const gpi_json *found = name ? gpi_member(reader->loader, all, name) : NULL;
+    const gpi_json *found = name ? member(reader, all, name) : NULL;
     if (!found)
         GPI_MALFORMED(gpi_at(&reader->loader->builder, user), "",
                       "\"%s\" is not among the schema's %s", name ? name : "", dictionary);
@@ -71,20 +89,22 @@ static bool read_property(table_reader *reader, const gpi_json *json, column_jso
     static const uint8_t sizes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
     gp_loader *loader = reader->loader;
     gpi_column *column = &read->column;
-    if (!gpi_read_fields(loader, json, property_fields, read)) return false;
+    if (!gpi_read_fields(over(reader, json), json, property_fields, read)) return false;
     if (column->type == GPI_COLUMN_ENUM) {
         const gpi_json *definition = look_up(reader, json, "enums", read->enum_type);
         column->component = GPI_COMPONENT_UINT16;
-        if (!definition || !gpi_read_fields(loader, definition, enum_fields, read)) return false;
-    } else if (column->type < GPI_COLUMN_STRING && !gpi_member(loader, json, "componentType")) {
+        if (!definition ||
+            !gpi_read_fields(over(reader, definition), definition, enum_fields, read))
+            return false;
+    } else if (column->type < GPI_COLUMN_STRING && !member(reader, json, "componentType")) {
         return GPI_MALFORMED(gpi_at(&loader->builder, json), "", "\"componentType\" is missing");
     }
     column->width = widths[column->type];
     column->component_size = sizes[column->component];
     column->normalized &=
         column->type < GPI_COLUMN_STRING && column->component < GPI_COMPONENT_FLOAT32;
-    column->no_data = gpi_member(loader, json, "noData");
-    column->fallback = gpi_member(loader, json, "default");
+    column->no_data = member(reader, json, "noData");
+    column->fallback = member(reader, json, "default");
     return true;
 }
 
@@ -112,7 +132,7 @@ static bool bind_values(table_reader *reader, const gpi_json *json, uint32_t row
 {
     gp_loader *loader = reader->loader;
     gpi_column *column = &read->column;
-    if (!gpi_read_fields(loader, json, column_fields, read)) return false;
+    if (!gpi_read_fields(over(reader, json), json, column_fields, read)) return false;
     uint64_t count = (uint64_t)rows * (column->is_array && column->count ? column->count : 1);
     if (column->is_array && !column->count &&
         !bind_offsets(reader, json, "arrayOffsets", read->arrays, read->array_type, &count,
@@ -139,34 +159,34 @@ static bool bind_values(table_reader *reader, const gpi_json *json, uint32_t row
 static bool read_transform(table_reader *reader, const gpi_json *property, const gpi_json *stored,
                            const char *name, const gpi_column *column, const gpi_json **to)
 {
-    gp_loader *loader = reader->loader;
-    const gpi_json *json = gpi_member(loader, stored, name);
-    *to = json = json ? json : gpi_member(loader, property, name);
+    const gpi_json *json = member(reader, stored, name);
+    *to = json = json ? json : member(reader, property, name);
     if (!json) return true;
     uint32_t count = column->is_array ? column->count : 1, width = column->width;
     bool fits = column->type < GPI_COLUMN_STRING && count &&
                 (!column->is_array || gpi_json_count(json) == count);
     if (fits && !spend(reader, json, (uint64_t)count * width)) return false;
     for (uint32_t i = 0; fits && i < count; i++) {
-        const gpi_json *item = column->is_array ? gpi_item(loader, json, i) : json;
+        const gpi_json *item = column->is_array ? gpi_item(over(reader, json), json, i) : json;
         fits = width == 1 || gpi_json_count(item) == width;
         for (uint32_t k = 0; fits && k < width; k++)
             fits = isfinite(
-                gpi_json_number(loader->document, width == 1 ? item : gpi_item(loader, item, k)));
+                gpi_json_number(over(reader, json)->document,
+                                width == 1 ? item : gpi_item(over(reader, item), item, k)));
     }
-    return fits || gpi_wrong_value(loader, json, "numbers in the shape of the property's values");
+    return fits || gpi_wrong_value(over(reader, json), json,
+                                   "numbers in the shape of the property's values");
 }
 
 static bool read_column(table_reader *reader, const gpi_json *property, const gpi_json *columns,
                         uint32_t rows, gpi_column *column)
 {
-    gp_loader *loader = reader->loader;
-    column_json read = {.column.name = loader->document->text + property->key,
+    column_json read = {.column.name = key_of(reader, property),
                         .arrays = GP_NONE,
                         .strings = GP_NONE,
                         .array_type = 2,
                         .string_type = 2};
-    const gpi_json *stored = gpi_member(loader, columns, read.column.name);
+    const gpi_json *stored = member(reader, columns, read.column.name);
     if (!read_property(reader, property, &read) ||
         (stored &&
          (!bind_values(reader, stored, rows, &read) ||
@@ -194,24 +214,26 @@ static bool read_table(table_reader *reader, const gpi_json *json, gpi_property_
 {
     gp_loader *loader = reader->loader;
     table_json read = {0};
-    if (!gpi_read_fields(loader, json, table_fields, &read)) return false;
+    if (!gpi_read_fields(over(reader, json), json, table_fields, &read)) return false;
     const gpi_json *definition = look_up(reader, json, "classes", read.base.class_name);
     if (!definition) return false;
-    const gpi_json *properties = gpi_member(loader, definition, "properties");
+    const gpi_json *properties = member(reader, definition, "properties");
     if (gpi_json_count(properties) && properties->type != GPI_JSON_OBJECT)
-        return gpi_wrong_value(loader, properties, "an object");
+        return gpi_wrong_value(over(reader, properties), properties, "an object");
     uint32_t count = gpi_json_count(properties), stored = gpi_json_count(read.columns);
-    if (!spend(reader, json, (uint64_t)count * (sizeof(gpi_column) + stored / 4))) return false;
+    if (!spend(reader, json,
+               (uint64_t)count * (sizeof(gpi_column) + stored / 4) + read.base.row_count))
+        return false;
     gpi_column *columns = GPI_BUILDER_NEW(&loader->builder, gpi_column, count);
     if (!columns) return false;
     for (uint32_t i = 0; i < count; i++)
-        if (!read_column(reader, gpi_item(loader, properties, i), read.columns, read.base.row_count,
-                         &columns[i]) &&
+        if (!read_column(reader, gpi_item(over(reader, properties), properties, i), read.columns,
+                         read.base.row_count, &columns[i]) &&
             !gpi_drop(&loader->builder, "the property is left out"))
             return false;
     for (uint32_t i = 0; i < stored; i++) {
-        const gpi_json *column = gpi_item(loader, read.columns, i);
-        if (gpi_member(loader, properties, loader->document->text + column->key)) continue;
+        const gpi_json *column = gpi_item(over(reader, read.columns), read.columns, i);
+        if (member(reader, properties, key_of(reader, column))) continue;
         GPI_MALFORMED(gpi_at(&loader->builder, column), "", "the class has no such property");
         if (!gpi_drop(&loader->builder, "the property is left out")) return false;
     }
@@ -230,17 +252,21 @@ bool gpi_read_metadata(gp_loader *loader)
     model->tables = GPI_BUILDER_NEW(builder, gpi_property_table, count);
     if (!model->tables) return false;
     model->table_count = count;
-    table_reader reader = {loader, gpi_member(loader, json, "schema"),
+    bool is_apart = gpi_schema_uri(loader);
+    table_reader reader = {loader,
+                           is_apart ? model->schema.root : gpi_member(loader, json, "schema"),
                            gpi_builder_allowance(builder)};
     if (!reader.schema) {
-        GPI_MALFORMED(
-            gpi_at(builder, json), "", "the file has no schema%s",
-            gpi_member(loader, json, "schemaUri") ? " of its own, and schemaUri is not read" : "");
-        return gpi_drop(builder, "features have no properties");
+        if (!is_apart)
+            gpi_warn(gpi_at(builder, json), "",
+                     "the file has no schema; features have no properties");
+        return true;
     }
-    for (uint32_t i = 0; i < count; i++)
-        if (!read_table(&reader, gpi_item(loader, tables, i), &model->tables[i]) &&
-            !gpi_drop(builder, "the table's features have no properties"))
-            return false;
-    return true;
+    bool goes_on = true;
+    for (uint32_t i = 0; goes_on && i < count; i++)
+        goes_on =
+            read_table(&reader, gpi_item(over(&reader, tables), tables, i), &model->tables[i]) ||
+            gpi_drop(builder, "the table's features have no properties");
+    loader->document = &model->document;
+    return goes_on;
 }

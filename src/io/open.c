@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "codec/meshopt.h"
 #include "gltf/loader.h"
+#include "gltf/schema.h"
 #include "io/draco.h"
 #include "io/files.h"
 #include "model/model.h"
@@ -10,7 +11,7 @@ static gp_status decline(gp_loader *loader, const gp_need *need, const gp_error 
                          gp_error *error)
 {
     /* A root that cannot be used is the caller's fault, whichever file found it out. */
-    if (why->status == GP_ERROR_ARGUMENT && need->kind == GP_NEED_IMAGE)
+    if (why->status == GP_ERROR_ARGUMENT && (need->kind == GP_NEED_IMAGE || gpi_needs_schema(need)))
         return gpi_fail(error, why->status, NULL, "%s", why->message);
     return gp_loader_decline(loader, need, why->status, why->message, error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "geometry/topology.h"
+#include "model/metadata.h"
 #include "json/pointer.h"
 #include "json/text.h"
 
@@ -187,7 +188,10 @@ static void spell_place(const gpi_model_builder *builder, gpi_subject subject,
 {
     gpi_place place = subject.place;
     where[0] = '\0';
-    if (place.value) gpi_json_locate(&builder->model->document, place.value, where, WHERE_SIZE);
+    const gpi_document *document = gpi_document_of(builder->model, place.value);
+    if (document == &builder->model->schema) snprintf(where, WHERE_SIZE, GPI_SCHEMA_POINTER);
+    if (place.value)
+        gpi_json_locate(document, place.value, where + strlen(where), WHERE_SIZE - strlen(where));
     else if (place.sublist)
         snprintf(where, WHERE_SIZE, "/%s/%u/%s/%u", place.list, place.index, place.sublist,
                  place.subindex);
@@ -361,6 +365,8 @@ void gp_model_release(gp_model *model)
     arena_free(&model->arena);
     gpi_free(model->document.text);
     gpi_free(model->document.values);
+    gpi_free(model->schema.text);
+    gpi_free(model->schema.values);
     gpi_free(model->warnings);
     gpi_free(model);
 }

@@ -2,11 +2,24 @@
 #ifndef GPI_MODEL_METADATA_H
 #define GPI_MODEL_METADATA_H
 
-#include "json/document.h"
+#include "model/model.h"
 
 #include <glpick/feature.h>
 
 #include <string.h>
+
+/* Where a schema counts as being, in whatever file it is. */
+#define GPI_SCHEMA_POINTER "/extensions/EXT_structural_metadata/schema"
+
+/* The one of a model's documents that holds a value. */
+static inline const gpi_document *gpi_document_of(const gp_model *model, const gpi_json *value)
+{
+    const gpi_document *schema = &model->schema;
+    return schema->root && (uintptr_t)value >= (uintptr_t)schema->values &&
+                   (uintptr_t)value <= (uintptr_t)schema->root
+               ? schema
+               : &model->document;
+}
 
 /* In the order of the words that the loader knows them by. */
 enum { GPI_COLUMN_STRING = 7, GPI_COLUMN_BOOLEAN, GPI_COLUMN_ENUM };

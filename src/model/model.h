@@ -78,6 +78,7 @@ struct gp_model {
     gpi_feature_sets *instance_features; /* by node; NULL when none has any */
     struct gpi_property_table *tables;
     uint32_t table_count;
+    gpi_document schema; /* of the tables; it has a root only where `schemaUri` was read */
 
     gpi_document document; /* empty for a model from arrays */
     gp_warning *warnings;

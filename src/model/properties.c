@@ -1,6 +1,5 @@
 /* A row of a property table, as JSON. */
 #include "model/metadata.h"
-#include "model/model.h"
 #include "json/dtoa.h"
 #include "json/number.h"
 #include "json/write.h"
@@ -8,7 +7,8 @@
 #include <stdio.h>
 
 typedef struct cell {
-    const gpi_document *document;
+    const gp_model *model;
+    const gpi_document *document; /* that has the schema */
     const gpi_column *column;
     uint64_t first, count; /* of its items: one, unless it is an array */
 } cell;
@@ -84,11 +84,12 @@ static const char *text_of(const cell *at, uint64_t index, size_t *size)
 /* Component `k` of item `i` of JSON that has a value's shape. NULL where it has not. */
 static const gpi_json *component_of(const cell *at, const gpi_json *json, uint64_t i, uint32_t k)
 {
+    const gpi_document *document = gpi_document_of(at->model, json);
     if (at->column->is_array)
-        json = gpi_json_count(json) == at->count ? gpi_json_item(at->document, json, (uint32_t)i)
-                                                 : NULL;
+        json =
+            gpi_json_count(json) == at->count ? gpi_json_item(document, json, (uint32_t)i) : NULL;
     if (at->column->width == 1) return json;
-    return gpi_json_count(json) == at->column->width ? gpi_json_item(at->document, json, k) : NULL;
+    return gpi_json_count(json) == at->column->width ? gpi_json_item(document, json, k) : NULL;
 }
 
 static bool is_no_data(const cell *at)
@@ -120,6 +121,22 @@ static void put(gpi_text *out, const char *text)
     gpi_text_put(out, text, strlen(text));
 }
 
+/* The double of fewest digits that rounds to a float, so that 3.2 is not 3.200000047683716. */
+static double as_written(float stored)
+{
+    double value = stored, power = 1;
+    for (int decimals = 0; decimals <= 22; decimals++, power *= 10) {
+        double rounded = round(value * power) / power;
+        if ((float)rounded == stored) return rounded;
+    }
+    return value;
+}
+
+static double factor_of(const cell *at, const gpi_json *json, uint64_t i, uint32_t k)
+{
+    return gpi_json_number(gpi_document_of(at->model, json), component_of(at, json, i, k));
+}
+
 static void put_number(gpi_text *out, const cell *at, uint64_t i, uint32_t k)
 {
     const gpi_column *column = at->column;
@@ -130,10 +147,9 @@ static void put_number(gpi_text *out, const cell *at, uint64_t i, uint32_t k)
         uint32_t unused_bits = 64 - 8 * column->component_size + (column->component % 2 == 0);
         value = gpi_max(value / (double)(UINT64_MAX >> unused_bits), -1);
     }
-    if (column->scale)
-        value *= gpi_json_number(at->document, component_of(at, column->scale, i, k));
-    if (column->offset)
-        value += gpi_json_number(at->document, component_of(at, column->offset, i, k));
+    if (column->component == GPI_COMPONENT_FLOAT32) value = as_written((float)value);
+    if (column->scale) value *= factor_of(at, column->scale, i, k);
+    if (column->offset) value += factor_of(at, column->offset, i, k);
     if (column->component < GPI_COMPONENT_FLOAT32 && !column->normalized && !column->scale &&
         !column->offset) {
         (void)snprintf(text, sizeof text, "%s%llu", value < 0 ? "-" : "",
@@ -178,10 +194,12 @@ static void put_cell(gpi_text *out, const cell *at)
 static cell cell_of(const gp_model *model, const gpi_column *column, uint32_t row)
 {
     uint64_t count = column->is_array ? column->count : 1;
-    if (!column->arrays.data) return (cell){&model->document, column, row * count, count};
-    uint64_t first = gpi_offset_at(column->arrays, row);
-    return (cell){&model->document, column, first,
-                  gpi_offset_at(column->arrays, (uint64_t)row + 1) - first};
+    cell at = {model, model->schema.root ? &model->schema : &model->document, column, row * count,
+               count};
+    if (!column->arrays.data) return at;
+    at.first = gpi_offset_at(column->arrays, row);
+    at.count = gpi_offset_at(column->arrays, (uint64_t)row + 1) - at.first;
+    return at;
 }
 
 const gp_property_table *gp_model_property_table(const gp_model *model, int32_t index)
@@ -204,9 +222,31 @@ size_t gp_model_properties(const gp_model *model, int32_t table, uint32_t row, c
         if (out.length > 1) put(&out, ",");
         gpi_json_put_string(&out, column->name, strlen(column->name));
         put(&out, ":");
-        if (is_missing) gpi_json_put(&out, &model->document, column->fallback);
+        if (is_missing) gpi_json_put(&out, at.document, column->fallback);
         else put_cell(&out, &at);
     }
     put(&out, "}");
+    return gpi_text_end(&out);
+}
+
+size_t gp_model_property_column(const gp_model *model, int32_t table, const char *name, char *text,
+                                size_t capacity)
+{
+    const gp_property_table *found = gp_model_property_table(model, table);
+    gpi_text out = {text, capacity, 0};
+    for (uint32_t i = 0; found && name && !out.length && i < model->tables[table].column_count;
+         i++) {
+        const gpi_column *column = &model->tables[table].columns[i];
+        if (!column->name || strcmp(column->name, name) != 0) continue;
+        put(&out, "[");
+        for (uint32_t row = 0; row < found->row_count; row++) {
+            cell at = cell_of(model, column, row);
+            if (row) put(&out, ",");
+            if (column->values && !is_no_data(&at)) put_cell(&out, &at);
+            else if (column->fallback) gpi_json_put(&out, at.document, column->fallback);
+            else put(&out, "null");
+        }
+        put(&out, "]");
+    }
     return gpi_text_end(&out);
 }
