@@ -4,9 +4,11 @@ from . import _native
 from ._camera import Camera
 from ._errors import DeviceError, ModelError, ModelWarning
 from ._model import Model
+from ._parts import Face
 from ._placement import Mesh, PlacedModel, Placement
 from ._results import AllHits, Feature, Hit, Hits, Selected
 from ._scene import Scene
+from ._tables import PropertyTable
 from .dataset import DatasetError, make_dataset, read_frame
 
 __version__: str = _native.version
@@ -15,6 +17,7 @@ __all__ = [
     "Camera",
     "DatasetError",
     "DeviceError",
+    "Face",
     "Feature",
     "Hit",
     "Hits",
@@ -24,6 +27,7 @@ __all__ = [
     "ModelWarning",
     "PlacedModel",
     "Placement",
+    "PropertyTable",
     "Scene",
     "Selected",
     "make_dataset",

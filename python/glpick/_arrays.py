@@ -106,6 +106,17 @@ def indices(value: ArrayLike, name: str, width: int, count: int) -> NDArray[np.u
     return array.astype(np.uint32, order="C")
 
 
+def unsigned(value: ArrayLike, name: str) -> NDArray[np.uint32]:
+    """A flat copy of ids or elements."""
+    array = numbers(value, name).ravel()
+    if array.size and array.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be integers, not {array.dtype}")
+    if array.size and not 0 <= int(array.min()) <= int(array.max()) < 2**32:
+        wrong = array.min() if array.min() < 0 else array.max()
+        raise ValueError(f"{name} must be from 0 to {2**32 - 1}, not {wrong}")
+    return array.astype(np.uint32)
+
+
 def broadcast_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
     try:
         return np.broadcast_shapes(*shapes.values())

@@ -12,8 +12,10 @@ from typing import Any
 from . import _native
 from ._arrays import whole
 from ._errors import ModelError, ModelWarning
+from ._tables import PropertyTable
 
 StrPath = str | os.PathLike[str]
+_SCHEMA = "/extensions/EXT_structural_metadata/schema"
 
 
 def _encode(path: StrPath) -> bytes:
@@ -97,6 +99,13 @@ class Model:
     def scenes(self) -> tuple[str | None, ...]:
         return tuple(self._loaded.names(_native.Kind.scene))
 
+    @cached_property
+    def tables(self) -> tuple[PropertyTable, ...]:
+        """The properties of its features. A faulty table has no rows."""
+        classes = self.json(f"{_SCHEMA}/classes")
+        listed = enumerate(self._loaded.tables())
+        return tuple(PropertyTable(self._loaded, i, *table, classes) for i, table in listed)
+
     def json(self, pointer: str = "") -> Any:
         """The value at a JSON pointer, such as "/nodes/3/extras", or None."""
         return json.loads(self._loaded.json(pointer) or "null")
@@ -114,6 +123,8 @@ class Model:
                     document[kind][index].pop("uri", None)
                 elif data is not None:
                     document[kind][index]["uri"] = _data_uri(data)
+        if (schema := self.json(_SCHEMA)) is not None:
+            document["extensions"]["EXT_structural_metadata"]["schema"] = schema
         text = json.dumps(document, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
         chunks = [struct.pack("<I4s", len(text), b"JSON"), text]

@@ -15,6 +15,7 @@ from ._camera import Camera, native_camera
 from ._errors import DeviceError
 from ._geometry import color_of
 from ._model import StrPath
+from ._parts import face_angle as radians_of
 from ._placement import bounds_of
 from ._png import encode_png
 from ._queries import Filter, Queries
@@ -30,7 +31,12 @@ _LAYERS = {
     "smooth_normal": ((3,), "f4"),
     "barycentric": ((3,), "f8"),
     "uv": ((2,), "f4"),
+    "feature": ((), "i8"),
+    "face": ((), "i4"),
+    "piece": ((), "i4"),
 }
+# What the last three are worked out from.
+_SOURCES = ["placement", "node", "instance", "primitive", "element", "barycentric"]
 
 
 class RegionOptions(Filter, total=False):
@@ -80,21 +86,27 @@ class Pictures(Queries):
         self,
         camera: Camera,
         layers: Iterable[str] = ("depth", "placement"),
+        *,
+        feature_set: int = 0,
+        face_angle: float | None = None,
         **options: Unpack[Filter],
     ) -> dict[str, Array]:
         """The pick at the centre of every pixel, as arrays of (height, width). It needs no GPU.
 
         The layers are placement, node, instance, primitive, element, material, depth, position,
-        normal, smooth_normal, barycentric and uv. Where nothing is, integers are -1 and floats 0.
+        normal, smooth_normal, barycentric, uv, feature (the id in `feature_set`), face and piece
+        (the `id` of a `Face`). Where nothing is, integers are -1 and floats 0.
         """
         view, pick = native_camera(camera), self._filter(options)
+        wanted = [layers] if isinstance(layers, str) else list(layers)
+        grouping = whole(feature_set, "feature_set"), radians_of(face_angle)
         arrays = {}
-        for name in [layers] if isinstance(layers, str) else layers:
+        for name in wanted + _SOURCES * any(n in wanted for n in ("feature", "face", "piece")):
             shape, dtype = choice(name, "a layer", _LAYERS)
             arrays[name] = np.empty((camera.height, camera.width, *shape), dtype)
         with self._state.lock:
-            self._state.native.map(view, pick, arrays)
-        return arrays
+            self._state.native.map(view, pick, arrays, *grouping)
+        return {name: arrays[name] for name in wanted}
 
     def render(
         self,

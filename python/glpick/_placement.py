@@ -7,12 +7,13 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Array, Floats, affine, choice, number, numbers, vector, whole
+from ._arrays import Array, Floats, affine, choice, number, numbers, unsigned, vector, whole
 from ._camera import Camera, checked_size
 from ._geometry import CORNERS, mesh_arrays, require_whole_elements
 from ._model import Model, find
-from ._results import SURFACE_POINT, Hits
+from ._results import SURFACE_POINT, Hits, Selected, selection
 from ._state import MeshSource, ModelSource, State
+from ._tables import PropertyTable
 
 Node = str | int | None
 Space = Literal["local", "world"]
@@ -113,7 +114,10 @@ class Mesh(Placement):
         colors: ArrayLike | None = None,
         uvs: ArrayLike | None = None,
     ) -> None:
-        """Replaces the arrays that are given. Another number of vertices needs them all anew."""
+        """Replaces the arrays that are given. Another number of vertices needs them all anew.
+
+        Another number of faces undoes the scene's `set_color`, `hide` and `ghost` of some of them.
+        """
         with self._state.lock:
             old = self._source
             arrays = mesh_arrays(old.mode, vertices, faces, normals, colors, uvs)
@@ -125,6 +129,8 @@ class Mesh(Placement):
                 )
             require_whole_elements(old.mode, old.arrays | arrays)
             self._state.update_geometry(self.id, arrays)
+            if _corner_count(old.arrays) != _corner_count(old.arrays | arrays):
+                self._state.forget_elements(self.id)
 
     def posed_mesh(self) -> tuple[Floats, NDArray[np.int64]]:
         """The vertices in world space, and the faces."""
@@ -178,6 +184,44 @@ class PlacedModel(Placement):
     def set_properties(self, by_name: Mapping[str, Mapping[str, Any]]) -> None:
         """Gives nodes, by their names, the `properties` of hits on them and below them."""
         self._state.edit(self.id, "set_properties", json.dumps(by_name, allow_nan=False))
+
+    def find_features(
+        self,
+        ids: ArrayLike,
+        *,
+        table: PropertyTable | str | int | None = None,
+        set: int | None = None,
+        node: Node = None,
+    ) -> list[Selected]:
+        """What some features are made of, for the scene's `set_color`, `hide` and their like.
+
+        Args:
+            ids: One id or many, or a mask over a table's rows, such as `table["height"] > 30`.
+            table: Looks in every set that has this table. A mask needs it, if there are several.
+            set: Else it looks in the set of this number, by default 0.
+            node: Looks only there and below.
+        """
+        tables = self.model.tables
+        if table is not None and set is not None:
+            raise TypeError("give a table or a set, not both")
+        is_mask = numbers(ids, "ids").dtype == bool
+        if is_mask and table is None:
+            if len(tables) != 1:
+                raise TypeError(f"the model has {len(tables)} tables: say whose rows a mask is of")
+            table = 0
+        if isinstance(table, PropertyTable):
+            if table not in tables:
+                raise ValueError(f"{table!r} is of another model")
+            table = table.index
+        index = -1 if table is None else find(tuple(t.name for t in tables), table, "table")
+        if is_mask:
+            if np.shape(ids) != (len(tables[index]),):
+                raise ValueError(f"the table has {len(tables[index])} rows, not {np.shape(ids)}")
+            ids = np.flatnonzero(np.ma.filled(ids, False))
+        where = self._node(node), index if set is None else -1, whole(set or 0, "set")
+        with self._state.lock:
+            found = self._state.native.find_features(self.id, *where, unsigned(ids, "ids"))
+        return selection(found)
 
     def reset(self, node: Node = None) -> None:
         """Hands one node, or every node, back to the file and its clip."""
@@ -233,6 +277,10 @@ class PlacedModel(Placement):
                     points["instance"], points["primitive"] = instance, primitive
                     parts.append((points, triangles))
         return parts
+
+
+def _corner_count(arrays: dict[str, Array]) -> int:
+    return int(arrays["faces"].size) if "faces" in arrays else len(arrays["vertices"])
 
 
 def _corners(triangles: bytes) -> tuple[Array, Array]:

@@ -1,15 +1,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Array, Floats, choice
+from ._arrays import Array, Floats, choice, whole
 from ._camera import Vector
-from ._state import State
+from ._state import ModelSource, State
 
 Ints = NDArray[np.int32]
 Attribute = Literal["position", "normal", "smooth_normal", "uv", "feature_id"]
@@ -130,6 +131,33 @@ class Hits:
     def feature_id(self) -> NDArray[np.int64]:
         return self._attribute("feature_id")
 
+    def feature_ids(self, set: int) -> NDArray[np.int64]:
+        """The ids in any of the file's sets, or -1. `feature_id` is those in set 0."""
+        return self._features(set)[:, 0].reshape(self.shape)
+
+    def lookup(self, name: str, set: int = 0) -> np.ma.MaskedArray[Any, Any]:
+        """One property of the feature that each hit has in a set, masked where there is none."""
+        found: list[tuple[Array, Array]] = []
+        known: list[str] = []
+        with self._unchanged("read it earlier") as state:
+            ids, tables = self._features(set).T
+            placements = self.placement.ravel()
+            for placement, record in state.records.items():
+                source = record.source
+                for table in source.model.tables if isinstance(source, ModelSource) else ():
+                    known += table.names
+                    if name in table.names:
+                        own = (placements == placement) & (tables == table.index)
+                        places = np.flatnonzero(own & (ids < len(table)))
+                        found.append((places, table.column(name)[ids[places]]))
+        if not found:
+            raise KeyError(f"no property is named {name!r}; the tables have {sorted({*known})}")
+        found = [each for each in found if len(each[0])] or found[:1]
+        values = np.ma.concatenate([each[1] for each in found])
+        result = np.ma.masked_all((len(ids), *values.shape[1:]), values.dtype)
+        result[np.concatenate([each[0] for each in found])] = values
+        return np.ma.asarray(result.reshape(self.shape + values.shape[1:]))
+
     def __getitem__(self, key: Any) -> Hits:
         """Some of them, by any NumPy index into the batch: `hits[hits.hit]` drops the misses."""
         chosen = np.asarray(np.arange(self._records.size).reshape(self.shape)[key])
@@ -141,6 +169,25 @@ class Hits:
             for name, array in self._known.items()
         }
         return some
+
+    @contextmanager
+    def _unchanged(self, advice: str) -> Iterator[State]:
+        if self._state is None:
+            raise RuntimeError(f"these hits were copied without their scene: {advice}")
+        with self._state.lock:
+            if self._state.revision != self._revision:
+                raise RuntimeError(f"the scene has changed since these hits were found: {advice}")
+            yield self._state
+
+    def _features(self, set: int) -> NDArray[np.int64]:
+        """An id and a table for each hit."""
+        records, index = self._records.reshape(-1), whole(set, "set", most=2**16)
+        found = np.empty((len(records), 2), np.int64)
+        with self._unchanged("read it earlier") as state:
+            for first in range(0, len(records), step := 1 << 18):
+                part = slice(first, first + step)
+                state.native.describe_features(raw(records[part]), index, found[part])
+        return found
 
     def _attribute(self, name: str) -> Array:
         self._look_up([name])
@@ -154,17 +201,14 @@ class Hits:
         }
         if not found:
             return
-        advice = f"read it earlier, or pass attributes={list(found)} to the query"
-        if self._state is None:
-            raise RuntimeError(f"these hits were copied without their scene: {advice}")
-        with self._state.lock:
-            if self._state.revision != self._revision:
-                raise RuntimeError(f"the scene has changed since these hits were found: {advice}")
+        with self._unchanged(
+            f"read it earlier, or pass attributes={list(found)} to the query"
+        ) as state:
             records = self._records.reshape(-1)
             for first in range(0, len(records), step := 1 << 18):
                 part = slice(first, first + step)
                 outputs = {name: array[part] for name, array in found.items()}
-                self._state.native.describe(raw(records[part]), outputs)
+                state.native.describe(raw(records[part]), outputs)
         if "position" in found:
             found["position"][records["kind"] == 0] = np.nan
         for name, array in found.items():
@@ -229,14 +273,18 @@ class Hit(NamedTuple):
 
 
 class Selected(NamedTuple):
-    """A node or one instance of it. Only a selection of elements has the last two."""
+    """A node or one instance of it; or, with a `primitive`, some of that one's elements."""
 
     placement: int
     node: int
     instance: int
     primitive: int
     elements: NDArray[np.uint32]
+    feature_set: int = -1
+    """Where features cut across triangles, `elements` are their ids in this set."""
 
 
-def selection(items: Iterable[tuple[int, int, int, int, bytes]]) -> list[Selected]:
-    return [Selected(*item[:4], np.frombuffer(item[4], np.uint32).copy()) for item in items]
+def selection(items: Iterable[tuple[int, int, int, int, bytes, int]]) -> list[Selected]:
+    return [
+        Selected(*item[:4], np.frombuffer(item[4], np.uint32).copy(), item[5]) for item in items
+    ]

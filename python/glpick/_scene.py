@@ -9,12 +9,13 @@ from . import _trimesh
 from ._arrays import Floats, affine
 from ._geometry import LINES, POINTS, TRIANGLES, Sides, mesh_arrays, mesh_source
 from ._model import Model, StrPath, find
+from ._parts import Parts
 from ._pictures import Pictures
 from ._placement import Mesh, PlacedModel, bounds_of
 from ._state import MeshSource, ModelSource, State
 
 
-class Scene(Pictures):
+class Scene(Pictures, Parts):
     """Meshes and posed glTF models, and the queries on them.
 
     Any thread may call it: calls on one scene take turns, and let other threads run meanwhile. It

@@ -6,6 +6,7 @@ of each thing, so it does not grow as a scene is animated.
 
 from __future__ import annotations
 
+import enum
 import os
 import threading
 import weakref
@@ -13,6 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from . import _native
 from ._arrays import Array
@@ -32,6 +35,26 @@ class MeshSource(NamedTuple):
     texture: Array | None
 
 
+class Part(NamedTuple):
+    """Some of a placement, as the extension takes it. An index that does not apply is -1."""
+
+    node: int
+    instance: int
+    primitive: int
+    feature_set: int
+    elements: Array
+
+
+WHOLE = Part(-1, -1, -1, -1, np.empty(0, np.uint32))
+_RESTYLES = ("set_color", "set_presence")
+
+
+class Presence(enum.IntEnum):  # gp_presence
+    PLAIN = 0
+    HIDDEN = 2
+    GHOST = 3
+
+
 class Edit(NamedTuple):
     revision: int
     arguments: tuple[Any, ...]
@@ -41,8 +64,38 @@ class Edit(NamedTuple):
 class Record:
     source: ModelSource | MeshSource | None  # None where the receiver has it already
     revision: int
-    # By the native method and the node that it changes, in the order that they were made.
+    # By the native method and the node that it changes, in the order that they were made. Those
+    # that change parts have their revision in place of a node.
     edits: dict[tuple[str, int], Edit] = field(default_factory=dict)
+    room: int = 1 << 12  # how much more those may hold before they are pruned
+
+    def forget(self, method: str, but: int = -1) -> None:
+        self.edits = {k: edit for k, edit in self.edits.items() if k[0] != method or k[1] == but}
+
+    def prune(self) -> None:
+        """Takes out of each edit of parts what a later one has changed again."""
+        later: dict[tuple[Any, ...], set[int]] = {}
+        self.room = 1 << 12
+        for key, edit in reversed(list(self.edits.items())):
+            if key[0] not in _RESTYLES:
+                continue
+            parts = []
+            for part in edit.arguments[0]:
+                changed = later.setdefault((key[0], *part[:4]), set())
+                left = set(part.elements.tolist() or [-1]) - changed
+                changed |= left
+                if left:
+                    kept = np.array(sorted(left - {-1}), np.uint32)
+                    parts.append(part._replace(elements=kept))
+            self.room += _weight(parts)
+            if parts:
+                self.edits[key] = edit._replace(arguments=(parts, *edit.arguments[1:]))
+            else:
+                del self.edits[key]
+
+
+def _weight(parts: list[Part]) -> int:
+    return sum(64 + len(part.elements) for part in parts)
 
 
 class Changes(NamedTuple):
@@ -123,6 +176,34 @@ class State:
             getattr(native, method)(placement, *arguments)
             edits.pop((method, node), None)
             edits[method, node] = Edit(self.revision, arguments)
+
+    def restyle(self, placement: int, method: str, parts: list[Part], value: Any) -> None:
+        with self.lock:
+            record, key = self.record(placement), self.revision
+            if record.room < 0:
+                record.prune()
+            self.edit(placement, method, parts, value, node=key)
+            record.room -= _weight(parts)
+            if method == "set_presence" and any(part.node < 0 for part in parts):
+                record.forget(method, but=key)
+
+    def clear_colors(self, placement: int) -> None:
+        with self.lock:
+            self.edit(placement, "clear_colors")
+            self.record(placement).forget("set_color")
+
+    def forget_elements(self, placement: int) -> None:
+        """Starts a placement's look anew, from only the edits that changed whole objects."""
+        with self.lock:
+            edits = self.record(placement).edits
+            old = [(k[0], *edit.arguments) for k, edit in edits.items() if k[0] in _RESTYLES]
+            if not any(len(part.elements) for _, parts, _ in old for part in parts):
+                return
+            self.clear_colors(placement)
+            self.restyle(placement, "set_presence", [WHOLE], Presence.PLAIN)
+            for method, parts, value in old:
+                if objects := [part for part in parts if not len(part.elements)]:
+                    self.restyle(placement, method, objects, value)
 
     def update_geometry(self, placement: int, arrays: dict[str, Array]) -> None:
         with self._editing() as native:

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <glpick/glpick.h>
 #include <memory>
+#include <string>
 
 namespace nb = nanobind;
 
@@ -54,6 +55,14 @@ template <typename T> T *items(const Output &array, size_t count)
 
 /* None for NULL. */
 nb::object text(const char *utf8);
+
+/* `write` is like snprintf. */
+template <typename Write> nb::object written(Write write)
+{
+    std::string json(write(nullptr, 0), 0);
+    write(json.data(), json.size() + 1);
+    return text(json.c_str());
+}
 
 [[noreturn]] void raise_error(const gp_error &error);
 
@@ -132,5 +141,6 @@ template <> struct type_caster<gp_mat4> : DoublesCaster<gp_mat4> {
 void bind_scene(nb::module_ &module, nb::class_<Scene> &scene);
 void bind_queries(nb::module_ &module, nb::class_<Scene> &scene);
 void bind_pictures(nb::module_ &module, nb::class_<Scene> &scene);
+void bind_features(nb::class_<Scene> &scene);
 
 #endif

@@ -53,4 +53,5 @@ NB_MODULE(_native, module)
     bind_scene(module, scene);
     bind_queries(module, scene);
     bind_pictures(module, scene);
+    bind_features(scene);
 }

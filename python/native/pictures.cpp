@@ -6,7 +6,6 @@ extern "C" {
 }
 
 #include <cmath>
-#include <string>
 #include <vector>
 
 static void bind_camera(nb::module_ &module)
@@ -62,14 +61,6 @@ static void bind_camera(nb::module_ &module)
         });
 }
 
-/* `write` is like snprintf. */
-template <typename Write> static nb::object written(Write write)
-{
-    std::string json(write(nullptr, 0), 0);
-    write(json.data(), json.size() + 1);
-    return text(json.c_str());
-}
-
 static nb::list features_of(const gp_scene *scene, const gp_hit &hit)
 {
     std::vector<gp_feature> features(gp_hit_features(scene, &hit, nullptr, 0));
@@ -116,7 +107,7 @@ static nb::list pick(Scene &self, const gp_camera &camera, gp_vec2 pixel,
 }
 
 static void map(Scene &self, const gp_camera &camera, const gp_pick_options &pick,
-                const nb::dict &outputs)
+                const nb::dict &outputs, int32_t feature_set, double face_angle)
 {
     auto layer = [&](auto *&data, const char *name, size_t width) {
         auto output = nb::cast<std::optional<Output>>(outputs.get(name, nb::none()), false);
@@ -140,6 +131,18 @@ static void map(Scene &self, const gp_camera &camera, const gp_pick_options &pic
     options.pick = pick;
     without_gil(
         [&](gp_error *e) { return gp_map(self.picker.get(), &camera, &options, &layers, e); });
+    gp_feature_layers more{};
+    layer(more.feature, "feature", 1);
+    layer(more.face, "face", 1);
+    layer(more.piece, "piece", 1);
+    if (!more.feature && !more.face && !more.piece) return;
+    gp_feature_map_options wanted{};
+    wanted.set = feature_set;
+    wanted.face.angle = face_angle;
+    without_gil([&](gp_error *error) {
+        return gp_map_features(self.picker.get(), &layers, static_cast<uint32_t>(camera.width),
+                               static_cast<uint32_t>(camera.height), &wanted, &more, error);
+    });
 }
 
 /* For one thread: the context of the first stays current there until the process ends. */

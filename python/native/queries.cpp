@@ -92,7 +92,7 @@ template <typename Select> static nb::list selected(Select select)
     for (const gp_selected *item = selection.items; item < selection.items + selection.count;
          item++)
         list.append(nb::make_tuple(item->placement, item->node, item->instance, item->primitive,
-                                   nb::bytes(item->elements, item->element_count * 4)));
+                                   nb::bytes(item->elements, item->element_count * 4), GP_NONE));
     return list;
 }
 

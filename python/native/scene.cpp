@@ -2,7 +2,6 @@
 #include "common.h"
 
 #include <nanobind/stl/vector.h>
-#include <string>
 
 static gp_load_options load_options(const std::optional<nb::bytes> &root, uint64_t memory,
                                     uint64_t amplification)
@@ -21,9 +20,9 @@ static nb::object bytes_or_none(const void *data, size_t size)
 
 static nb::object model_json(const Model &self, const char *pointer)
 {
-    std::string json(gp_model_json(self.model.get(), pointer, nullptr, 0), 0);
-    gp_model_json(self.model.get(), pointer, json.data(), json.size() + 1);
-    return text(json.c_str());
+    return written([&](char *to, size_t capacity) {
+        return gp_model_json(self.model.get(), pointer, to, capacity);
+    });
 }
 
 /* The vertices of each triangle, which are none for lines and points. */
@@ -110,6 +109,27 @@ static void bind_model(nb::module_ &module)
                  return list_of(self, GP_KIND_IMAGE, [](const gp_model *model, int32_t i) {
                      const gp_image *image = gp_model_image(model, i);
                      return bytes_or_none(image->uri ? image->data : nullptr, image->size);
+                 });
+             })
+        .def("tables",
+             [](const Model &self) {
+                 nb::list list;
+                 for (int32_t i = 0; auto *table = gp_model_property_table(self.model.get(), i);
+                      i++)
+                     list.append(nb::make_tuple(text(table->name), text(table->class_name),
+                                                table->row_count));
+                 return list;
+             })
+        .def("row",
+             [](const Model &self, int32_t table, uint32_t row) {
+                 return written([&](char *to, size_t capacity) {
+                     return gp_model_properties(self.model.get(), table, row, to, capacity);
+                 });
+             })
+        .def("column",
+             [](const Model &self, int32_t table, const char *name) {
+                 return written([&](char *to, size_t capacity) {
+                     return gp_model_property_column(self.model.get(), table, name, to, capacity);
                  });
              })
         .def("warnings", [](const Model &self) {
