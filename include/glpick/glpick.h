@@ -26,5 +26,6 @@
 #include "render.h"
 #include "scene.h"
 #include "view.h"
+#include "viewpoint.h"
 
 #endif

@@ -27,7 +27,7 @@ void gpi_view_prune_visibility(gp_view *view)
     if (!(all & LEFT_OUT)) state->isolation = GP_PRESENCE_INHERIT;
 }
 
-static void note_change(gp_view *view)
+void gpi_view_visibility_changed(gp_view *view)
 {
     for (uint32_t i = 0; i < view->scene->slot_count; i++) {
         gpi_placement *placement = view->scene->placements[i];
@@ -138,7 +138,7 @@ gp_status gp_view_set_visibility(gp_view *view, const gp_highlight *items, size_
     if (!count) return GP_OK;
     gp_status status = prepare(view, items, count, others, error);
     if (status != GP_OK) {
-        note_change(view);
+        gpi_view_visibility_changed(view);
         return status;
     }
     uint8_t out = hides ? GPI_VISIBILITY_HIDDEN_OUT : GPI_VISIBILITY_GHOSTED_OUT;
@@ -158,7 +158,7 @@ gp_status gp_view_set_visibility(gp_view *view, const gp_highlight *items, size_
                  presence == GP_PRESENCE_SHOWN);
     }
     if (isolates) view->state.isolation = presence;
-    note_change(view);
+    gpi_view_visibility_changed(view);
     return deselects ? gp_view_select(view, NULL, 0, GP_SELECT_REPLACE, error) : GP_OK;
 }
 
@@ -182,7 +182,7 @@ gp_status gp_view_show_all(gp_view *view, gp_error *error)
         gpi_visibility_free(placement);
         gpi_placement_restyle(view->scene, placement);
     }
-    note_change(view);
+    gpi_view_visibility_changed(view);
     return GP_OK;
 }
 

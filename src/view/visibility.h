@@ -7,4 +7,7 @@
 /* Takes note of placements that have gone. */
 void gpi_view_prune_visibility(gp_view *view);
 
+/* Call it after editing the placements' bytes. */
+void gpi_view_visibility_changed(gp_view *view);
+
 #endif

@@ -29,6 +29,7 @@ const MODULES = { picker: ['index.js', 'geometry.js'], viewer: ['viewer.js', 'ge
  * @type {Record<string, RegExp>} */
 const BINDINGS = {
   view: /^(render|view)\.h (?!gp_highlight$)|_renderer_/,
+  viewpoint: /^viewpoint\.h /,
   geometry: /^(geometry|raycast|proximity)\.h /,
 };
 

@@ -230,7 +230,7 @@ export class GlpickViewer extends ViewerBase {
 
   /** It waits for a load in progress. One that does not fit the models changes nothing. */
   async restoreViewpoint(viewpoint: Viewpoint | string): Promise<void> {
-    (await import('./viewpoint.js')).restore(this, await this.settled(), viewpoint);
+    await (await import('./viewpoint.js')).restore(this, await this.settled(), viewpoint);
   }
 
   /** The standard view of the whole scene. */
