@@ -215,9 +215,8 @@ def test_wrong_parts_change_nothing(scene, town):
 
 
 def test_a_data_set_has_feature_layers(town_file, tmp_path):
-    frames = [
-        {"eye": [1.5, 0.5, 3], "target": [1.5, 0.5, 0], "fx": 45, "fy": 45, "cx": 24, "cy": 8}
-    ]
+    pose = [[1, 0, 0, 1.5], [0, -1, 0, 0.5], [0, 0, -1, 3], [0, 0, 0, 1]]
+    frames = [{"camera_to_world": pose, "fx": 45, "fy": 45, "cx": 24, "cy": 8}]
     layers = ["feature", "piece"]
     folder = glpick.make_dataset(
         tmp_path / "set", frames, models=town_file, layers=layers, size=(48, 16), progress=False
