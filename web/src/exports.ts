@@ -1,5 +1,6 @@
 // What every entry point exports. A type that has a name of the DOM's is renamed, not to hide it.
 export type { Cameras } from './cameras.js';
+export type { Catalog, PropertyGroup } from './catalog.js';
 export type { ColorLike } from './core/color.js';
 export { GlpickError } from './core/error.js';
 export type {
@@ -57,6 +58,7 @@ export type {
   Tier,
   Verdict,
 } from './generated/api.js';
+export type { Holder } from './generated/catalog.js';
 export type { Feature, FeatureQuery, Item, PropertyValues } from './features.js';
 export type { Hit, HitData } from './hits.js';
 export type { ModelArrays, PrimitiveArrays } from './load/arrays.js';

@@ -1,6 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { given, wrong } from './core/checks.js';
-import { collect, flags } from './core/codec.js';
+import { collect, flags, getIndex } from './core/codec.js';
 import { toColor, type ColorLike } from './core/color.js';
 import { refuse } from './core/error.js';
 import type { Instance } from './core/instance.js';
@@ -252,6 +252,15 @@ export class Model {
     return this.#ask(c.sceneGetVariant);
   }
 
+  /** The file's material of each of a mesh's primitives, under the variant. */
+  materialsOf(mesh: Ref): (number | null)[] {
+    const variant = this.getVariant();
+    return this.get('mesh', mesh).primitives.map(({ material, variantMaterials }) => {
+      if (variant === null || !variantMaterials) return material;
+      return getIndex(this.#instance, variantMaterials + 4 * variant) ?? material;
+    });
+  }
+
   /** It stays in force over a clip until it is reset. */
   setTransform(node: Ref | null, matrix: Mat4Like, space: c.Space = 'local'): void {
     this.#edit(c.sceneSetTransform, this.#optional('node', node), space, matrix);
@@ -330,6 +339,13 @@ export class Model {
     }));
   }
 
+  /** The label of each set of features that there is to choose from. */
+  get featureSets(): (string | null)[] {
+    return Array.from({ length: c.modelFeatureSetCount(this.#instance, this.handle) }, (_, set) =>
+      c.modelFeatureSetLabel(this.#instance, this.handle, set),
+    );
+  }
+
   /** Those of EXT_structural_metadata. */
   get propertyTables(): c.PropertyTable[] {
     const tables: c.PropertyTable[] = [];
@@ -365,6 +381,11 @@ export class Model {
   getProperties(node: Ref): PropertyValues | null {
     const text = this.#ask(c.sceneProperties, this.#index('node', node));
     return text ? (parseJson(text) as PropertyValues) : null;
+  }
+
+  /** The `Name` or `name` that `setProperties` gave to this very node. */
+  getLabel(node: Ref): string | null {
+    return this.#ask(c.sceneNodeLabel, this.#index('node', node));
   }
 
   /** Replaces the base colour factor of features, faces, pieces or nodes; null gives it back. */
@@ -465,7 +486,8 @@ export class Model {
   }
 }
 
-const toItems = ({ items }: c.Highlights): Item[] =>
+/** @internal */
+export const toItems = ({ items }: c.Highlights): Item[] =>
   items.map(({ target, ...rest }) => ({ ...target, ...rest }));
 
 type PlacementCall<A extends unknown[], R> = (

@@ -1,5 +1,6 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 import { Cameras } from './cameras.js';
+import type { Catalog } from './catalog.js';
 import { checkOptions, given, type Kinds } from './core/checks.js';
 import { collect, flags } from './core/codec.js';
 import { GlpickError, refuse } from './core/error.js';
@@ -133,6 +134,11 @@ export class Picker {
   /** The model that a hit or a selection is in. */
   model(placement: number): Model {
     return this.#models.get(placement) ?? refuse(`there is no placement ${placement}`);
+  }
+
+  /** Reads every model's properties, to search and group by. `dispose` it when you are done. */
+  async createCatalog(): Promise<Catalog> {
+    return new (await import('./catalog.js')).Catalog(this.instance, this.scene);
   }
 
   /** Every node with a mesh, or each of its instances. */

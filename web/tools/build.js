@@ -31,6 +31,7 @@ const BINDINGS = {
   view: /^(render|view)\.h (?!gp_highlight$)|_renderer_/,
   viewpoint: /^viewpoint\.h /,
   geometry: /^(geometry|raycast|proximity)\.h /,
+  catalog: /^catalog\.h gp_(catalog|holder|property_group)/,
 };
 
 /** The folders and files of ../src that a viewer fetches only when it first needs them. */

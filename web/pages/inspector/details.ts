@@ -1,59 +1,33 @@
-// What is known about the selection, and about the model.
-import {
-  formatLength,
-  type Box,
-  type Hit,
-  type Kind,
-  type Model,
-  type ViewerSelected,
-} from 'glpick/viewer';
+// The Selection tab: what is known about the selection, and what can be done with it.
+import { formatLength, type Hit, type Model, type ViewerSelected } from 'glpick/viewer';
 import {
   changed,
+  fill,
   find,
   findAll,
   listFacts,
   make,
+  mention,
   onChange,
   onClick,
   viewer,
   type Fact,
 } from './dom.js';
-import { offerFeatureSets, showFeatures } from './features.js';
-import { labelOf } from './outline.js';
-import { catalogueOf, toJson } from './properties.js';
-
-const COUNTED: [string, Kind][] = [
-  ['Nodes', 'node'],
-  ['Meshes', 'mesh'],
-  ['Materials', 'material'],
-  ['Images', 'image'],
-  ['Skins', 'skin'],
-  ['Clips', 'animation'],
-  ['Cameras', 'camera'],
-  ['Lights', 'light'],
-  ['Variants', 'variant'],
-];
-/** Of ancestors and primitives, which may be thousands. */
-const MOST_SHOWN = 8;
+import { listExtras } from './extras.js';
+import { featureOf, labelAt, nameOf, showFeatures } from './features.js';
+import { coverageOf, nodeOf } from './parts.js';
+import { capital, counted, labelOf, listValues, named, sizeOf, toJson } from './text.js';
 
 /** Milliseconds between two listings of the facts, while the pose or the variant changes. */
 const PAUSE = 150;
 
 let revision = -1;
 let timer = 0;
+/** The one material that all of the selection has, or that was clicked. */
+let material: number | null = null;
 
 const numbers = (values: readonly number[] | null, digits: number): string | undefined =>
   values?.map((value) => Number(value.toFixed(digits))).join(', ');
-const capital = (word: string): string => word[0].toUpperCase() + word.slice(1);
-const sizeOf = (box: Box | null): string | undefined =>
-  box?.max
-    .map((high, axis) => formatLength(high - box.min[axis]).replace(' ', '\u00a0'))
-    .join(' × ');
-
-function named(model: Model, kind: Kind, index: number | null): string | null {
-  const name = index === null ? null : model.name(kind, index);
-  return index === null ? null : name ? `${name} (${index})` : String(index);
-}
 
 function hitFacts(model: Model, hit: Hit): Fact[] {
   const { grain, picker } = viewer;
@@ -61,11 +35,11 @@ function hitFacts(model: Model, hit: Hit): Fact[] {
   const face = faced ? picker[grain](hit) : null;
   return [
     ['Primitive', hit.primitive],
-    ['Material', named(model, 'material', hit.material)],
-    [capital(hit.kind), hit.element],
+    hit.kind === 'cap' ? ['Surface', 'The cap of the cut'] : [capital(hit.kind), hit.element],
     [
       capital(grain),
-      face && `${face.elements.length} triangles, ${Number(face.area.toPrecision(4))} m²`,
+      face &&
+        `${counted(face.elements.length, 'triangle')}, ${Number(face.area.toPrecision(4))} m²`,
     ],
     [
       'Position',
@@ -83,147 +57,84 @@ function nodeFacts(model: Model, node: number): Fact[] {
   return [
     ['Node', model.name('node', node) === labelOf(model, node) ? node : named(model, 'node', node)],
     ['Under', ancestors.map((index) => labelOf(model, index)).join(' › ') || null],
-    ['Mesh', named(model, 'mesh', model.get('node', node).mesh)],
+    ['Mesh', named(model, 'mesh', nodeOf(model, node).mesh)],
   ];
 }
 
-/** Those of the part's primitives that are meant, with the materials that they have now. */
-function primitivesOf(
+/** Whether a click's spot is selected. It is not when the click took it out of the selection. */
+function holds(selection: ViewerSelected[], hit: Hit): boolean {
+  return selection.some(
+    ({ placement, node, instance, primitive, elements, featureSet }) =>
+      placement === hit.placement &&
+      node === hit.node &&
+      (instance ?? hit.instance) === hit.instance &&
+      (primitive ?? hit.primitive) === hit.primitive &&
+      (!elements.length || featureSet !== undefined || elements.includes(hit.element)),
+  );
+}
+
+function materialOf(
   model: Model,
-  mesh: number,
-  item: ViewerSelected,
-  hit: Hit | null,
-): [number, number | null][] {
-  if (hit) return [[hit.primitive, hit.material]];
-  const variant = model.getVariant();
-  return model.get('mesh', mesh).primitives.flatMap(({ material }, index) => {
-    if (item.primitive !== null && item.primitive !== index) return [];
-    const pointer = `/meshes/${mesh}/primitives/${index}/extensions/KHR_materials_variants/mappings`;
-    const mappings = model.json(pointer) as
-      { material: number; variants?: unknown[] }[] | undefined;
-    const mapped =
-      Array.isArray(mappings) && mappings.find((each) => each?.variants?.includes?.(variant));
-    return [[index, mapped ? mapped.material : material]];
-  });
-}
-
-function extrasOf(
-  model: Model,
-  node: number,
-  item: ViewerSelected,
-  hit: Hit | null,
-): [string, string][] {
-  const ofNode = (index: number): [string, string][] =>
-    ['extras', 'extensions'].map((member) => [
-      `${capital(member)} of ${labelOf(model, index)}`,
-      `/nodes/${index}/${member}`,
-    ]);
-  const { mesh } = model.get('node', node);
-  const primitives = mesh === null ? [] : primitivesOf(model, mesh, item, hit).slice(0, MOST_SHOWN);
-  const places = new Map([
-    ...ofNode(node),
-    ['Extras of the mesh', `/meshes/${mesh}/extras`],
-    ...primitives.flatMap(([index, material]): [string, string][] => [
-      [`Extras of primitive ${index}`, `/meshes/${mesh}/primitives/${index}/extras`],
-      [`Extras of material ${named(model, 'material', material)}`, `/materials/${material}/extras`],
-    ]),
-  ]);
-  const ancestors = model
-    .path(node)
-    .slice(-1 - MOST_SHOWN, -1)
-    .reverse();
-  return [...places, ...ancestors.flatMap(ofNode)].flatMap(([title, pointer]) => {
-    const value = model.json(pointer);
-    return value === undefined ? [] : [[title, toJson(value, 2)]];
-  });
-}
-
-/** What the reader has selected or scrolled in it stays, unless the text is another. */
-function showExtras(extras: [string, string][]): void {
-  const box = find('#extras');
-  if (box.textContent !== extras.flat().join(''))
-    box.replaceChildren(
-      ...extras.flatMap(([title, text]) => [make('h3', title), make('pre', text)]),
-    );
-}
-
-/** A part is a node's mesh, or one instance of it. */
-function countParts(model: Model, selection: ViewerSelected[]): number {
-  const named = new Set<string>();
-  let count = 0;
-  const waiting = [...selection];
-  for (let item; (item = waiting.pop());) {
-    const { node, instance, withoutSubtree } = item;
-    if (node === null || named.has(`${node} ${instance}`)) continue;
-    named.add(`${node} ${instance}`);
-    const { mesh, instanceCount, children } = model.get('node', node);
-    if (mesh !== null) count += instance === null ? instanceCount || 1 : 1;
-    if (!withoutSubtree) for (const child of children) waiting.push({ ...item, node: child });
-  }
-  return count;
+  { node, primitive, withoutSubtree }: ViewerSelected,
+): number | null {
+  const mesh = node !== null && withoutSubtree ? nodeOf(model, node).mesh : null;
+  const all = mesh === null ? [] : model.materialsOf(mesh);
+  return primitive !== null ? all[primitive] : new Set(all).size === 1 ? all[0] : null;
 }
 
 function showSelection(): void {
   const { selection, model, selectedHit } = viewer;
+  for (const button of findAll<HTMLButtonElement>('[data-action]'))
+    button.disabled = button.dataset.action === 'showAll' ? !viewer.hasHidden : !selection.length;
+  if (!model) return;
+  revision = viewer.picker.revision;
   const [first] = selection;
   const isOne = selection.every(
-    ({ node, instance }) => node === first.node && instance === first.instance,
+    ({ placement, node, instance }) =>
+      placement === model.placement && node === first.node && instance === first.instance,
   );
   const node = isOne ? (selection.at(0)?.node ?? null) : null;
-  const hit = selectedHit?.node === node ? selectedHit : null;
-  const parts = model ? countParts(model, selection) : 0;
+  const one = node !== null;
+  const feature = featureOf(model, selection);
+  const clicked = selectedHit && holds(selection, selectedHit) ? selectedHit : null;
+  const hit = one || feature ? clicked : null;
+  const { parts } = coverageOf(model, selection);
   const elements = selection.reduce((sum, item) => sum + item.elements.length, 0);
-  const one = model && node !== null;
-  revision = model ? viewer.picker.revision : -1;
-  find('#selection-name').textContent = one
-    ? labelOf(model, node)
-    : selection.length
-      ? `${parts} part${parts === 1 ? '' : 's'}`
-      : 'Nothing selected';
+  const areIds = selection.some(({ featureSet }) => featureSet !== undefined);
+  material = hit ? hit.material : one ? materialOf(model, first) : null;
+
+  const many = selection.length ? counted(parts, 'part') : 'Nothing selected';
+  find('#selection-name').textContent = feature
+    ? nameOf(feature)
+    : one
+      ? labelOf(model, node)
+      : many;
   listFacts(find('#facts'), [
     ['Size', sizeOf(viewer.selectionBounds)],
-    ['Parts', one && parts > 1 ? parts : null],
-    ['Selected', elements > 1 ? `${elements} elements` : null],
+    ['Parts', (one || feature) && parts > 1 ? parts : null],
+    ['Selected', elements > 1 ? counted(elements, areIds ? 'feature' : 'element') : null],
     ...(one ? nodeFacts(model, node) : []),
     ['Instance', one ? first.instance : null],
-    ...(one && hit ? hitFacts(model, hit) : []),
+    [
+      'Material',
+      named(model, 'material', selection.length === 1 ? (first.material ?? material) : material),
+    ],
+    ...(hit ? hitFacts(model, hit) : []),
   ]);
-  listFacts(find('#part-properties'), one ? [...catalogueOf(model).attached(node)] : []);
-  showFeatures(selectedHit);
-  showExtras(one ? extrasOf(model, node, first, hit) : []);
+  fill(find('#part-properties'), one ? listValues(model.getProperties(node)) : []);
+  showFeatures(hit ? model.features(hit) : feature ? [feature] : []);
+  fill(find('#extras'), one ? listExtras(model, node, (hit ?? first).primitive) : []);
   find('#nothing').hidden = selection.length > 0;
   find('#hit-actions').hidden = !hit;
+  find('#without-caps').hidden = hit?.kind !== 'cap' || viewer.noCaps;
+  find('#with-material').hidden = material === null || !!feature;
   find('#with-children').hidden =
-    !one || !first.withoutSubtree || !model.get('node', node).children.length;
-  for (const button of findAll<HTMLButtonElement>('#hide, #ghost, #isolate'))
-    button.disabled = !selection.length;
-  find<HTMLButtonElement>('#show-all').disabled = !viewer.hasHidden;
+    !one || !first.withoutSubtree || !nodeOf(model, node).children.length;
   find<HTMLButtonElement>('#pin').disabled = hit?.kind === 'cap';
 }
 
-export function showModel(model: Model): void {
-  const used = model.json('/extensionsUsed');
-  const { generator, copyright } = model.json('/asset') as Record<string, string | undefined>;
-  listFacts(find('#contents'), [
-    ['Size', sizeOf(model.bounds())],
-    ...COUNTED.map(([term, kind]): Fact => [term, model.count(kind) || null]),
-    ['Extensions', Array.isArray(used) ? used.join(', ') : null],
-    ['Made with', generator],
-    ['Copyright', copyright],
-  ]);
-  offerFeatureSets(model);
-  const { warnings } = model;
-  find('#warnings').replaceChildren(
-    ...warnings.map(({ where, message }) => make('li', where ? `${where}: ${message}` : message)),
-  );
-  find('nav [data-tab=model]').textContent = warnings.length
-    ? `Model (${warnings.length})`
-    : 'Model';
-  for (const label of findAll('[slot=label]')) label.remove();
-}
-
 function pin(hit: Hit): void {
-  const label = make('button', labelOf(hit.model, hit.node).slice(0, 40));
+  const label = make('button', labelAt(hit).slice(0, 40));
   Object.assign(label, {
     slot: 'label',
     title: 'Remove this label',
@@ -233,22 +144,35 @@ function pin(hit: Hit): void {
   viewer.append(label);
 }
 
+async function copy(hit: Hit): Promise<void> {
+  const { model } = hit;
+  const known = {
+    ...hit,
+    features: model.features(hit),
+    properties: model.getProperties(hit.node),
+  };
+  await navigator.clipboard.writeText(toJson(known, 2));
+  mention('The hit is copied.');
+}
+
 export function setUpDetails(): void {
-  for (const [selector, action] of Object.entries({
-    '#hide': () => viewer.hide(),
-    '#ghost': () => viewer.ghost(),
-    '#isolate': () => viewer.isolate(),
-    '#show-all': () => viewer.showAll(),
-    '#with-children': () => viewer.select(viewer.selection.map(({ node }) => ({ node }))),
-  }))
-    onClick(selector, () => {
+  const act = (button: Element, action: () => void): void =>
+    button.addEventListener('click', () => {
       action();
       // A button that has just been disabled would swallow the keys.
       viewer.focus();
       changed();
     });
+  for (const button of findAll('[data-action]'))
+    act(button, () => viewer[button.dataset.action as 'hide' | 'showAll']());
+  act(find('#with-children'), () => viewer.select(viewer.selection.map(({ node }) => ({ node }))));
+  act(find('#with-material'), () => viewer.select([{ material }]));
+  act(find('#without-caps'), () => {
+    viewer.noCaps = true;
+    viewer.select([]);
+  });
   onClick('#pin', () => viewer.selectedHit && pin(viewer.selectedHit));
-  onClick('#copy', () => navigator.clipboard.writeText(toJson(viewer.selectedHit, 2)));
+  onClick('#copy', () => viewer.selectedHit && copy(viewer.selectedHit));
   onChange(showSelection);
   viewer.addEventListener('draw', () => {
     if (timer || viewer.picker.revision === revision) return;

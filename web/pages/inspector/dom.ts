@@ -32,13 +32,27 @@ export function icon(name: string): SVGElement {
   return svg;
 }
 
+/** Makes a button show what its parts are, and offer to hide or show them. */
+export function showEye(eye: HTMLElement, presence: string | null, name = ''): void {
+  const look = /^(hidden|ghost|mixed)$/.exec(presence ?? '')?.[0] ?? 'shown';
+  if (eye.dataset.look !== look) eye.replaceChildren(icon((eye.dataset.look = look)));
+  eye.title = `${look === 'hidden' ? 'Show' : 'Hide'} ${name}`.trim();
+}
+
+/** What the reader has selected or scrolled in a box stays, unless the text is another. */
+export function fill(box: Element, children: Element[]): void {
+  if (box.textContent !== children.map(({ textContent }) => textContent).join(''))
+    box.replaceChildren(...children);
+}
+
 export type Fact = [term: string, value: string | number | null | undefined];
 
 /** Leaves out the facts that have no value. */
 export function listFacts(list: Element, facts: Fact[]): void {
   const known = facts.filter(([, value]) => value != null);
-  list.replaceChildren(
-    ...known.flatMap(([term, value]) => [make('dt', term), make('dd', String(value))]),
+  fill(
+    list,
+    known.flatMap(([term, value]) => [make('dt', term), make('dd', String(value))]),
   );
 }
 
@@ -83,3 +97,9 @@ function showNote(selector: string, message: string | null): void {
 /** Null takes the note away. */
 export const report = (message: string | null): void => showNote('#problem', message);
 export const notify = (message: string | null): void => showNote('#notice', message);
+
+/** A notice that goes by itself. */
+export function mention(message: string): void {
+  notify(message);
+  setTimeout(() => find('#notice p').textContent === message && notify(null), 5000);
+}

@@ -1,52 +1,75 @@
-// The features under a click, and the choice among a model's sets of them.
-import type { Hit, Model } from 'glpick/viewer';
-import { find, listFacts, make, onChange, viewer } from './dom.js';
-import { flatten } from './properties.js';
-
-type Extended = { extensions?: Record<string, { featureIds?: { label?: unknown }[] } | undefined> };
+// The features that are hovered or selected, and the choice among a model's sets of them.
+import type { Feature, Hit, HitData, Item, Model, ViewerSelected } from 'glpick/viewer';
+import { fill, find, onChange, viewer } from './dom.js';
+import { labelOf, listValues } from './text.js';
 
 const choice = find<HTMLSelectElement>('#feature-set');
-const box = find('#features');
-
-const listOf = <T>(value: T[] | undefined): T[] => (Array.isArray(value) ? value : []);
-
-/** The first label that each set has anywhere, or ''. */
-function labelsOf(model: Model): string[] {
-  const used = listOf(model.json('/extensionsUsed') as string[]);
-  const labels: string[] = [];
-  const add = (owner: Extended | null, extension: string, first: number): void =>
-    listOf(owner?.extensions?.[extension]?.featureIds).forEach((set, index) => {
-      labels[first + index] ||= typeof set?.label === 'string' ? set.label : '';
-    });
-  if (used.includes('EXT_mesh_features'))
-    for (const mesh of listOf(model.json('/meshes') as { primitives?: Extended[] }[]))
-      for (const primitive of listOf(mesh?.primitives)) add(primitive, 'EXT_mesh_features', 0);
-  const first = labels.length;
-  if (used.includes('EXT_instance_features'))
-    for (const node of listOf(model.json('/nodes') as Extended[]))
-      add(node, 'EXT_instance_features', first);
-  return labels;
-}
 
 /** A model that has features starts out selecting them, since it is mostly one merged mesh. */
-export function offerFeatureSets(model: Model): void {
-  const labels = labelsOf(model);
-  choice.replaceChildren(...labels.map((label, set) => new Option(label || `Set ${set}`)));
-  find<HTMLOptionElement>('option[value=feature]').hidden = !labels.length;
+export function offerFeatureSets({ featureSets }: Model): void {
+  choice.replaceChildren(...featureSets.map((label, set) => new Option(label ?? `Set ${set}`)));
+  find<HTMLOptionElement>('option[value=feature]').hidden = !featureSets.length;
   viewer.featureSet = 0;
   if (viewer.grain === 'object' || viewer.grain === 'feature')
-    viewer.grain = labels.length ? 'feature' : 'object';
+    viewer.grain = featureSets.length ? 'feature' : 'object';
 }
 
-export function showFeatures(hit: Hit | null): void {
-  const shown = (hit ? hit.model.features(hit) : []).map(({ set, id, label, properties }) => {
-    const facts = make('dl');
-    listFacts(facts, [['Feature', `${id} of ${label ?? `set ${set}`}`], ...flatten(properties)]);
-    return facts;
+export function nameOf({ id, properties: { Name, name = Name } }: Feature): string {
+  return typeof name === 'string' && name ? name : `Feature ${id}`;
+}
+
+/** Of what a click there would select. */
+export function labelAt(hit: Hit): string {
+  const features = viewer.grain === 'feature' ? hit.model.features(hit) : [];
+  const feature = features.find(({ set }) => set === viewer.featureSet);
+  return feature ? nameOf(feature) : labelOf(hit.model, hit.node);
+}
+
+const sizeOf = (items: readonly Item[]): number =>
+  items.reduce((sum, { elements }) => sum + (elements?.length || 1), 0);
+
+/** The one feature that a selection is, whether a click, a search or a link made it. */
+export function featureOf(model: Model, selection: ViewerSelected[]): Feature | undefined {
+  const first = selection.at(0);
+  if (first?.node == null || !choice.length) return;
+  const { primitive, instance, elements, featureSet = null } = first;
+  if (!elements.length && instance === null) return;
+  // Ids in a texture are listed as they are, and then any spot tells of their set.
+  const element = featureSet === null ? (elements[0] ?? 0) : 0;
+  const spot = {
+    ...first,
+    kind: 'triangle',
+    primitive: primitive ?? 0,
+    element,
+    barycentric: [1, 0, 0],
+  } as unknown as HitData;
+  const features = model.features(spot);
+  if (featureSet !== null) {
+    const { label = null, table = null } = features.find(({ set }) => set === featureSet) ?? {};
+    const [id] = elements;
+    const isOne = selection.every((item) => String(item.elements) === String(id));
+    return isOne
+      ? { set: featureSet, id, label, table, properties: model.row(table, id) }
+      : undefined;
+  }
+  return features
+    .toSorted((a, b) => Number(b.set === viewer.featureSet) - Number(a.set === viewer.featureSet))
+    .find(({ set }) => sizeOf(model.featureAt(spot, set)) === sizeOf(selection));
+}
+
+export function showFeatures(features: Feature[]): void {
+  fill(
+    find('#features'),
+    features.flatMap(({ set, id, label, properties }) =>
+      listValues(properties, `Feature ${id} of ${label ?? `set ${set}`}`),
+    ),
+  );
+}
+
+export function setUpFeatures(): void {
+  choice.addEventListener('change', () => (viewer.featureSet = choice.selectedIndex));
+  onChange(() => {
+    find('#feature-options').hidden = viewer.grain !== 'feature' || choice.length < 2;
+    choice.selectedIndex = viewer.featureSet;
   });
-  if (box.textContent !== shown.map(({ textContent }) => textContent).join(''))
-    box.replaceChildren(...shown);
 }
-
-choice.addEventListener('change', () => (viewer.featureSet = choice.selectedIndex));
-onChange(() => (find('#feature-options').hidden = viewer.grain !== 'feature' || choice.length < 2));

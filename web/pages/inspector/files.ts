@@ -1,12 +1,14 @@
-// Opening models: by the buttons, by a drop, or by `?src=`.
+// Opening models and what goes with them: by the buttons, by a drop, or by the page's address.
 import type { Model, Source } from 'glpick/viewer';
-import { chosen, find, notify, offer, onClick, report, viewer } from './dom.js';
-import { linkTo, restore } from './link.js';
-import { catalogueOf } from './properties.js';
+import { chosen, find, mention, notify, offer, onClick, report, viewer } from './dom.js';
+import { linkTo, restore, setParameter } from './link.js';
+import { counted } from './text.js';
 
 const progress = find<HTMLProgressElement>('#progress');
 const scenes = find<HTMLSelectElement>('#scene');
 let latest = 0;
+/** The JSON of the open model's properties. */
+let properties: string | null = null;
 
 /** A model without its textures looks like a finished one. */
 function mentionMissingImages({ warnings }: Model): void {
@@ -24,8 +26,25 @@ function offerScenes(model: Model, reopen: (scene?: number) => void, scene?: num
   scenes.onchange = () => reopen(chosen(scenes) ?? undefined);
 }
 
-/** A file that fails leaves the open model in place. */
-export async function open(source: Source, name: string, scene?: number): Promise<void> {
+/** Properties that name none of the nodes are refused, and the last ones stay. */
+function attach(model: Model, json: string): number {
+  const count = model.setProperties(json);
+  if (!count) {
+    model.setProperties(properties);
+    throw new Error('it is no viewpoint, and none of its keys is the name of a node');
+  }
+  properties = json;
+  document.dispatchEvent(new Event('propertieschange'));
+  return count;
+}
+
+/** Reports a failure under the file's name. */
+async function use(name: string, work: () => Promise<void>): Promise<void> {
+  await work().catch((error: Error) => report(`Cannot use ${name}: ${error.message}`));
+}
+
+/** Returns whether it opened. A file that fails leaves the open model in place. */
+export async function open(source: Source, name: string, scene?: number): Promise<boolean> {
   const attempt = ++latest;
   report(null);
   progress.hidden = false;
@@ -34,41 +53,76 @@ export async function open(source: Source, name: string, scene?: number): Promis
     // This page is all tools, so they come along with the model.
     void viewer.ready.then(() => viewer.renderer.loadTools()).catch(() => 0);
     const model = await viewer.load(source, { scene });
-    offerScenes(model, (other) => void open(source, name, other), scene);
+    properties = null;
+    offerScenes(model, (other) => void reopen(source, name, other), scene);
     find('#file-name').textContent = name;
     document.title = `${name} - glpick`;
     mentionMissingImages(model);
     await linkTo(source, scene);
+    return attempt === latest;
   } catch (error) {
     if (attempt === latest) report(`Cannot open ${name}: ${(error as Error).message}`);
-  }
-  if (attempt === latest) progress.hidden = true;
-}
-
-/** A viewpoint, or properties by the names of nodes. */
-async function openJson(file: File): Promise<void> {
-  const text = await file.text();
-  try {
-    const value = JSON.parse(text) as { format?: unknown } | null;
-    if (value?.format === 'glpick-viewpoint') return await restore(Promise.resolve(text));
-    if (viewer.model) catalogueOf(viewer.model).attach(text);
-    report(null);
-    document.dispatchEvent(new Event('propertieschange'));
-  } catch (error) {
-    report(`Cannot use ${file.name}: ${(error as Error).message}`);
+    return false;
+  } finally {
+    if (attempt === latest) progress.hidden = true;
   }
 }
 
-function openFiles(files: Map<string, File>): void {
-  const all = [...files.values()];
-  if (all.length === 1 && /\.hdr$/i.test(all[0].name)) {
+/** Another scene of the same file keeps its properties. */
+async function reopen(source: Source, name: string, scene?: number): Promise<void> {
+  const json = properties;
+  if ((await open(source, name, scene)) && json && viewer.model) attach(viewer.model, json);
+}
+
+/** The page's `?src=`, with its `scene` and `properties`. */
+export async function openAddress(query: URLSearchParams, fallback: string): Promise<void> {
+  // A file that was chosen while the page started comes first.
+  if (latest) return;
+  const nameOf = (address: string): string => address.replace(/[?#].*/, '').replace(/.*\//, '');
+  const [src, scene, address] = ['src', 'scene', 'properties'].map((key) => query.get(key));
+  const opened = await open(
+    src ?? fallback,
+    nameOf(src ?? fallback),
+    scene ? Number(scene) : undefined,
+  );
+  const { model } = viewer;
+  if (opened && model && address)
+    await use(nameOf(address), async () => {
+      const response = await fetch(address);
+      if (!response.ok) throw new Error(`the server answered ${response.status}`);
+      const json = await response.text();
+      if (model === viewer.model) attach(model, json);
+    });
+}
+
+/** An environment, a viewpoint, or properties by the names of nodes. */
+async function openExtra(file: File): Promise<void> {
+  if (/\.hdr$/i.test(file.name)) {
     URL.revokeObjectURL(viewer.environment ?? '');
-    viewer.environment = URL.createObjectURL(all[0]);
-  } else if (all.length === 1 && /\.json$/i.test(all[0].name)) {
-    void openJson(all[0]);
-  } else if (all.length) {
-    void open(files, (all.find(({ name }) => /\.(gltf|glb)$/i.test(name)) ?? all[0]).name);
+    viewer.environment = URL.createObjectURL(file);
+    return;
   }
+  const text = await file.text();
+  if (/"format"\s*:\s*"glpick-viewpoint"/.test(text)) return restore(Promise.resolve(text));
+  if (!viewer.model) throw new Error('open its model first');
+  const count = attach(viewer.model, text);
+  setParameter('properties', '');
+  if (find('#notice').hidden) mention(`${file.name} has properties for ${counted(count, 'node')}.`);
+}
+
+async function openFiles(files: Map<string, File>): Promise<void> {
+  const all = [...files.values()];
+  let extras = all.filter(({ name }) => /\.(json|hdr)$/i.test(name));
+  if (!all.length) return;
+  report(null);
+  if (extras.length < all.length) {
+    const { name } = all.find(({ name }) => /\.(gltf|glb|vrm)$/i.test(name)) ?? all[0];
+    if (!(await open(files, name))) return;
+    // A folder may hold anything, so there only what is named after the model goes with it.
+    if ([...files.keys()].some((path) => path.lastIndexOf('/') > 0))
+      extras = extras.filter((extra) => extra.name.startsWith(name.replace(/\w+$/, '')));
+  }
+  for (const extra of extras) await use(extra.name, () => openExtra(extra));
 }
 
 async function gather(entry: FileSystemEntry, files: Map<string, File>): Promise<void> {
@@ -97,7 +151,7 @@ async function openDropped({ items }: DataTransfer): Promise<void> {
     if (entry) await gather(entry, files);
     else if (file) files.set(file.name, file);
   }
-  openFiles(files);
+  await openFiles(files);
 }
 
 export function setUpFiles(): void {
@@ -109,7 +163,7 @@ export function setUpFiles(): void {
     const input = find<HTMLInputElement>(selector);
     onClick(button, () => input.click());
     input.addEventListener('change', () => {
-      openFiles(
+      void openFiles(
         new Map(
           [...(input.files ?? [])].map((file) => [file.webkitRelativePath || file.name, file]),
         ),
@@ -135,8 +189,4 @@ export function setUpFiles(): void {
     'progress',
     ({ detail: { loaded, total } }) => (progress.value = total && loaded / total),
   );
-  viewer.addEventListener('error', (event) => {
-    event.preventDefault();
-    report(event.detail.error.message);
-  });
 }

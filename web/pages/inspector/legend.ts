@@ -1,128 +1,130 @@
-// Colours, hides and selects parts by the values of one property.
-import type { Model } from 'glpick/viewer';
-import { changed, find, icon, make, onChange, viewer } from './dom.js';
-import { catalogueOf, type Holder } from './properties.js';
+// The Properties tab: colours, hides and selects parts by the values of one property.
+import type { Catalog, Item, Model, PropertyGroup } from 'glpick/viewer';
+import { currentCatalog, onCatalogChange } from './catalog.js';
+import { changed, find, make, onChange, showEye, viewer } from './dom.js';
+import { coverageOf } from './parts.js';
 
-const PALETTE = [
-  '#e6553f',
-  '#3f8fe6',
-  '#4cbf6b',
-  '#f2c230',
-  '#a566d9',
-  '#f28c28',
-  '#2fc4c4',
-  '#e86fb4',
-  '#9bbf3b',
-  '#8a6a4f',
-] as const;
+/** The catalog's key for materials. Parts have their colours already, so it paints nothing. */
+const MATERIAL = 'glTF material';
 const OTHERS = '#9a9da3';
 const MOST_ROWS = 200;
-const SHADES = 32;
+/** Milliseconds of work after which the page gets a turn. */
+const SLICE = 30;
 
 const choice = find<HTMLSelectElement>('#property');
 const colours = find<HTMLInputElement>('#colour-by');
 const list = find('#legend');
-let groups: [value: string, holders: Holder[]][] = [];
-/** The values whose features were hidden from here. */
-const hiddenFeatures = new Set<string>();
 
-/** Few values get colours that are easy to tell apart, and more go from blue to yellow in order. */
-function colourOf(index: number): `#${string}` {
-  if (groups.length <= PALETTE.length) return PALETTE[index];
-  const part = Math.round((SHADES * index) / (groups.length - 1)) / SHADES;
-  const channels = [40 + 210 * part ** 2, 60 + 165 * part, 200 - 160 * part];
-  return `#${channels.map((value) => Math.round(value).toString(16)).join('')}`;
+interface Row {
+  element: HTMLElement;
+  name: string;
+  /** Found when they are first needed, since features cost a pass over the triangles. */
+  items(): Item[];
 }
 
-function paint(model: Model): void {
+let rows: Row[] = [];
+/** The key that the user chose, or ''. */
+let wanted = '';
+let timer = 0;
+
+const isOpen = (): boolean => document.body.dataset.tab === 'properties';
+
+function paint(model: Model, catalog: Catalog, groups: PropertyGroup[]): void {
   model.clearOverrides();
-  if (!colours.checked || !groups.length) return;
+  if (!groups.length) return;
   model.setOverride({}, { color: OTHERS });
-  const byColour = new Map<`#${string}`, Holder[][]>();
-  groups.forEach(([, holders], index) => {
-    const colour = colourOf(index);
-    (byColour.get(colour) ?? byColour.set(colour, []).get(colour))?.push(holders);
+  // Groups of one colour are neighbours, and are found at once.
+  let holders: number[] = [];
+  groups.forEach(({ color, holders: own }, index) => {
+    for (const holder of own) holders.push(holder);
+    if (groups.at(index + 1)?.color.every((part, i) => part === color[i])) return;
+    model.setColor(catalog.find(holders), color);
+    holders = [];
   });
-  for (const [colour, holders] of byColour)
-    model.setColor(catalogueOf(model).itemsOf(holders.flat()), colour);
 }
 
-const keyOf = (value: string): string => `${choice.value}=${value}`;
-
-const isHidden = ([value, holders]: [string, Holder[]]): boolean =>
-  viewer.hasHidden &&
-  holders.every(({ item }) =>
-    item ? (viewer.presenceOf(item) ?? 'hidden') === 'hidden' : hiddenFeatures.has(keyOf(value)),
-  );
-
-function rowOf(model: Model, index: number): HTMLElement {
-  const [value, holders] = groups[index];
+function rowOf(model: Model, catalog: Catalog, { value, holders, color }: PropertyGroup): Row {
+  let found: Item[] | undefined;
+  const items = (): Item[] => (found ??= catalog.find(holders));
+  const { material } = catalog.holder(holders[0]);
+  const own = material === null ? null : model.get('material', material);
+  const name = own && !own.name ? `Material ${value}` : value;
+  const count = own ? coverageOf(model, items()).parts : holders.length;
   const swatch = make('i');
-  swatch.style.background = colours.checked ? colourOf(index) : '';
-  const name = make('button', swatch, make('span', value), make('small', String(holders.length)));
+  if (own || colours.checked)
+    swatch.style.background = `color(srgb-linear ${(own?.baseColor ?? color).slice(0, 3).join(' ')})`;
+  const label = make('button', swatch, make('span', name), make('small', String(count)));
   const eye = make('button');
-  name.title = `Select ${value}`;
-  name.onclick = ({ shiftKey, ctrlKey, metaKey }) => {
-    viewer.select(
-      catalogueOf(model).itemsOf(holders),
-      shiftKey || ctrlKey || metaKey || viewer.selectAdds ? 'add' : 'replace',
-    );
+  showEye(eye, 'shown', name);
+  label.title = `Select ${name}`;
+  label.onclick = ({ shiftKey, ctrlKey, metaKey }) => {
+    const toggles = ctrlKey || metaKey || viewer.selectAdds;
+    viewer.select(items(), toggles ? 'toggle' : shiftKey ? 'add' : 'replace');
     changed();
   };
   eye.onclick = () => {
-    const shows = isHidden(groups[index]);
-    viewer[shows ? 'unhide' : 'hide'](catalogueOf(model).itemsOf(holders));
-    hiddenFeatures[shows ? 'delete' : 'add'](keyOf(value));
+    viewer[viewer.presenceOf(items()) === 'hidden' ? 'unhide' : 'hide'](items());
     changed();
   };
-  return make('li', name, eye);
+  return { element: make('li', label, eye), name, items };
 }
 
-function showEyes(): void {
-  if (!viewer.hasHidden) hiddenFeatures.clear();
-  list.querySelectorAll<HTMLElement>('li > :last-child').forEach((eye, index) => {
-    const hidden = isHidden(groups[index]);
-    const title = `${hidden ? 'Show' : 'Hide'} ${groups[index][0]}`;
-    if (eye.title !== title) eye.replaceChildren(icon(hidden ? 'hidden' : 'shown'));
-    eye.title = title;
-  });
+function showEyes(first = 0): void {
+  clearTimeout(timer);
+  const end = performance.now() + SLICE;
+  for (let index = first; isOpen() && index < rows.length; index++) {
+    if (performance.now() > end) return void (timer = window.setTimeout(showEyes, 0, index));
+    const row = rows[index];
+    const presence = (viewer.hasHidden && viewer.presenceOf(row.items())) || 'shown';
+    row.element.dataset.presence = presence;
+    showEye(row.element.lastChild as HTMLElement, presence, row.name);
+  }
 }
 
-function show(): void {
+async function show(): Promise<void> {
+  // Reading every property waits until the tab is opened.
+  const catalog = viewer.model && (isOpen() || wanted) ? await currentCatalog() : null;
   const { model } = viewer;
-  if (!model) return;
-  groups = choice.selectedIndex > 0 ? catalogueOf(model).group(choice.value) : [];
-  paint(model);
-  list.replaceChildren(...groups.slice(0, MOST_ROWS).map((_, index) => rowOf(model, index)));
-  find('#legend-more').textContent =
-    groups.length > MOST_ROWS
-      ? `And ${groups.length - MOST_ROWS} more. The search finds them.`
-      : '';
+  if (!catalog || !model) return;
+  const keys = catalog.keys.filter((key) => key !== MATERIAL);
+  choice.replaceChildren(new Option(MATERIAL, ''), ...keys.map((key) => new Option(key, key)));
+  choice.value = keys.includes(wanted) ? wanted : '';
+  find('#no-properties').hidden = keys.length > 0;
+  find('#colour-row').hidden = !choice.value;
+  const groups = catalog.group(choice.value || MATERIAL);
+  paint(model, catalog, choice.value && colours.checked ? groups : []);
+  rows = groups.slice(0, MOST_ROWS).map((group) => rowOf(model, catalog, group));
+  list.replaceChildren(...rows.map(({ element }) => element));
+  const more = groups.length - rows.length;
+  find('#legend-more').textContent = more ? `And ${more} more. The search finds them.` : '';
   showEyes();
 }
 
-/** Reading every node's extras waits until the tab is opened. */
-export function offerProperties(): void {
-  const { model } = viewer;
-  if (!model || document.body.dataset.tab !== 'properties') return;
-  const { keys } = catalogueOf(model);
-  const before = choice.value;
-  choice.replaceChildren(new Option('None', ''), ...keys.map((key) => new Option(key, key)));
-  choice.value = keys.includes(before) ? before : '';
-  find('#no-properties').hidden = keys.length > 0;
-  find('#properties .form').hidden = !keys.length;
-  show();
+/** For when the tab is opened. */
+export function showLegend(): void {
+  if (rows.length) showEyes();
+  else void show();
+}
+
+/** The key that the parts are coloured by, or ''. */
+export const colouredBy = (): string => (colours.checked ? wanted : '');
+
+export function colourBy(key: string): void {
+  wanted = key;
+  colours.checked = true;
+  void show();
 }
 
 export function setUpLegend(): void {
-  choice.addEventListener('change', show);
-  colours.addEventListener('change', show);
-  onChange(showEyes);
-}
-
-export function resetLegend(): void {
-  groups = [];
-  choice.replaceChildren();
-  list.replaceChildren();
-  offerProperties();
+  for (const control of [choice, colours])
+    control.addEventListener('change', () => {
+      wanted = choice.value;
+      void show().then(changed);
+    });
+  onChange(() => showEyes());
+  onCatalogChange(() => {
+    rows = [];
+    list.replaceChildren();
+    void show();
+  });
 }

@@ -1,6 +1,7 @@
 // Keeps the viewpoint in the page's address, so that a reload or a copied link brings it back.
 import type { Source } from 'glpick/viewer';
-import { changed, download, notify, onChange, onClick, report, viewer } from './dom.js';
+import { colouredBy } from './legend.js';
+import { changed, download, mention, notify, onChange, onClick, report, viewer } from './dom.js';
 
 const PREFIX = '#view=';
 /** Browsers refuse a page that changes its address much more often. */
@@ -34,7 +35,17 @@ async function unpack(packed: string): Promise<string> {
 
 const current = async (): Promise<string> => JSON.stringify(await viewer.saveViewpoint());
 
+/** Of the address's query; '' removes it. */
+export function setParameter(name: string, value: string): void {
+  const address = new URL(location.href);
+  if ((address.searchParams.get(name) ?? '') === value) return;
+  if (value) address.searchParams.set(name, value);
+  else address.searchParams.delete(name);
+  history.replaceState(null, '', address);
+}
+
 async function keep(): Promise<void> {
+  if (linked) setParameter('by', colouredBy());
   const text = await current();
   if (!linked || text === kept) return;
   kept = text;
@@ -64,10 +75,9 @@ export async function linkTo(source: Source, scene?: number): Promise<void> {
   const address = new URL(location.href);
   if (opened || typeof source !== 'string') address.hash = '';
   if (typeof source !== 'string') address.search = '';
-  else if (scene === undefined) address.searchParams.delete('scene');
-  else address.searchParams.set('scene', String(scene));
   opened = true;
   history.replaceState(null, '', address);
+  if (typeof source === 'string') setParameter('scene', String(scene ?? ''));
   if (typeof source === 'string') await follow();
 }
 
@@ -87,7 +97,7 @@ export function setUpLink(): void {
     await keep();
     try {
       await navigator.clipboard.writeText(location.href);
-      notify('The link to this view is copied.');
+      mention('The link to this view is copied.');
     } catch {
       notify('The address bar holds the link to this view.');
     }

@@ -1,10 +1,14 @@
 import 'glpick/viewer';
-import { setUpDetails, showModel } from './details.js';
-import { changed, find, findAll, listFacts, onClick, viewer } from './dom.js';
-import { open, setUpFiles } from './files.js';
-import { offerProperties, resetLegend, setUpLegend } from './legend.js';
+import { dropCatalog } from './catalog.js';
+import { showContents } from './contents.js';
+import { setUpDetails } from './details.js';
+import { changed, find, findAll, listFacts, onClick, report, viewer } from './dom.js';
+import { labelAt, offerFeatureSets, setUpFeatures } from './features.js';
+import { openAddress, setUpFiles } from './files.js';
+import { colourBy, setUpLegend, showLegend } from './legend.js';
 import { setUpLink } from './link.js';
-import { labelOf } from './outline.js';
+import { clearSearch, setUpSearch } from './search.js';
+import { setUpSection } from './section.js';
 import { setUpTimeline, showClips } from './timeline.js';
 import { setUpTools, showChoices } from './tools.js';
 import { Tree } from './tree.js';
@@ -14,14 +18,14 @@ const EXAMPLE = 'models/windmill.glb';
 function showTab(name = 'details'): void {
   document.body.dataset.tab = name;
   for (const tab of findAll('nav button')) tab.ariaSelected = String(tab.dataset.tab === name);
-  offerProperties();
+  if (name === 'properties') showLegend();
 }
 
 function setUpTooltip(): void {
   const tooltip = find('#tooltip');
   viewer.addEventListener('hover', ({ detail: { hit } }) => {
     tooltip.hidden = !hit || viewer.tool === 'distance' || viewer.tool === 'angle';
-    tooltip.textContent = hit && labelOf(hit.model, hit.node);
+    tooltip.textContent = hit && labelAt(hit);
   });
   viewer.addEventListener('pointermove', ({ clientX, clientY }) => {
     Object.assign(tooltip.style, { left: `${clientX}px`, top: `${clientY}px` });
@@ -31,7 +35,11 @@ function setUpTooltip(): void {
 /** The viewer's keys work wherever the focus is, but for those that the focused control needs. */
 function forwardKey(event: KeyboardEvent): void {
   const target = event.target as Element;
-  if (event.defaultPrevented || target.closest('glpick-viewer, dialog, [type=search]')) return;
+  if (
+    event.defaultPrevented ||
+    target.closest('glpick-viewer, dialog, [type=search], [type=number]')
+  )
+    return;
   if (event.key === '/') {
     if (matchMedia('(max-width: 900px)').matches) showTab('nodes');
     find('#search').focus();
@@ -45,16 +53,20 @@ function forwardKey(event: KeyboardEvent): void {
 const tree = new Tree();
 
 viewer.addEventListener('load', ({ detail: { model } }) => {
+  if (model !== viewer.model) return;
+  for (const label of findAll('[slot=label]')) label.remove();
   tree.show(model);
-  showModel(model);
+  showContents(model);
+  offerFeatureSets(model);
   showClips(model);
   showChoices(model);
-  resetLegend();
+  clearSearch();
+  dropCatalog();
   changed();
 });
 document.addEventListener('propertieschange', () => {
   if (viewer.model) tree.show(viewer.model);
-  offerProperties();
+  dropCatalog();
   changed();
 });
 viewer.addEventListener('select', ({ detail: { selection, hit } }) =>
@@ -75,7 +87,7 @@ for (const tab of findAll('nav button'))
 onClick('#open-help', () => {
   listFacts(find('#help dl'), [
     ...viewer.help,
-    ['/', 'Search names, numbers and properties, or key=value; Enter selects the matches'],
+    ['/', 'Search names, numbers and properties, key=value or key>3; Enter selects the matches'],
     [
       'In the tree',
       'Arrows move, Space adds, H hides or shows, Enter frames; Alt+click takes the children too',
@@ -87,6 +99,9 @@ addEventListener('keydown', forwardKey);
 
 setUpFiles();
 setUpTools();
+setUpSection();
+setUpSearch(tree);
+setUpFeatures();
 setUpTimeline();
 setUpDetails();
 setUpTooltip();
@@ -95,11 +110,19 @@ setUpLink();
 showTab();
 changed();
 
+// Where the viewer cannot start, trouble.js says why, and nothing else can be used.
+await viewer.ready.catch((error: unknown) => {
+  for (const part of findAll('header button, .bar, nav, aside, section')) part.inert = true;
+  throw error;
+});
+document.documentElement.dataset.started = '';
+addEventListener('error', ({ error }) => error && report((error as Error).message));
+addEventListener('unhandledrejection', ({ reason }) => report((reason as Error).message));
+viewer.addEventListener('error', (event) => {
+  event.preventDefault();
+  report(event.detail.error.message);
+});
+
 const query = new URLSearchParams(location.search);
-const address = query.get('src') ?? EXAMPLE;
-const scene = query.get('scene');
-void open(
-  address,
-  address.replace(/[?#].*/, '').replace(/.*\//, ''),
-  scene ? Number(scene) : undefined,
-);
+colourBy(query.get('by') ?? '');
+await openAddress(query, EXAMPLE);

@@ -1,6 +1,7 @@
 // A model's hierarchy as rows. Nodes are read when they are first needed.
 import type { Model } from 'glpick/viewer';
-import { catalogueOf } from './properties.js';
+import { nodeOf, nodesOf } from './parts.js';
+import { labelOf } from './text.js';
 
 export interface Entry {
   label: string;
@@ -16,19 +17,6 @@ export interface Row {
 
 const FIRST_ROWS = 24;
 
-/** A name among its properties comes first, since IFC exports name nodes by their GUIDs. */
-export function labelOf(model: Model, node: number): string {
-  const { name, mesh } = model.get('node', node);
-  const properties = catalogueOf(model).attached(node);
-  return (
-    properties.get('Name') ??
-    properties.get('name') ??
-    name ??
-    (mesh === null ? null : model.name('mesh', mesh)) ??
-    `Node ${node}`
-  );
-}
-
 export class Outline {
   readonly expanded = new Set<number>();
   readonly #model: Model;
@@ -39,7 +27,7 @@ export class Outline {
     this.#model = model;
     this.#roots =
       model.scene === null
-        ? this.#all().filter((node) => model.path(node).length === 1)
+        ? nodesOf(model).filter((node) => nodeOf(model, node).parent === null)
         : [...model.get('scene', model.scene).nodes];
     // Level by level, as long as the rows stay few.
     let rows = this.#roots.length;
@@ -55,7 +43,7 @@ export class Outline {
   entry(node: number): Entry {
     let entry = this.#entries.get(node);
     if (!entry) {
-      const { mesh, camera, light, children } = this.#model.get('node', node);
+      const { mesh, camera, light, children } = nodeOf(this.#model, node);
       const icon =
         Object.entries({ mesh, camera, light }).find(([, index]) => index !== null)?.[0] ?? 'group';
       this.#entries.set(
@@ -75,23 +63,19 @@ export class Outline {
     for (const ancestor of this.#model.path(node).slice(0, -1)) this.expanded.add(ancestor);
   }
 
-  /** The nodes whose name or properties hold the query, after the one whose number it is. */
+  /** The nodes whose name or label holds the query, after the one whose number it is. */
   search(query: string): number[] {
     const number = Number(/^(?:node |#)?(\d+)$/i.exec(query)?.[1]);
     const wanted = query.toLowerCase();
-    const found = new Set(
-      catalogueOf(this.#model)
-        .search(query)
-        .map(({ item }) => item?.node),
-    );
     const fits = (node: number): boolean =>
-      found.has(node) ||
-      (this.#model.name('node', node) ?? this.entry(node).label).toLowerCase().includes(wanted);
-    const all = this.#all();
+      [nodeOf(this.#model, node).name, this.entry(node).label].some((text) =>
+        text?.toLowerCase().includes(wanted),
+      );
+    const all = nodesOf(this.#model);
     return [
       ...all.filter((node) => node === number),
       ...all.filter((node) => node !== number && fits(node)),
-    ].filter((node) => this.#model.hasNode(node));
+    ];
   }
 
   /** Those whose ancestors are all expanded. */
@@ -105,9 +89,5 @@ export class Outline {
         waiting.push({ node, depth: row.depth + 1 });
     }
     return rows;
-  }
-
-  #all(): number[] {
-    return Array.from({ length: this.#model.count('node') }, (_, node) => node);
   }
 }

@@ -1,8 +1,8 @@
 // The node tree. Only the rows in sight exist, so it stays smooth with any number of nodes.
 import type { Item, Model } from 'glpick/viewer';
-import { changed, find, icon, make, onChange, viewer } from './dom.js';
+import { changed, find, icon, make, onChange, showEye, viewer } from './dom.js';
 import { Outline, type Row } from './outline.js';
-import { catalogueOf, type Holder } from './properties.js';
+import { coverageOf } from './parts.js';
 
 const ROW_HEIGHT = 28;
 const INDENT = 11;
@@ -11,15 +11,11 @@ const DEEPEST_INDENT = 8;
 export class Tree {
   readonly #scroller = find('#tree');
   readonly #sheet = find('#tree > div');
-  readonly #search = find<HTMLInputElement>('#search');
-  readonly #selectMatches = find<HTMLButtonElement>('#select-matches');
   #outline?: Outline;
   #rows: Row[] = [];
   /** Null with no search. */
-  /** The rows of property tables that the search finds. */
-  #features: Holder[] = [];
   #matches: number[] | null = null;
-  #selected = new Set<number | null>();
+  #selected = new Set<number>();
   /** The node that the keys act on. */
   #current = -1;
   /** Whether that must still be scrolled to, as on a phone whose tree is behind another tab. */
@@ -42,48 +38,31 @@ export class Tree {
     for (const type of ['pointermove', 'pointerleave'] as const)
       scroller.addEventListener(type, (event) => {
         const row = type === 'pointermove' && event.pointerType !== 'touch' && this.#rowAt(event);
-        if (viewer.model) viewer.pointOut(row ? this.#itemOf(row.node, event.altKey) : null);
+        if (viewer.model) viewer.pointOut(row ? this.itemOf(row.node, event.altKey) : null);
       });
     scroller.addEventListener('click', (event) => this.#click(event));
-    this.#search.addEventListener('input', () => this.search());
-    this.#search.addEventListener('keydown', (event) => {
-      if (event.key === 'Enter' && !event.isComposing) this.#selectMatches.click();
-      else if (event.key !== 'ArrowDown') return;
-      event.preventDefault();
-      scroller.focus();
-    });
-    this.#selectMatches.addEventListener('click', () => {
-      this.#select(this.#matches ?? [], 'replace');
-      if (!viewer.model || !this.#features.length) return;
-      viewer.select(catalogueOf(viewer.model).itemsOf(this.#features), 'add');
-      changed();
-    });
     onChange(() => {
-      this.#selected = new Set(viewer.selection.map(({ node }) => node));
+      const { model, selection } = viewer;
+      this.#selected = model ? coverageOf(model, selection).nodes : new Set();
       this.#list();
     });
   }
 
   show(model: Model): void {
     this.#outline = new Outline(model);
-    this.#search.value = '';
     this.#current = -1;
     this.#selected.clear();
-    this.search();
+    this.filter(null);
   }
 
-  /** Lists what the search field asks for. */
-  search(): void {
-    const query = this.#search.value.trim();
-    const matches = (this.#matches = query ? (this.#outline?.search(query) ?? []) : null);
-    const holders = query && viewer.model ? catalogueOf(viewer.model).search(query) : [];
-    this.#features = holders.filter(({ item }) => !item);
-    const count = (matches?.length ?? 0) + this.#features.length;
-    Object.assign(this.#selectMatches, {
-      hidden: !matches,
-      disabled: !count,
-      textContent: count ? `Select ${count} match${count > 1 ? 'es' : ''}` : 'No node matches',
-    });
+  /** The nodes that a query finds by name or number. */
+  search(query: string): number[] {
+    return this.#outline?.search(query) ?? [];
+  }
+
+  /** Lists only these nodes, or with null the hierarchy. */
+  filter(matches: number[] | null): void {
+    this.#matches = matches;
     this.#scroller.scrollTop = 0;
     this.#owesScroll = !matches;
     this.#list();
@@ -104,7 +83,7 @@ export class Tree {
 
   /** A row stands for what a click in the picture gives: its node's own mesh. One with none stands
    * for all below it. */
-  #itemOf(node: number, subtree = false): Item {
+  itemOf(node: number, subtree = false): Item {
     return { node, withoutSubtree: !subtree && this.#outline?.entry(node).hasMesh };
   }
 
@@ -114,7 +93,7 @@ export class Tree {
 
   #select(nodes: number[], mode: 'replace' | 'add' | 'toggle', subtree = false): void {
     viewer.select(
-      nodes.map((node) => this.#itemOf(node, subtree)),
+      nodes.map((node) => this.itemOf(node, subtree)),
       mode,
     );
     changed();
@@ -127,7 +106,7 @@ export class Tree {
   }
 
   #toggleEye(node: number, subtree: boolean): void {
-    const item = this.#itemOf(node, subtree);
+    const item = this.itemOf(node, subtree);
     viewer[viewer.presenceOf(item) === 'hidden' ? 'unhide' : 'hide']([item]);
     changed();
   }
@@ -182,6 +161,7 @@ export class Tree {
     const folds = !this.#matches && this.#outline.entry(node).children.length > 0;
     const isOpen = this.#outline.expanded.has(node);
     const isH = /^[a-z]$/i.test(key) ? key.toLowerCase() === 'h' : event.code === 'KeyH';
+    const isAlone = this.#selected.size < 2 || viewer.selection.every((item) => item.node === node);
     if (folds && key === (isOpen ? 'ArrowLeft' : 'ArrowRight')) this.#fold(node);
     else if (key === 'ArrowRight') this.#moveTo(at + Number(folds), event);
     else if (key === 'ArrowLeft')
@@ -192,7 +172,7 @@ export class Tree {
     else if (key === ' ') this.#select([node], 'toggle', event.altKey);
     else if (key === 'Enter') viewer.frame();
     // With several parts selected, H hides them all as it does in the picture.
-    else if (isH && !event.ctrlKey && !event.metaKey && this.#selected.size < 2)
+    else if (isH && !event.ctrlKey && !event.metaKey && isAlone)
       this.#toggleEye(node, event.altKey);
     else return false;
     return true;
@@ -203,7 +183,7 @@ export class Tree {
     // What is selected in the picture is listed, whatever the search.
     const nodes = matches && new Set([...matches, ...this.#selected]);
     this.#rows = nodes
-      ? [...nodes].flatMap((node) => (node === null ? [] : { node, depth: 0 }))
+      ? [...nodes].map((node) => ({ node, depth: 0 }))
       : (this.#outline?.rows() ?? []);
     this.#sheet.style.height = `${this.#rows.length * ROW_HEIGHT}px`;
     this.#paint();
@@ -239,10 +219,9 @@ export class Tree {
 
   #element(outline: Outline, { node, depth }: Row, position: number): HTMLElement {
     const entry = outline.entry(node);
-    const presence = viewer.presenceOf(this.#itemOf(node));
-    const isDrawn = presence === 'passive' || presence === 'blocking';
-    const eye = make('button', icon(isDrawn ? 'shown' : (presence ?? 'shown')));
-    Object.assign(eye, { tabIndex: -1, title: presence === 'hidden' ? 'Show' : 'Hide' });
+    const presence = viewer.presenceOf(this.itemOf(node));
+    const eye = Object.assign(make('button'), { tabIndex: -1 });
+    showEye(eye, presence);
     const row = make(
       'div',
       icon('more'),

@@ -212,7 +212,9 @@ test('the tree works by its keys alone, and finds names and numbers', async (t) 
   assert.deepEqual(await after('Control+End', ' '), [4, 5, 6]);
   assert.ok(await row('eye').isVisible());
 
-  assert.deepEqual(await after('/', '4', '5', 'Enter'), [45]);
+  await after('/', '4', '5');
+  await page.locator('#select-matches', { hasText: 'Select 1 match' }).waitFor();
+  assert.deepEqual(await after('Enter'), [45]);
   await page.fill('#search', 'BOLT B');
   assert.equal((await after('Enter')).length, 10);
   await click(1, 0, 0.5);
@@ -295,7 +297,7 @@ test('properties from a file are shown, searched, coloured and hidden by', async
   await page.locator('#problem').waitFor({ state: 'hidden' });
   await click(-1, 0, 0.5);
   assert.equal(await page.innerText('#selection-name'), 'Door <b>');
-  assert.match(await page.innerText('#part-properties'), /Fire.rating\s+60/);
+  assert.match(await page.innerText('#part-properties'), /Fire\s+rating\s+60/);
   for (const [query, nodes] of [
     ['rating = 60', [0, 1]],
     ['hatch', [2]],

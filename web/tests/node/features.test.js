@@ -28,3 +28,26 @@ test('nodes take properties by name', async () => {
   model.setProperties(null);
   assert.equal(model.getProperties(0), null);
 });
+
+test('a catalog searches and groups nodes, rows and materials', async () => {
+  const { picker } = await emptyPicker();
+  const model = await picker.load(street().glb());
+  model.setProperties({ street: { Name: 'High Street', Size: { lanes: 2 } } });
+  assert.deepEqual([model.getLabel(0), model.featureSets], ['High Street', ['houses', null]]);
+  const catalog = await picker.createCatalog();
+  assert.deepEqual(catalog.keys, ['glTF material', 'key', 'Name', 'Size.lanes', 'use']);
+  assert.deepEqual(
+    catalog.search('lanes>1').map((index) => catalog.holder(index).node),
+    [0],
+  );
+  const [, shops] = catalog.group('use');
+  assert.deepEqual(
+    [shops.value, [...catalog.find(shops.holders)[0].elements]],
+    ['shop', [0, 1, 4, 5]],
+  );
+  catalog.dispose();
+  assert.throws(() => catalog.search('x'), failure('argument', /disposed/));
+  const second = await picker.createCatalog();
+  picker.dispose();
+  second.dispose();
+});
