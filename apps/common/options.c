@@ -85,6 +85,7 @@ const app_option app_options[] = {
     {"face-angle", "DEGREES", APP_PICK | APP_MAP, &degrees, AT(faces.angle), "go by this bend at an edge alone (else 30, and fillets)", NULL},
     {"ignore-ids", NULL, APP_PICK | APP_MAP, &flag, AT(faces.ignore_ids), "find faces by angle even where the file has ids", NULL},
     {"properties", "FILE.json", APP_PICK | APP_VIEW, &word, AT(properties), "add the properties that it has for nodes, by their names", NULL},
+    {"viewpoint", "FILE.json", APP_VIEW, &word, AT(viewpoint), "start from a viewpoint that a viewer saved", NULL},
     {"piece", NULL, APP_PICK, &flag, AT(piece), "add all that is connected to the triangle", NULL},
     {"anchor", NULL, APP_PICK, &flag, AT(anchor), "add an anchor, for `glpick locate`", NULL},
     {"snap", NULL, POINTED, &flag, AT(snap), "snap to a vertex, midpoint or edge in reach", NULL},

@@ -98,7 +98,7 @@ typedef struct app_settings {
     app_edit *edits;
     size_t edit_count;
     gp_section section;
-    const char *properties;
+    const char *properties, *viewpoint;
     uint32_t feature_set;
 
     gp_camera_options lens;

@@ -10,11 +10,6 @@
 
 #define MOST_WARNINGS 10
 
-struct app_applied {
-    gp_target target;
-    const gp_override *change;
-};
-
 static const gp_override hidden = {.presence = GP_PRESENCE_HIDDEN};
 
 static bool load_models(app_stage *stage, app_error *error)

@@ -13,6 +13,11 @@ typedef struct app_pose {
     const gp_mat4 *transform;
 } app_pose;
 
+struct app_applied {
+    gp_target target;
+    const gp_override *change;
+};
+
 /* File i of the settings is model i and placement i. */
 typedef struct app_stage {
     const app_settings *settings;
