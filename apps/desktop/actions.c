@@ -1,15 +1,13 @@
 #include "actions.h"
 
 #include "events.h"
-#include "files.h"
 #include "png_file.h"
 #include "report.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #define NOTICE_SECONDS 2.5
 
@@ -22,6 +20,17 @@ void viewer_notify(viewer *app, const char *format, ...)
     va_end(arguments);
     app->notice_is_error = false;
     app->notice_end = glfwGetTime() + NOTICE_SECONDS;
+}
+
+void viewer_warn(viewer *app, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    app_text_clear(&app->notice);
+    app_say_list(&app->notice, format, arguments);
+    va_end(arguments);
+    app->notice_is_error = true;
+    report_text(app, "warning", app->notice.data);
 }
 
 void viewer_complain(viewer *app, const app_error *error)
@@ -56,49 +65,19 @@ void viewer_press(viewer *app, uint32_t key)
     viewer_take_events(app);
 }
 
-void viewer_open(viewer *app, document *opened)
+void viewer_select(viewer *app, const gp_highlight *items, size_t count, gp_select_mode mode)
 {
-    document_destroy(app->queued);
-    app->queued = opened;
+    gp_error cause;
+    viewer_check(app, gp_view_select(app->view, items, count, mode, &cause), &cause);
+    viewer_take_events(app);
+    report_event(app, GP_EVENT_SELECT);
 }
 
-static bool is_model(const char *path)
+void viewer_toggle_edges(viewer *app)
 {
-    const char *suffix = strrchr(path, '.');
-    return suffix && (!strcasecmp(suffix, ".gltf") || !strcasecmp(suffix, ".glb"));
-}
-
-static void open_arguments(viewer *app, int count, char *const *arguments, bool keeps_camera)
-{
-    app_error error;
-    document *opened = document_create(count, arguments, &error);
-    if (!opened) {
-        viewer_complain(app, &error);
-        return;
-    }
-    opened->settings.load.limits = app->limits;
-    if (app->notice_is_error) app_text_clear(&app->notice);
-    opened->keeps_camera = keeps_camera && !app->loading;
-    viewer_open(app, opened);
-}
-
-/* People drop a .gltf together with its buffers and images. */
-void viewer_drop(viewer *app, int count, const char **paths)
-{
-    const char **arguments = app_zeroed((size_t)count + 1, sizeof *arguments);
-    int used = 0;
-    arguments[used++] = "--";
-    for (int i = 0; i < count; i++)
-        if (is_model(paths[i])) arguments[used++] = paths[i];
-    if (used == 1 && count) arguments[used++] = paths[0];
-    if (count) open_arguments(app, used, (char *const *)arguments, false);
-    free(arguments);
-}
-
-void viewer_reload(viewer *app)
-{
-    const document *opened = app->open;
-    if (opened->stage.count) open_arguments(app, opened->argument_count, opened->arguments, true);
+    gp_view_settings settings = app->state->settings;
+    settings.draw.cut_outlines = settings.draw.edges = !settings.draw.edges;
+    viewer_change(app, &settings);
 }
 
 void viewer_toggle_panels(viewer *app)
@@ -107,16 +86,26 @@ void viewer_toggle_panels(viewer *app)
     if (!app->shows_panels) viewer_notify(app, "Tab brings the panels back");
 }
 
+/* So that what is saved or copied is the view that was asked for. */
+static void end_camera_move(viewer *app)
+{
+    gp_view_settings settings = app->state->settings, abrupt = settings;
+    abrupt.ease = 0;
+    gp_view_set_settings(app->view, &abrupt, NULL);
+    gp_error cause;
+    uint32_t needs;
+    use_context(app->open->context);
+    viewer_check(app, gp_view_update(app->view, glfwGetTime(), &needs, &cause), &cause);
+    use_context(app->window);
+    gp_view_set_settings(app->view, &settings, NULL);
+}
+
 void viewer_screenshot(viewer *app)
 {
     if (!app->open->stage.count) return;
-    const char *name = basename(app->open->settings.files[0].path), *suffix = strrchr(name, '.');
-    int length = (int)(suffix ? (size_t)(suffix - name) : strlen(name));
-    char path[256];
-    int number = 1;
-    do snprintf(path, sizeof path, "%.*s-%d.png", length < 200 ? length : 200, name, number++);
-    while (access(path, F_OK) == 0);
-
+    char path[VIEWER_PATH_SIZE];
+    viewer_unused_path(app, ".png", path);
+    end_camera_move(app);
     uint32_t width = (uint32_t)app->picture.width, height = (uint32_t)app->picture.height;
     uint8_t *rgba = app_zeroed((size_t)width * height, 4);
     gp_error cause;
@@ -158,6 +147,7 @@ void viewer_copy_selection(viewer *app)
 
 void viewer_copy_view(viewer *app)
 {
+    end_camera_move(app);
     app_text *text = viewer_text(app);
     describe_view(text, app);
     copy(app, text->data, "the view as command-line options");

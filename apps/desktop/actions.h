@@ -4,14 +4,15 @@
 
 #include "viewer.h"
 
-void viewer_open(viewer *app, document *opened);
 void viewer_notify(viewer *app, const char *format, ...) APP_FORMAT(2);
+/* This stays until it is dismissed. */
+void viewer_warn(viewer *app, const char *format, ...) APP_FORMAT(2);
 void viewer_complain(viewer *app, const app_error *error);
 void viewer_check(viewer *app, gp_status status, const gp_error *cause);
 void viewer_change(viewer *app, const gp_view_settings *settings);
 void viewer_press(viewer *app, uint32_t key); /* one of the view's keys */
-void viewer_drop(viewer *app, int count, const char **paths);
-void viewer_reload(viewer *app);
+void viewer_select(viewer *app, const gp_highlight *items, size_t count, gp_select_mode mode);
+void viewer_toggle_edges(viewer *app);
 void viewer_toggle_panels(viewer *app);
 void viewer_screenshot(viewer *app);
 void viewer_copy_selection(viewer *app);

@@ -1,9 +1,13 @@
 #include "bars.h"
 
 #include "actions.h"
+#include "request.h"
+#include "sidecar.h"
 
 #include <math.h>
 #include <string.h>
+
+#define MOST_SETS 32
 
 static const char *label_of(viewer *app, gp_placement placement, gp_kind kind, int32_t index,
                             const char *noun)
@@ -58,6 +62,10 @@ static void show_camera_menu(viewer *app)
         viewer_change(app, &settings);
         gp_view_home(app->view);
     }
+    if (ui_menu_item(-10, "Ease its moves", NULL, settings.ease > 0)) {
+        settings.ease = settings.ease > 0 ? 0 : VIEWER_EASE;
+        viewer_change(app, &settings);
+    }
     gp_placement placement = viewer_placement_with(app, GP_KIND_CAMERA);
     if (placement == GP_NONE) return;
     ui_rule();
@@ -100,14 +108,19 @@ static void show_view_menu(viewer *app)
     bool *drawn[] = {&settings.draw.edges, &settings.draw.cut_outlines,
                      &settings.draw.ground_shadow};
     for (int i = 0; i < 3; i++)
-        if (ui_menu_item(11 + i, aids[i], NULL, *drawn[i])) {
+        if (ui_menu_item(11 + i, aids[i], i ? NULL : "E", *drawn[i])) {
             *drawn[i] = !*drawn[i];
             changed = true;
         }
+    if (ui_menu_item(14, "Caps on cuts", NULL, !settings.no_caps)) {
+        settings.no_caps = !settings.no_caps;
+        changed = true;
+    }
     if (changed) viewer_change(app, &settings);
     if (ui_menu_item(7, "Hide the panels", "Tab", false)) viewer_toggle_panels(app);
     ui_rule();
     if (ui_menu_item(8, "Save a screenshot", "P", false)) viewer_screenshot(app);
+    if (ui_menu_item(15, "Save the viewpoint", "Ctrl+S", false)) sidecar_save_viewpoint(app);
     if (ui_menu_item(9, "Copy as options", "Ctrl+Shift+C", false)) viewer_copy_view(app);
     if (ui_menu_item(10, "Reload", "F5", false)) viewer_reload(app);
 }
@@ -116,13 +129,38 @@ typedef struct choice {
     const char *name, *key, *tip;
 } choice;
 
-static void show_choices(viewer *app, const char *id, const choice *choices, uint32_t count,
-                         uint32_t chosen)
+static void show_choices(viewer *app, const choice *choices, uint32_t count, uint32_t chosen)
 {
-    if (!ui_begin_menu(id, choices[chosen].name, 92)) return;
     for (uint32_t i = 0; i < count; i++)
         if (ui_menu_item((int)i, choices[i].name, choices[i].key, chosen == i))
             viewer_press(app, (uint32_t)*choices[i].key);
+}
+
+static void show_grain_menu(viewer *app)
+{
+    static const choice grains[] = {{"Objects", "1", NULL},
+                                    {"Faces", "2", NULL},
+                                    {"Pieces", "3", NULL},
+                                    {"Triangles", "4", NULL},
+                                    {"Features", "5", NULL}};
+    gp_view_settings settings = app->state->settings;
+    const app_stage *stage = &app->open->stage;
+    if (!ui_begin_menu("grain", grains[settings.grain].name, 92)) return;
+    show_choices(app, grains, GP_GRAIN_FEATURE, settings.grain);
+    for (int32_t set = 0; set < (int32_t)app->open->feature_set_count && set < MOST_SETS; set++) {
+        const char *label = NULL;
+        for (size_t i = 0; !label && i < stage->count; i++)
+            label = gp_model_feature_set_label(stage->models[i], set);
+        app_text *text = viewer_text(app);
+        app_say(text, "Features of ");
+        viewer_say_set(text, label, set);
+        if (!ui_menu_item(GP_GRAIN_FEATURE + set, text->data, set ? NULL : "5",
+                          settings.grain == GP_GRAIN_FEATURE && settings.feature_set == set))
+            continue;
+        settings.grain = GP_GRAIN_FEATURE;
+        settings.feature_set = set;
+        viewer_change(app, &settings);
+    }
     ui_end_menu();
 }
 
@@ -135,14 +173,13 @@ void show_toolbar(viewer *app)
         {"Distance", "M", "Measure between two points (M)"},
         {"Angle", "N", "Measure the angle at the second of three points (N)"},
         {"Section", "X", "Cut the model open (X)"}};
-    static const choice grains[] = {{"Objects", "1", NULL},
-                                    {"Faces", "2", NULL},
-                                    {"Pieces", "3", NULL},
-                                    {"Triangles", "4", NULL}};
     const gp_view_settings *settings = &app->state->settings;
     ui_begin_panel("toolbar", app->top, true);
     if (app->top.width < 710 * app->scale) {
-        show_choices(app, "tool", tools, APP_COUNT(tools), settings->tool);
+        if (ui_begin_menu("tool", tools[settings->tool].name, 92)) {
+            show_choices(app, tools, APP_COUNT(tools), settings->tool);
+            ui_end_menu();
+        }
         ui_beside(6);
     } else {
         for (uint32_t i = 0; i < APP_COUNT(tools); i++) {
@@ -151,7 +188,7 @@ void show_toolbar(viewer *app)
             ui_beside(i % 3 == 2 ? 14 : 2);
         }
     }
-    show_choices(app, "grain", grains, APP_COUNT(grains), settings->grain);
+    show_grain_menu(app);
     ui_at_right(188);
     if (ui_begin_menu("camera", "Camera", 86)) {
         show_camera_menu(app);

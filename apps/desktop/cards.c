@@ -6,11 +6,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char desktop_help[] = "Comma, full stop\tStep through the clip\n"
-                                   "Ctrl+F, /\tSearch the nodes\n"
+static const char desktop_help[] = "E\tEdges and cut outlines\n"
+                                   "Comma, full stop\tStep through the clip\n"
+                                   "Ctrl+1, Ctrl+2\tThe nodes, the properties\n"
+                                   "Ctrl+F, /\tSearch by name, property or key=value\n"
                                    "Ctrl+C\tCopy the selection as JSON\n"
                                    "Ctrl+Shift+C\tCopy the view as command-line options\n"
-                                   "P\tSave a screenshot\n"
+                                   "P, Ctrl+S\tSave a screenshot, the viewpoint\n"
                                    "F5, Tab, Ctrl+Q\tReload; hide the panels; quit\n";
 
 static void show_help_lines(viewer *app, const char *lines)
@@ -28,6 +30,18 @@ static void begin_banner(const viewer *app, const char *id, float down)
 {
     const ui_rect *in = &app->picture;
     ui_begin_card(id, in->x + in->width / 2, in->y + in->height * down, 0.5F, down, app->whole);
+}
+
+static bool find_hovered_feature(const viewer *app, uint32_t *id)
+{
+    gp_feature features[32];
+    size_t count =
+        gp_hit_features(app->open->stage.scene, &app->state->hover, features, APP_COUNT(features));
+    for (size_t i = 0; i < count && i < APP_COUNT(features); i++) {
+        *id = features[i].id;
+        if (features[i].set == app->state->settings.feature_set) return true;
+    }
+    return false;
 }
 
 static void show_hover(viewer *app)
@@ -49,7 +63,11 @@ static void show_hover(viewer *app)
     ui_text(UI_PLAIN, text->data);
     text = viewer_text(app);
     if (hit->instance != GP_NONE) app_say(text, "instance %d ", hit->instance);
-    if (state->settings.grain == GP_GRAIN_ELEMENT)
+    uint32_t id;
+    if (state->settings.grain == GP_GRAIN_FEATURE && !state->snapped.kind &&
+        find_hovered_feature(app, &id))
+        app_say(text, "feature %u", id);
+    else if (state->settings.grain == GP_GRAIN_ELEMENT)
         app_say(text, "%s %u", app_hit_kind_name(hit->kind), hit->element);
     else app_say(text, "%s", hit->material_name);
     if (text->size && !state->snapped.kind) {
@@ -104,7 +122,7 @@ void show_cards(viewer *app)
         ui_end();
     }
     if (app->shows_help) {
-        ui_begin_sheet("help", app->whole, 540, 27);
+        ui_begin_sheet("help", app->whole, 600, 30);
         ui_text(UI_TITLE, "Mouse and keys");
         show_help_lines(app, gp_view_help());
         show_help_lines(app, desktop_help);

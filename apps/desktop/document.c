@@ -2,6 +2,7 @@
 
 #include "arguments.h"
 #include "files.h"
+#include "presences.h"
 #include "ui_paint.h"
 
 #include <GLES3/gl3.h>
@@ -20,10 +21,13 @@ document *document_create(int count, char *const *arguments, app_error *error)
         size_t size = strlen(arguments[i]) + 1;
         opened->arguments[i] = memcpy(app_zeroed(size, 1), arguments[i], size);
     }
-    if (app_settings_parse(&opened->settings, APP_VIEW, count, opened->arguments, error))
-        return opened;
-    document_destroy(opened);
-    return NULL;
+    if (!app_settings_parse(&opened->settings, APP_VIEW, count, opened->arguments, error)) {
+        document_destroy(opened);
+        return NULL;
+    }
+    if (opened->settings.viewpoint)
+        opened->sidecars.viewpoint = app_copy(opened->settings.viewpoint);
+    return opened;
 }
 
 static void count_elements(document *opened)
@@ -57,7 +61,12 @@ static bool load(document *opened, app_error *error)
     opened->picker = gp_picker_create(stage->scene, NULL, &cause);
     if (!opened->picker) return app_fail_with(error, NULL, &cause);
     app_stage_warnings(stage, &opened->warnings);
-    tree_create(&opened->nodes, stage);
+    opened->legend.scene = stage->scene;
+    tree_create(&opened->nodes, stage, &opened->legend);
+    for (size_t i = 0; i < stage->count; i++) {
+        uint32_t sets = gp_model_feature_set_count(stage->models[i]);
+        if (sets > opened->feature_set_count) opened->feature_set_count = sets;
+    }
     count_elements(opened);
     return true;
 }
@@ -93,6 +102,8 @@ static gp_view_settings given_settings(const document *opened)
     gp_view_settings settings = {.up = given->lens.up, .pick = given->pick, .draw = given->draw};
     gp_section section = gp_scene_get_section(opened->stage.scene);
     settings.no_caps = section.plane_count && !section.cap;
+    settings.ease = VIEWER_EASE;
+    settings.feature_set = (int32_t)given->feature_set;
     settings.draw.framebuffer = opened->framebuffer;
     settings.styles[GP_HIGHLIGHT_SELECTION] = given->highlight_style;
     settings.styles[GP_HIGHLIGHT_SELECTION].behind = 0.5;
@@ -127,6 +138,8 @@ static bool draw_first_picture(document *opened, app_error *error)
         gp_view_set_settings(opened->view, &settings, &cause))
         return app_fail_with(error, NULL, &cause);
     if (opened->stage.count) aim_and_select(opened);
+    if (hand_presences_to_view(&opened->stage, opened->view, &cause))
+        return app_fail_with(error, NULL, &cause);
     return !document_draw(opened, &cause) || app_fail_with(error, "cannot draw", &cause);
 }
 
@@ -198,6 +211,10 @@ void document_destroy(document *opened)
     }
     gp_picker_destroy(opened->picker);
     tree_destroy(&opened->nodes);
+    legend_destroy(&opened->legend);
+    free(opened->sidecars.properties);
+    free(opened->sidecars.viewpoint);
+    free(opened->properties);
     app_stage_close(&opened->stage);
     app_text_free(&opened->warnings);
     app_settings_free(&opened->settings);

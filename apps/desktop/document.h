@@ -3,6 +3,7 @@
 #ifndef DESKTOP_DOCUMENT_H
 #define DESKTOP_DOCUMENT_H
 
+#include "legend.h"
 #include "tree.h"
 
 #include <GLFW/glfw3.h>
@@ -13,17 +14,25 @@
 /* clang-format off */
 #define VIEWER_BACKGROUND {0.052, 0.056, 0.066, 1}
 /* clang-format on */
+#define VIEWER_EASE 0.25
 
 typedef struct known_bounds {
     uint64_t revision, selection_revision; /* the scene's and the view's */
     gp_box box;
 } known_bounds;
 
+/* Paths, or NULL. */
+typedef struct sidecars {
+    char *properties, *viewpoint;
+} sidecars;
+
 typedef struct document {
     char **arguments; /* copies, for the settings to point into and for reloading */
     int argument_count;
     app_settings settings;
-    bool keeps_camera; /* it is the open files again */
+    bool is_reload;    /* it is the open files again */
+    sidecars sidecars; /* to open once it has loaded */
+    char *properties;  /* the file of them that was dropped last, or NULL */
 
     pthread_t thread;
     atomic_bool done;
@@ -38,6 +47,8 @@ typedef struct document {
 
     app_stage stage;
     tree nodes;
+    legend legend;
+    uint32_t feature_set_count;
     uint64_t element_counts[3]; /* points, lines and triangles */
     known_bounds bounds;        /* those last shown */
     app_text warnings;

@@ -2,7 +2,10 @@
 
 #include "actions.h"
 #include "events.h"
+#include "legend_panel.h"
 #include "panels.h"
+#include "request.h"
+#include "sidecar.h"
 #include "tree_panel.h"
 #include "ui_frame.h"
 
@@ -48,7 +51,7 @@ static void on_button(GLFWwindow *window, int button, int action, int mods)
         app->shows_help = false;
         return;
     }
-    if (down) app->tree_has_keys = false;
+    if (down) app->list_has_keys = false;
     if (down && app->notice_is_error) app_text_clear(&app->notice);
     if (down && !app->captured && viewer_is_over_picture(app)) app->captured = button + 1;
     /* The panels see every press, so that one on the picture ends the typing in a field. */
@@ -77,11 +80,19 @@ static void on_wheel(GLFWwindow *window, double x, double y)
     }
 }
 
+static bool is_in_list(const viewer *app)
+{
+    return app->list_has_keys && app->shows_panels && !ui_is_typing() && !ui_has_popup();
+}
+
 static bool press(viewer *app, uint32_t character)
 {
     if (character == '?') app->shows_help = !app->shows_help;
     else if (character == '/') app->wants_search = app->shows_panels = true;
     else if (character == 'p' || character == 'P') viewer_screenshot(app);
+    else if (character == 'e' || character == 'E') viewer_toggle_edges(app);
+    else if (character == 'h' && is_in_list(app) && !app->state->selection_count)
+        (app->shows_legend ? legend_panel_toggle : tree_panel_toggle)(app);
     else if (character == ',' || character == '.')
         viewer_step_time(app, character == '.' ? 1 / 30.0 : -1 / 30.0);
     else return gp_view_key(app->view, character, viewer_holds_shift(app) ? GP_MODIFIER_SHIFT : 0);
@@ -111,12 +122,17 @@ static void on_shortcut(viewer *app, int key, const char *name, bool shift)
     int letter = name && is_latin((uint8_t)*name) ? *name
                  : is_latin((uint32_t)key)        ? tolower(key)
                                                   : 0;
+    if (key == GLFW_KEY_1 || key == GLFW_KEY_2) {
+        app->shows_panels = app->list_has_keys = true;
+        app->shows_legend = key == GLFW_KEY_2;
+    }
     switch (letter) {
     case 'c':
         if (!ui_is_typing()) (shift ? viewer_copy_view : viewer_copy_selection)(app);
         break;
     case 'f': app->wants_search = app->shows_panels = true; break;
     case 'r': viewer_reload(app); break;
+    case 's': sidecar_save_viewpoint(app); break;
     case 'q':
     case 'w': glfwSetWindowShouldClose(app->window, GLFW_TRUE); break;
     default: break;
@@ -134,12 +150,14 @@ static void on_plain_key(viewer *app, int key, uint32_t modifiers)
                 {GLFW_KEY_HOME, GP_KEY_HOME},       {GLFW_KEY_BACKSPACE, GP_KEY_BACKSPACE},
                 {GLFW_KEY_DELETE, GP_KEY_BACKSPACE}};
     static const int steps[] = {
-        [TREE_OUT] = GLFW_KEY_LEFT,  [TREE_IN] = GLFW_KEY_RIGHT,   [TREE_UP] = GLFW_KEY_UP,
-        [TREE_DOWN] = GLFW_KEY_DOWN, [TREE_FIRST] = GLFW_KEY_HOME, [TREE_LAST] = GLFW_KEY_END};
-    bool in_tree = app->tree_has_keys && app->shows_panels && !ui_is_typing() && !ui_has_popup();
-    for (size_t i = 0; in_tree && i < APP_COUNT(steps); i++) {
+        [LIST_OUT] = GLFW_KEY_LEFT,        [LIST_IN] = GLFW_KEY_RIGHT,
+        [LIST_UP] = GLFW_KEY_UP,           [LIST_DOWN] = GLFW_KEY_DOWN,
+        [LIST_FIRST] = GLFW_KEY_HOME,      [LIST_LAST] = GLFW_KEY_END,
+        [LIST_PAGE_UP] = GLFW_KEY_PAGE_UP, [LIST_PAGE_DOWN] = GLFW_KEY_PAGE_DOWN};
+    for (size_t i = 0; is_in_list(app) && i < APP_COUNT(steps); i++) {
         if (steps[i] != key) continue;
-        tree_panel_step(app, (tree_step)i);
+        if (app->shows_legend) legend_panel_step(app, (list_step)i);
+        else tree_panel_step(app, (list_step)i, modifiers & GP_MODIFIER_SHIFT);
         return;
     }
     if (key == GLFW_KEY_F1) app->shows_help = !app->shows_help;

@@ -1,7 +1,7 @@
 #include "inspector.h"
 
 #include "actions.h"
-#include "hit.h"
+#include "properties.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Longer extras are cut short here, and copied whole. */
-#define LONGEST_JSON 4000
 #define MOST_LISTED 12
 
 static void show_vector(const char *name, gp_vec3 value)
@@ -35,40 +33,6 @@ static void show_named(viewer *app, const char *field, const gp_model *model, gp
     ui_field(field, "%s", text->data);
 }
 
-/* One member of an object on each line, indented. */
-static void lay_out_json(app_text *out, const char *json, size_t size)
-{
-    int depth = 0, arrays = 0;
-    bool quoted = false;
-    for (size_t i = 0; i < size; i++) {
-        char c = json[i];
-        bool plain = quoted || arrays, opens = !plain && c == '{', closes = !plain && c == '}';
-        if (!opens && !closes && (plain || c != ',')) app_text_add(out, &c, 1);
-        if (quoted && c == '\\' && i + 1 < size) app_text_add(out, &json[++i], 1);
-        if (c == '"') quoted = !quoted;
-        if (!quoted) arrays += (c == '[') - (c == ']');
-        if (!quoted && (c == ':' || (arrays && c == ','))) app_text_add(out, " ", 1);
-        depth += opens - closes;
-        if (!(opens && depth > 1) && (plain || c != ',')) continue;
-        app_text_add(out, "\n", 1);
-        for (int level = 1; level < depth && level < 8; level++) app_text_add(out, "   ", 3);
-    }
-}
-
-static void show_extras(viewer *app, const char *heading, const gp_model *model, const char *list,
-                        int32_t index)
-{
-    app_text *json = viewer_text(app), lines = {0};
-    if (!app_add_member(json, "", model, list, index, "extras")) return;
-    lay_out_json(&lines, json->data, json->size < LONGEST_JSON ? json->size : LONGEST_JSON);
-    if (json->size > LONGEST_JSON) app_say(&lines, " …");
-    if (lines.size) {
-        ui_heading(heading);
-        ui_text(UI_PLAIN, lines.data);
-    }
-    app_text_free(&lines);
-}
-
 static void show_material(viewer *app, const gp_model *model, int32_t index)
 {
     static const char *const modes[] = {"opaque", "mask", "blend"};
@@ -84,6 +48,7 @@ static void show_material(viewer *app, const gp_model *model, int32_t index)
     ui_field("Alpha", "%s, %.3g", modes[material->alpha_mode], material->base_color[3]);
     if (material->transmission > 0) ui_field("Transmits", "%.3g", material->transmission);
     ui_field("Sides", "%s", material->double_sided ? "both" : "front only");
+    show_extras(app, "Extras of the material", model, "/materials/%d", index);
 }
 
 static void show_hit(viewer *app, const gp_hit *hit)
@@ -95,7 +60,6 @@ static void show_hit(viewer *app, const gp_hit *hit)
     ui_heading(title->data);
     ui_field("Primitive", "%d", hit->primitive);
     ui_field(kinds[hit->kind], "%u", hit->element);
-    if (hit->has_feature_id) ui_field("Feature", "%u", hit->feature_id);
     show_vector("Position", hit->position);
     if (hit->kind >= GP_HIT_TRIANGLE) show_vector("Normal", hit->normal);
     if (hit->has_uv) ui_field("UV", "%.4f, %.4f", hit->uv.x, hit->uv.y);
@@ -128,38 +92,79 @@ static void show_size(viewer *app)
              decimals, size.z * unit, largest < 1 ? "mm" : "m");
 }
 
-static void show_node(viewer *app, gp_placement placement, int32_t index, int32_t instance)
+/* The one that was clicked, or else the first few, with the materials that they have now. */
+static void show_primitives(viewer *app, const gp_target *target, int32_t mesh_index)
 {
+    const app_stage *stage = &app->open->stage;
+    const gp_model *model = stage->models[target->placement];
+    const gp_mesh *mesh = gp_model_mesh(model, mesh_index);
+    int32_t variant = gp_scene_get_variant(stage->scene, target->placement);
+    int32_t first = target->has_primitive ? target->primitive : 0;
+    for (int32_t i = first; mesh && i < (int32_t)mesh->primitive_count &&
+                            i < first + (target->has_primitive ? 1 : MOST_LISTED);
+         i++) {
+        const gp_primitive *primitive = &mesh->primitives[i];
+        int32_t material = primitive->variant_materials && variant != GP_NONE
+                               ? primitive->variant_materials[variant]
+                               : GP_NONE;
+        if (material == GP_NONE) material = primitive->material;
+        show_extras(app, "Extras of the primitive", model, "/meshes/%d/primitives/%d", mesh_index,
+                    i);
+        show_material(app, model, material);
+    }
+}
+
+static void show_node(viewer *app, const gp_target *target)
+{
+    gp_placement placement = target->placement;
+    int32_t index = target->node, instance = target->has_instance ? target->instance : GP_NONE;
     const app_stage *stage = &app->open->stage;
     const gp_model *model = stage->models[placement];
     const gp_node *node = gp_model_node(model, index);
     const gp_hit *hit = &app->state->click;
+    if (hit->kind) show_features(app, hit);
+    show_node_properties(app, placement, index);
+    show_extras(app, "Extras of the node", model, "/nodes/%d", index);
+    show_extras(app, "Extras of its parent", model, "/nodes/%d", node->parent);
+    show_extras(app, "Extras of the mesh", model, "/meshes/%d", node->mesh);
+    ui_heading("Node");
     if (stage->count > 1) ui_field("Placement", "%d", placement);
-    ui_field("Node", "%d", index);
+    show_named(app, "Node", model, GP_KIND_NODE, index);
     if (instance != GP_NONE) ui_field("Instance", "%d of %u", instance, node->instance_count);
     if (node->parent != GP_NONE) show_named(app, "Parent", model, GP_KIND_NODE, node->parent);
     if (node->child_count) ui_field("Children", "%u", node->child_count);
     if (node->mesh != GP_NONE) show_named(app, "Mesh", model, GP_KIND_MESH, node->mesh);
     if (node->skin != GP_NONE) show_named(app, "Skin", model, GP_KIND_SKIN, node->skin);
 
-    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
-    int32_t material = hit->material;
     if (hit->kind) show_hit(app, hit);
-    else if (mesh && mesh->primitive_count == 1 && !mesh->primitives->variant_materials)
-        material = mesh->primitives->material;
-    show_material(app, model, material);
-    show_extras(app, "Node extras", model, "nodes", index);
-    show_extras(app, "Parent's extras", model, "nodes", node->parent);
-    show_extras(app, "Mesh extras", model, "meshes", node->mesh);
-    show_extras(app, "Material extras", model, "materials", material);
+    show_primitives(app, target, node->mesh);
 }
 
 static const char *label_of(viewer *app, const gp_target *target)
 {
     app_text *text = viewer_text(app);
-    tree_label(text, &app->open->stage, target->placement,
-               target->has_node ? target->node : GP_NONE);
+    const app_stage *stage = &app->open->stage;
+    if (target->has_material) {
+        const char *name =
+            gp_model_name(stage->models[target->placement], GP_KIND_MATERIAL, target->material);
+        if (name) app_say(text, "Material “%s”", name);
+        else app_say(text, "Material %d", target->material);
+    } else {
+        tree_label(text, stage, target->placement, target->has_node ? target->node : GP_NONE);
+    }
     return text->data;
+}
+
+/* Ids in a set, or else elements. */
+static void show_element_count(const gp_view_state *state)
+{
+    size_t counts[2] = {0};
+    for (size_t i = 0; i < state->selection_count; i++)
+        counts[state->selection[i].has_feature_set] += state->selection[i].element_count;
+    for (int ids = 0; ids < 2; ids++)
+        if (counts[ids])
+            ui_field("Selected", "%zu %s%s", counts[ids], ids ? "feature" : "element",
+                     counts[ids] > 1 ? "s" : "");
 }
 
 static void show_selection(viewer *app)
@@ -170,10 +175,13 @@ static void show_selection(viewer *app)
         {"Ghost", "g", "Draw it faintly, and pick through it (G)"},
         {"Isolate", "i", "Hide everything else (I)"}};
     const gp_view_state *state = app->state;
-    size_t count = state->selection_count, elements = 0;
+    const gp_target *first = &state->selection->target;
+    size_t count = state->selection_count;
+    uint64_t parts = app->open->nodes.selected_parts;
+    bool is_one = count == 1 || parts == 1;
     char title[48];
-    snprintf(title, sizeof title, "%zu parts", count);
-    ui_heading(count > 1 ? title : label_of(app, &state->selection->target));
+    snprintf(title, sizeof title, "%" PRIu64 " parts", parts);
+    ui_heading(is_one ? label_of(app, first) : title);
     uint32_t pressed = 0;
     for (size_t i = 0; i < APP_COUNT(actions); i++) {
         if (ui_button(actions[i][0], false, actions[i][2])) pressed = (uint32_t)*actions[i][1];
@@ -181,19 +189,25 @@ static void show_selection(viewer *app)
     }
     if (ui_button("Copy", false, "Copy the hit and the selection as JSON (Ctrl+C)"))
         viewer_copy_selection(app);
-    for (size_t i = 0; i < count; i++) elements += state->selection[i].element_count;
-    if (elements) ui_field("Selected", "%zu element%s", elements, elements > 1 ? "s" : "");
+    if (count == 1 && parts > 1) ui_field("Parts", "%" PRIu64, parts);
+    show_element_count(state);
     show_size(app);
 
-    const gp_target *first = &state->selection->target;
-    if (state->click.kind) {
-        if (count > 1)
-            ui_heading(label_of(app, &(gp_target){state->click.placement, .has_node = true,
-                                                  .node = state->click.node}));
-        show_node(app, state->click.placement, state->click.node, state->click.instance);
-    } else if (count == 1 && first->has_node) {
-        show_node(app, first->placement, first->node,
-                  first->has_instance ? first->instance : GP_NONE);
+    const gp_hit *hit = &state->click;
+    if (hit->kind) {
+        gp_target clicked = {hit->placement,
+                             .has_node = true,
+                             .node = hit->node,
+                             .has_instance = hit->instance != GP_NONE,
+                             .instance = hit->instance,
+                             .has_primitive = true,
+                             .primitive = hit->primitive};
+        if (!is_one) ui_heading(label_of(app, &clicked));
+        show_node(app, &clicked);
+    } else if (is_one && first->has_node) {
+        show_node(app, first);
+    } else if (is_one && first->has_material) {
+        show_material(app, app->open->stage.models[first->placement], first->material);
     } else if (count > 1) {
         for (size_t i = 0; i < count && i < MOST_LISTED; i++)
             ui_text(UI_PLAIN, label_of(app, &state->selection[i].target));
@@ -277,6 +291,24 @@ static void show_measurement(viewer *app)
         gp_view_clear_measurement(app->view);
 }
 
+/* Where the plane crosses its axis, or else its distance from the origin. */
+static void show_section_place(viewer *app)
+{
+    gp_scene *scene = app->open->stage.scene;
+    gp_section section = gp_scene_get_section(scene);
+    gp_plane *plane = section.planes;
+    gp_vec3 normal = plane->normal;
+    const char *name = fabs(normal.x) == 1   ? "At X ="
+                       : fabs(normal.y) == 1 ? "At Y ="
+                       : fabs(normal.z) == 1 ? "At Z ="
+                                             : "Offset";
+    double sign = normal.x + normal.y + normal.z < 0 ? 1 : -1, at = sign * plane->offset + 0.0;
+    if (!section.plane_count || !ui_number(name, &at, "m")) return;
+    plane->offset = sign * at;
+    gp_error cause;
+    viewer_check(app, gp_scene_set_section(scene, &section, &cause), &cause);
+}
+
 static void show_section(viewer *app, bool is_cut)
 {
     static const char *const names[] = {"X", "Y", "Z"};
@@ -316,6 +348,7 @@ static void show_section(viewer *app, bool is_cut)
             position = percent / 100;
             changed = true;
         }
+        show_section_place(app);
     }
     gp_error cause;
     if (changed)

@@ -1,10 +1,10 @@
 /* glpick-view, which `glpick view` runs. */
-#include "actions.h"
 #include "arguments.h"
 #include "files.h"
 #include "frame.h"
 #include "help.h"
 #include "input.h"
+#include "request.h"
 #include "ui_frame.h"
 
 #include <GLES3/gl3.h>

@@ -3,6 +3,7 @@
 #include "bars.h"
 #include "cards.h"
 #include "inspector.h"
+#include "legend_panel.h"
 #include "report.h"
 #include "tree_panel.h"
 #include "ui_frame.h"
@@ -37,6 +38,19 @@ void viewer_lay_out(viewer *app)
         report_text(app, "resize", NULL);
 }
 
+static void show_lists(viewer *app)
+{
+    ui_begin_panel("lists", app->left, false);
+    ui_edge(1, &app->left_width);
+    if (ui_button("Nodes", !app->shows_legend, "Ctrl+1")) app->shows_legend = false;
+    ui_beside(2);
+    if (ui_button("Properties", app->shows_legend, "Colour, select and hide by one (Ctrl+2)"))
+        app->shows_legend = true;
+    if (app->shows_legend) show_legend(app);
+    else show_tree(app);
+    ui_end();
+}
+
 void show_panels(viewer *app)
 {
     viewer_lay_out(app);
@@ -45,7 +59,7 @@ void show_panels(viewer *app)
     if (app->shows_panels) {
         show_toolbar(app);
         show_timeline(app);
-        show_tree(app);
+        show_lists(app);
         show_inspector(app);
     }
     show_cards(app);

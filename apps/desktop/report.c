@@ -33,8 +33,16 @@ void describe_selection(app_json *json, const viewer *app)
         json_index(json, "instance", target->has_instance ? target->instance : GP_NONE);
         if (target->has_material) json_index(json, "material", target->material);
         if (target->has_primitive) json_index(json, "primitive", target->primitive);
+        if (item->has_feature_set) json_integer(json, "set", item->feature_set);
         if (item->element_count)
-            json_integers(json, "elements", item->elements, item->element_count);
+            json_integers(json, item->has_feature_set ? "features" : "elements", item->elements,
+                          item->element_count);
+        const gp_scene *scene = app->open->stage.scene;
+        size_t size = gp_scene_properties(scene, target->placement, node, NULL, 0) + 1;
+        char *properties = app_resize(NULL, size, 1);
+        if (gp_scene_properties(scene, target->placement, node, properties, size))
+            json_verbatim(json, "properties", properties);
+        free(properties);
         char *extras = app_member(model, "nodes", node, "extras");
         if (extras) json_verbatim(json, "extras", extras);
         free(extras);
@@ -191,6 +199,7 @@ static void describe_event(app_json *json, const viewer *app, gp_view_event even
     } else if (event == GP_EVENT_SETTINGS) {
         json_string(json, "tool", tools[state->settings.tool]);
         json_string(json, "grain", grains[state->settings.grain]);
+        json_integer(json, "set", state->settings.feature_set);
         json_bool(json, "playing", state->settings.playing);
     }
 }

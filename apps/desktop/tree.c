@@ -16,7 +16,8 @@ static const char *name_of(const app_stage *stage, gp_placement placement, int32
 
 void tree_label(app_text *text, const app_stage *stage, gp_placement placement, int32_t node)
 {
-    const char *name = name_of(stage, placement, node);
+    const char *name = gp_scene_node_label(stage->scene, placement, node);
+    if (!name) name = name_of(stage, placement, node);
     if (name) app_say(text, "%s", name);
     else app_say(text, "node %d", node);
 }
@@ -72,12 +73,13 @@ static void open_first_levels(tree *nodes)
         nodes->entries[i].open = nodes->entries[i].depth < levels;
 }
 
-void tree_create(tree *nodes, const app_stage *stage)
+void tree_create(tree *nodes, const app_stage *stage, legend *properties)
 {
     size_t most = stage->count;
     for (size_t i = 0; i < stage->count; i++)
         most += gp_model_count(stage->models[i], GP_KIND_NODE);
     *nodes = (tree){.stage = stage,
+                    .properties = properties,
                     .entries = app_zeroed(most, sizeof(tree_entry)),
                     .entry_of = app_zeroed(stage->count, sizeof(uint32_t *)),
                     .rows = app_zeroed(most, sizeof(uint32_t)),
@@ -97,6 +99,7 @@ void tree_destroy(tree *nodes)
     free(nodes->entry_of);
     free(nodes->entries);
     free(nodes->rows);
+    free(nodes->holders);
 }
 
 gp_target tree_target(const tree *nodes, uint32_t entry, bool subtree)
@@ -109,6 +112,21 @@ gp_target tree_target(const tree *nodes, uint32_t entry, bool subtree)
                        .without_subtree = node && node->mesh != GP_NONE && !subtree};
 }
 
+/* Features and materials match too, though they have no rows. */
+static void match_properties(tree *nodes)
+{
+    gp_catalog *catalog = legend_catalog(nodes->properties);
+    size_t count = catalog ? gp_catalog_search(catalog, nodes->search, NULL, 0) : 0;
+    nodes->holders = app_resize(nodes->holders, count + 1, sizeof *nodes->holders);
+    nodes->holder_count =
+        count ? gp_catalog_search(catalog, nodes->search, nodes->holders, count) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const gp_holder *holder = gp_catalog_holder(catalog, nodes->holders[i]);
+        if (holder->node == GP_NONE) nodes->match_count++;
+        else nodes->entries[nodes->entry_of[holder->placement][holder->node]].matches = true;
+    }
+}
+
 static void match(tree *nodes)
 {
     char *digits_end;
@@ -117,12 +135,15 @@ static void match(tree *nodes)
     long number = strtol(digits, &digits_end, 10);
     bool is_number = digits_end > digits && !*digits_end;
     nodes->match_count = 0;
-    for (uint32_t i = 0; i < nodes->count; i++) nodes->entries[i].leads_to_match = false;
+    for (uint32_t i = 0; i < nodes->count; i++)
+        nodes->entries[i].matches = nodes->entries[i].leads_to_match = false;
+    match_properties(nodes);
     for (uint32_t i = nodes->count; i--;) {
         tree_entry *entry = &nodes->entries[i];
         const char *name = name_of(nodes->stage, entry->placement, entry->node);
-        entry->matches =
+        entry->name_matches =
             (name && strcasestr(name, nodes->search)) || (is_number && number == entry->node);
+        entry->matches |= entry->name_matches;
         nodes->match_count += entry->matches;
         entry->leads_to_match |= entry->matches || entry->selected;
         nodes->entries[entry->parent].leads_to_match |= entry->leads_to_match;
@@ -142,9 +163,56 @@ void tree_list(tree *nodes)
     }
 }
 
+static bool uses(const gp_mesh *mesh, int32_t variant, int32_t material)
+{
+    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
+        const int32_t *variants = mesh->primitives[i].variant_materials;
+        int32_t chosen = variants && variant != GP_NONE ? variants[variant] : GP_NONE;
+        if ((chosen == GP_NONE ? mesh->primitives[i].material : chosen) == material) return true;
+    }
+    return false;
+}
+
+/* Counts the parts of an entry that a target takes, unless it is marked, and marks it. */
+static void count_entry(tree *nodes, tree_entry *entry, const gp_target *target)
+{
+    const app_stage *stage = nodes->stage;
+    const gp_node *node = gp_model_node(stage->models[entry->placement], entry->node);
+    const gp_mesh *mesh = node ? gp_model_mesh(stage->models[entry->placement], node->mesh) : NULL;
+    if (!mesh || entry->counted || entry->placement != target->placement) return;
+    if (target->has_material &&
+        !uses(mesh, gp_scene_get_variant(stage->scene, entry->placement), target->material))
+        return;
+    entry->selected |= target->has_material;
+    entry->counted = !target->has_instance;
+    nodes->selected_parts += node->instance_count && entry->counted ? node->instance_count : 1;
+}
+
+/* The selection is in order, so the items of one instance are together. */
+static void count_parts(tree *nodes, const gp_view_state *state)
+{
+    nodes->selected_parts = 0;
+    for (size_t i = 0; i < state->selection_count; i++) {
+        const gp_target *target = &state->selection[i].target;
+        const gp_target *last = &state->selection[i ? i - 1 : 0].target;
+        uint32_t first = 0, end = nodes->count;
+        if (i && target->has_instance && last->has_instance && last->node == target->node &&
+            last->instance == target->instance && last->placement == target->placement)
+            continue;
+        if (target->has_node) {
+            if (!gp_scene_has_node(nodes->stage->scene, target->placement, target->node)) continue;
+            first = nodes->entry_of[target->placement][target->node];
+            end = target->without_subtree ? first + 1 : nodes->entries[first].end;
+        }
+        for (; first < end; first++) count_entry(nodes, &nodes->entries[first], target);
+    }
+}
+
 void tree_select(tree *nodes, const gp_view_state *state, bool reveal)
 {
-    for (uint32_t i = 0; i < nodes->count; i++) nodes->entries[i].selected = false;
+    for (uint32_t i = 0; i < nodes->count; i++)
+        nodes->entries[i].selected = nodes->entries[i].counted = false;
+    count_parts(nodes, state);
     uint32_t shown = nodes->count;
     for (size_t i = state->selection_count; i--;) {
         const gp_target *target = &state->selection[i].target;

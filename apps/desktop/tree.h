@@ -2,6 +2,7 @@
 #ifndef DESKTOP_TREE_H
 #define DESKTOP_TREE_H
 
+#include "legend.h"
 #include "stage.h"
 
 typedef struct tree_entry {
@@ -12,24 +13,29 @@ typedef struct tree_entry {
     uint32_t depth;
     uint32_t presences;       /* see tree_presences */
     uint64_t presences_stamp; /* one more than the view's revision when those were read */
-    bool open, selected, matches, leads_to_match;
+    bool open, selected, counted, matches, name_matches, leads_to_match;
 } tree_entry;
 
 typedef struct tree {
     const app_stage *stage;
+    legend *properties;
     tree_entry *entries; /* parents before their children */
     uint32_t count;
     uint32_t **entry_of; /* by placement and node */
     uint32_t *rows;      /* the entries that are listed */
     uint32_t row_count, match_count;
+    uint32_t *holders; /* of the properties that match: nodes, and what has no row */
+    size_t holder_count;
+    uint64_t selected_parts; /* nodes with a mesh, or their instances */
     char search[128];
     ptrdiff_t reveal; /* a row to scroll to, or -1 */
 } tree;
 
-void tree_create(tree *nodes, const app_stage *stage);
+void tree_create(tree *nodes, const app_stage *stage, legend *properties);
 void tree_destroy(tree *nodes);
 
-/* Appends a node's name, else its mesh's, else its number; or for GP_NONE, the file's name. */
+/* Appends a node's Name property, else its name, its mesh's or its number; for GP_NONE, the file's.
+ */
 void tree_label(app_text *text, const app_stage *stage, gp_placement placement, int32_t node);
 
 /* A row stands for what a click on the model gives: its node's own mesh. One with none, or with

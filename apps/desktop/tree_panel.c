@@ -1,8 +1,6 @@
 #include "tree_panel.h"
 
 #include "actions.h"
-#include "events.h"
-#include "report.h"
 
 #include <stdlib.h>
 
@@ -16,11 +14,26 @@ static void select_rows(viewer *app, uint32_t first, uint32_t last, bool matches
         if (!matches_only || nodes->entries[nodes->rows[row]].matches)
             items[count++].target =
                 tree_target(nodes, nodes->rows[row], app->modifiers & GP_MODIFIER_ALT);
-    gp_error cause;
-    viewer_check(app, gp_view_select(app->view, items, count, mode, &cause), &cause);
+    viewer_select(app, items, count, mode);
     free(items);
-    viewer_take_events(app);
-    report_event(app, GP_EVENT_SELECT);
+}
+
+/* A property selects only the parts that have it, and a name all that its row stands for. */
+static void select_matches(viewer *app)
+{
+    const tree *nodes = &app->open->nodes;
+    gp_highlights found = {0};
+    if (nodes->holder_count && gp_catalog_find(nodes->properties->catalog, nodes->holders,
+                                               nodes->holder_count, &found, NULL))
+        app_out_of_memory();
+    gp_highlight *items = app_zeroed(found.count + nodes->count, sizeof *items);
+    size_t count = 0;
+    for (; count < found.count; count++) items[count] = found.items[count];
+    for (uint32_t i = 0; i < nodes->count; i++)
+        if (nodes->entries[i].name_matches) items[count++].target = tree_target(nodes, i, false);
+    viewer_select(app, items, count, GP_SELECT_REPLACE);
+    gp_highlights_free(&found);
+    free(items);
 }
 
 static void click_row(viewer *app, uint32_t row)
@@ -67,7 +80,7 @@ static ui_row_action show_row(viewer *app, size_t row)
                        .has_children = entry->end > nodes->rows[row] + 1,
                        .open = entry->open || *nodes->search,
                        .selected = entry->selected,
-                       .focused = app->tree_has_keys && row == app->last_row,
+                       .focused = app->list_has_keys && row == app->last_row,
                        .hovered = hover->kind && hover->placement == entry->placement &&
                                   hover->node == entry->node,
                        .dim = !visible || (presences && !(presences & ~(uint32_t)UNSEEN)) ||
@@ -86,7 +99,7 @@ static void act(viewer *app, ui_row_action action, uint32_t row)
         app->pointed_entry = entry;
         app->owes_frame = true;
     }
-    app->tree_has_keys |= action > UI_ROW_POINTED;
+    app->list_has_keys |= action > UI_ROW_POINTED;
     if (action == UI_ROW_CLICKED) click_row(app, row);
     if (action == UI_ROW_DOUBLE_CLICKED) gp_view_frame(app->view, false);
     if (action == UI_ROW_EYE) toggle_eye(app, entry);
@@ -97,34 +110,39 @@ static void act(viewer *app, ui_row_action action, uint32_t row)
     }
 }
 
-void tree_panel_step(viewer *app, tree_step step)
+void tree_panel_step(viewer *app, list_step step, bool extends)
 {
     tree *nodes = &app->open->nodes;
     if (!nodes->row_count) return;
     uint32_t last = nodes->row_count - 1, row = app->last_row < last ? app->last_row : last;
-    uint32_t index = nodes->rows[row];
+    uint32_t index = nodes->rows[row], from = row;
     tree_entry *entry = &nodes->entries[index];
     bool folds = entry->end > index + 1 && !*nodes->search;
-    if (folds && step == (entry->open ? TREE_OUT : TREE_IN)) {
+    if (folds && step == (entry->open ? LIST_OUT : LIST_IN)) {
         act(app, UI_ROW_FOLDED, row);
         return;
     }
-    if (step == TREE_UP && row) row--;
-    if ((step == TREE_DOWN || (step == TREE_IN && folds)) && row < last) row++;
-    if (step == TREE_FIRST || step == TREE_LAST) row = step == TREE_LAST ? last : 0;
-    while (step == TREE_OUT && nodes->rows[row] != entry->parent) row--;
+    row = list_step_row(step == LIST_IN && folds ? LIST_DOWN : step, row, nodes->row_count);
+    while (step == LIST_OUT && nodes->rows[row] != entry->parent) row--;
     app->modifiers = 0;
-    select_rows(app, row, row, false, GP_SELECT_REPLACE);
+    if (extends)
+        select_rows(app, from < row ? from : row, from < row ? row : from, false, GP_SELECT_ADD);
+    else select_rows(app, row, row, false, GP_SELECT_REPLACE);
     nodes->reveal = app->last_row = row;
+}
+
+void tree_panel_toggle(viewer *app)
+{
+    const tree *nodes = &app->open->nodes;
+    if (app->last_row < nodes->row_count) toggle_eye(app, nodes->rows[app->last_row]);
 }
 
 void show_tree(viewer *app)
 {
     tree *nodes = &app->open->nodes;
-    ui_begin_panel("nodes", app->left, false);
-    ui_edge(1, &app->left_width);
     bool entered;
-    if (ui_search(nodes->search, sizeof nodes->search, app->wants_search, &entered)) {
+    if (ui_search(nodes->search, sizeof nodes->search, "Name, or key=value", app->wants_search,
+                  &entered)) {
         tree_list(nodes);
         nodes->reveal = 0;
         if (!*nodes->search) tree_select(nodes, app->state, true);
@@ -134,10 +152,9 @@ void show_tree(viewer *app)
         app_text *label = viewer_text(app);
         app_say(label, nodes->match_count > 1 ? "Select all %u matches" : "Select %u match",
                 nodes->match_count);
-        if (ui_button(label->data, false, "Enter") || entered)
-            select_rows(app, 0, nodes->row_count - 1, true, GP_SELECT_REPLACE);
+        if (ui_button(label->data, false, "Enter") || entered) select_matches(app);
     } else if (*nodes->search) {
-        ui_text(UI_DIM, "No node matches.");
+        ui_text(UI_DIM, "Nothing matches.");
     }
 
     size_t first, end;
@@ -154,5 +171,4 @@ void show_tree(viewer *app)
     }
     ui_end_list(nodes->row_count);
     act(app, action, acted);
-    ui_end();
 }

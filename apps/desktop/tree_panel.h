@@ -5,9 +5,9 @@
 #include "viewer.h"
 
 void show_tree(viewer *app);
+void tree_panel_step(viewer *app, list_step step, bool extends);
 
-/* What the arrows, Home and End do after a click in the tree. */
-typedef enum tree_step { TREE_OUT, TREE_IN, TREE_UP, TREE_DOWN, TREE_FIRST, TREE_LAST } tree_step;
-void tree_panel_step(viewer *app, tree_step step);
+/* Hides the row that has the keys, or shows it again. */
+void tree_panel_toggle(viewer *app);
 
 #endif

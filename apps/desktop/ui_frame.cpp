@@ -31,6 +31,7 @@ void ui_create(GLFWwindow *window)
                                   {ImGuiKey_Delete, GLFW_KEY_DELETE},
                                   {ImGuiKey_Backspace, GLFW_KEY_BACKSPACE},
                                   {ImGuiKey_Enter, GLFW_KEY_ENTER},
+                                  {ImGuiKey_KeyPadEnter, GLFW_KEY_KP_ENTER},
                                   {ImGuiKey_Escape, GLFW_KEY_ESCAPE},
                                   {ImGuiKey_A, GLFW_KEY_A},
                                   {ImGuiKey_C, GLFW_KEY_C},

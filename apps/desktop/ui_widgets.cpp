@@ -9,6 +9,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstdlib>
 
 namespace
 {
@@ -33,16 +34,22 @@ float row_height()
     return points(22);
 }
 
+ImVec4 encoded(const double linear[3])
+{
+    auto channel = [&](int i) { return ImPow(ImSaturate((float)linear[i]), 1 / 2.2F); };
+    return {channel(0), channel(1), channel(2), 1};
+}
+
 void show_tip(const char *tip)
 {
-    if (tip && ImGui::IsItemHovered()) ImGui::SetTooltip("%s", tip);
+    if (tip && ImGui::IsItemHovered()) ImGui::SetTooltip("%s", ui_drawable(tip).c_str());
 }
 
 // Cut short with an ellipsis where it would pass `right`.
-void put_text(ImVec2 at, float right, ImU32 color, const char *text)
+void put_text(ImVec2 at, float right, ImU32 color, const char *given)
 {
-    ui_need_glyphs(text);
-    const char *end = text + strlen(text);
+    std::string drawable = ui_drawable(given);
+    const char *text = drawable.c_str(), *end = text + drawable.size();
     ImVec2 size = ImGui::CalcTextSize(text, end);
     ImGui::PushStyleColor(ImGuiCol_Text, color);
     ImGui::RenderTextEllipsis(ImGui::GetWindowDrawList(), at, {right, at.y + size.y}, right, right,
@@ -51,11 +58,12 @@ void put_text(ImVec2 at, float right, ImU32 color, const char *text)
 }
 
 // Names often differ only at their ends, so one that is too long loses its middle.
-void put_name(ImVec2 at, float right, ImU32 color, const char *text)
+void put_name(ImVec2 at, float right, ImU32 color, const char *given)
 {
-    const char *end = text + strlen(text), *tail = end;
+    std::string drawable = ui_drawable(given);
+    const char *text = drawable.c_str(), *end = text + drawable.size(), *tail = end;
     float tail_width = 0;
-    if (at.x + ImGui::CalcTextSize(text, end).x > right) {
+    if (right > at.x && at.x + ImGui::CalcTextSize(text, end).x > right) {
         while (tail_width < 0.45F * (right - at.x)) {
             do tail--;
             while (tail > text && (*tail & 0xC0) == 0x80);
@@ -177,8 +185,7 @@ void ui_text(ui_tone tone, const char *text)
     static const ImU32 colors[] = {text_color, dim_color, text_color, rgb(0xffd84a), rgb(0xff8a80)};
     ImGui::PushFont(ImGui::GetIO().Fonts->Fonts[tone == UI_TITLE || tone == UI_VALUE]);
     ImGui::PushStyleColor(ImGuiCol_Text, colors[tone]);
-    ui_need_glyphs(text);
-    ImGui::TextUnformatted(text);
+    ImGui::TextUnformatted(ui_drawable(text).c_str());
     ImGui::PopStyleColor();
     ImGui::PopFont();
 }
@@ -205,6 +212,17 @@ void ui_pair(const char *name, float column, const char *value)
     ui_text(UI_PLAIN, value);
 }
 
+void ui_property(const char *name, bool indented, const char *value)
+{
+    float column = ImFloor(ImGui::GetWindowWidth() * 0.45F);
+    if (indented) ImGui::SetCursorPosX(ImGui::GetCursorPosX() + points(8));
+    ImGui::PushTextWrapPos(column - points(6));
+    ui_text(UI_DIM, name);
+    ImGui::PopTextWrapPos();
+    ImGui::SameLine(column);
+    ui_text(UI_PLAIN, value);
+}
+
 void ui_field(const char *name, const char *format, ...)
 {
     char value[1024];
@@ -217,10 +235,9 @@ void ui_field(const char *name, const char *format, ...)
 
 void ui_swatch(const char *name, const double color[3])
 {
-    auto encoded = [&](int i) { return ImPow(ImSaturate((float)color[i]), 1 / 2.2F); };
     ui_field(name, "%.2f, %.2f, %.2f", color[0], color[1], color[2]);
     ImGui::SameLine();
-    ImGui::ColorButton(name, {encoded(0), encoded(1), encoded(2), 1}, ImGuiColorEditFlags_NoTooltip,
+    ImGui::ColorButton(name, encoded(color), ImGuiColorEditFlags_NoTooltip,
                        {points(15), points(15)});
 }
 
@@ -285,12 +302,34 @@ bool ui_slider(const char *id, double *value, double low, double high, const cha
     return changed;
 }
 
-bool ui_search(char *text, size_t size, bool focus, bool *entered)
+bool ui_number(const char *label, double *value, const char *unit)
+{
+    char text[48];
+    snprintf(text, sizeof text, "%.*g", ImAbs(*value) < 1 ? 4 : 7, *value);
+    ImGui::AlignTextToFramePadding();
+    ui_text(UI_DIM, label);
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(points(110));
+    bool entered =
+        ImGui::InputText("##number", text, sizeof text,
+                         ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::SameLine();
+    ui_text(UI_DIM, unit);
+    // Many keypads type a comma.
+    if (char *comma = strchr(text, ',')) *comma = '.';
+    char *end;
+    double typed = strtod(text, &end);
+    if (!entered || end == text || *end) return false;
+    *value = typed;
+    return true;
+}
+
+bool ui_search(char *text, size_t size, const char *hint, bool focus, bool *entered)
 {
     if (focus) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-1);
-    bool changed = ImGui::InputTextWithHint("##search", "Search nodes", text, size);
-    ui_need_glyphs(text);
+    bool changed = ImGui::InputTextWithHint("##search", hint, text, size);
+    ui_drawable(text);
     *entered = ImGui::IsItemDeactivated() && ImGui::IsKeyPressedMap(ImGuiKey_Enter);
     if (!ImGui::IsItemDeactivated() || !ImGui::IsKeyPressedMap(ImGuiKey_Escape)) return changed;
     *text = 0;
@@ -366,24 +405,37 @@ ui_row_action ui_list_row(size_t index, const ui_row *row)
     bool pointed = ImGui::IsItemHovered(), clicked = ImGui::IsItemClicked();
     // However deep it lies, most of the width is left for the name.
     float arrow = from.x + ImMin((float)row->depth * points(9), ImFloor((to.x - from.x) * 0.4F));
-    float name = arrow + points(16), eye = to.x - points(20), y = from.y + points(3);
+    float name = arrow + points(row->has_no_eye ? 6
+                                : row->note     ? 18
+                                                : 16),
+          eye = to.x - points(20), y = from.y + points(3);
     if (row->selected || row->hovered || pointed)
         ImGui::GetWindowDrawList()->AddRectFilled(
             from, to, row->selected ? rgb(0xffa233, 45) : rgb(0x3b78e7, 60), points(4));
     if (row->focused) ImGui::GetWindowDrawList()->AddRect(from, to, selected_color, points(4));
     if (row->has_children) put_text({arrow + points(4), y}, to.x, dim_color, row->open ? "▾" : "▸");
-    put_name({name, y}, pointed || row->hidden ? eye : to.x,
+    if (row->color)
+        ImGui::GetWindowDrawList()->AddRectFilled({arrow + points(3), y + points(3)},
+                                                  {arrow + points(13), y + points(13)},
+                                                  ImColor(encoded(row->color)), points(2));
+    if (row->has_no_eye) eye = to.x;
+    float note = row->note ? eye - ImGui::CalcTextSize(row->note).x : eye;
+    if (row->note) put_text({note, y}, to.x, dim_color, row->note);
+    put_name({name, y},
+             row->note                ? note - points(6)
+             : pointed || row->hidden ? eye
+                                      : to.x,
              row->selected ? selected_color
              : row->dim    ? dim_color
                            : text_color,
              row->text);
-    if (pointed || row->hidden)
+    if (!row->has_no_eye && (pointed || row->hidden))
         put_text({eye + points(3), y}, to.x, dim_color, row->hidden ? "○" : "◉");
     if (!pointed) return UI_ROW_NONE;
 
     float x = ImGui::GetMousePos().x;
     if (x >= eye) show_tip(row->hidden ? "Show" : "Hide");
-    else if (name + ImGui::CalcTextSize(row->text).x > eye) show_tip(row->text);
+    else if (name + ImGui::CalcTextSize(row->text).x > note) show_tip(row->text);
     if (!clicked) return UI_ROW_POINTED;
     if (x >= eye) return UI_ROW_EYE;
     if (x < name && row->has_children) return UI_ROW_FOLDED;

@@ -35,6 +35,8 @@ void ui_heading(const char *text);
 /* A name and, from `column` points on, a value. */
 void ui_pair(const char *name, float column, const char *value);
 __attribute__((format(printf, 2, 3))) void ui_field(const char *name, const char *format, ...);
+/* The same for a long name, which wraps. */
+void ui_property(const char *name, bool indented, const char *value);
 void ui_swatch(const char *name, const double color[3]);
 
 /* Keeps the next widget on this line, after a gap, or at a distance from the right edge. */
@@ -47,8 +49,10 @@ bool ui_play_button(bool playing);
 bool ui_check(const char *label, bool *value);
 /* As wide as there is room. */
 bool ui_slider(const char *id, double *value, double low, double high, const char *format);
+/* True when one has been typed, and Enter pressed. */
+bool ui_number(const char *label, double *value, const char *unit);
 /* True when the text changed. Escape empties it. */
-bool ui_search(char *text, size_t size, bool focus, bool *entered);
+bool ui_search(char *text, size_t size, const char *hint, bool focus, bool *entered);
 
 /* A button with a list under it. Call ui_end_menu when it gives true. */
 bool ui_begin_menu(const char *id, const char *text, float width);
@@ -62,8 +66,10 @@ void ui_end_list(size_t count);
 
 typedef struct ui_row {
     const char *text;
+    const char *note;    /* at the right, or NULL */
+    const double *color; /* linear RGB, for a swatch in place of the arrow; or NULL */
     uint32_t depth;
-    bool has_children, open, selected, focused, hovered, dim, hidden;
+    bool has_children, open, selected, focused, hovered, dim, hidden, has_no_eye;
 } ui_row;
 
 typedef enum ui_row_action {

@@ -28,7 +28,7 @@ typedef struct viewer {
     uint32_t modifiers; /* held at the last press of a button */
     int captured;       /* one more than the button that went down over the picture, or 0 */
     bool ui_holds;      /* the same for the panels */
-    bool shows_panels, shows_help, wants_search, points_out, tree_has_keys;
+    bool shows_panels, shows_legend, shows_help, wants_search, points_out, list_has_keys;
     int last_key; /* GLFW's, which names its place on a US keyboard */
     uint64_t selection_seen;
     uint32_t pointed_entry, last_row;
@@ -49,5 +49,27 @@ static inline app_text *viewer_text(viewer *app)
 
 /* The placement whose clips, variants or cameras are offered, or GP_NONE when none has any. */
 gp_placement viewer_placement_with(const viewer *app, gp_kind kind);
+
+/* Appends the label of a set of features, which may be NULL, or else its number. */
+void viewer_say_set(app_text *text, const char *label, int32_t set);
+
+/* The open model's name with a number and a suffix, of a file that is not in the current folder. */
+enum { VIEWER_PATH_SIZE = 256 };
+void viewer_unused_path(const viewer *app, const char *suffix, char path[VIEWER_PATH_SIZE]);
+
+/* What the arrows, Home, End and the page keys do after a click in a list. */
+typedef enum list_step {
+    LIST_OUT,
+    LIST_IN,
+    LIST_UP,
+    LIST_DOWN,
+    LIST_PAGE_UP,
+    LIST_PAGE_DOWN,
+    LIST_FIRST,
+    LIST_LAST
+} list_step;
+
+/* The row that a step along a list of one or more leads to. */
+uint32_t list_step_row(list_step step, uint32_t row, uint32_t count);
 
 #endif

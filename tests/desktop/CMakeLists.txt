@@ -8,4 +8,5 @@ function(add_desktop_test name program)
 endfunction()
 
 add_desktop_test(window glpick_view)
+add_desktop_test(review glpick_view)
 add_desktop_test(embed example_embed)

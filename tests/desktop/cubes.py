@@ -69,3 +69,33 @@ def cubes(nodes=None):
             ],
         }
     )
+
+
+def rooms():
+    """Two instances, at x = 0 and 2. Set 0 is their vertices, and set 1 themselves, with areas."""
+    model = json.loads(cubes([{"name": "block", "mesh": 0}]))
+    del model["animations"]
+    places = struct.pack("<6f2f", 0, 0, 0, 2, 0, 0, 12.5, 40)
+    model["buffers"].append(
+        {"byteLength": len(places), "uri": "data:;base64," + base64.b64encode(places).decode()}
+    )
+    model["bufferViews"] += [
+        {"buffer": 1, "byteLength": 24},
+        {"buffer": 1, "byteOffset": 24, "byteLength": 8},
+    ]
+    model["accessors"].append({"bufferView": 1, "componentType": 5126, "type": "VEC3", "count": 2})
+    model["meshes"][0]["primitives"][0]["extensions"] = {
+        "EXT_mesh_features": {"featureIds": [{"featureCount": 8}]}
+    }
+    model["nodes"][0]["extensions"] = {
+        "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 4}},
+        "EXT_instance_features": {
+            "featureIds": [{"featureCount": 2, "propertyTable": 0, "label": "rooms"}]
+        },
+    }
+    area = {"type": "SCALAR", "componentType": "FLOAT32"}
+    model["extensions"]["EXT_structural_metadata"] = {
+        "schema": {"classes": {"room": {"properties": {"area": area}}}},
+        "propertyTables": [{"class": "room", "count": 2, "properties": {"area": {"values": 2}}}],
+    }
+    return json.dumps(model)

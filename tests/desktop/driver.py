@@ -152,16 +152,15 @@ class Program:
         tasks = Path(f"/proc/{self.process.pid}/task").glob("*/stat")
         return any(task.read_text().rpartition(")")[2].split()[0] == "R" for task in tasks)
 
+    def pixels(self, x: float, y: float, width: int, height: int) -> bytes:
+        crop = f"{width}x{height}+{int(self.picture[0] + x)}+{int(self.picture[1] + y)}"
+        return self.server.run(
+            "import", "-silent", "-window", self.window, "-crop", crop, "-depth", 8, "rgb:-"
+        )
+
     def wait_for_color(self, x: float, y: float, holds: Callable[[int, int, int], bool]) -> None:
-        crop = f"1x1+{int(self.picture[0] + x)}+{int(self.picture[1] + y)}"
         deadline = time.monotonic() + PATIENCE
-        while not holds(
-            *(
-                color := self.server.run(
-                    "import", "-silent", "-window", self.window, "-crop", crop, "-depth", 8, "rgb:-"
-                )
-            )
-        ):
+        while not holds(*(color := self.pixels(x, y, 1, 1))):
             assert time.monotonic() < deadline, f"the pixel at {x}, {y} stayed {tuple(color)}"
             time.sleep(0.05)
 

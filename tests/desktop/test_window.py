@@ -4,47 +4,14 @@ import os
 import signal
 import struct
 import subprocess
-import tempfile
 import unittest
-from pathlib import Path
 
+from case import FIRST_ROW, FLAT, ROW_HEIGHT, ViewerTest, nodes_of
 from cubes import HOSTILE, cubes
-from driver import BUILD, Server, Viewer
-
-# 50 pixels to the metre, with the origin at (200, 150).
-FLAT = ["--size", "400x300", "--eye", "0,0,6", "--target", "0,0,0", "--ortho", "6"]
-# Where the node panel's rows are, in the picture's pixels.
-FIRST_ROW, ROW_HEIGHT = 51, 22
+from driver import BUILD, Viewer
 
 
-def nodes_of(line):
-    return [item["node"] for item in line["selection"]]
-
-
-class Window(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.server = Server()
-        cls.addClassCleanup(cls.server.close)
-
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.model = self.folder / "cubes.gltf"
-        self.model.write_text(cubes())
-
-    def start(self, *arguments):
-        viewer = Viewer(self.server, self.folder, *arguments)
-        self.addCleanup(lambda: self.assertEqual(viewer.close(), 0))
-        if arguments:
-            viewer.wait("load")
-        return viewer
-
-    def hovered(self, viewer, x, y):
-        viewer.move(x, y)
-        return viewer.wait(
-            "hover", lambda line: line["hit"] and line["pixel"] == [x + 0.5, y + 0.5]
-        )["hit"]
-
+class Window(ViewerTest):
     def test_hover_and_clicks(self):
         viewer = self.start(self.model, *FLAT)
         self.assertEqual(viewer.picture[2:], [400, 300])
@@ -184,30 +151,17 @@ class Window(unittest.TestCase):
 
     def test_cjk_names_are_drawn_and_a_missing_texture_is_said(self):
         model = json.loads(
-            cubes([{"name": name} for name in ("柱", "梁", "柱", "기둥")] + [{"mesh": 0}])
+            cubes([{"name": name} for name in ("柱", "梁", "柱", "😀", "😎", "\U0010fff0", "\U0010fff1")] + [{"mesh": 0}])
         )
         model |= {"images": [{"uri": "gone.png"}], "textures": [{"source": 0}]}
         model["materials"][0]["emissiveTexture"] = {"index": 0}
         self.model.write_text(json.dumps(model))
         viewer = self.start(self.model, *FLAT)
         self.assertRegex(viewer.wait("warning")["text"], "1 texture is missing.*gone.png")
+        viewer.do("key", "Escape")
         viewer.settle(seconds=0.3)
-        top = viewer.picture[1] + FIRST_ROW - 9
-        rows = [
-            self.server.run(
-                "import",
-                "-silent",
-                "-window",
-                viewer.window,
-                "-crop",
-                f"60x18+15+{top + row * ROW_HEIGHT}",
-                "-depth",
-                8,
-                "rgb:-",
-            )
-            for row in range(3)
-        ]
-        self.assertNotEqual(rows[0], rows[1])
+        rows = [viewer.pixels(-245, FIRST_ROW - 9 + row * ROW_HEIGHT, 140, 18) for row in range(7)]
+        self.assertEqual(len(set(rows)), 6)
         self.assertEqual(rows[0], rows[2])
 
     def test_dropping_files_good_and_bad(self):

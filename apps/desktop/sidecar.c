@@ -1,0 +1,120 @@
+#include "sidecar.h"
+
+#include "actions.h"
+#include "events.h"
+#include "feature_parts.h"
+#include "files.h"
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LARGEST_VIEWPOINT ((size_t)1 << 29)
+
+void sidecar_add(sidecars *waiting, const char *path)
+{
+    /* A tool that sorts the keys puts only the camera and short lists before the format. */
+    enum { HEAD = 1 << 20 };
+    char *head = app_resize(NULL, HEAD, 1);
+    bool is_viewpoint = gp_is_viewpoint(head, app_peek_file(path, 0, head, HEAD, NULL));
+    char **kept = is_viewpoint ? &waiting->viewpoint : &waiting->properties;
+    free(head);
+    free(*kept);
+    *kept = app_copy(path);
+}
+
+void sidecar_clear(sidecars *waiting)
+{
+    free(waiting->properties);
+    free(waiting->viewpoint);
+    *waiting = (sidecars){0};
+}
+
+/* A file that names no node has replaced the properties by the time that is known. */
+static bool fits_models(const app_stage *stage, const char *path, app_error *error)
+{
+    gp_scene *trial = gp_scene_create(NULL, NULL);
+    for (size_t i = 0; i < stage->count; i++)
+        if (!trial || gp_scene_add(trial, stage->models[i], NULL, NULL, NULL)) app_out_of_memory();
+    bool fits = app_attach_properties(trial, path, error);
+    gp_scene_destroy(trial);
+    return fits;
+}
+
+static bool open_properties(viewer *app, const char *path, app_error *error)
+{
+    document *opened = app->open;
+    bool has_any = opened->properties || opened->settings.properties;
+    if (has_any && !fits_models(&opened->stage, path, error)) return false;
+    if (!app_attach_properties(opened->stage.scene, path, error)) return false;
+    free(opened->properties);
+    opened->properties = app_copy(path);
+    bool colored = legend_reread(&opened->legend, error);
+    tree_list(&opened->nodes);
+    viewer_notify(app, "Read the properties in %s", basename(path));
+    report_text(app, "properties", path);
+    return colored;
+}
+
+static bool open_viewpoint(viewer *app, const char *path, app_error *error)
+{
+    app_text json = {0};
+    gp_error cause;
+    bool fine = app_read_file(path, LARGEST_VIEWPOINT, &json, error) &&
+                (!gp_view_restore_viewpoint(app->view, GP_NONE, json.data ? json.data : "",
+                                            json.size, &cause) ||
+                 app_fail_with(error, path, &cause));
+    app_text_free(&json);
+    if (!fine) return false;
+    if (app->state->settings.playing) viewer_press(app, ' ');
+    viewer_take_events(app);
+    tree_select(&app->open->nodes, app->state, true);
+    report_text(app, "viewpoint", path);
+    return true;
+}
+
+void sidecar_open(viewer *app, sidecars *waiting)
+{
+    app_error error;
+    if (!app->open->stage.count && (waiting->properties || waiting->viewpoint)) {
+        app_fail(&error, APP_USAGE, "%s: open its model first",
+                 waiting->properties ? waiting->properties : waiting->viewpoint);
+        viewer_complain(app, &error);
+    } else {
+        if (waiting->properties && !open_properties(app, waiting->properties, &error))
+            viewer_complain(app, &error);
+        if (waiting->viewpoint && !open_viewpoint(app, waiting->viewpoint, &error))
+            viewer_complain(app, &error);
+    }
+    sidecar_clear(waiting);
+}
+
+char *sidecar_viewpoint(gp_view *view)
+{
+    size_t size = gp_view_save_viewpoint(view, GP_NONE, NULL, 0) + 1;
+    char *json = app_resize(NULL, size, 1);
+    if (gp_view_save_viewpoint(view, GP_NONE, json, size) + 1 != size || size == 1)
+        app_out_of_memory();
+    return json;
+}
+
+void sidecar_save_viewpoint(viewer *app)
+{
+    if (!app->open->stage.count) return;
+    char path[VIEWER_PATH_SIZE];
+    viewer_unused_path(app, ".viewpoint.json", path);
+    app_error error;
+    FILE *file = app_output_begin(path, &error);
+    if (file) {
+        char *json = sidecar_viewpoint(app->view);
+        fputs(json, file);
+        free(json);
+    }
+    if (file && app_outputs_commit(&error)) {
+        viewer_notify(app, "Saved %s", path);
+        report_text(app, "save", path);
+    } else {
+        app_outputs_abandon();
+        viewer_complain(app, &error);
+    }
+}

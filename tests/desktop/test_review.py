@@ -1,0 +1,184 @@
+"""Properties, features and viewpoints in the viewer."""
+
+import json
+import unittest
+from pathlib import Path
+
+from case import FIRST_ROW, FLAT, ROW_HEIGHT, ViewerTest, nodes_of
+from cubes import cubes, rooms
+
+STORED = Path(__file__).parents[2] / "web/tests/stored/viewpoint-1.json"
+# Where the Properties panel's values are, under the key and its buttons.
+FIRST_VALUE = FIRST_ROW + 52
+NODES = [
+    {"name": "guid-a", "mesh": 0},
+    {"name": "guid-b", "mesh": 0, "translation": [-2, 0, 0]},
+    {"name": "guid-c", "mesh": 0, "translation": [2, 0, 0], "extras": {"Pset": {"Fire": 30}}},
+]
+PROPERTIES = {
+    "guid-a": {"Name": "Party wall", "Pset": {"Fire": 120}},
+    "guid-b": {"Name": "Door", "Pset": {"Fire": 30}},
+}
+
+
+def is_red(red, green, blue):
+    return red > 2 * green and red > 2 * blue
+
+
+def is_grey(red, green, blue):
+    return green > 100 and abs(red - blue) < 20
+
+
+class Review(ViewerTest):
+    def write(self, name, value):
+        path = self.folder / name
+        path.write_text(json.dumps(value))
+        return path
+
+    def search(self, viewer, query):
+        viewer.do("key", "slash", "Escape", "slash", "type", query)
+        viewer.do("key", "Return")
+        return viewer.wait("select")
+
+    def saved(self, viewer):
+        viewer.do("key", "ctrl+s")
+        return json.loads((self.folder / viewer.wait("save")["text"]).read_text())
+
+    def test_properties_are_searched_coloured_and_hidden_by_and_outlast_a_reload(self):
+        self.model.write_text(cubes(NODES))
+        viewer = self.start(self.model, *FLAT, "--color", "guid-b=#00ff00")
+        self.server.desktop.drop(viewer.window, self.write("house.json", PROPERTIES))
+        viewer.wait("properties")
+        self.server.desktop.drop(viewer.window, self.write("other.json", {"stranger": {}}))
+        self.assertRegex(viewer.wait("error")["text"], "other.json.*name of a node")
+        found = self.search(viewer, "party")["selection"]
+        self.assertEqual([item["properties"] for item in found], [PROPERTIES["guid-a"]])
+        self.assertEqual(nodes_of(self.search(viewer, "fire=30")), [1, 2])
+
+        viewer.do("key", "Escape", "ctrl+2", "slash", "type", "fire")
+        viewer.do("key", "Return")
+        viewer.wait_for_color(100, 150, is_red)
+        viewer.wait_for_color(200, 150, lambda red, green, blue: blue > 2 * red)
+        viewer.click(-22, FIRST_VALUE + ROW_HEIGHT)
+        viewer.click(-150, FIRST_VALUE)
+        self.assertEqual(nodes_of(viewer.wait("select")), [1, 2])
+
+        self.write("house.json", PROPERTIES | {"guid-b": {"Pset": {"Fire": 60}}})
+        viewer.do("key", "F5")
+        viewer.wait("properties")
+        kept = self.saved(viewer)
+        self.assertEqual([item["node"] for item in kept["hidden"] + kept["selected"]], [0, 1, 2])
+        viewer.do("key", "Escape")
+        viewer.wait_for_color(100, 150, lambda red, green, blue: blue > 2 * red)
+        viewer.do("key", "Left")
+        viewer.wait_for_color(100, 150, lambda red, green, blue: green > red + 100)
+        viewer.wait_for_color(300, 150, is_grey)
+
+    def test_the_panel_shows_each_kind_of_property_and_a_name_labels_its_row(self):
+        model = json.loads(cubes(NODES))
+        mesh, material = model["meshes"][0], model["materials"][0]
+        properties = self.write("house.json", {"guid-a": {"Name": "Wall"}})
+        self.model.write_text(json.dumps(model))
+        viewer = self.start(self.model, "--size", "200x900", *FLAT[2:], "--properties", properties)
+        viewer.click(-150, FIRST_ROW)
+        viewer.move(100, -20)
+
+        def panels():
+            viewer.settle(seconds=0.1)
+            return viewer.pixels(-250, FIRST_ROW - 9, 200, 18), viewer.pixels(200, 60, 320, 840)
+
+        seen = [panels()]
+        for owner in model["nodes"][0], mesh, mesh["primitives"][0], material, None:
+            if owner:
+                owner["extras"] = {"cost": 1}
+            else:
+                self.write("house.json", {"guid-a": {"Name": "Slab"}})
+            self.model.write_text(json.dumps(model))
+            viewer.do("key", "F5")
+            viewer.wait("load")
+            seen.append(panels())
+        rows, facts = zip(*seen, strict=True)
+        self.assertEqual(len(set(facts)), 6)
+        self.assertEqual([row == rows[0] for row in rows], [True] * 5 + [False])
+
+    def test_features_have_a_choice_of_set_and_their_rows_are_grouped(self):
+        self.model.write_text(rooms())
+        viewer = self.start(self.model, *FLAT)
+        viewer.do("key", "5")
+        settings = viewer.wait("settings")
+        self.assertEqual((settings["grain"], settings["set"]), ("feature", 1))
+        wanted = {"set": 1, "id": 1, "label": "rooms", "properties": {"area": 40}}
+        self.assertEqual(self.hovered(viewer, 300, 150)["features"][1], wanted)
+        found = self.search(viewer, "area>20")["selection"]
+        self.assertEqual([item["instance"] for item in found], [1])
+        viewer.do("key", "Escape", "ctrl+2", "Right")
+        viewer.wait_for_color(200, 150, is_red)
+        viewer.do("key", "h")
+        self.assertEqual([item["instance"] for item in self.saved(viewer)["hidden"]], [0])
+
+    def test_a_viewpoint_is_saved_beside_others_and_comes_back(self):
+        (self.folder / "cubes-1.viewpoint.json").write_text("mine")
+        viewer = self.start(self.model, *FLAT, "--ghost", "1", "--clip", "0,-1,0,5")
+        viewer.click(500, 176)
+        viewer.do("type", "0,25")
+        viewer.do("key", "Return", "2")
+        viewer.click(210, 160)
+        viewer.do("key", "h")
+        viewer.click(300, 160)
+        viewer.do("key", "m")
+        viewer.click(278, 172)
+        viewer.click(322, 172)
+        viewer.do("key", "a")
+        first = self.saved(viewer)
+        self.assertEqual((self.folder / "cubes-1.viewpoint.json").read_text(), "mine")
+        self.assertEqual(first["section"]["planes"][0]["offset"], 0.25)
+        self.assertEqual(first["hidden"][0]["runs"], [[0, 2]])
+        self.assertEqual((first["ghosted"], len(first["measurements"])), ([{"node": 1}], 1))
+        viewer.do("key", "u")
+        self.assertFalse({"hidden", "ghosted"} & set(self.saved(viewer)))
+
+        path = self.folder / "cubes-2.viewpoint.json"
+        self.server.desktop.drop(viewer.window, self.model, path)
+        viewer.wait("viewpoint")
+        self.server.desktop.drop(
+            viewer.window, self.write("bad.json", first | {"hidden": [{"id": "x"}]})
+        )
+        self.assertRegex(viewer.wait("error")["text"], "bad.json.*/hidden/0/id")
+        again = self.saved(viewer)
+        for got, wanted in zip(again.pop("camera")["eye"], first.pop("camera")["eye"], strict=True):
+            self.assertAlmostEqual(got, wanted)
+        self.assertEqual(again, first)
+
+    def test_a_viewpoint_that_version_1_stored_opens(self):
+        self.model.write_text(
+            cubes([{"name": name, "mesh": 0} for name in ("wall", "right", "left")])
+        )
+        viewer = self.start(self.model, "--size", "400x300", "--viewpoint", STORED)
+        viewer.wait("viewpoint")
+        stored, saved = json.loads(STORED.read_text()), self.saved(viewer)
+        self.assertEqual(saved["selected"], [stored["selected"][0] | {"node": 2}])
+        self.assertEqual(saved["hidden"], [{"node": 1, "name": "right"}])
+        for key in "camera", "section", "poses":
+            self.assertEqual(saved[key], stored[key])
+        self.assertEqual(saved["isolated"]["others"], "ghost")
+        self.assertEqual(len(saved["measurements"]), 2)
+
+    def test_the_view_menu_changes_the_picture(self):
+        viewer = self.start(self.model, "--size", "400x400", "--clip", "0,-1,0,0.2", "--cap")
+        viewer.settle(seconds=0.1)
+        pictures = [viewer.pixels(0, 0, 400, 400)]
+        for row in range(4):
+            viewer.click(640, -22)
+            viewer.click(540, 190 + 23 * row)
+            viewer.wait("settings")
+            viewer.settle(seconds=0.1)
+            pictures.append(viewer.pixels(0, 0, 400, 400))
+        self.assertEqual(len(set(pictures)), 5)
+        viewer.do("key", "ctrl+shift+c")
+        self.assertTrue(
+            viewer.wait("copy")["text"].endswith(",0.2 --edges --cut-outlines --ground-shadow")
+        )
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
