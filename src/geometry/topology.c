@@ -1,5 +1,6 @@
 #include "geometry/topology.h"
 
+#include "base/disjoint_set.h"
 #include "geometry/weld.h"
 
 static uint32_t vertex_count(const gpi_geometry *geometry)
@@ -30,12 +31,6 @@ static bool weld(gpi_memory *memory, const gpi_geometry *geometry, uint32_t *wel
     return allocated;
 }
 
-static uint32_t find_root(uint32_t *piece, uint32_t vertex)
-{
-    while (piece[vertex] != vertex) vertex = piece[vertex] = piece[piece[vertex]];
-    return vertex;
-}
-
 /* Joins a triangle's corners into one piece, and puts each of its sides on the list of its lower
  * end. The lists run through `around`. */
 static void add_triangle(gpi_topology *topology, const gpi_geometry *geometry, uint32_t first_side,
@@ -49,10 +44,7 @@ static void add_triangle(gpi_topology *topology, const gpi_geometry *geometry, u
         uint32_t *list = &lists[ends[k] < ends[k + 1] ? ends[k] : ends[k + 1]];
         topology->around[first_side + k] = collapsed ? GPI_NO_SIDE : *list;
         if (!collapsed) *list = first_side + k;
-        if (k == 2) break;
-        uint32_t a = find_root(topology->piece, ends[k]),
-                 b = find_root(topology->piece, ends[k + 1]);
-        topology->piece[a < b ? b : a] = a < b ? a : b;
+        if (k < 2) gpi_unite(topology->piece, ends[k], ends[k + 1]);
     }
 }
 

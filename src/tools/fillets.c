@@ -1,148 +1,112 @@
-/* Coplanar triangles form a facet. A curved face is cut into facets of much the same width and
- * curvature, so a facet that is far wider than those around it is a plane of its own, and a jump in
- * curvature is where a wall runs into a fillet. Only positions count: exporters treat normals and
- * shared vertices in every way. */
 #include "tools/fillets.h"
 
-/* A quarter of a degree, which leaves room for quantized positions. */
-#define COPLANAR_COSINE 0.99999
-#define WIDTH_JUMP 3.0
-#define CURVATURE_JUMP 4.0
-#define AREA_JUMP 2.0
+#include "base/disjoint_set.h"
+#include "tools/curvature.h"
+#include "tools/region_merging.h"
 
-/* One for each triangle. All but `normal`, `area` and `parent` are a facet's, at its root. */
-typedef struct facet {
-    gp_vec3 normal;
-    double area, whole_area;
-    double soft_length;  /* of its border that is no crease */
-    double wider_length; /* of that, beside far narrower facets */
-    double curvature;    /* the most across that */
-    double least_curvature;
-    uint32_t parent, triangles;
-} facet;
-
-typedef struct survey {
-    const gpi_creases *creases;
-    facet *facets;
-    uint32_t side_count;
-} survey;
-
-/* An edge between two facets that is no crease. */
-typedef struct soft_edge {
-    facet *own, *other;
-    double length, curvature;
-    double areas[2]; /* of its own triangle and of the other */
-} soft_edge;
-
-static facet *root_of(facet *facets, uint32_t element)
+static bool is_seam(const gpi_geometry *geometry, const gpi_soft_edge *edge)
 {
-    while (facets[element].parent != element)
-        element = facets[element].parent = facets[facets[element].parent].parent;
-    return &facets[element];
+    return gpi_side_vertex(geometry, edge->sides[0]) !=
+               gpi_side_vertex(geometry, gpi_side_next(edge->sides[1])) &&
+           gpi_side_vertex(geometry, edge->sides[1]) !=
+               gpi_side_vertex(geometry, gpi_side_next(edge->sides[0]));
 }
 
-static gp_vec3 corner_at(const survey *work, uint32_t side)
+/* A CAD exporter gives each face vertices of its own. Then, unless a later tool welded them, the
+ * planes end at seams while most other edges are none. */
+static bool has_patches(const gpi_facets *facets)
 {
-    const gpi_geometry *geometry = work->creases->pose->geometry;
-    return gpi_stream_vec3(geometry->positions,
-                           gpi_index_at(geometry->indices, geometry->index_size, side));
-}
-
-/* The one other side on the edge, and the cosine between their triangles. */
-static bool find_neighbour(const survey *work, uint32_t side, uint32_t *other, double *cosine)
-{
-    const uint32_t *around = work->creases->topology->around;
-    *other = around[side];
-    if (*other == GPI_NO_SIDE || *other == side || around[*other] != side) return false;
-    *cosine = gpi_dot(work->facets[side / 3].normal, work->facets[*other / 3].normal);
-    return *cosine >= work->creases->least_cosine;
-}
-
-static bool find_soft_edge(const survey *work, uint32_t side, soft_edge *edge)
-{
-    uint32_t other = 0;
-    double cosine = 0;
-    if (!find_neighbour(work, side, &other, &cosine)) return false;
-    edge->own = root_of(work->facets, side / 3);
-    edge->other = root_of(work->facets, other / 3);
-    if (edge->own == edge->other) return false;
-    edge->length = gpi_length(gpi_sub(corner_at(work, side), corner_at(work, gpi_side_next(side))));
-    edge->areas[0] = work->facets[side / 3].area;
-    edge->areas[1] = work->facets[other / 3].area;
-    /* The angle over the mean height of the two triangles. */
-    edge->curvature =
-        sqrt(gpi_max(2 - 2 * cosine, 0)) * edge->length / (edge->areas[0] + edge->areas[1]);
-    return true;
-}
-
-/* Returns whether it looks machined: a scan or a sculpture has few triangles that are coplanar. */
-static bool join_facets(const survey *work)
-{
-    facet *facets = work->facets;
-    for (uint32_t i = 0; i < work->side_count / 3; i++) {
-        gp_vec3 start = corner_at(work, 3 * i);
-        double area = gpi_length(gpi_cross(gpi_sub(corner_at(work, 3 * i + 1), start),
-                                           gpi_sub(corner_at(work, 3 * i + 2), start))) /
-                      2;
-        facets[i] =
-            (facet){gpi_triangle_normal(work->creases, i), isfinite(area) ? area : 0, .parent = i};
-    }
-    for (uint32_t side = 0, other = 0; side < work->side_count; side++) {
-        double cosine = 0;
-        if (find_neighbour(work, side, &other, &cosine) && cosine >= COPLANAR_COSINE)
-            root_of(facets, side / 3)->parent = root_of(facets, other / 3)->parent;
-    }
-    for (uint32_t i = 0; i < work->side_count / 3; i++) {
-        root_of(facets, i)->whole_area += facets[i].area;
-        root_of(facets, i)->triangles++;
-    }
     double balance = 0;
-    for (uint32_t i = 0; i < work->side_count / 3; i++)
-        balance += facets[i].triangles > 1 ? facets[i].whole_area : -facets[i].whole_area;
-    return balance > 0;
-}
-
-static double width_of(const facet *of)
-{
-    return of->whole_area / of->soft_length;
-}
-
-static bool is_plane(const facet *of)
-{
-    return of->triangles > 1 && of->wider_length > of->soft_length / 2;
-}
-
-static double curvature_of(const facet *of)
-{
-    return gpi_max(of->curvature, of->least_curvature);
-}
-
-static bool ends_at(const facet *face, const facet *next)
-{
-    return is_plane(face) || curvature_of(next) > CURVATURE_JUMP * curvature_of(face);
-}
-
-static void mark_borders(const survey *work, uint8_t *borders)
-{
-    soft_edge edge;
-    for (uint32_t side = 0; side < work->side_count; side++) {
-        if (!find_soft_edge(work, side, &edge)) continue;
-        facet *own = edge.own;
-        if (!own->soft_length || edge.curvature < own->least_curvature)
-            own->least_curvature = edge.curvature;
-        own->soft_length += edge.length;
-        /* The bend toward a much finer triangle is the fillet's, and not the wall's. */
-        if (edge.areas[0] <= AREA_JUMP * edge.areas[1])
-            own->curvature = gpi_max(own->curvature, edge.curvature);
+    int64_t shared = 0;
+    for (uint32_t i = 0; i < facets->edge_count; i++) {
+        const gpi_soft_edge *edge = &facets->edges[i];
+        if (!gpi_parts_facets(facets, edge)) continue;
+        bool seam = is_seam(facets->geometry, edge);
+        shared += seam ? -1 : 1;
+        if (!gpi_ends_a_plane(facets, edge)) continue;
+        float width = fmaxf(gpi_facet_of(facets, edge->sides[0])->width,
+                            gpi_facet_of(facets, edge->sides[1])->width);
+        balance += (seam ? 1.0 : -4.0) * edge->length * width;
     }
-    for (uint32_t side = 0; side < work->side_count; side++)
-        if (find_soft_edge(work, side, &edge) &&
-            width_of(edge.own) > WIDTH_JUMP * width_of(edge.other))
-            edge.own->wider_length += edge.length;
-    for (uint32_t side = 0; side < work->side_count; side++)
-        if (find_soft_edge(work, side, &edge) &&
-            (ends_at(edge.own, edge.other) || ends_at(edge.other, edge.own)))
-            borders[side / 3] |= (uint8_t)(1U << side % 3);
+    return balance > 0 && shared > 0;
+}
+
+/* A scan or a sculpture has few coplanar triangles, and its curvature changes at most edges. */
+static bool looks_machined(const gpi_facets *facets, const float *jumps)
+{
+    double paired = 0;
+    for (uint32_t i = 0; i < facets->geometry->element_count; i++)
+        paired += facets->at[i].triangles > 1 ? facets->at[i].area : -facets->at[i].area;
+    int64_t steady = 0;
+    for (uint32_t i = 0; i < facets->edge_count; i++) steady += fabsf(jumps[i]) < 0.02F ? 1 : -1;
+    return paired > 0 || steady > 0;
+}
+
+static void merge_patches(gpi_merger *work, const gpi_facets *facets)
+{
+    for (uint32_t i = 0; i < facets->edge_count; i++)
+        if (!is_seam(facets->geometry, &facets->edges[i]))
+            gpi_merge_across(work, &facets->edges[i]);
+    gpi_merge_below(work, GPI_JUMP_LIMIT / 8); /* some exporters cut a cylinder in halves */
+}
+
+static void merge_facets(gpi_merger *work, const gpi_facets *facets, const float *jumps)
+{
+    for (uint32_t i = 0; i < facets->edge_count; i++) {
+        /* A fillet may begin with a sliver that is all but coplanar with its wall. */
+        bool jumps_far = work->is_exact && fabsf(jumps[i]) > 2 * GPI_JUMP_LIMIT;
+        if (!gpi_parts_facets(facets, &facets->edges[i]) && !jumps_far)
+            gpi_merge_across(work, &facets->edges[i]);
+    }
+    for (int share = 8; share; share /= 2) gpi_merge_below(work, GPI_JUMP_LIMIT / (float)share);
+    gpi_merge_strays(work);
+}
+
+/* Of a free form, only a large plane is a face of its own, such as the base of a vase. */
+static void merge_free_form(gpi_merger *work, const gpi_facets *facets)
+{
+    double area = 0;
+    for (uint32_t i = 0; i < facets->geometry->element_count; i++) area += facets->areas[i];
+    for (uint32_t i = 0; i < facets->edge_count; i++) {
+        const gpi_soft_edge *edge = &facets->edges[i];
+        bool ends = false;
+        for (int k = 0; k < 2 && gpi_parts_facets(facets, edge); k++) {
+            const gpi_facet *facet = gpi_facet_of(facets, edge->sides[k]);
+            ends |= facet->is_plane && facet->area > area / 100;
+        }
+        if (!ends) gpi_merge_across(work, edge);
+    }
+}
+
+static void find_faces(gpi_merger *work, const gpi_facets *facets, const float *jumps,
+                       uint8_t *borders)
+{
+    if (has_patches(facets)) merge_patches(work, facets);
+    else if (looks_machined(facets, jumps)) merge_facets(work, facets, jumps);
+    else merge_free_form(work, facets);
+    for (uint32_t i = 0; i < facets->edge_count; i++) {
+        const uint32_t *sides = facets->edges[i].sides;
+        if (gpi_find_root(work->roots, sides[0] / 3) != gpi_find_root(work->roots, sides[1] / 3))
+            for (int k = 0; k < 2; k++) borders[sides[k] / 3] |= (uint8_t)(1U << sides[k] % 3);
+    }
+}
+
+static uint8_t *find_borders(const gpi_creases *creases)
+{
+    gpi_memory *memory = creases->pose->geometry->memory;
+    uint32_t count = creases->pose->geometry->element_count;
+    gpi_facets facets;
+    gpi_merger work = {0};
+    float *jumps =
+        gpi_facets_find(creases, &facets) ? GPI_NEW(memory, float, facets.edge_count) : NULL;
+    bool fits = jumps && gpi_curvature_jumps(&facets, jumps, &work.is_exact) &&
+                gpi_merger_start(&work, &facets, jumps);
+    uint8_t *borders = fits ? GPI_NEW_ZEROED(memory, uint8_t, count) : NULL;
+    if (borders) find_faces(&work, &facets, jumps, borders);
+    gpi_merger_free(&work);
+    gpi_free(jumps);
+    gpi_facets_free(&facets);
+    return borders;
 }
 
 const uint8_t *gpi_fillet_borders(const gpi_creases *creases)
@@ -150,13 +114,7 @@ const uint8_t *gpi_fillet_borders(const gpi_creases *creases)
     uint8_t **slot = (uint8_t **)&creases->topology->fillet_borders;
     uint8_t *known = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (known) return known;
-    const gpi_geometry *geometry = creases->pose->geometry;
-    survey work = {creases, GPI_NEW(geometry->memory, facet, geometry->element_count),
-                   3 * geometry->element_count};
-    uint8_t *borders =
-        work.facets ? GPI_NEW_ZEROED(geometry->memory, uint8_t, geometry->element_count) : NULL;
-    if (borders && join_facets(&work)) mark_borders(&work, borders);
-    gpi_free(work.facets);
+    uint8_t *borders = find_borders(creases);
     if (!borders || __atomic_compare_exchange_n(slot, &known, borders, false, __ATOMIC_ACQ_REL,
                                                 __ATOMIC_ACQUIRE))
         return borders;
