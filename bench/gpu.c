@@ -1,4 +1,5 @@
-/* What the id pass and a frame cost. Usage: gpu [FILE ...] */
+/* What the id pass, a frame and its options cost. Usage: gpu [FILE ...] */
+#include "frame_costs.h"
 #include "headless.h"
 #include "support.h"
 #include "workloads.h"
@@ -151,6 +152,14 @@ int main(int argc, char **argv)
         printf("\nUnder %g%% is submitted, the lead is at least %gx, and crowd takes at most %d "
                "calls: %s\n",
                100 * MOST_SHARE, LEAST_LEAD, MOST_CROWD_CALLS, met ? "yes" : "NO");
+    frame_costs_print_head();
+    for (int i = 1; i < argc || i == 1; i++) {
+        gp_model *model = argc > 1 ? gp_model_open(argv[i], NULL, &error)
+                                   : gp_model_load(workload_generate(WORKLOAD_CROWD, 1), NULL, &error);
+        bench_require(model != NULL, &error);
+        frame_costs_print(argc > 1 ? argv[i] : workload_name(WORKLOAD_CROWD), model);
+        gp_model_release(model);
+    }
     headless_destroy(context);
     return 0;
 }

@@ -29,20 +29,20 @@ void main() {
         }
     if (alpha <= 0.0) discard;
 
-    // A line is light where there is only darkness on both sides of it.
+    // A line is light where both its sides are dark, and so is what lies a little farther off.
     vec2 beside = (0.5 * widest + 1.0) / vec2(textureSize(u_pool, 0));
     float light = 0.0, depth = 1.0;
+    const vec3 shares = vec3(0.3, 0.55, 0.15);
     for (int i = 0; i < 4; i++) {
-        vec2 spot = v_spot + beside * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1);
-        vec4 scene = textureLod(u_scene, spot, 0.0);
-        vec3 color = scene.rgb * u_arguments[0].y;
-        if (u_arguments[0].z > 0.0) color = tone_map(color);
-        light = max(light, dot(color + u_background.rgb * (1.0 - min(scene.a, 1.0)), vec3(0.3, 0.55, 0.15)));
+        vec2 away = beside * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1);
+        vec4 near = textureLod(u_scene, v_spot + away, 0.0), far = textureLod(u_scene, v_spot + 3.0 * away, 0.0);
+        light = max(light, max(dot(near.rgb, shares), 0.5 * dot(far.rgb, shares)) * u_arguments[0].y +
+                               dot(u_background.rgb, shares) * (1.0 - near.a));
 #ifdef COMPOSE
-        depth = min(depth, min(textureLod(u_depths, spot, 0.0).r, textureLod(u_depths, mix(v_spot, spot, 0.4), 0.0).r));
+        depth = min(depth, min(textureLod(u_depths, v_spot + away, 0.0).r, textureLod(u_depths, v_spot + 0.4 * away, 0.0).r));
 #endif
     }
-    o_color = for_display(vec3(light < 0.06 ? 0.25 : 0.004), alpha);
+    o_color = for_display(vec3(light < 0.08 ? 0.2 : 0.004), alpha);
 #ifdef COMPOSE
     gl_FragDepth = min(depth, textureLod(u_depths, v_spot, 0.0).r);
 #endif

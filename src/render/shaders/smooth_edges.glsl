@@ -56,6 +56,9 @@ vec2 place(ivec2 at, bool upright) {
         if (before.y == 0.0) before.y = -after.y;
         if (after.y == 0.0) after.y = -before.y;
     }
+    // Edges that crowd together are fainter, or fine detail would turn black.
+    float crowd = sign(lines_at(at - ivec2(0, 1), upright).x) + sign(lines_at(at + ivec2(0, 1), upright).x);
+    if (line < 0.97) line *= 1.0 - 0.27 * crowd;
     float end = along < 0.0 ? before.y : after.y;
     return vec2(end * abs(along) * 254.0 + 127.0, 16.0 * round(15.0 * line) + round(30.0 * abs(end) / run)) / 255.0;
 }
