@@ -38,7 +38,7 @@ typedef struct stage {
     gp_renderer *renderer;
     GLuint framebuffer, color;
     gp_box box;
-    int32_t node;  /* the last with a mesh */
+    int32_t node; /* the last with a mesh */
     double (*clock)(void);
     gp_error error;
 } stage;
@@ -69,8 +69,9 @@ static double time_frame(stage *on, const struct setting *setting, int frame)
 /* The first frame of a setting makes its targets and lists. */
 static double time_setting(stage *on, const struct setting *setting)
 {
-    gp_section section = {
-        .planes = {{{0, -1, 0}, (on->box.min.y + on->box.max.y) / 2}}, .plane_count = setting->cut, .cap = setting->cap};
+    gp_section section = {.planes = {{{0, -1, 0}, (on->box.min.y + on->box.max.y) / 2}},
+                          .plane_count = setting->cut,
+                          .cap = setting->cap};
     bench_require(!gp_scene_set_section(on->scene, &section, &on->error), &on->error);
     time_frame(on, setting, 0);
     return time_frame(on, setting, 1);

@@ -154,8 +154,9 @@ int main(int argc, char **argv)
                100 * MOST_SHARE, LEAST_LEAD, MOST_CROWD_CALLS, met ? "yes" : "NO");
     frame_costs_print_head();
     for (int i = 1; i < argc || i == 1; i++) {
-        gp_model *model = argc > 1 ? gp_model_open(argv[i], NULL, &error)
-                                   : gp_model_load(workload_generate(WORKLOAD_CROWD, 1), NULL, &error);
+        gp_model *model = argc > 1
+                              ? gp_model_open(argv[i], NULL, &error)
+                              : gp_model_load(workload_generate(WORKLOAD_CROWD, 1), NULL, &error);
         bench_require(model != NULL, &error);
         frame_costs_print(argc > 1 ? argv[i] : workload_name(WORKLOAD_CROWD), model);
         gp_model_release(model);

@@ -1,15 +1,23 @@
 /* Which parts are closed solids. A surface is closed when an even number of triangles meet at each
  * edge, and wound one way when each edge is run through as often forward as back. Hashes of the
  * edges then cancel out, which needs no table, and adds up over the primitives of a mesh.
- * Where edges meet in T-junctions, an integral along them cancels instead. */
+ * Where edges meet in T-junctions, an integral along them cancels instead, or hashes of their
+ * ends and directions. */
 #include "geometry/solid.h"
 #include "geometry/weld.h"
+
+enum {
+    MANY_SHELLS = 32,
+    MOST_MISMATCHED = 1 << 17 /* triangles; a larger open mesh is spared the last test */
+};
 
 typedef struct shell {
     uint64_t border;    /* the sum of a hash that changes sign with the direction */
     uint64_t odd_edges; /* the exclusive or of one that does not */
     double volume;      /* six times over */
     gp_vec3 area;       /* the sum of the triangles' normals, twice over */
+    double surface;     /* the sum of those normals' absolute components */
+    uint32_t closings;  /* how often the triangles so far were closed */
 } shell;
 
 /* Both hashes are zero for an edge of no length, and neither cancels along a loop. */
@@ -35,8 +43,11 @@ static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
         }
         for (int i = 0; i < 3; i++) add_edge(&found, keys[i], keys[(i + 1) % 3]);
         found.volume += gpi_dot(corners[0], gpi_cross(corners[1], corners[2]));
-        found.area = gpi_add(found.area, gpi_cross(gpi_sub(corners[1], corners[0]),
-                                                   gpi_sub(corners[2], corners[0])));
+        gp_vec3 normal =
+            gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
+        found.area = gpi_add(found.area, normal);
+        found.surface += fabs(normal.x) + fabs(normal.y) + fabs(normal.z);
+        found.closings += !found.odd_edges;
     }
     if (geometry->clockwise) found.volume = -found.volume;
     return found;
@@ -65,29 +76,82 @@ static void add_circulation(const gpi_geometry *geometry, gp_box mesh_bounds, gp
     }
 }
 
-/* Whether geometries enclose a volume, with no gap but rounding's. Closed ones among them add
- * nothing, if they are wound one way. */
-static bool closes_at_junctions(const gpi_geometry *geometries, uint32_t count, shell whole,
-                                gp_box mesh_bounds)
+/* Whether geometries are wound one way, with no gap of more than this area. Closed ones among them
+ * add nothing, if they are wound one way too. */
+static bool closes_one_way(const gpi_geometry *geometries, uint32_t count, gp_box mesh_bounds,
+                           double gap)
 {
-    double size = gpi_weld_size(mesh_bounds);
-    double gap =
-        0x1p-20 * size * gpi_max(gpi_largest(mesh_bounds.min), gpi_largest(mesh_bounds.max));
-    if (!(gpi_largest(whole.area) <= gap && whole.volume > gap * size)) return false;
     gp_vec2 sum = {0, 0};
     for (uint32_t i = 0; i < count; i++)
         if (geometries[i].corners == 3) add_circulation(&geometries[i], mesh_bounds, &sum);
     return fabs(sum.x) + fabs(sum.y) <= 2 * gap;
 }
 
-/* An answer is kept as a gpi_solid with these bits. */
-enum { KNOWN = 4, BY_PARITY = 8 };
+/* Hashes each end of an edge with the edge's direction, either way along it. Where an even number
+ * of edges cover each stretch of a line, they cancel. Rounding may put the pieces of an edge in two
+ * cells of directions, so there are two grids. */
+static void add_edge_ends(const gpi_geometry *geometry, double size, uint64_t odd_ends[2])
+{
+    static const gp_vec3 ahead = {0.8137, 0.4917, 0.3101};
+    for (uint32_t element = geometry->first_element; element < geometry->element_count; element++) {
+        uint32_t vertices[3];
+        uint64_t keys[3];
+        gpi_geometry_element(geometry, element, vertices);
+        for (int i = 0; i < 3; i++) keys[i] = gpi_weld_key(geometry, vertices[i], size);
+        for (int i = 0; i < 3; i++) {
+            gp_vec3 along = gpi_sub(gpi_stream_vec3(geometry->positions, vertices[(i + 1) % 3]),
+                                    gpi_stream_vec3(geometry->positions, vertices[i]));
+            along = gpi_scale(along, (gpi_dot(along, ahead) < 0 ? -256 : 256) / gpi_length(along));
+            for (int grid = 0; grid < 2 && gpi_is_finite(along); grid++) {
+                double shift = grid ? 256.27 : 256.73;
+                uint64_t cell =
+                    gpi_hash((uint64_t)(along.x + shift) << 20 | (uint64_t)(along.y + shift) << 10 |
+                             (uint64_t)(along.z + shift));
+                odd_ends[grid] ^= keys[i] * (cell | 1) ^ keys[(i + 1) % 3] * (cell | 1);
+            }
+        }
+    }
+}
 
-static uint8_t judge(shell whole, gpi_solid solid)
+/* Whether geometries are closed, however they are wound. */
+static bool closes_either_way(const gpi_geometry *geometries, uint32_t count, double size)
+{
+    uint64_t odd_ends[2] = {0}, triangles = 0;
+    for (uint32_t i = 0; i < count; i++) triangles += geometries[i].element_count;
+    if (triangles > MOST_MISMATCHED) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (geometries[i].corners == 3) add_edge_ends(&geometries[i], size, odd_ends);
+    return !odd_ends[0] || !odd_ends[1];
+}
+
+/* Makes an open shell a closed one, if only T-junctions kept it open. */
+static void close_junctions(const gpi_geometry *geometries, uint32_t count, gp_box mesh_bounds,
+                            shell *whole)
+{
+    double size = gpi_weld_size(mesh_bounds);
+    double gap =
+        0x1p-20 * size * gpi_max(gpi_largest(mesh_bounds.min), gpi_largest(mesh_bounds.max));
+    if (!whole->odd_edges) return;
+    if (gpi_largest(whole->area) <= gap && closes_one_way(geometries, count, mesh_bounds, gap)) {
+        if (fabs(whole->volume) > gap * size) whole->odd_edges = whole->border = 0;
+    } else if (closes_either_way(geometries, count, size)) {
+        whole->odd_edges = 0;
+        whole->border = 1;
+    }
+}
+
+/* An answer is kept as a gpi_solid with these bits. */
+enum { KNOWN = 4, BY_PARITY = 8, LAYERED = 16 };
+
+static uint8_t judge(shell whole, gpi_solid solid, gp_box mesh_bounds)
 {
     if (whole.odd_edges) return KNOWN;
     if (whole.border) return KNOWN | BY_PARITY | solid;
-    return whole.volume > 0 ? KNOWN | solid : KNOWN;
+    if (!(whole.volume > 0)) return KNOWN;
+    /* Shells whose triangles are mixed together show by having many times the box's surface. */
+    gp_vec3 half = gpi_box_half(mesh_bounds);
+    double box = 16 * (half.x * half.y + half.y * half.z + half.z * half.x);
+    return KNOWN | solid | (whole.closings >= MANY_SHELLS || whole.surface > 4 * box ? LAYERED : 0);
 }
 
 /* Each answer is stored only when it is final. */
@@ -99,18 +163,20 @@ static void classify(gpi_geometry *geometries, uint32_t count)
     shell rest = {0};
     for (uint32_t i = 0; i < count; i++) {
         shell own = geometries[i].corners == 3 ? survey(&geometries[i], bounds) : (shell){0};
-        if (own.odd_edges && closes_at_junctions(&geometries[i], 1, own, bounds))
-            own = (shell){.volume = own.volume};
+        close_junctions(&geometries[i], 1, bounds, &own);
         if (own.odd_edges)
-            rest = (shell){rest.border + own.border, rest.odd_edges ^ own.odd_edges,
-                           rest.volume + own.volume, gpi_add(rest.area, own.area)};
-        else __atomic_store_n(&geometries[i].solid, judge(own, GPI_SOLID_ALONE), __ATOMIC_RELAXED);
+            rest = (shell){rest.border + own.border,   rest.odd_edges ^ own.odd_edges,
+                           rest.volume + own.volume,   gpi_add(rest.area, own.area),
+                           rest.surface + own.surface, rest.closings + own.closings};
+        else
+            __atomic_store_n(&geometries[i].solid, judge(own, GPI_SOLID_ALONE, bounds),
+                             __ATOMIC_RELAXED);
     }
-    if (rest.odd_edges && closes_at_junctions(geometries, count, rest, bounds))
-        rest = (shell){.volume = rest.volume};
+    if (count > 1) close_junctions(geometries, count, bounds, &rest);
     for (uint32_t i = 0; i < count; i++)
         if (!__atomic_load_n(&geometries[i].solid, __ATOMIC_RELAXED))
-            __atomic_store_n(&geometries[i].solid, judge(rest, GPI_SOLID_JOINED), __ATOMIC_RELAXED);
+            __atomic_store_n(&geometries[i].solid, judge(rest, GPI_SOLID_JOINED, bounds),
+                             __ATOMIC_RELAXED);
 }
 
 static uint8_t answer_for(const gpi_geometry *geometry, gpi_mesh_geometries mesh)
@@ -128,4 +194,9 @@ gpi_solid gpi_geometry_solid(const gpi_geometry *geometry, gpi_mesh_geometries m
 bool gpi_geometry_is_by_parity(const gpi_geometry *geometry, gpi_mesh_geometries mesh)
 {
     return answer_for(geometry, mesh) & BY_PARITY;
+}
+
+bool gpi_geometry_is_layered(const gpi_geometry *geometry, gpi_mesh_geometries mesh)
+{
+    return answer_for(geometry, mesh) & LAYERED;
 }

@@ -20,4 +20,7 @@ gpi_solid gpi_geometry_solid(const gpi_geometry *geometry, gpi_mesh_geometries m
  * it when a ray from there crosses an odd number of them. */
 bool gpi_geometry_is_by_parity(const gpi_geometry *geometry, gpi_mesh_geometries mesh);
 
+/* Whether a solid that is wound one way may have dozens of shells around one point. */
+bool gpi_geometry_is_layered(const gpi_geometry *geometry, gpi_mesh_geometries mesh);
+
 #endif

@@ -81,6 +81,7 @@ typedef struct gpi_gl {
     gp_error *error;    /* that of the call in progress */
     gpi_table samplers; /* by their parameters */
     /* What has been bound since gpi_gl_take_over, to spare the browser repeats. */
+    GLuint target; /* the last of the renderer's own framebuffers to be used */
     GLuint program, unit, bound_textures[GPI_UNIT_COUNT], bound_samplers[GPI_UNIT_COUNT];
 } gpi_gl;
 

@@ -58,6 +58,7 @@ gp_status gpi_framebuffer_use(gpi_gl *gl, gpi_framebuffer *target,
         }
     }
     GL(BindFramebuffer)(GL_FRAMEBUFFER, target->framebuffer.name);
+    gl->target = target->framebuffer.name;
     GL(Viewport)(0, 0, (GLsizei)shape.width, (GLsizei)shape.height);
     return GP_OK;
 }

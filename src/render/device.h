@@ -31,6 +31,7 @@ typedef struct gpi_device {
     gpi_table gpu_models, programs;
     union gpi_texel *staged; /* for uploads to vertex pools */
     gpi_uniforms uniforms;
+    GLint viewport[4];      /* of the pass that was last aimed */
     uint32_t view_features; /* that the view adds to each program that writes depth */
 } gpi_device;
 

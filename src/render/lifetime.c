@@ -6,11 +6,11 @@ static void release(gp_renderer *renderer)
 {
     gpi_gl *gl = &renderer->device.gl;
     gpi_framebuffer *targets[] = {
-        &renderer->scene_target, &renderer->resolved,    &renderer->winners,
-        &renderer->mask_target,  &renderer->mask,        &renderer->pixels,
-        &renderer->pixel_ids,    &renderer->view_ids,    &renderer->edges.surfaces,
-        &renderer->edges.found,  &renderer->edges.lines, &renderer->ground.ids,
-        &renderer->ground.shadow};
+        &renderer->scene_target,  &renderer->resolved,    &renderer->winners,
+        &renderer->mask_target,   &renderer->mask,        &renderer->pixels,
+        &renderer->pixel_ids,     &renderer->view_ids,    &renderer->edges.surfaces,
+        &renderer->edges.found,   &renderer->edges.lines, &renderer->ground.ids,
+        &renderer->ground.shadow, &renderer->face_counts};
     for (size_t i = 0; i < GPI_COUNT_OF(targets); i++) gpi_framebuffer_delete(gl, targets[i]);
     gpi_readbacks_free(renderer);
     gpi_gpu_models_sweep(&renderer->device, renderer->scene, true);

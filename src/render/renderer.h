@@ -59,7 +59,8 @@ struct gp_renderer {
 
     gpi_environment environment;
     gpi_framebuffer scene_target, resolved, winners, mask_target, mask, pixels, pixel_ids, view_ids;
-    bool supersampled; /* the scene's target has twice the picture's sides */
+    gpi_framebuffer face_counts; /* for the caps that a stencil cannot count */
+    bool supersampled;           /* the scene's target has twice the picture's sides */
     gpi_highlights highlights[2];
     gpi_edges edges;
     gpi_ground ground;

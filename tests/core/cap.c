@@ -228,7 +228,9 @@ TEST(a_solid_with_a_t_junction_has_a_cap_and_one_with_like_holes_all_round_has_n
 {
     static test_solid box, split;
     test_add_box(&box, low, high);
-    for (uint32_t holed = 0; holed < 2; holed++) {
+    for (uint32_t number = 0; number < 4; number++) {
+        bool holed = number & 1, both_ways = number & 2;
+        test_case("holed %d, wound both ways %d", holed, both_ways);
         split.count = 0;
         for (uint32_t i = 0; i < box.count; i += 3) {
             gp_vec3 at[3];
@@ -237,7 +239,8 @@ TEST(a_solid_with_a_t_junction_has_a_cap_and_one_with_like_holes_all_round_has_n
                                   box.positions[i + k][2]};
             gp_vec3 on_edge = gpi_add_scaled(at[0], gpi_sub(at[1], at[0]), 0.3);
             if (!holed) test_add_facet(&split, at[0], on_edge, at[2]);
-            test_add_facet(&split, on_edge, at[1], at[2]);
+            bool turned = both_ways && i % 9 == 0;
+            test_add_facet(&split, on_edge, at[1 + turned], at[2 - turned]);
         }
         gp_primitive_arrays parts[] = {test_solid_arrays(&split, 0, 0),
                                        test_solid_arrays(&split, 0, 7),

@@ -107,6 +107,31 @@ TEST(composing_tests_and_writes_the_hosts_depth)
     }
 }
 
+TEST(composed_edges_are_hidden_by_the_host_and_lie_over_what_is_behind)
+{
+    gp_material white = unlit(1, 1, 1, 1), materials[] = {white, white};
+    gp_mat4 places[] = {test_placed(-1, 1, 1, 0.5), test_placed(1, 1, -1, 0.5)};
+    rig *with =
+        rig_create(scene_of_materials(test_square, materials, places, 2), (gp_device_limits){0});
+    with->camera.near_plane = 5;
+    with->camera.far_plane = 15;
+    canvas into = canvas_create(GL_RGBA8);
+    CALL(ClearBufferfv)(GL_DEPTH, 0, &(float){0.5F}); /* z = 0 */
+    with->draw.framebuffer = into.framebuffer;
+    with->draw.x = SIDE;
+    with->draw.compose = with->draw.edges = true;
+    with->draw.line_width = 5;
+    CHECK_OK(gp_renderer_draw(with->renderer, &with->camera, &with->draw, NULL));
+    CHECK_COLOR(canvas_at(-1, 1), 255, 255, 255, 255);
+    CHECK_COLOR(canvas_at(-1.46, 1), 73, 73, 73, 255);
+    CHECK_COLOR(canvas_at(-1.6, 1), 10, 73, 10, 255);
+    CHECK_COLOR(canvas_at(-1, 1.6), 10, 73, 10, 255);
+    CHECK_COLOR(canvas_at(-1, -1.6), 0, 255, 0, 255);
+    for (int i = -3; i <= 3; i++) CHECK_COLOR(canvas_at(1.5 + i / 16.0, 1), 0, 255, 0, 255);
+    canvas_destroy(&into);
+    rig_destroy(with);
+}
+
 enum { MOST_STATES = 48 };
 
 static void read_state(GLint values[MOST_STATES][4])

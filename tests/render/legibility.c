@@ -1,5 +1,8 @@
 /* What makes a picture easier to read: open volumes, smooth cuts, edges and the ground shadow. */
 #include "device.h"
+#include "feature_strip.h"
+
+#include <stdlib.h>
 
 static const gp_device_limits uncapped;
 
@@ -161,10 +164,221 @@ TEST(a_cut_is_outlined_with_and_without_its_cap)
     rig_destroy(with);
 }
 
+TEST(an_open_cut_is_outlined_where_its_sides_are_not_seen_and_hides_no_edge)
+{
+    gp_material white = unlit(1, 1, 1, 1), materials[] = {white, white};
+    /* A room that is cut, from straight above, and a table in it. */
+    gp_mat4 places[] = {test_placed(0, 0, 0, 1.5), test_placed(0, 0, -0.5, 0.5)};
+    rig *with = rig_of_cubes(materials, places, 2);
+    cut(with, (gp_plane){{0, 0, -1}, 1}, false);
+    with->draw.edges = with->draw.reuse_shading = true;
+    for (int outlines = 0; outlines < 2; outlines++) {
+        with->draw.cut_outlines = outlines;
+        rig_draw(with);
+        CHECK_NEAR(ink_at(with, (gp_vec3){1.5, 0.1, 0}), 2 * outlines, 0.3);
+        CHECK_NEAR(ink_at(with, (gp_vec3){0.5, 0.1, 0}), 0.7, 0.15);
+    }
+    rig_destroy(with);
+}
+
 static int light_at(const rig *with, gp_vec3 point)
 {
     gp_vec2 pixel = test_pixel_of(&with->camera, point, 0, 0);
     return with->pixels[(int)pixel.y][(int)pixel.x][0];
+}
+
+static rig *rig_with_edges(gp_scene *scene)
+{
+    rig *with = rig_create(scene, uncapped);
+    with->draw =
+        (gp_draw_options){.background = {1, 1, 1, 1}, .tone_mapping = GP_TONE_NONE, .edges = true};
+    return with;
+}
+
+TEST(edges_are_light_on_a_black_part_and_dark_against_a_light_background)
+{
+    gp_material black = unlit(0, 0, 0, 1);
+    rig *with = rig_of_cubes(&black, NULL, 1);
+    look_from(with, (gp_vec3){3, 0, 5}, true, (gp_vec3){0, 1, 0});
+    rig_draw(with);
+    double crease = ink_at(with, (gp_vec3){1, 0, 1}), side = ink_at(with, (gp_vec3){-1, 0, 1});
+    with->draw.edges = true;
+    rig_draw(with);
+    CHECK(ink_at(with, (gp_vec3){1, 0, 1}) < crease - 0.25);
+    CHECK(ink_at(with, (gp_vec3){-1, 0, 1}) > side - 0.1);
+    rig_destroy(with);
+}
+
+TEST(a_coarse_ball_has_creases_only_where_it_is_shaded_flat)
+{
+    gp_material white = unlit(1, 1, 1, 1);
+    gp_mat4 place = test_placed(0, 0, 0, 1.9);
+    gp_primitive_arrays ball = test_ball(8);
+    for (int smooth = 0; smooth < 2; smooth++) {
+        ball.normals = smooth ? ball.positions : NULL;
+        rig *with = rig_with_edges(scene_of_materials(ball, &white, &place, 1));
+        rig_draw(with);
+        int inked = 0;
+        for (int y = 0; y < SIDE; y++)
+            for (int x = 0; x < SIDE; x++)
+                inked += hypot(x - 31.5, y - 31.5) < 27 && with->pixels[y][x][0] < 255;
+        CHECK(smooth ? inked == 0 : inked > SIDE);
+        rig_destroy(with);
+    }
+}
+
+TEST(a_mesh_that_was_split_shows_no_seam_unless_its_material_changes)
+{
+    static const struct {
+        const char *name;
+        bool two_nodes, two_materials, has_seam;
+        uint32_t vertices;
+    } cases[] = {{"primitives", false, false, false, 4},
+                 {"materials", false, true, true, 4},
+                 {"nodes", true, false, true, 4},
+                 {"nodes at the limit of indices", true, false, false, 65533}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        test_case("%s", cases[i].name);
+        static float left[65533][3] = {{-1, -1}, {0, -1}, {0, 1}};
+        static const float right[] = {0, -1, 0, 1, -1, 0, 0, 1, 0};
+        uint32_t last = cases[i].vertices - 1;
+        memcpy(left[last], (float[]){-1, 1, 0}, sizeof *left);
+        gp_material white = unlit(1, 1, 1, 1), materials[] = {white, white};
+        gp_primitive_arrays halves[] = {{.vertex_count = last + 1,
+                                         .index_count = 6,
+                                         .positions = *left,
+                                         .indices = (uint32_t[]){0, 1, 2, 0, 2, last},
+                                         .has_material = true},
+                                        {.vertex_count = 3,
+                                         .positions = right,
+                                         .has_material = true,
+                                         .material = cases[i].two_materials}};
+        gp_mesh_arrays meshes[] = {
+            {.primitives = halves, .primitive_count = 2U - cases[i].two_nodes},
+            {.primitives = halves + 1, .primitive_count = 1}};
+        gp_node_arrays nodes[] = {{.has_mesh = true}, {.has_mesh = true, .mesh = 1}};
+        gp_model_arrays arrays = {.meshes = meshes,
+                                  .materials = materials,
+                                  .nodes = nodes,
+                                  .mesh_count = 2,
+                                  .material_count = 2,
+                                  .node_count = 1U + cases[i].two_nodes};
+        rig *with =
+            rig_with_edges(scene_with(gp_model_create(&arrays, NULL, NULL), (gp_allocator){0}));
+        rig_draw(with);
+        CHECK_NEAR(ink_at(with, (gp_vec3){0, -0.5, 0}), 0.7 * cases[i].has_seam, 0.1);
+        rig_destroy(with);
+    }
+}
+
+TEST(a_slanted_edge_is_antialiased_in_a_picture_of_any_size)
+{
+    enum { WIDTH = 2000, HEIGHT = 1200 };
+    gp_material white = unlit(1, 1, 1, 1);
+    const float sliver[] = {0, 0, 0, 0.1F, 0, 0, 0.02F, 0.16F, 0};
+    rig *with = rig_with_edges(scene_of_materials(
+        (gp_primitive_arrays){.vertex_count = 3, .positions = sliver}, &white, NULL, 1));
+    gp_camera_options lens = {
+        .width = WIDTH, .height = HEIGHT, .orthographic = true, .ortho_height = 4};
+    CHECK_OK(gp_camera_look_at((gp_vec3){0, 0, 9}, (gp_vec3){0, 0, 0}, &lens, &with->camera, NULL));
+    uint8_t(*pixels)[WIDTH][4] = malloc(HEIGHT * sizeof *pixels);
+    REQUIRE(pixels &&
+            !gp_renderer_draw_pixels(with->renderer, &with->camera, &with->draw, **pixels, NULL));
+    /* In each row, the middle of the ink is where the edge is. Steps would be off by 0.44. */
+    for (int up = 10; up < 34; up++) {
+        double ink = 0, moment = 0;
+        for (int x = -3; x < 8; x++) {
+            double share = 1 - pixels[HEIGHT / 2 - 1 - up][WIDTH / 2 + x][0] / 255.0;
+            ink += share;
+            moment += share * (x + 0.5);
+        }
+        CHECK_NEAR(ink, 0.72, 0.1);
+        CHECK_NEAR(moment / ink, (up + 0.5) / 8, 0.15);
+    }
+    free(pixels);
+    rig_destroy(with);
+}
+
+TEST(edges_and_the_shadow_leave_out_hidden_elements_and_features)
+{
+    for (int in_texture = 0; in_texture < 2; in_texture++) {
+        test_case("in a texture %d", in_texture);
+        rig *with = rig_with_edges(scene_with(test_feature_strip(), (gp_allocator){0}));
+        CHECK_OK(gp_scene_set_flag(with->scene, 0, 1, GP_NODE_VISIBLE, false, NULL));
+        with->draw.reuse_shading = with->draw.z_up = true;
+        /* Either is the second column, from -1 to 0. */
+        gp_highlight column = {.target = {.has_node = true, .has_primitive = true},
+                               .elements = in_texture ? (uint32_t[]){6} : (uint32_t[]){2, 3},
+                               .element_count = 2U - in_texture,
+                               .has_feature_set = in_texture,
+                               .feature_set = in_texture};
+        int beside = 0;
+        for (int hidden = 0; hidden < 2; hidden++) {
+            if (hidden)
+                CHECK_OK(
+                    gp_scene_set_visibility(with->scene, &column, 1, GP_PRESENCE_HIDDEN, NULL));
+            with->draw.ground_shadow = false;
+            rig_draw(with);
+            for (int x = -1; x <= 0; x++)
+                CHECK_NEAR(ink_at(with, (gp_vec3){x, 0.1, 0}), 0.7 * hidden, 0.1);
+            with->draw.ground_shadow = true;
+            rig_draw(with);
+            if (hidden) CHECK(light_at(with, (gp_vec3){-0.5, 1.15, 0}) > beside + 15);
+            beside = light_at(with, (gp_vec3){-0.5, 1.15, 0});
+        }
+        rig_destroy(with);
+    }
+}
+
+TEST(a_new_highlight_finds_no_edges_again)
+{
+    gp_material white = unlit(1, 1, 1, 1), materials[] = {white, white};
+    gp_mat4 places[] = {test_placed(-1, 0, 0, 0.5), test_placed(1, 0, 0, 0.5)};
+    rig *with = rig_of_cubes(materials, places, 2);
+    cut(with, (gp_plane){{0, 0, -1}, 0}, false);
+    with->draw.edges = with->draw.cut_outlines = with->draw.ground_shadow = true;
+    with->draw.reuse_shading = true;
+    rig_draw(with);
+    CHECK(gp_renderer_get_stats(with->renderer).elements >= 48);
+    gp_highlight second = {.target = {.has_node = true, .node = 1}};
+    CHECK_OK(gp_renderer_set_highlights(with->renderer, GP_HIGHLIGHT_HOVER, &second, 1, NULL));
+    rig_draw(with);
+    /* Its mask, then the picture, the lines and the highlight. */
+    CHECK_EQUAL(gp_renderer_get_stats(with->renderer).elements, 12);
+    CHECK_EQUAL(gp_renderer_get_stats(with->renderer).draw_calls, 4);
+    CHECK(ink_at(with, (gp_vec3){-1.5, 0.1, 0}) > 1.5);
+    rig_destroy(with);
+}
+
+TEST(a_cap_is_drawn_within_any_number_of_shells)
+{
+    static const uint32_t counts[] = {64, 65, 128, 300};
+    static test_solid box;
+    static float positions[300 * 36][3];
+    test_add_box(&box, (gp_vec3){-1, -1, -1}, (gp_vec3){1, 1, 1});
+    gp_material black = unlit(0, 0, 0, 1);
+    for (size_t i = 0; i < 2 * sizeof counts / sizeof *counts; i++) {
+        uint32_t count = counts[i / 2], mixed = i % 2;
+        test_case("%u shells, mixed and mirrored %u", count, mixed);
+        for (uint32_t shell = 0; shell < count; shell++)
+            for (uint32_t at = 0; at < 36; at++)
+                for (int axis = 0; axis < 3; axis++)
+                    positions[mixed ? (at / 3 * count + shell) * 3 + at % 3 : 36 * shell + at]
+                             [axis] = box.positions[at][axis] * (1 + (float)shell / 1024);
+        gp_mat4 place = test_placed(0, 0, 0, mixed ? -1 : 1);
+        rig *with = rig_with_edges(scene_of_materials(
+            (gp_primitive_arrays){.vertex_count = 36 * count, .positions = *positions}, &black,
+            &place, 1));
+        cut(with, (gp_plane){{0, 0, -1}, 0.2}, true);
+        rig_draw(with);
+        CHECK_COLOR(rig_at(with, 0.1, 0.3), 0, 0, 0, 255);
+        CHECK_COLOR(rig_at(with, 1.7, 0.3), 255, 255, 255, 255);
+        CHECK_EQUAL(rig_pick(with, 0.1, 0.3).kind, GP_HIT_CAP);
+        /* From here the ray passes the cut, and goes in at a side. */
+        look_from(with, (gp_vec3){5, 0, 5}, true, (gp_vec3){0, 1, 0});
+        CHECK_EQUAL(rig_pick(with, 1.4, 0.3).kind, GP_HIT_TRIANGLE);
+        rig_destroy(with);
+    }
 }
 
 TEST(the_ground_shadow_fades_with_distance_and_height)

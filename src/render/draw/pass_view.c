@@ -173,7 +173,11 @@ void gpi_pass_view_aim(gpi_device *device, const gpi_pass_view *view, gpi_draw_l
     /* Clipping a vast triangle in floats can move its edges right across a narrowed frustum. The
      * viewport then reaches far beyond the one pixel, so that nothing is clipped near it. */
     bool guarded = is_ids && view->width == 1 && view->height == 1 && spread > WIDEST_SPREAD;
-    if (guarded) GL(Viewport)(-GUARD / 2, -GUARD / 2, GUARD, GUARD);
+    GLint *viewport = device->viewport;
+    viewport[0] = viewport[1] = guarded ? -GUARD / 2 : 0;
+    viewport[2] = guarded ? GUARD : (GLint)view->width;
+    viewport[3] = guarded ? GUARD : (GLint)view->height;
+    if (guarded) GL(Viewport)(viewport[0], viewport[1], GUARD, GUARD);
     project(uniforms, view, depth, is_ids ? -1 : 1, guarded ? GUARD : 1);
     if (!is_ids && uniforms->point_size > (float)gl->point_size)
         device->view_features |= GPI_WITH_POINT_QUADS;

@@ -6,18 +6,21 @@ void gpi_set_tie_step(gpi_device *device, gpi_tie_step step)
     gpi_send_uniforms(device);
 }
 
-/* Only the first writes depth. */
+static gp_status draw_step(gp_renderer *renderer, const gpi_program_key *instead, gpi_tie_step step)
+{
+    gpi_gl *gl = &renderer->device.gl;
+    GL(DepthMask)(step == GPI_TIE_FAR_ENDS || step == GPI_TIE_UNDERLAY);
+    gpi_set_tie_step(&renderer->device, step);
+    GPI_TRY(gpi_queue_draw(&renderer->device, &renderer->queue, instead));
+    GL(DepthMask)(GL_TRUE);
+    return GP_OK;
+}
+
 static gp_status draw_twice(gp_renderer *renderer, const gpi_program_key *instead,
                             gpi_tie_step first, gpi_tie_step second)
 {
-    gpi_gl *gl = &renderer->device.gl;
-    for (int again = 0; again < 2; again++) {
-        GL(DepthMask)(!again);
-        gpi_set_tie_step(&renderer->device, again ? second : first);
-        GPI_TRY(gpi_queue_draw(&renderer->device, &renderer->queue, instead));
-    }
-    GL(DepthMask)(GL_TRUE);
-    return GP_OK;
+    GPI_TRY(draw_step(renderer, instead, first));
+    return draw_step(renderer, instead, second);
 }
 
 gp_status gpi_draw_tied_ids(gp_renderer *renderer, gpi_draw_list *list)
@@ -46,5 +49,14 @@ gp_status gpi_draw_ties(gp_renderer *renderer)
     GPI_TRY(draw_twice(renderer, &winners, GPI_TIE_FAR_ENDS, GPI_TIE_WINNERS));
     GPI_TRY(gpi_framebuffer_use(gl, &renderer->scene_target, shape));
     gpi_bind_clamped(gl, GPI_UNIT_WINNERS, renderer->winners.color.name, GL_NEAREST);
-    return draw_twice(renderer, NULL, GPI_TIE_UNDERLAY, GPI_TIE_TEST);
+    if (shape.samples > 1) return draw_twice(renderer, NULL, GPI_TIE_UNDERLAY, GPI_TIE_TEST);
+
+    /* With one sample the winner covers all, and the underlay needs no colour. */
+    const gpi_program_key depths = {
+        .features = GPI_WITH_TIES | (renderer->device.view_features & GPI_WITH_LOG_DEPTH),
+        .pass = GPI_PASS_MASK};
+    GL(ColorMask)(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    GPI_TRY(draw_step(renderer, &depths, GPI_TIE_UNDERLAY));
+    GL(ColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    return draw_step(renderer, NULL, GPI_TIE_TEST);
 }

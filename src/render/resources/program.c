@@ -19,10 +19,10 @@ typedef struct shader_text {
 #define PASS(name) (1U << GPI_PASS_##name)
 
 enum {
-    PARTS = PASS(SHADE) | PASS(IDS) | PASS(MASK),
-    SCREENS = PASS(PRESENT) | PASS(SHOW_IDS) | PASS(HIGHLIGHT) | PASS(PREFILTER) | PASS(SETTLE) |
-              PASS(FIND_EDGES) | PASS(SMOOTH_EDGES) | PASS(EDGES) | PASS(FIND_SHADOW) |
-              PASS(SHADOW),
+    PARTS = PASS(SHADE) | PASS(IDS) | PASS(MASK) | PASS(COUNT_FACES),
+    SCREENS = PASS(PRESENT) | PASS(SHOW_IDS) | PASS(HIGHLIGHT) | PASS(PREFILTER) |
+              PASS(MARK_INSIDE) | PASS(SETTLE) | PASS(FIND_EDGES) | PASS(SMOOTH_EDGES) |
+              PASS(EDGES) | PASS(FIND_SHADOW) | PASS(SHADOW),
     ALL = PARTS | SCREENS | PASS(OVERLAY),
     VERTEX = 1,
     FRAGMENT = 2,
@@ -32,8 +32,7 @@ enum {
 /* In the order that they are joined. One with features is taken when the key has any of them. */
 static const struct {
     const char *text;
-    uint16_t stages, passes;
-    uint32_t features;
+    uint32_t stages, passes, features;
 } chunks[] = {
     {glsl_frame, BOTH, ALL, 0},
     {glsl_varyings, BOTH, PARTS, 0},
@@ -44,6 +43,8 @@ static const struct {
     {glsl_features, FRAGMENT, PARTS, 0},
     {glsl_coverage, FRAGMENT, PARTS, 0},
     {glsl_cap, FRAGMENT, ALL, GPI_WITH_CAP},
+    {glsl_count_faces, FRAGMENT, PASS(COUNT_FACES), 0},
+    {glsl_mark_inside, FRAGMENT, PASS(MARK_INSIDE), 0},
     {glsl_settle, FRAGMENT, PASS(SETTLE), 0},
     {glsl_ids, FRAGMENT, PASS(IDS), 0},
     {glsl_edge_buffer, FRAGMENT, PASS(IDS) | PASS(FIND_EDGES), GPI_WITH_EDGES},

@@ -24,11 +24,13 @@ typedef enum gpi_pass {
     GPI_PASS_SHADE,
     GPI_PASS_IDS,
     GPI_PASS_MASK,
+    GPI_PASS_COUNT_FACES,
     /* These cover the viewport. */
     GPI_PASS_PRESENT,
     GPI_PASS_SHOW_IDS,
     GPI_PASS_HIGHLIGHT,
     GPI_PASS_PREFILTER,
+    GPI_PASS_MARK_INSIDE,
     GPI_PASS_SETTLE,
     GPI_PASS_FIND_EDGES,
     GPI_PASS_SMOOTH_EDGES,

@@ -41,6 +41,10 @@ vec3 reflected(vec3 normal, float roughness) {
 
 // Occlusion hides less of a narrow lobe seen head on (Lagarde and de Rousiers 2014).
 float specular_occlusion() {
+#ifdef OCCLUSION_UV
     float open = surface.occlusion;
     return clamp(pow(max(surface.NoV + open, 0.0), exp2(-16.0 * surface.roughness - 1.0)) - 1.0 + open, 0.0, 1.0);
+#else
+    return 1.0;
+#endif
 }

@@ -62,7 +62,7 @@ bool is_covered() {
     gl_FragDepth = buffer_depth(depth);
 #endif
 #if defined(TIES) && !defined(IDS)
-    covered = covered && !is_beaten();
+    covered = covered && !(u_tie_step == TEST && is_beaten());
 #endif
 #ifdef SIDES
     covered = covered && (v_flags & (is_front() ? NO_FRONT : NO_BACK)) == 0u;

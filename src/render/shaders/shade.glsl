@@ -49,9 +49,7 @@ vec4 lit_by_environment(vec2 shares) {
     return color;
 }
 
-vec4 shade(vec3 base_color, mat3 frame) {
-    read_surface(base_color, frame);
-    read_extensions();
+vec4 shade() {
     vec2 shares = response(surface.NoV, surface.roughness).xy;
     vec4 color = lit_by_environment(shares);
     vec3 highlights = vec3(0.0);
@@ -102,7 +100,15 @@ void main() {
     o_color.rgb += EMISSION_FACTORS.rgb * EMISSIVE_TEXEL.rgb;
 #endif
 #else
-    o_color = shade(base.rgb, tangent_frame());
+    read_surface(base.rgb, tangent_frame());
+    read_extensions();
+    // That took the last derivative, so light can be spared where it will not be seen.
+    bool is_seen = covered;
+#ifdef TIES
+    if (u_tie_step == UNDERLAY) is_seen = covered && is_beaten();
+#endif
+    o_color = vec4(0.0);
+    if (is_seen) o_color = shade();
 #endif
     // Half floats end at 65504, and a NaN would spread through every blur.
     o_color = min(max(o_color, 0.0), 6e4);

@@ -79,7 +79,7 @@ bool is_beaten() {
     uvec4 winner = texelFetch(u_winners, ivec2(gl_FragCoord.xy), 0);
     vec2 ends = uintBitsToFloat(winner.yz);
     vec3 own = plane_depths();
-    if (u_tie_step != TEST || winner.x == 0u || own.z < ends.x) return false;
+    if (winner.x == 0u || own.z < ends.x) return false;
     // What lies far behind has only samples that the winner does not cover.
     if (own.y > ends.y) return own.y - ends.y < 0.02 * (abs(u_pivot + ends.y) + u_extent);
     uint placement = winner.w / 2u;
