@@ -1,7 +1,5 @@
 #include "accel/screen.h"
 
-typedef double d4 __attribute__((vector_size(32)));
-
 /* Whether a box lies wholly to one side of a plane. */
 GPI_INLINE bool passes_by(const gp_plane *plane, double noise, const gpi_affine *to_world,
                           const gp_box *box)

@@ -7,6 +7,7 @@
 #include "accel/policy.h"
 #include "accel/screen.h"
 
+#include "accel/static_level.h"
 #include "accel/static_traverse.h"
 #include "accel/top_level.h"
 #include "accel/traverse.h"
@@ -254,8 +255,8 @@ void GPI_KERNEL(gpi_search)(gpi_accel *accel, const gpi_ray_query *ray, const gp
         return;
     }
     if (query.may_build) gpi_top_level_ask(accel, 1);
-    if (query.may_build && ray && visitor->visit_posed && accel->static_ask)
-        accel->static_ask(accel, 1);
+    if (gpi_static_is_linked && query.may_build && ray && visitor->visit_posed)
+        gpi_static_ask(accel, 1);
     query.may_refine &= !accel->static_bvh.build;
     if (gpi_static_is_linked && accel->sets[GPI_STATIC].count) search_static(&query);
     if (accel->sets[GPI_DYNAMIC].count) search_tlas(&query, &accel->dynamic, GPI_DYNAMIC);

@@ -60,10 +60,7 @@ struct gpi_accel {
     uint64_t pose_asks;      /* rays since parts last moved */
     uint64_t stale_asks;     /* rays since its styles went stale */
     uint64_t static_price;   /* of a build, in rays; 0 until it is needed */
-    /* NULL where no static BVH is wanted, so that a program without one need not hold its builder.
-     */
-    void (*static_ask)(gpi_accel *accel, uint64_t rays);
-    bool refit_tried; /* since parts last moved */
+    bool refit_tried;        /* since parts last moved */
 
     gpi_work_counts work;
 };

@@ -13,6 +13,14 @@ static void move_to_set(gpi_accel *accel, uint32_t slot, gpi_part_set from, gpi_
         gpi_bitset_add(&accel->sets[to], slot, slot + 1);
 }
 
+static void make_static(gpi_accel *accel, uint32_t slot)
+{
+    move_to_set(accel, slot, GPI_LOOSE, GPI_STATIC);
+    move_to_set(accel, slot, GPI_DYNAMIC, GPI_STATIC);
+    if (gpi_part_follows_time(&accel->scene->parts[slot]))
+        gpi_bitset_add(&accel->sets[GPI_TIMED], slot, slot + 1);
+}
+
 static uint32_t count_outside(const gpi_accel *accel)
 {
     return accel->sets[GPI_LOOSE].count + accel->sets[GPI_DYNAMIC].count;
@@ -39,11 +47,7 @@ static bool begin(gpi_accel *accel)
     accel->static_parts = accel->dynamic;
     accel->dynamic = (gpi_tlas){0};
     gpi_part_set from = accel->static_parts.leaf_count ? GPI_DYNAMIC : GPI_LOOSE;
-    GPI_FOR_MEMBERS (slot, &sets[from], 0, accel->slot_end) {
-        move_to_set(accel, slot, from, GPI_STATIC);
-        if (gpi_part_follows_time(&accel->scene->parts[slot]))
-            gpi_bitset_add(&sets[GPI_TIMED], slot, slot + 1);
-    }
+    GPI_FOR_MEMBERS (slot, &sets[from], 0, accel->slot_end) make_static(accel, slot);
     bool begun = gpi_static_begin(accel);
     if (!begun) gpi_static_discard(accel);
     expel_the_rest(accel);
@@ -84,10 +88,7 @@ static void refit(gpi_accel *accel)
         uint32_t slot = bvh->parts[i].slot;
         if (!bvh->parts[i].is_revived) continue;
         gpi_bitset_remove(&accel->sets[GPI_SWEPT], slot, slot + 1);
-        move_to_set(accel, slot, GPI_LOOSE, GPI_STATIC);
-        move_to_set(accel, slot, GPI_DYNAMIC, GPI_STATIC);
-        if (gpi_part_follows_time(&accel->scene->parts[slot]))
-            gpi_bitset_add(&accel->sets[GPI_TIMED], slot, slot + 1);
+        make_static(accel, slot);
         accel->static_parts_are_stale = true;
     }
     accel->refit_tried = true;
@@ -153,11 +154,6 @@ void gpi_static_ask(gpi_accel *accel, uint64_t rays)
                  (many && rays > refit_price(accel->static_price * GPI_TRIANGLES_A_RAY));
     uint64_t asks = lasts ? accel->static_asks : accel->pose_asks;
     if (asks >= accel->static_price && begin(accel) && many) advance(accel, true);
-}
-
-void gpi_static_enable(gpi_accel *accel)
-{
-    accel->static_ask = gpi_static_ask;
 }
 
 bool gpi_static_finish(gpi_accel *accel)

@@ -4,9 +4,6 @@
 
 #include "accel/state.h"
 
-/* Lets single rays earn it. */
-void gpi_static_enable(gpi_accel *accel);
-
 /* Counts some rays that are about to be cast, and builds if that has been earned: a step for a few
  * rays, and all of it for many. */
 void gpi_static_ask(gpi_accel *accel, uint64_t rays);

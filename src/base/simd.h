@@ -75,6 +75,7 @@ GPI_INLINE void gpi_prefetch(const void *address, size_t size)
 
 typedef float f4 __attribute__((vector_size(16)));
 typedef int32_t i4 __attribute__((vector_size(16)));
+typedef double d4 __attribute__((vector_size(32)));
 
 GPI_INLINE f4 f4_splat(float value)
 {
@@ -243,6 +244,15 @@ GPI_INLINE uint32_t iw_bits(iw mask)
     return i4_bits(mask);
 }
 #endif
+
+GPI_INLINE fw fw_select(iw mask, fw yes, fw no)
+{
+#if defined(GPI_AVX2)
+    return _mm256_blendv_ps(no, yes, (fw)mask);
+#else
+    return f4_select(mask, yes, no);
+#endif
+}
 
 GPI_INLINE fw fw_abs(fw a)
 {

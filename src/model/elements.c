@@ -1,37 +1,8 @@
 #include "model/elements.h"
 
 #include "geometry/components.h"
+#include "geometry/modes.h"
 #include "geometry/scan.h"
-
-static bool needs_unrolling(gp_mode mode)
-{
-    return mode != GP_MODE_POINTS && mode != GP_MODE_LINES && mode != GP_MODE_TRIANGLES;
-}
-
-static uint32_t corners_of(gp_mode mode)
-{
-    return mode >= GP_MODE_TRIANGLES ? 3 : mode >= GP_MODE_LINES ? 2 : 1;
-}
-
-static uint32_t count_elements(gp_mode mode, uint32_t listed)
-{
-    uint32_t corners = corners_of(mode);
-    if (!needs_unrolling(mode)) return listed / corners;
-    if (listed < corners) return 0;
-    return mode == GP_MODE_LINE_LOOP ? listed : listed - corners + 1;
-}
-
-/* The place in the file's list of one corner of an element. */
-static uint32_t listed_place(gp_mode mode, uint32_t listed, uint32_t element, uint32_t corner)
-{
-    switch (mode) {
-    case GP_MODE_LINE_STRIP:
-    case GP_MODE_LINE_LOOP: return element + corner == listed ? 0 : element + corner;
-    case GP_MODE_TRIANGLE_STRIP: return element + (corner && element % 2 ? 3 - corner : corner);
-    case GP_MODE_TRIANGLE_FAN: return corner == 2 ? 0 : element + corner + 1;
-    default: return element * corners_of(mode) + corner;
-    }
-}
 
 /* The accessor whose elements are the file's list of vertices. */
 static const gp_accessor *list_of(const gp_model *model, const gp_primitive *primitive)
@@ -68,14 +39,15 @@ static uint32_t run_length(const vertex_list *list, uint32_t first)
 static uint32_t write_elements(const vertex_list *list, gp_mode mode, uint32_t index_size,
                                uint8_t *to)
 {
-    uint32_t total = 0, corners = corners_of(mode);
+    uint32_t total = 0, corners = gpi_mode_corners(mode);
     for (uint64_t first = 0, length = 0; first < list->accessor->count; first += length + 1) {
         length = run_length(list, (uint32_t)first);
-        uint32_t count = count_elements(mode, (uint32_t)length);
+        uint32_t count = gpi_mode_element_count(mode, (uint32_t)length);
         for (uint32_t element = 0; element < count; element++) {
             for (uint32_t i = 0; i < corners; i++, to += index_size) {
                 uint32_t vertex = listed_vertex(
-                    list, (uint32_t)first + listed_place(mode, (uint32_t)length, element, i));
+                    list,
+                    (uint32_t)first + gpi_mode_listed_place(mode, (uint32_t)length, element, i));
                 memcpy(to, &vertex, index_size); /* little-endian, as glTF is */
             }
         }
@@ -94,7 +66,7 @@ static bool unroll(gpi_model_builder *builder, gpi_geometry *geometry, const gp_
         list.size = gpi_component_size(accessor->component);
         list.restart = UINT32_MAX >> (32 - 8 * list.size);
         list.restarts =
-            needs_unrolling(mode) && (builder->restarts || vertex_count <= list.restart);
+            gpi_mode_needs_unrolling(mode) && (builder->restarts || vertex_count <= list.restart);
     }
     geometry->index_size = list.size == 4 || (!list.size && accessor->count > UINT16_MAX) ? 4 : 2;
     gpi_memo *memo =
@@ -145,17 +117,18 @@ bool gpi_make_elements(gpi_model_builder *builder, gpi_geometry *geometry,
                        const gp_accessor *positions)
 {
     const gp_primitive *primitive = geometry->primitive;
-    geometry->corners = corners_of(primitive->mode);
+    geometry->corners = gpi_mode_corners(primitive->mode);
     if (!positions) return true;
     uint32_t vertex_count = positions->count;
     const gp_accessor *list = list_of(builder->model, primitive);
-    bool indexed = primitive->indices != GP_NONE, unrolled = needs_unrolling(primitive->mode);
+    bool indexed = primitive->indices != GP_NONE,
+         unrolled = gpi_mode_needs_unrolling(primitive->mode);
     uint32_t size = gpi_component_size(list->component);
     if (indexed && (list->width != 1 || list->component == GP_COMPONENT_FLOAT))
         return GPI_MALFORMED(builder, "/indices", "indices must be scalar integers");
     if (!unrolled && list->count % geometry->corners)
         gpi_warn(builder, "", "the primitive ends in an incomplete element, which is left out");
-    geometry->element_count = count_elements(primitive->mode, list->count);
+    geometry->element_count = gpi_mode_element_count(primitive->mode, list->count);
     if (!geometry->element_count) return true;
     if (unrolled || (indexed && (size == 1 || list->stride != size))) {
         if (!unroll(builder, geometry, list, vertex_count)) return false;
@@ -172,10 +145,10 @@ bool gpi_make_elements(gpi_model_builder *builder, gpi_geometry *geometry,
 bool gpi_plan_elements(gpi_model_builder *builder, const gp_primitive *primitive)
 {
     const gp_accessor *list = list_of(builder->model, primitive);
-    if (!list || !needs_unrolling(primitive->mode)) return true;
+    if (!list || !gpi_mode_needs_unrolling(primitive->mode)) return true;
     gpi_memo *memo =
         gpi_builder_memo(builder, GPI_JOB_PLAN, list, (uintptr_t)list, primitive->mode);
     if (!memo || memo->done) return memo;
     memo->done = true;
-    return gpi_plan(builder, (uint64_t)list->count * corners_of(primitive->mode) * 4);
+    return gpi_plan(builder, (uint64_t)list->count * gpi_mode_corners(primitive->mode) * 4);
 }

@@ -112,15 +112,6 @@ GPI_INLINE fw gpi_near_triangle_boxes(const gpi_near_frame *frame,
     return gpi_near_dot(gaps, gaps);
 }
 
-GPI_INLINE fw fw_select(iw mask, fw yes, fw no)
-{
-#if defined(GPI_AVX2)
-    return _mm256_blendv_ps(no, yes, (fw)mask);
-#else
-    return f4_select(mask, yes, no);
-#endif
-}
-
 GPI_INLINE fw fw_sqrt(fw a)
 {
 #if defined(GPI_AVX2)

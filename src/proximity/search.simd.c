@@ -8,6 +8,8 @@
 #include "proximity/search_static.h"
 
 #if defined(GPI_AVX2)
+#include "accel/static_level.h"
+#include "base/linked.h"
 #include "proximity/search_stream.h"
 #endif
 
@@ -309,7 +311,7 @@ static void run(gpi_near_search *search)
     }
     if (work.may_build && !search->is_counted) {
         gpi_top_level_ask(accel, 1);
-        if (accel->static_ask) accel->static_ask(accel, 1);
+        if (gpi_static_is_linked) gpi_static_ask(accel, 1);
         work.may_refine &= !accel->static_bvh.build;
     }
     if (search->walked) gpi_near_static_flush(search->walked);

@@ -16,8 +16,6 @@ enum {
 /* How far a slope may be from the first ray's. */
 #define GPI_PACKET_SPREAD 0.25
 
-typedef __m256d d4;
-
 /* The rays as box tests want them, in the space of the tree or of an instance. Depths count from
  * their origin. */
 typedef struct gpi_packet_space {

@@ -1,7 +1,6 @@
 #include "query/picker.h"
 
 #include "accel/prepare.h"
-#include "accel/static_level.h"
 #include "base/error.h"
 
 gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, gp_error *error)
@@ -22,10 +21,7 @@ gp_picker *gp_picker_create(gp_scene *scene, const gp_picker_options *options, g
                         .isa = isas[chosen.simd],
                         .pool = {.threads = chosen.threads, .allocator = scene->memory.allocator}};
         picker->accel = gpi_accel_create(scene, &picker->memory, chosen.max_tier, picker->isa);
-        if (picker->accel) {
-            gpi_static_enable(picker->accel);
-            return picker;
-        }
+        if (picker->accel) return picker;
     }
     gpi_free(picker);
     gpi_fail_memory(error);

@@ -1,8 +1,6 @@
 #include "scene/deform_all.h"
 
 #if defined(GPI_AVX2)
-typedef double d4 __attribute__((vector_size(32)));
-
 /* The usual skin, with four weights and no morph. Each sum runs in gpi_pose_deform's order. */
 GPI_INLINE void skin(const gpi_pose *pose, uint32_t joint_size, float *positions)
 {
