@@ -3,13 +3,13 @@
 #include "accel/blas_cache.h"
 #include "accel/deformed_cache.h"
 #include "accel/query.h"
+#include "accel/static_level.h"
 #include "accel/top_level.h"
 #include "accel/treelet.h"
+#include "base/linked.h"
 #include "proximity/search_static.h"
 
 #if defined(GPI_AVX2)
-#include "accel/static_level.h"
-#include "base/linked.h"
 #include "proximity/search_stream.h"
 #endif
 
