@@ -267,9 +267,12 @@ static void finish(gp_view *view, outcome *next)
     if (next->file_camera != GP_NONE) {
         gp_view_follow_camera(view, next->camera_placement, next->file_camera, NULL);
     } else {
+        /* The lens may have been a file's camera's, which going home must leave. */
+        double home_fov = view->lens_fov;
         gp_view_set_camera(view, &next->camera, NULL);
         gpi_view_aim(view, next->target);
-        state->fov = view->lens_fov = next->fov;
+        state->fov = next->fov;
+        view->lens_fov = home_fov;
     }
     gp_view_clear_measurement(view);
     gpi_free(view->measurements);

@@ -1,4 +1,5 @@
 // A file's names only ever reach the page through these, as text.
+import type { Item } from 'glpick/viewer';
 
 export function find<T extends Element = HTMLElement>(selector: string): T {
   const element = document.querySelector<T>(selector);
@@ -32,11 +33,19 @@ export function icon(name: string): SVGElement {
   return svg;
 }
 
+/** An eye brings back what is wholly or partly gone, and hides anything else. */
+const shows = (presence: string | null): boolean => presence === 'hidden' || presence === 'mixed';
+
+export function pressEye(items: Item[]): void {
+  viewer[shows(viewer.presenceOf(items)) ? 'unhide' : 'hide'](items);
+  changed();
+}
+
 /** Makes a button show what its parts are, and offer to hide or show them. */
 export function showEye(eye: HTMLElement, presence: string | null, name = ''): void {
   const look = /^(hidden|ghost|mixed)$/.exec(presence ?? '')?.[0] ?? 'shown';
   if (eye.dataset.look !== look) eye.replaceChildren(icon((eye.dataset.look = look)));
-  eye.title = `${look === 'hidden' ? 'Show' : 'Hide'} ${name}`.trim();
+  eye.title = `${shows(presence) ? 'Show' : 'Hide'} ${name}`.trim();
 }
 
 /** What the reader has selected or scrolled in a box stays, unless the text is another. */

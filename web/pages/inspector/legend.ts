@@ -1,7 +1,7 @@
 // The Properties tab: colours, hides and selects parts by the values of one property.
 import type { Catalog, Item, Model, PropertyGroup } from 'glpick/viewer';
 import { currentCatalog, onCatalogChange } from './catalog.js';
-import { changed, find, make, onChange, showEye, viewer } from './dom.js';
+import { changed, find, make, onChange, pressEye, showEye, viewer } from './dom.js';
 import { coverageOf } from './parts.js';
 
 /** The catalog's key for materials. Parts have their colours already, so it paints nothing. */
@@ -62,10 +62,7 @@ function rowOf(model: Model, catalog: Catalog, { value, holders, color }: Proper
     viewer.select(items(), toggles ? 'toggle' : shiftKey ? 'add' : 'replace');
     changed();
   };
-  eye.onclick = () => {
-    viewer[viewer.presenceOf(items()) === 'hidden' ? 'unhide' : 'hide'](items());
-    changed();
-  };
+  eye.onclick = () => pressEye(items());
   return { element: make('li', label, eye), name, items };
 }
 

@@ -1,6 +1,6 @@
 // The node tree. Only the rows in sight exist, so it stays smooth with any number of nodes.
 import type { Item, Model } from 'glpick/viewer';
-import { changed, find, icon, make, onChange, showEye, viewer } from './dom.js';
+import { changed, find, icon, make, onChange, pressEye, showEye, viewer } from './dom.js';
 import { Outline, type Row } from './outline.js';
 import { coverageOf } from './parts.js';
 
@@ -92,10 +92,10 @@ export class Tree {
   }
 
   #select(nodes: number[], mode: 'replace' | 'add' | 'toggle', subtree = false): void {
-    viewer.select(
-      nodes.map((node) => this.itemOf(node, subtree)),
-      mode,
-    );
+    const items = nodes.map((node) => this.itemOf(node, subtree));
+    // A row is marked for one instance or face too, and toggling it then takes that away.
+    if (mode === 'toggle' && this.#selected.has(nodes[0])) viewer.select(items, 'add');
+    viewer.select(items, mode);
     changed();
   }
 
@@ -103,12 +103,6 @@ export class Tree {
   #range(to: number): number[] {
     const from = this.#position < 0 ? to : this.#position;
     return this.#rows.slice(Math.min(from, to), Math.max(from, to) + 1).map(({ node }) => node);
-  }
-
-  #toggleEye(node: number, subtree: boolean): void {
-    const item = this.itemOf(node, subtree);
-    viewer[viewer.presenceOf(item) === 'hidden' ? 'unhide' : 'hide']([item]);
-    changed();
   }
 
   #fold(node: number, open = !this.#outline?.expanded.has(node)): void {
@@ -124,7 +118,7 @@ export class Tree {
     const range = this.#range(this.#rows.indexOf(row));
     const toggles = event.ctrlKey || event.metaKey || viewer.selectAdds;
     this.#current = node;
-    if (target.closest('button')) this.#toggleEye(node, event.altKey);
+    if (target.closest('button')) pressEye([this.itemOf(node, event.altKey)]);
     else if (target.closest('.row > svg:first-child')) this.#fold(node);
     else if (event.detail === 2 && !toggles) viewer.frame();
     else if (event.shiftKey) this.#select(range, 'add');
@@ -173,7 +167,7 @@ export class Tree {
     else if (key === 'Enter') viewer.frame();
     // With several parts selected, H hides them all as it does in the picture.
     else if (isH && !event.ctrlKey && !event.metaKey && isAlone)
-      this.#toggleEye(node, event.altKey);
+      pressEye([this.itemOf(node, event.altKey)]);
     else return false;
     return true;
   }

@@ -152,6 +152,9 @@ test('a part is the same in the picture and the tree, where it is hidden and sho
     ['shown', 'mixed'],
   );
 
+  await row('cubes').getByTitle('Show').click();
+  assert.equal(await row('cubes').getAttribute('data-presence'), 'shown');
+
   // The keys work with the focus on a tab.
   await page.getByRole('tab', { name: 'Selection' }).click();
   for (const key of 'ub') await page.keyboard.press(key);
@@ -159,6 +162,45 @@ test('a part is the same in the picture and the tree, where it is hidden and sho
   await page.evaluate(() => viewer.lookAt([0, -1.5, 9], [0, -1.5, 0]));
   await drag(page, [await at(-1.8, -0.8, 0.5), await at(2.2, -2.2, 0.5)]);
   assert.equal(await page.innerText('#selection-name'), '3 parts');
+
+  // A row is marked for one instance of its node, and for a group above it.
+  await click(0.2, -1.5, 0.5);
+  await row('bed').click({ modifiers: ['Control'] });
+  assert.deepEqual(await selected(), []);
+  await click(1, 0, 0.5);
+  await row('cubes').click();
+  assert.equal(await row('right').getAttribute('aria-selected'), 'true');
+});
+
+test("a cut's height is typed, and a material's parts are hidden from its cap or the legend", async (t) => {
+  const { page, click, row, fact } = await openInspector(t);
+  const plane = () => page.evaluate(() => viewer.picker.section.planes[0]);
+  await page.click('button[data-tool=section]');
+  await page.click('[data-axis="1"]');
+  await page.fill('#section-place input', '0.25');
+  await page.keyboard.press('Enter');
+  near([(await plane()).normal[1], (await plane()).offset], [-1, 0.25]);
+  assert.match(await page.innerText('#hint'), /Caps off/);
+  await page.click('button[data-tool=select]');
+  await click(-1, 0.25, 0);
+  assert.match(await fact('Surface').innerText(), /cap/);
+  await page.click('#with-material');
+  assert.equal(await page.innerText('#selection-name'), '4 parts');
+  await page.click('#ghost');
+  assert.equal(await row('left').getAttribute('data-presence'), 'ghost');
+
+  await page.getByRole('tab', { name: 'Properties' }).click();
+  await page.getByTitle('Hide green').click();
+  assert.equal(await row('left').getAttribute('data-presence'), 'hidden');
+  await page.selectOption('#variant', 'open');
+  await page.getByTitle('Hide air').waitFor();
+  await page.selectOption('#variant', 'Default');
+  await page.getByRole('tab', { name: 'Selection' }).click();
+  await click(1, 0.25, 0);
+  await page.click('#without-caps');
+  assert.equal(await page.evaluate(() => viewer.picker.section.cap), false);
+  await page.click('#section-flip');
+  near([(await plane()).normal[1], (await plane()).offset], [1, -0.25]);
 });
 
 test('the details have exact extras, and follow the variant and the clip', async (t) => {
@@ -189,6 +231,17 @@ test("only cameras that have a place are offered, and Home leaves the file's len
     'front',
   ]);
   await page.selectOption('#camera', 'front');
+  assert.notEqual((await lens())[1], standard[1]);
+  await page.click('#home');
+  assert.deepEqual(await lens(), standard);
+
+  // Nor does a viewpoint that was saved with that lens make it the standard one.
+  await page.selectOption('#camera', 'front');
+  await drag(page, [
+    [450, 250],
+    [470, 250],
+  ]);
+  await page.evaluate(async () => viewer.restoreViewpoint(await viewer.saveViewpoint()));
   assert.notEqual((await lens())[1], standard[1]);
   await page.click('#home');
   assert.deepEqual(await lens(), standard);
@@ -323,6 +376,38 @@ test('properties from a file are shown, searched, coloured and hidden by', async
   assert.equal(await hueAt(page, ...(await at(-1, 0, 0.5))), 'green');
 });
 
+test('properties come with the model or the link, exactly, and a group lends its own', async (t) => {
+  const json =
+    '\ufeff{"cubes": {"Name": "Pair", "Tag": 1234567890123456789, "Fire": 60}, "left": {"Fire": 30}}';
+  files.set('/ifc.json', json);
+  const { page, at, click, opened, row, selected } = await openInspector(
+    t,
+    {},
+    'workshop.gltf&properties=ifc.json',
+  );
+  await row('Pair').waitFor();
+  await click(1, 0, 0.5);
+  assert.equal(await page.innerText('#selection-name'), 'right');
+  assert.match(await page.innerText('#part-properties'), /Tag\s+1234567890123456789/);
+  await page.getByRole('tab', { name: 'Properties' }).click();
+  await page.selectOption('#property', 'Fire');
+  await page.getByTitle('Select 60').click();
+  assert.deepEqual(await selected(), [2]);
+  await page.keyboard.press('Escape');
+  await page.click('#copy-link');
+  await page.waitForURL(/by=Fire/);
+  await page.reload();
+  await opened();
+  await page.locator('#legend span', { hasText: '30' }).waitFor({ state: 'attached' });
+  assert.equal(await hueAt(page, ...(await at(-1, 0, 0.5))), 'red');
+
+  await page.setInputFiles('#files', [
+    { name: 'ifc.json', mimeType: '', buffer: Buffer.from(json.replace('Pair', 'Twins')) },
+    { name: 'room.glb', mimeType: '', buffer: Buffer.from(room().glb()) },
+  ]);
+  await row('Twins').waitFor();
+});
+
 test('hiding a piece of a merged mesh takes only that piece, also after a reload', async (t) => {
   const file = new Gltf();
   const shifted = (x) => cube.positions.map((value, i) => value + (i % 3 ? 0 : x));
@@ -367,8 +452,12 @@ test('features are shown, searched, coloured and hidden by their properties', as
   assert.deepEqual(await elements(), [2, 3]);
   assert.match(
     await page.innerText('#features'),
-    /1 of houses\s+use\s+<b>home\s+key\s+9223372036854775809/i,
+    /Feature 1 of houses\s+use\s+<b>home\s+key\s+9223372036854775809/i,
   );
+  assert.equal(await page.innerText('#selection-name'), 'Feature 1');
+  await page.fill('#search', 'key=3');
+  await page.click('#select-matches');
+  assert.match(await page.innerText('#features'), /Feature 2 of houses\s+use\s+shop/);
   await page.fill('#search', 'use=shop');
   await page.click('#select-matches');
   assert.deepEqual(await elements(), [0, 1, 4, 5]);
@@ -386,4 +475,11 @@ test('features are shown, searched, coloured and hidden by their properties', as
   await page.getByTitle('Show shop').waitFor();
   await click(1, 0, 0);
   assert.deepEqual(await elements(), []);
+
+  // The eyes know what was hidden in the picture too.
+  await page.getByTitle('Show shop').click();
+  await click(0, 0, 0);
+  await page.keyboard.press('h');
+  await page.getByTitle('Show <b>home').waitFor();
+  assert.ok(await page.getByTitle('Hide shop').isVisible());
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { colorAt, frames, hueAt, openPage } from '../support/chromium.js';
+import { colorAt, frames, hueAt, openPage, site } from '../support/chromium.js';
 
 const SMALL = { viewport: { width: 390, height: 640 } };
 
@@ -74,16 +74,35 @@ test('all three methods answer at once, and agree', async (t) => {
   assert.deepEqual(answers, Array(3).fill(answers[2]));
 });
 
-test('each example says so when it cannot start', async (t) => {
-  const page = await openPage(t, '/examples/', { ...SMALL, expected: /WebGL2|ERR_FAILED/ });
+test('each page says so when it cannot start', async (t) => {
+  const page = await openPage(t, '/examples/', {
+    ...SMALL,
+    expected: /WebGL|ERR_FAILED|404|THREE.Clock|error boundary/,
+  });
+  const says = async (address, reason) => {
+    await page.goto(new URL(address, site.url).href);
+    assert.match(await page.getByRole('alert').innerText(), reason, address);
+  };
+  const all = ['cube', 'faces', 'hover', 'methods', 'three', 'react'].map(
+    (name) => `/examples/${name}.html`,
+  );
+  await page.route('**/*.wasm', (route) => route.fulfill({ status: 404 }));
+  for (const address of ['/', all[0], all[5]]) await says(address, /cannot run.*wasm.*404/);
+  await page.unroute('**/*.wasm');
   await page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
-  for (const name of ['cube', 'faces', 'hover', 'methods']) {
-    await page.goto(new URL(`${name}.html`, page.url()).href);
-    assert.match(await page.getByRole('alert').innerText(), /cannot run.*no WebGL2/, name);
-  }
+  for (const address of ['/', ...all]) await says(address, /cannot run.*WebGL.*\w\.$/);
   await page.route('**/viewer.js', (route) => route.abort());
-  await page.reload();
-  assert.match(await page.getByRole('alert').innerText(), /scripts did not load/);
+  await says(all[0], /scripts did not load/);
+});
+
+test('the React example names the knot that is clicked', async (t) => {
+  const { page, says } = await openExample(t, 'react', { expected: /THREE.Clock/ });
+  await says('glpick finds the hits', 'output');
+  const { x, y, width, height } = await page.locator('canvas').boundingBox();
+  // A knot has holes, and turns.
+  for (let i = 0; i < 40 && !/knot/.test(await page.innerText('output')); i++)
+    await page.mouse.click(x + width / 2 + (i % 8) * 3, y + height / 2);
+  assert.match(await page.innerText('output'), /The middle knot, triangle \d+/);
 });
 
 test('the three.js example hovers with glpick and without, and times each', async (t) => {
