@@ -65,7 +65,8 @@ typedef struct gp_feature_options {
     uint64_t reserved[4];
 } gp_feature_options;
 
-/* What some features are made of: instances, elements, or ids in a texture. */
+/* What some features are made of: instances or elements; or their ids, where they cut across
+ * elements, as in a texture. The first call for a set of vertices reads all of it. */
 GP_API gp_status gp_features_find(const gp_scene *scene, const gp_feature_options *options,
                                   gp_highlights *found, gp_error *error);
 
@@ -77,13 +78,19 @@ GP_API gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32
 GP_API void gp_highlights_free(gp_highlights *found);
 
 /* Replaces the base colour factor of features, faces, pieces or whole targets; NULL gives it back.
- * That of elements outranks any override's, and gp_scene_clear_overrides clears it too. */
+ * That of elements outranks any override's, and that of ids outranks both. Painting a primitive by
+ * the ids of one set undoes that by another's. gp_scene_clear_overrides clears it all. */
 GP_API gp_status gp_scene_set_color(gp_scene *scene, const gp_highlight *items, size_t count,
                                     const gp_vec3 *color, gp_error *error);
 
+/* The same for an opacity, as in an override; 1 gives it back. That of elements or ids multiplies
+ * the override's. */
+GP_API gp_status gp_scene_set_opacity(gp_scene *scene, const gp_highlight *items, size_t count,
+                                      double opacity, gp_error *error);
+
 /* Hides, ghosts or shows them, in the pick as in the picture, as gp_view_set_visibility does for a
  * scene that has a view. GP_PRESENCE_INHERIT undoes it. A primitive is divided in one way at a
- * time, here and for colours: by its elements, or by one set in a texture. */
+ * time, by its elements or by the ids of one set, and a call in another way undoes the earlier. */
 GP_API gp_status gp_scene_set_visibility(gp_scene *scene, const gp_highlight *items, size_t count,
                                          gp_presence presence, gp_error *error);
 

@@ -107,7 +107,7 @@ typedef struct gp_highlight {
     gp_target target;
     const uint32_t *elements; /* with a primitive, only these of it; copied */
     size_t element_count;
-    bool has_feature_set; /* `elements` are ids in this set, which lies in a texture */
+    bool has_feature_set; /* `elements` are ids in this set of the primitive's */
     int32_t feature_set;
     uint64_t reserved[1];
 } gp_highlight;

@@ -65,7 +65,7 @@ static bool is_solid(const gpi_resolved_material *look, const gpi_geometry *geom
     const gp_material *material = look->material;
     bool varies = look->alpha || (geometry->colors && geometry->colors->width == 4);
     return (look->flags & all) == all && look->presence == GP_PRESENCE_SHOWN &&
-           look->opacity == 1 && !look->elements &&
+           look->opacity == 1 && !look->elements && !look->fades &&
            (material->alpha_mode == GP_ALPHA_OPAQUE ||
             (material->alpha_mode == GP_ALPHA_MASK && !varies &&
              material->base_color[3] >= material->alpha_cutoff));

@@ -10,7 +10,8 @@ enum { NORMALS, COLORS, UVS, IDS, ACCESSOR_COUNT, SKIN = ACCESSOR_COUNT, MORPHS,
 struct gpi_caller_attributes {
     gp_accessor accessors[ACCESSOR_COUNT]; /* with NULL data where there is none */
     const gp_accessor *uv_sets[1];
-    gpi_features features;
+    gpi_features *features; /* of the ids; one block for all updates, since scenes point at it */
+    bool ids_by_element;
     void *blocks[BLOCK_COUNT]; /* the skin's starts with its sets, the morphs' with its targets */
     uint32_t set_count, joint_limit, target_count;
 };
@@ -61,7 +62,11 @@ static gp_status set_ids(conversion *work, const gp_geometry_streams *streams)
     bool by_element = streams->element_ids.data;
     if (by_element && streams->vertex_ids.data)
         return GPI_FAIL_ARGUMENT(work->error, "ids are given by vertex or by element, not both");
-    if (by_element || streams->vertex_ids.data) work->made->features.by_element = by_element;
+    if (!by_element && !streams->vertex_ids.data) return GP_OK;
+    gpi_caller_attributes *made = work->made;
+    made->ids_by_element = by_element;
+    if (!made->features) made->features = GPI_NEW_ZEROED(work->memory, gpi_features, 1);
+    if (!made->features) return gpi_fail_memory(work->error);
     return set_attribute(work, IDS, by_element ? &streams->element_ids : &streams->vertex_ids,
                          (gpi_stream_rule){"ids", GPI_INTEGERS, 1, 1, 1},
                          by_element ? work->sizes.element_count : work->sizes.vertex_count);
@@ -174,7 +179,7 @@ static gp_status check_kept(const gpi_caller_attributes *old, const gp_geometry_
         streams->joints.data,  streams->targets};
     for (int i = 0; old && i < BLOCK_COUNT; i++) {
         bool held = i < ACCESSOR_COUNT ? old->accessors[i].data : old->blocks[i];
-        bool fits = i == IDS && old->features.by_element
+        bool fits = i == IDS && old->ids_by_element
                         ? old->accessors[IDS].count >= sizes.element_count
                         : !sizes.recounted;
         if (held && !given[i] && !fits)
@@ -196,7 +201,7 @@ gp_status gpi_attributes_prepare(gpi_memory *memory, const gpi_caller_attributes
         return GP_OK;
     *made = GPI_NEW(memory, gpi_caller_attributes, 1);
     if (!*made) return gpi_fail_memory(error);
-    **made = old ? *old : (gpi_caller_attributes){.features.null_id = UINT64_MAX};
+    **made = old ? *old : (gpi_caller_attributes){0};
 
     conversion work = {memory, sizes, borrow, *made, error};
     uint32_t count = sizes.vertex_count;
@@ -222,8 +227,12 @@ void gpi_attributes_apply(gpi_caller_attributes *attributes, gpi_geometry *geome
     attributes->uv_sets[0] = held[UVS];
     geometry->uvs = attributes->uv_sets;
     geometry->uv_count = held[UVS] != NULL;
-    attributes->features.ids = held[IDS];
-    geometry->features = &attributes->features;
+    if (held[IDS])
+        *attributes->features = (gpi_features){.ids = held[IDS],
+                                               .by_element = attributes->ids_by_element,
+                                               .null_id = UINT64_MAX,
+                                               .index = attributes->features->index};
+    geometry->features = attributes->features;
     geometry->feature_set_count = held[IDS] != NULL;
     geometry->influences = attributes->blocks[SKIN];
     geometry->influence_count = attributes->set_count;
@@ -236,5 +245,9 @@ void gpi_attributes_free(gpi_caller_attributes *attributes, const gpi_caller_att
 {
     for (int i = 0; attributes && i < BLOCK_COUNT; i++)
         if (!kept || kept->blocks[i] != attributes->blocks[i]) gpi_free(attributes->blocks[i]);
+    if (attributes && attributes->features && (!kept || kept->features != attributes->features)) {
+        gpi_free(attributes->features->index);
+        gpi_free(attributes->features);
+    }
     gpi_free(attributes);
 }

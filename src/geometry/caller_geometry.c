@@ -127,6 +127,10 @@ static void apply_range(gp_geometry *geometry, const element_list *whole)
 static void announce(gp_geometry *geometry, bool reshaped)
 {
     gpi_geometry *base = &geometry->base;
+    if (base->feature_set_count) {
+        gpi_free(base->features->index);
+        ((gpi_features *)base->features)->index = NULL;
+    }
     if (reshaped) {
         base->bounds = gpi_stream_bounds(base->positions, base->first_vertex, base->vertex_end);
         base->position_revision++;

@@ -35,7 +35,8 @@ typedef struct gpi_features {
     gp_texture_use texture;
     const gp_pixels *pixels; /* of the texture; their `rgba` is NULL when it cannot be read */
     uint8_t channels[4], channel_count;
-    uint64_t null_id; /* UINT64_MAX when every id names a feature */
+    uint64_t null_id;                /* UINT64_MAX when every id names a feature */
+    struct gpi_feature_index *index; /* NULL until it is asked for: see model/feature_index.h */
 } gpi_features;
 
 typedef struct gpi_geometry {

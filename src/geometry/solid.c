@@ -12,19 +12,34 @@ enum {
 };
 
 typedef struct shell {
-    uint64_t border;    /* the sum of a hash that changes sign with the direction */
-    uint64_t odd_edges; /* the exclusive or of one that does not */
-    double volume;      /* six times over */
-    gp_vec3 area;       /* the sum of the triangles' normals, twice over */
-    double surface;     /* the sum of those normals' absolute components */
-    uint32_t closings;  /* how often the triangles so far were closed */
+    gpi_edge_hashes border;
+    double volume;     /* six times over */
+    gp_vec3 area;      /* the sum of the triangles' normals, twice over */
+    double surface;    /* the sum of those normals' absolute components */
+    uint32_t closings; /* how often the triangles so far were closed */
 } shell;
 
 /* Both hashes are zero for an edge of no length, and neither cancels along a loop. */
-static void add_edge(shell *found, uint64_t from, uint64_t to)
+void gpi_hash_edges(gpi_edge_hashes *border, const gpi_geometry *geometry, uint32_t element,
+                    double size)
 {
-    found->border += from * (to >> 32 | 1) - to * (from >> 32 | 1);
-    found->odd_edges ^= (from ^ to) * ((from + to) >> 8 | 1);
+    uint32_t vertices[3];
+    uint64_t keys[3];
+    gpi_geometry_element(geometry, element, vertices);
+    for (int i = 0; i < 3; i++) keys[i] = gpi_weld_key(geometry, vertices[i], size);
+    for (int i = 0; i < 3; i++) {
+        uint64_t from = keys[i], to = keys[(i + 1) % 3];
+        border->sum += from * (to >> 32 | 1) - to * (from >> 32 | 1);
+        border->odd_edges ^= (from ^ to) * ((from + to) >> 8 | 1);
+    }
+}
+
+gp_box gpi_mesh_bounds(gpi_mesh_geometries mesh)
+{
+    gp_box bounds = gpi_box_empty();
+    for (uint32_t i = 0; i < mesh.count; i++)
+        if (mesh.items[i].element_count) bounds = gpi_box_union(bounds, mesh.items[i].bounds);
+    return bounds;
 }
 
 static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
@@ -34,20 +49,17 @@ static shell survey(const gpi_geometry *geometry, gp_box mesh_bounds)
     gp_vec3 center = gpi_box_center(mesh_bounds);
     for (uint32_t element = geometry->first_element; element < geometry->element_count; element++) {
         uint32_t vertices[3];
-        uint64_t keys[3];
         gp_vec3 corners[3];
         gpi_geometry_element(geometry, element, vertices);
-        for (int i = 0; i < 3; i++) {
-            keys[i] = gpi_weld_key(geometry, vertices[i], size);
+        for (int i = 0; i < 3; i++)
             corners[i] = gpi_sub(gpi_stream_vec3(geometry->positions, vertices[i]), center);
-        }
-        for (int i = 0; i < 3; i++) add_edge(&found, keys[i], keys[(i + 1) % 3]);
+        gpi_hash_edges(&found.border, geometry, element, size);
         found.volume += gpi_dot(corners[0], gpi_cross(corners[1], corners[2]));
         gp_vec3 normal =
             gpi_cross(gpi_sub(corners[1], corners[0]), gpi_sub(corners[2], corners[0]));
         found.area = gpi_add(found.area, normal);
         found.surface += fabs(normal.x) + fabs(normal.y) + fabs(normal.z);
-        found.closings += !found.odd_edges;
+        found.closings += !found.border.odd_edges;
     }
     if (geometry->clockwise) found.volume = -found.volume;
     return found;
@@ -131,12 +143,12 @@ static void close_junctions(const gpi_geometry *geometries, uint32_t count, gp_b
     double size = gpi_weld_size(mesh_bounds);
     double gap =
         0x1p-20 * size * gpi_max(gpi_largest(mesh_bounds.min), gpi_largest(mesh_bounds.max));
-    if (!whole->odd_edges) return;
+    if (!whole->border.odd_edges) return;
     if (gpi_largest(whole->area) <= gap && closes_one_way(geometries, count, mesh_bounds, gap)) {
-        if (fabs(whole->volume) > gap * size) whole->odd_edges = whole->border = 0;
+        if (fabs(whole->volume) > gap * size) whole->border.odd_edges = whole->border.sum = 0;
     } else if (closes_either_way(geometries, count, size)) {
-        whole->odd_edges = 0;
-        whole->border = 1;
+        whole->border.odd_edges = 0;
+        whole->border.sum = 1;
     }
 }
 
@@ -145,8 +157,8 @@ enum { KNOWN = 4, BY_PARITY = 8, LAYERED = 16 };
 
 static uint8_t judge(shell whole, gpi_solid solid, gp_box mesh_bounds)
 {
-    if (whole.odd_edges) return KNOWN;
-    if (whole.border) return KNOWN | BY_PARITY | solid;
+    if (whole.border.odd_edges) return KNOWN;
+    if (whole.border.sum) return KNOWN | BY_PARITY | solid;
     if (!(whole.volume > 0)) return KNOWN;
     /* Shells whose triangles are mixed together show by having many times the box's surface. */
     gp_vec3 half = gpi_box_half(mesh_bounds);
@@ -157,17 +169,18 @@ static uint8_t judge(shell whole, gpi_solid solid, gp_box mesh_bounds)
 /* Each answer is stored only when it is final. */
 static void classify(gpi_geometry *geometries, uint32_t count)
 {
-    gp_box bounds = gpi_box_empty();
-    for (uint32_t i = 0; i < count; i++)
-        if (geometries[i].element_count) bounds = gpi_box_union(bounds, geometries[i].bounds);
+    gp_box bounds = gpi_mesh_bounds((gpi_mesh_geometries){geometries, count});
     shell rest = {0};
     for (uint32_t i = 0; i < count; i++) {
         shell own = geometries[i].corners == 3 ? survey(&geometries[i], bounds) : (shell){0};
         close_junctions(&geometries[i], 1, bounds, &own);
-        if (own.odd_edges)
-            rest = (shell){rest.border + own.border,   rest.odd_edges ^ own.odd_edges,
-                           rest.volume + own.volume,   gpi_add(rest.area, own.area),
-                           rest.surface + own.surface, rest.closings + own.closings};
+        if (own.border.odd_edges)
+            rest = (shell){
+                {rest.border.sum + own.border.sum, rest.border.odd_edges ^ own.border.odd_edges},
+                rest.volume + own.volume,
+                gpi_add(rest.area, own.area),
+                rest.surface + own.surface,
+                rest.closings + own.closings};
         else
             __atomic_store_n(&geometries[i].solid, judge(own, GPI_SOLID_ALONE, bounds),
                              __ATOMIC_RELAXED);

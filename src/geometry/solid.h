@@ -13,6 +13,17 @@ typedef enum gpi_solid {
     GPI_SOLID_JOINED /* with the other parts of its object that give this answer */
 } gpi_solid;
 
+/* Hashes of some triangles' edges, which cancel out where those close. */
+typedef struct gpi_edge_hashes {
+    uint64_t sum;       /* of one that changes sign with the direction */
+    uint64_t odd_edges; /* the exclusive or of one that does not */
+} gpi_edge_hashes;
+
+/* `size` is the gpi_weld_size of the mesh's bounds. */
+void gpi_hash_edges(gpi_edge_hashes *border, const gpi_geometry *geometry, uint32_t element,
+                    double size);
+gp_box gpi_mesh_bounds(gpi_mesh_geometries mesh);
+
 /* Never allocates. */
 gpi_solid gpi_geometry_solid(const gpi_geometry *geometry, gpi_mesh_geometries mesh);
 

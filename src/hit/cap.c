@@ -126,6 +126,7 @@ typedef struct search {
     gpi_surface surface;
     gpi_rounding rounding;
     bool can_hit, by_parity;
+    const gpi_cap_gaps *gaps;
     solid_count *current;
     solid_count alone, joined[JOINED_AT_ONCE];
     uint32_t joined_count;
@@ -195,6 +196,7 @@ static bool enter(gpi_visitor *visitor, const gpi_posed_part *posed)
                     !gpi_cap_is_open(&work->surface.part_filter.resolved);
     if ((!work->can_hit && alone) || !may_hold_entry(work)) return false;
     work->by_parity = gpi_solid_is_by_parity(posed->part);
+    work->gaps = gpi_part_gaps(posed->part);
     gpi_rounding_init(&work->rounding, &posed->pose, work->filter->view.origin);
     if (alone) open_count(work, &work->alone, 0);
     work->current = alone ? &work->alone : find_joined(work, gpi_solid_id_of(posed).object);
@@ -206,6 +208,7 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
     search *work = (search *)visitor;
     const gpi_surface *surface = &work->surface;
     for (uint32_t i = 0; i < count; i++) {
+        if (gpi_is_gap(work->gaps, elements[i])) continue;
         gp_vec3 local[3];
         gpi_view_triangle triangle;
         gpi_crossing crossing;

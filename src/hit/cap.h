@@ -3,6 +3,7 @@
 #define GPI_HIT_CAP_H
 
 #include "hit/intersect.h"
+#include "scene/solids.h"
 
 /* Whether a ray enters what the section keeps at a point inside a solid. The intersection is then
  * that of the innermost solid, and no triangle that the filter accepts lies before it. Call it for

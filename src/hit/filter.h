@@ -43,7 +43,7 @@ typedef struct gpi_part_filter {
     bool blocks;
     bool double_sided, back_only; /* the second counts only without the first */
     /* Where `tests_alpha`, a point is hit when gpi_alpha_at is at least `least_alpha`, and its
-     * element is not hidden. */
+     * element or feature is neither hidden nor too faint. */
     bool tests_alpha;
     double least_alpha;
 } gpi_part_filter;

@@ -106,7 +106,11 @@ void gpi_hit_fill_surface(const gpi_intersection *intersection, gp_hit *hit)
     hit->material_name = hit->material == GP_NONE ? model->default_material.name
                                                   : model->materials[hit->material].name;
     if (intersection->kind != GP_HIT_CAP) describe_surface_point(intersection, hit);
-    else hit->has_feature_id = gpi_part_feature(intersection->part, 0, NULL, &hit->feature_id);
+    else
+        hit->has_feature_id = gpi_part_feature(
+            intersection->part, 0,
+            &(gpi_spot){intersection->part->geometry, .element = intersection->element},
+            &hit->feature_id);
 }
 
 void gpi_hit_fill(const gpi_hit_filter *filter, const gpi_intersection *intersection, gp_hit *hit)

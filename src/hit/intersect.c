@@ -2,6 +2,7 @@
 
 #include "hit/alpha.h"
 #include "scene/features.h"
+#include "scene/paint.h"
 
 bool gpi_surface_init(gpi_surface *surface, const gpi_hit_filter *filter,
                       const gpi_posed_part *posed)
@@ -80,23 +81,35 @@ bool gpi_intersect_triangle(const gpi_surface *surface, const gpi_sheared_ray *r
     return true;
 }
 
+/* What a part that is divided by this set, or with NULL by elements, goes by at a point. */
+static uint32_t key_at(const gpi_surface *surface, const gpi_intersection *intersection,
+                       const gpi_features *set)
+{
+    const gpi_pose *pose = &surface->posed->pose;
+    gpi_spot spot = {pose->geometry, pose->weights, intersection->element, intersection->weights};
+    return set ? (uint32_t)gpi_stored_id_at(surface->posed->placement->model, set, &spot)
+               : spot.element;
+}
+
 bool gpi_surface_is_solid_at(const gpi_surface *surface, const gpi_intersection *intersection)
 {
     const gpi_part_filter *part_filter = &surface->part_filter;
     const gpi_resolved_material *resolved = &part_filter->resolved;
     if (!part_filter->tests_alpha) return true;
     if (resolved->elements) {
-        const gpi_pose *pose = &surface->posed->pose;
-        const gpi_features *set = resolved->elements->set;
-        gpi_spot spot = {pose->geometry, pose->weights, intersection->element,
-                         intersection->weights};
-        uint32_t index = set ? gpi_visibility_index(
-                                   resolved->elements,
-                                   gpi_texture_feature(intersection->placement->model, set, &spot))
-                             : spot.element;
-        gp_presence own = gpi_element_presence(resolved->elements, index, resolved->overridden);
-        if (surface->filter->geometric ? own == GP_PRESENCE_HIDDEN : own != resolved->presence)
+        gp_presence own = gpi_key_presence(resolved->elements,
+                                           key_at(surface, intersection, resolved->elements->set),
+                                           resolved->overridden);
+        if (surface->filter->geometric ? own == GP_PRESENCE_HIDDEN
+                                       : own != resolved->presence && !(surface->filter->as_drawn &&
+                                                                        own == GP_PRESENCE_PASSIVE))
             return false;
+    }
+    for (int by_ids = 0; resolved->fades && !surface->filter->geometric && by_ids < 2; by_ids++) {
+        const gpi_paint *paint = gpi_fading_of(surface->posed->part, by_ids);
+        float opacity =
+            paint ? gpi_paint_opacity(paint, key_at(surface, intersection, paint->set)) : 1;
+        if (opacity < 1 && opacity < (float)surface->filter->blend_threshold) return false;
     }
     return gpi_alpha_at(intersection->placement->model, &surface->posed->pose, resolved,
                         intersection->element, intersection->weights) >= part_filter->least_alpha;

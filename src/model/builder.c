@@ -361,6 +361,8 @@ void gp_model_release(gp_model *model)
     for (uint32_t i = 0; model->geometries && i < model->geometry_count; i++) {
         gpi_topology_free(model->geometries[i].topology);
         gpi_free(model->geometries[i].boundary);
+        for (uint32_t set = 0; set < model->geometries[i].feature_set_count; set++)
+            gpi_free(model->geometries[i].features[set].index);
     }
     arena_free(&model->arena);
     gpi_free(model->document.text);

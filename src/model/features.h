@@ -4,7 +4,8 @@
 
 #include "model/model.h"
 
-/* A place on an element. `morph_weights` may be NULL. */
+/* A place on an element. `morph_weights` may be NULL. With NULL `weights` it is all of the element,
+ * which has an id only where its vertices agree. */
 typedef struct gpi_spot {
     const gpi_geometry *geometry;
     const double *morph_weights;
@@ -12,7 +13,7 @@ typedef struct gpi_spot {
     const double *weights;
 } gpi_spot;
 
-/* An element as a whole has the id at its centre, which for an attribute is its first vertex's. */
+/* Among vertices that differ, an element's centre has the id of its first. */
 #define GPI_CENTER ((const double[3]){1.0 / 3, 1.0 / 3, 1.0 / 3})
 
 /* The sets of a node's instances, which are numbered on from those of each of its primitives. */
@@ -26,10 +27,20 @@ bool gpi_feature_at(const gp_model *model, const gpi_features *set, const gpi_sp
                     uint32_t *id);
 bool gpi_instance_feature(const gpi_features *set, int32_t instance, uint32_t *id);
 
-/* What a texture holds, the null id too. Texels count along the rows. */
+/* The rest give what is stored: the null id too, and -1 for a number that can be no id. */
+static inline bool gpi_is_feature(const gpi_features *set, int64_t stored)
+{
+    return stored >= 0 && (uint64_t)stored != set->null_id;
+}
+
+/* That of the nearest texel, or of the nearest vertex. */
+int64_t gpi_stored_id_at(const gp_model *model, const gpi_features *set, const gpi_spot *spot);
+
+/* Texels count along the rows. */
 uint32_t gpi_texel_feature(const gpi_features *set, size_t texel);
 
-/* The same at a spot. */
-uint32_t gpi_texture_feature(const gp_model *model, const gpi_features *set, const gpi_spot *spot);
+/* For a set that is in no texture: the id of each of an element's vertices. */
+void gpi_corner_ids(const gp_model *model, const gpi_features *set, const gpi_geometry *geometry,
+                    uint32_t element, int64_t ids[3]);
 
 #endif

@@ -1,41 +1,25 @@
-/* Selection by rectangle and lasso. */
+#include "raster/region.h"
+
 #include "accel/prepare.h"
 #include "base/error.h"
 #include "base/sort.h"
-#include "raster/region_find.h"
-
-#include <glpick/region.h>
+#include "raster/region_features.h"
 
 #define COORDINATE_LIMIT 1e9
-
-/* Makes a part the region's surface. False when it cannot be selected. */
-static bool take_part(gpi_region *region, gpi_placement *placement, const gpi_part *part,
-                      gpi_posed_part *posed)
-{
-    posed->placement = placement;
-    posed->part = part;
-    gpi_part_pose(placement, part, &posed->pose);
-    return gpi_sampling_radius(&region->sampling, posed->pose.geometry) >= 0 &&
-           gpi_surface_init(&region->surface, &region->sampling.filter, posed) &&
-           !region->surface.part_filter.blocks;
-}
 
 static bool holds_object(gpi_region *region, gpi_placement *placement, const gpi_part *member)
 {
     const gpi_part *part = member, *end = placement->parts + placement->part_count;
     while (part > placement->parts && part[-1].object == member->object) part--;
-    for (; part < end && part->object == member->object; part++) {
-        gpi_posed_part posed;
-        if (take_part(region, placement, part, &posed) && !gpi_region_holds_surface(region))
+    for (; part < end && part->object == member->object; part++)
+        if (gpi_region_take_part(region, placement, part) && !gpi_region_holds_surface(region))
             return false;
-    }
     return true;
 }
 
 /* Leaves one key for each thing that is selected, and returns how many items they make. */
 static size_t weed_keys(gpi_region *region, bool inside)
 {
-    gpi_posed_part posed = {0};
     uint64_t last = UINT64_MAX, *keys = region->keys;
     size_t count = 0, items = 0;
     for (size_t i = 0; i < region->key_count; i++) {
@@ -45,10 +29,8 @@ static size_t weed_keys(gpi_region *region, bool inside)
         if (thing == last) continue;
         last = thing;
         if (inside && region->elements) {
-            if (part != posed.part && !take_part(region, entry->placement, part, &posed)) {
-                posed.part = NULL;
+            if (part != region->posed.part && !gpi_region_take_part(region, entry->placement, part))
                 continue;
-            }
             if (!gpi_region_holds_element(region, (uint32_t)keys[i])) continue;
         } else if (inside && !holds_object(region, entry->placement, part)) {
             continue;
@@ -109,16 +91,18 @@ static gp_status find(gpi_region *region, const gp_region_options *options, gp_s
             gpi_accel_release(picker->accel, held);
         }
     }
+    bool by_features = region->add_sample;
+    if (by_features && options->inside) gpi_region_keep_held_features(region);
     if (region->out_of_memory ||
         !gpi_sort_keys(&picker->memory, region->keys, region->key_count, 0) ||
-        !write_selection(region, weed_keys(region, options->inside), selection))
+        !write_selection(region, weed_keys(region, options->inside && !by_features), selection))
         return gpi_fail_memory(error);
     return GP_OK;
 }
 
 static gp_status select_outline(gp_picker *picker, const gp_camera *camera, const gp_vec2 *points,
                                 uint32_t count, bool is_rectangle, const gp_region_options *options,
-                                gp_selection *selection, gp_error *error)
+                                int32_t feature_set, gp_selection *selection, gp_error *error)
 {
     if (!selection) return GPI_FAIL_ARGUMENT(error, "there is no selection to fill");
     for (uint32_t i = 0; i < count; i++)
@@ -127,6 +111,7 @@ static gp_status select_outline(gp_picker *picker, const gp_camera *camera, cons
                                      points[i].x, points[i].y, COORDINATE_LIMIT);
     gp_region_options given = options ? *options : (gp_region_options){0};
     gpi_region region = {.elements = given.elements};
+    if (feature_set != GP_NONE) gpi_region_take_features(&region, feature_set);
     GPI_TRY(gpi_sampling_begin(&region.sampling, picker, camera, given.pick, given.point_size,
                                given.line_width, error));
     bool ready = gpi_outline_init(&region.outline, &picker->memory, points, count, is_rectangle);
@@ -143,8 +128,8 @@ gp_status gp_select_rect(gp_picker *picker, const gp_camera *camera, gp_vec2 cor
                          gp_selection *selection, gp_error *error)
 {
     const gp_vec2 points[] = {corner, {opposite.x, corner.y}, opposite, {corner.x, opposite.y}};
-    return select_outline(picker, camera, points, GPI_COUNT_OF(points), true, options, selection,
-                          error);
+    return select_outline(picker, camera, points, GPI_COUNT_OF(points), true, options, GP_NONE,
+                          selection, error);
 }
 
 gp_status gp_select_lasso(gp_picker *picker, const gp_camera *camera, const gp_vec2 *points,
@@ -155,8 +140,22 @@ gp_status gp_select_lasso(gp_picker *picker, const gp_camera *camera, const gp_v
     if (count > GPI_OUTLINE_LIMIT)
         return gpi_fail(error, GP_ERROR_LIMIT, NULL, "a lasso may have at most %d points",
                         GPI_OUTLINE_LIMIT);
-    return select_outline(picker, camera, points, (uint32_t)count, false, options, selection,
-                          error);
+    return select_outline(picker, camera, points, (uint32_t)count, false, options, GP_NONE,
+                          selection, error);
+}
+
+gp_status gpi_select_feature_ids(gp_picker *picker, const gp_camera *camera, const gp_vec2 *points,
+                                 size_t count, const gp_region_options *options, int32_t set,
+                                 gp_selection *selection, gp_error *error)
+{
+    if (count != 2)
+        return select_outline(picker, camera, points,
+                              count < GPI_OUTLINE_LIMIT ? (uint32_t)count : GPI_OUTLINE_LIMIT,
+                              false, options, set, selection, error);
+    const gp_vec2 corners[] = {
+        points[0], {points[1].x, points[0].y}, points[1], {points[0].x, points[1].y}};
+    return select_outline(picker, camera, corners, GPI_COUNT_OF(corners), true, options, set,
+                          selection, error);
 }
 
 void gp_selection_free(gp_selection *selection)

@@ -3,13 +3,26 @@
 #include "hit/tie.h"
 #include "raster/tile.h"
 
-static void add_key(gpi_region *region, uint64_t key)
+void gpi_region_add_key(gpi_region *region, uint64_t key)
 {
     if (!region->elements) key = key >> 32 << 32;
     if (region->key_count > 0 && region->keys[region->key_count - 1] == key) return;
     if (GPI_RESERVE(&region->sampling.picker->memory, region->keys, region->key_count + 1))
         region->keys[region->key_count++] = key;
     else region->out_of_memory = true;
+}
+
+bool gpi_region_take_part(gpi_region *region, gpi_placement *placement, const gpi_part *part)
+{
+    gpi_posed_part *posed = &region->posed;
+    posed->placement = placement;
+    posed->part = part;
+    gpi_part_pose(placement, part, &posed->pose);
+    if (gpi_sampling_radius(&region->sampling, posed->pose.geometry) < 0 ||
+        !gpi_surface_init(&region->surface, &region->sampling.filter, posed) ||
+        region->surface.part_filter.blocks)
+        posed->part = NULL;
+    return posed->part;
 }
 
 /* The pixels that the region's bounds reach into. */
@@ -28,10 +41,12 @@ static void add_cells(gpi_region *region, const gpi_tile *tile)
     for (int32_t y = 0; tile->hit_count > 0 && y < tile->raster.height; y++) {
         for (int32_t x = 0; x < tile->raster.width; x++) {
             const uint64_t *key = &tile->keys[gpi_tile_at(x, y)];
+            if (*key == GPI_NO_KEY) continue;
+            if (region->add_sample)
+                region->add_sample(region, *key, (gp_vec2){tile->first.x + x, tile->first.y + y});
             /* Most samples repeat the one above. */
-            if (*key != GPI_NO_KEY &&
-                (y == 0 || (*key ^ key[-GPI_TILE_STRIDE]) >> (region->elements ? 0 : 32)))
-                add_key(region, *key);
+            else if (y == 0 || (*key ^ key[-GPI_TILE_STRIDE]) >> (region->elements ? 0 : 32))
+                gpi_region_add_key(region, *key);
         }
     }
 }
@@ -166,13 +181,33 @@ static bool holds_pixels(const gpi_region *region, const gp_vec2 *pixels, uint32
                                              surface_radius(region), &witness) == GPI_WITHIN;
 }
 
+static bool holds_kept(const gpi_region *region, gpi_polygon *polygon)
+{
+    gp_vec2 pixels[GPI_POLYGON_CAPACITY];
+    return !clip_to_bounds(region, polygon) &&
+           holds_pixels(region, pixels, project(region, polygon, pixels));
+}
+
 bool gpi_region_holds_element(const gpi_region *region, uint32_t element)
 {
     gpi_polygon polygon;
-    if (!kept_polygon(region, element, &polygon)) return true;
-    gp_vec2 pixels[GPI_POLYGON_CAPACITY];
-    return !clip_to_bounds(region, &polygon) &&
-           holds_pixels(region, pixels, project(region, &polygon, pixels));
+    return !kept_polygon(region, element, &polygon) || holds_kept(region, &polygon);
+}
+
+bool gpi_region_holds_polygon(const gpi_region *region, gpi_polygon *polygon)
+{
+    gpi_polygon_clip(polygon, region->planes, region->plane_count);
+    return polygon->count == 0 || holds_kept(region, polygon);
+}
+
+bool gpi_region_touches_polygon(const gpi_region *region, gpi_polygon *polygon)
+{
+    gpi_polygon_clip(polygon, region->planes, region->plane_count);
+    clip_to_bounds(region, polygon);
+    gp_vec2 pixels[GPI_POLYGON_CAPACITY], witness;
+    uint32_t count = project(region, polygon, pixels);
+    return count > 0 &&
+           gpi_outline_overlap(&region->outline, pixels, count, surface_radius(region), &witness);
 }
 
 static bool holds_box(const gpi_region *region, gp_box box)
@@ -278,9 +313,11 @@ static bool visit(gpi_visitor *visitor, const uint32_t *elements, uint32_t count
     const gpi_posed_part *posed = region->surface.posed;
     for (uint32_t i = 0; i < count; i++) {
         if (!touches(region, elements[i])) continue;
-        add_key(region,
-                gpi_part_ids_key(&region->sampling.part_ids, posed->placement, posed->part) |
-                    elements[i]);
+        if (region->add_element) region->add_element(region, elements[i]);
+        else
+            gpi_region_add_key(region, gpi_part_ids_key(&region->sampling.part_ids,
+                                                        posed->placement, posed->part) |
+                                           elements[i]);
         if (!region->elements) return false;
     }
     return true;

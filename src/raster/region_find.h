@@ -18,12 +18,24 @@ typedef struct gpi_region {
     size_t key_count;
     bool out_of_memory;
 
-    gpi_surface surface; /* the part at hand */
+    /* Where not NULL, these add the keys: see region_features.h. */
+    void (*add_sample)(struct gpi_region *region, uint64_t key, gp_vec2 pixel);
+    void (*add_element)(struct gpi_region *region, uint32_t element);
+    int32_t feature_set;
+    uint64_t texels; /* that have been walked */
+
+    gpi_surface surface;  /* the part at hand */
+    gpi_posed_part posed; /* its own, after gpi_region_take_part */
     gp_plane planes[GPI_CLIP_PLANES];
     uint32_t plane_count;
     bool met_blocker;
     double *blockers; /* the least back at each pixel of the bounds; NULL for none */
 } gpi_region;
+
+void gpi_region_add_key(gpi_region *region, uint64_t key);
+
+/* Makes a part the region's surface. False when it cannot be selected. */
+bool gpi_region_take_part(gpi_region *region, gpi_placement *placement, const gpi_part *part);
 
 /* Each adds what touches the outline, perhaps repeatedly: what is seen at its samples, or all. */
 void gpi_region_find_visible(gpi_region *region);
@@ -32,5 +44,9 @@ void gpi_region_find_through(gpi_region *region);
 /* Whether nothing that clipping leaves of an element of `surface`, or of all of it, is outside. */
 bool gpi_region_holds_element(const gpi_region *region, uint32_t element);
 bool gpi_region_holds_surface(const gpi_region *region);
+
+/* For some of `surface`, in view space. Both clip it. */
+bool gpi_region_touches_polygon(const gpi_region *region, gpi_polygon *polygon);
+bool gpi_region_holds_polygon(const gpi_region *region, gpi_polygon *polygon);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct cut_part {
     gpi_solid_id solid;
     double farthest;   /* of the solid's box */
     size_t first, end; /* in `elements` */
+    const gpi_cap_gaps *gaps;
     bool can_hit, blocks;
 } cut_part;
 
@@ -157,6 +158,7 @@ static bool collect_part(gpi_visitor *visitor, const gpi_posed_part *posed)
                    .farthest = gpi_min(farthest, INFINITY),
                    .first = caps->element_count,
                    .end = caps->element_count,
+                   .gaps = gpi_part_gaps(posed->part),
                    .can_hit = can_hit,
                    .blocks = can_hit && caps->surface.part_filter.blocks};
     return true;
@@ -167,8 +169,10 @@ static bool collect_elements(gpi_visitor *visitor, const uint32_t *elements, uin
     gpi_tile_caps *caps = CAPS_OF(visitor, visitor);
     caps->out_of_memory |= !GPI_RESERVE(caps->memory, caps->elements, caps->element_count + count);
     if (caps->out_of_memory) return false;
-    memcpy(caps->elements + caps->element_count, elements, count * sizeof *elements);
-    caps->parts[caps->part_count - 1].end = caps->element_count += count;
+    cut_part *part = &caps->parts[caps->part_count - 1];
+    for (uint32_t i = 0; i < count; i++)
+        if (!gpi_is_gap(part->gaps, elements[i])) caps->elements[part->end++] = elements[i];
+    caps->element_count = part->end;
     return true;
 }
 

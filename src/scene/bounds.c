@@ -1,6 +1,6 @@
 /* The bounds of what is drawn, over the vertices in use. */
 #include "base/error.h"
-#include "scene/material_state.h"
+#include "scene/feature_bounds.h"
 #include "scene/placement.h"
 #include "scene/pose.h"
 
@@ -95,6 +95,12 @@ static void add_part(survey *state, gpi_placement *placement, const gpi_part *pa
     gpi_part_pose(placement, part, &pose);
     gp_box local = gpi_pose_bounds(&pose), loose = gpi_affine_box(&pose.to_world, local);
     if (gpi_box_is_empty(local) || box_holds(state->box, loose)) return;
+    if (look.elements && state->work <= WORK_LIMIT &&
+        gpi_visibility_presences(placement, part, look.overridden) >> GP_PRESENCE_HIDDEN & 1) {
+        state->box = gpi_box_with_unhidden(state->box, part, &look);
+        state->work += pose.geometry->element_count;
+        return;
+    }
     bool whole = uses_whole_range(state, pose.geometry);
     if (whole && pose.posed.data && keeps_axes(&pose.to_world))
         state->box = with_finite(with_finite(state->box, &pose.to_world, local.min), &pose.to_world,

@@ -22,11 +22,12 @@ bool gpi_part_feature(const gpi_part *part, int32_t set, const gpi_spot *spot, u
     return spot && gpi_feature_at(part->placement->model, found, spot, id);
 }
 
-const gpi_features *gpi_item_texture(const gpi_part *part, const gp_highlight *item)
+const gpi_features *gpi_item_set(const gpi_part *part, const gp_highlight *item)
 {
     if (!item->has_feature_set || !item->element_count) return NULL;
-    const gpi_features *set = gpi_part_feature_set(part, item->feature_set);
-    return set && set->texture.has_texture && !set->is_faulty ? set : NULL;
+    if ((uint32_t)item->feature_set >= part->geometry->feature_set_count) return NULL;
+    const gpi_features *set = &part->geometry->features[item->feature_set];
+    return set->is_faulty ? NULL : set;
 }
 
 gp_status gpi_check_item(const gp_scene *scene, const gp_highlight *item, gp_error *error)
@@ -40,23 +41,14 @@ gp_status gpi_check_item(const gp_scene *scene, const gp_highlight *item, gp_err
     gpi_target_parts parts = gpi_target_parts_of(placement, target);
     const gpi_part *part = gpi_target_next(&parts);
     if (item->has_feature_set)
-        return part && gpi_item_texture(part, item)
+        return part && gpi_item_set(part, item)
                    ? GP_OK
-                   : GPI_FAIL_ARGUMENT(error, "the primitive has no feature set %d in a texture",
+                   : GPI_FAIL_ARGUMENT(error, "the primitive has no feature set %d",
                                        item->feature_set);
     for (size_t i = 0; i < item->element_count; i++)
         if (!part || item->elements[i] >= part->geometry->element_count)
             return GPI_FAIL_ARGUMENT(error, "there is no element %u", item->elements[i]);
     return GP_OK;
-}
-
-gp_status gpi_check_division(const gpi_features *set, const gpi_part *part,
-                             const gp_highlight *item, gp_error *error)
-{
-    if (set == gpi_item_texture(part, item)) return GP_OK;
-    return gpi_fail(error, GP_ERROR_UNSUPPORTED, NULL,
-                    "primitive %d of node %d is divided by %s already: undo that first",
-                    part->primitive, part->node, set ? "a set in a texture" : "its elements");
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -73,4 +65,14 @@ size_t gpi_sort_ids(uint32_t *ids, size_t count)
     for (size_t i = 0; i < count; i++)
         if (!kept || ids[kept - 1] != ids[i]) ids[kept++] = ids[i];
     return kept;
+}
+
+size_t gpi_seek_id(const uint32_t *ids, size_t from, size_t count, uint32_t id)
+{
+    while (from < count) {
+        size_t middle = from + (count - from) / 2;
+        if (ids[middle] < id) from = middle + 1;
+        else count = middle;
+    }
+    return from;
 }

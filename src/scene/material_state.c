@@ -4,6 +4,7 @@
 #include "scene/animation.h"
 #include "scene/material_fields.h"
 #include "scene/override.h"
+#include "scene/paint.h"
 
 uint32_t gpi_node_own_flags(const gpi_placement *placement, int32_t node)
 {
@@ -133,26 +134,24 @@ static void take_fields(merge *state, const gpi_layer *layer)
 }
 
 /* The parts that share a narrowest patch and a material share every wider layer, and so the result.
- */
+ * Only an instance's layer can differ below a primitive's, and then it has a result of its own. */
 static void apply_patch(const gpi_placement *placement, const gpi_part *part,
                         const gpi_patch *patch, gpi_resolved_material *look)
 {
-    gpi_patched *found = gpi_table_get(&patch->results, gpi_material_key(look->material_index));
+    int32_t apart = gpi_instance_apart(placement, part, patch);
+    gpi_patched *found =
+        gpi_table_get(&patch->results, gpi_result_key(look->material_index, apart));
     if (!found) return;
     if (found->stamp != placement->look_revision) {
         *found = (gpi_patched){placement->look_revision, .material.name = look->material->name};
         merge state = {&found->material, UINT64_MAX};
         const gp_model *model = placement->model;
         int32_t node = part->node, primitive = part->primitive;
-        const gpi_layer *of_primitive =
-            layer_at(placement, gpi_part_key(model, node, GP_NONE, primitive));
         take_fields(&state,
                     layer_at(placement, gpi_part_key(model, node, part->instance, primitive)));
-        take_fields(&state, of_primitive);
-        /* But for this one, which differs among the instances of a primitive. */
-        if (!of_primitive || of_primitive->patch != patch)
-            take_fields(&state,
-                        layer_at(placement, gpi_part_key(model, node, part->instance, GP_NONE)));
+        take_fields(&state, layer_at(placement, gpi_part_key(model, node, GP_NONE, primitive)));
+        take_fields(&state,
+                    layer_at(placement, gpi_part_key(model, node, part->instance, GP_NONE)));
         take_fields(&state, layer_at(placement, gpi_node_key(node, true)));
         for (; node != GP_NONE; node = placement->nodes[node].parent)
             take_fields(&state, layer_at(placement, gpi_node_key(node, false)));
@@ -210,6 +209,8 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
     if (placement->overrides.count) apply_overrides(placement, part, look);
     look->overridden = look->presence;
     if (placement->visibility) apply_visibility(placement, part, look);
+    look->fades =
+        placement->paints.count && (gpi_fading_of(part, false) || gpi_fading_of(part, true));
     /* KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume. */
     bool both = look->material->double_sided && !(look->material->thickness > 0);
     look->sides = both ? GP_SIDES_BOTH : GP_SIDES_FRONT;

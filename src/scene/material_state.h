@@ -24,6 +24,7 @@ typedef struct gpi_resolved_material {
      * and each has the one that gpi_element_presence makes of `overridden`. */
     const gpi_element_visibility *elements;
     gp_presence overridden;
+    bool fades; /* some of it has an opacity of its own: see paint.h */
 } gpi_resolved_material;
 
 void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,

@@ -123,12 +123,13 @@ static gp_status require_alpha(gpi_memory *memory, const gpi_placement *placemen
 }
 
 static gp_status add_result(gpi_memory *memory, const gpi_placement *placement, gpi_patch *patch,
-                            int32_t index, gp_error *error)
+                            int32_t index, int32_t instance, gp_error *error)
 {
     const gp_model *model = placement->model;
-    if (gpi_table_get(&patch->results, gpi_material_key(index))) return GP_OK;
+    uint64_t key = gpi_result_key(index, instance);
+    if (gpi_table_get(&patch->results, key)) return GP_OK;
     gpi_patched *result = GPI_NEW_ZEROED(memory, gpi_patched, 1);
-    if (!result || !gpi_table_set(memory, &patch->results, gpi_material_key(index), result)) {
+    if (!result || !gpi_table_set(memory, &patch->results, key, result)) {
         gpi_free(result);
         return gpi_fail_memory(error);
     }
@@ -139,19 +140,46 @@ static gp_status add_result(gpi_memory *memory, const gpi_placement *placement, 
     return require_alpha(memory, placement, &result->material, error);
 }
 
+static gp_status add_part_results(gpi_memory *memory, const gpi_part *part, gpi_patch *patch,
+                                  int32_t instance, gp_error *error)
+{
+    const gpi_placement *placement = part->placement;
+    const gp_primitive *primitive = part->geometry->primitive;
+    const int32_t *variants = primitive ? primitive->variant_materials : NULL;
+    GPI_TRY(add_result(memory, placement, patch, part->material, instance, error));
+    for (uint32_t i = 0; variants && i < placement->model->counts[GP_KIND_VARIANT]; i++)
+        GPI_TRY(add_result(memory, placement, patch, variants[i], instance, error));
+    return GP_OK;
+}
+
+/* For where a new layer of a primitive meets one of an instance, or the other way round. */
+static gp_status add_crossing(gpi_memory *memory, const gpi_part *part, const gp_target *target,
+                              record *added, gp_error *error)
+{
+    if (part->instance == GP_NONE || target->has_instance == target->has_primitive) return GP_OK;
+    const gpi_placement *placement = part->placement;
+    record *other = gpi_table_get(&placement->overrides,
+                                  gpi_part_key(placement->model, part->node,
+                                               target->has_instance ? GP_NONE : part->instance,
+                                               target->has_instance ? part->primitive : GP_NONE));
+    record *over = target->has_primitive ? added : other, *under = over == added ? other : added;
+    if (!other || !over->layer.patch || !under->patch.values) return GP_OK;
+    return add_part_results(memory, part, &over->patch, part->instance, error);
+}
+
 /* Makes room for every material that the target can have, so that a pick never allocates. */
 static gp_status add_results(gpi_memory *memory, gpi_placement *placement, const gp_target *target,
-                             gpi_patch *patch, gp_error *error)
+                             record *added, gp_error *error)
 {
-    placement->has_patches = true;
-    if (target->has_material) return add_result(memory, placement, patch, target->material, error);
+    gpi_patch *patch = added->layer.patch ? &added->patch : NULL;
+    placement->has_patches |= patch != NULL;
+    if (!patch && !target->has_instance) return GP_OK;
+    if (patch && target->has_material)
+        return add_result(memory, placement, patch, target->material, GP_NONE, error);
     gpi_target_parts parts = gpi_target_parts_of(placement, target);
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
-        const gp_primitive *primitive = part->geometry->primitive;
-        const int32_t *variants = primitive ? primitive->variant_materials : NULL;
-        GPI_TRY(add_result(memory, placement, patch, part->material, error));
-        for (uint32_t i = 0; variants && i < placement->model->counts[GP_KIND_VARIANT]; i++)
-            GPI_TRY(add_result(memory, placement, patch, variants[i], error));
+        if (patch) GPI_TRY(add_part_results(memory, part, patch, GP_NONE, error));
+        GPI_TRY(add_crossing(memory, part, target, added, error));
     }
     return GP_OK;
 }
@@ -184,7 +212,7 @@ static gp_status fill_and_store(gpi_memory *memory, gpi_placement *placement,
                                 const gp_target *target, record *copy, gp_error *error)
 {
     const gp_model *model = placement->model;
-    if (copy->layer.patch) GPI_TRY(add_results(memory, placement, target, &copy->patch, error));
+    if (copy->patch.values) GPI_TRY(add_results(memory, placement, target, copy, error));
     if (copy->layer.material) {
         GPI_TRY(require_alpha(memory, placement, copy->layer.material, error));
         copy->layer.alpha = gpi_known_alpha(placement, copy->layer.material);

@@ -16,7 +16,7 @@ typedef struct gpi_patched {
 typedef struct gpi_patch {
     const gp_material *values;
     uint64_t fields;
-    gpi_table results; /* gpi_patched by gpi_material_key, made when it is set and filled lazily */
+    gpi_table results; /* gpi_patched by gpi_result_key, made when it is set and filled lazily */
 } gpi_patch;
 
 /* The fields that one or several overrides set; zero for those that they leave alone. */
@@ -47,6 +47,27 @@ static inline uint64_t gpi_part_key(const gp_model *model, int32_t node, int32_t
 {
     uint64_t row = (uint64_t)model->meshes[model->nodes[node].mesh].primitive_count + 1;
     return gpi_node_key(node, true) + (uint64_t)(instance + 1) * row + (uint64_t)(primitive + 1);
+}
+
+static inline uint64_t gpi_result_key(int32_t material, int32_t instance)
+{
+    return (uint64_t)(instance + 1) << 32 | gpi_material_key(material);
+}
+
+/* The part's instance, where a patch is its primitive's and lies over a material or a patch of that
+ * instance's. Else GP_NONE. */
+static inline int32_t gpi_instance_apart(const gpi_placement *placement, const gpi_part *part,
+                                         const gpi_patch *patch)
+{
+    if (part->instance == GP_NONE) return GP_NONE;
+    const gp_model *model = placement->model;
+    const gpi_table *all = &placement->overrides;
+    const gpi_layer *own =
+        gpi_table_get(all, gpi_part_key(model, part->node, part->instance, GP_NONE));
+    if (!own || !(own->patch || own->material)) return GP_NONE;
+    const gpi_layer *over =
+        gpi_table_get(all, gpi_part_key(model, part->node, GP_NONE, part->primitive));
+    return over && over->patch == patch ? part->instance : GP_NONE;
 }
 
 /* The image that a material's alpha is read from, in its texture's owner, or GP_NONE. */

@@ -214,6 +214,7 @@ void gpi_placement_destroy(gp_scene *scene, gpi_placement *placement)
     gpi_free(placement->animated);
     gpi_free(placement->locals);
     gpi_paints_free(placement);
+    gpi_cap_gaps_free(placement);
     gpi_node_properties_free(placement->properties);
     gpi_free(placement);
 }

@@ -1,4 +1,4 @@
-/* The colour and the visibility of features, faces and pieces. */
+/* The colour, the opacity and the visibility of features, faces and pieces. */
 #include "base/error.h"
 #include "scene/features.h"
 #include "scene/paint.h"
@@ -16,58 +16,95 @@ static gp_status check_items(const gp_scene *scene, const gp_highlight *items, s
     return GP_OK;
 }
 
-/* One shader reads one texture of ids, for both colour and visibility. */
-static gp_status check_textures(const gp_scene *scene, const gp_highlight *item, bool is_color,
-                                gp_error *error)
+/* Changes the opacity, or else the colour, which NULL gives back. */
+typedef struct stroke {
+    const double *opacity;
+    const gp_vec3 *color;
+} stroke;
+
+static const gpi_paint_run unpainted = {.color = {GPI_OWN_COLOR}, .opacity = 1};
+
+static bool looks_alike(const gpi_paint_run *a, const gpi_paint_run *b)
 {
-    gpi_placement *placement = gpi_scene_find(scene, item->target.placement);
-    gpi_target_parts parts = gpi_target_parts_of(placement, &item->target);
-    for (const gpi_part *part; item->element_count && (part = gpi_target_next(&parts));) {
-        const gpi_paint *paint = gpi_paint_of(part);
-        const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
-        if (paint && (is_color || (paint->set && item->has_feature_set)))
-            GPI_TRY(gpi_check_division(paint->set, part, item, error));
-        if (split && split->set && item->has_feature_set)
-            GPI_TRY(gpi_check_division(split->set, part, item, error));
-    }
-    return GP_OK;
+    return a->color[0] == b->color[0] && a->color[1] == b->color[1] && a->color[2] == b->color[2] &&
+           a->opacity == b->opacity;
 }
 
-/* `keys` ascend. Without a colour they are taken out. */
+static void add_run(gpi_paint *paint, gpi_paint_run run, uint64_t first, uint64_t last)
+{
+    if (first > last || looks_alike(&run, &unpainted)) return;
+    gpi_paint_run *before = paint->count ? &paint->runs[paint->count - 1] : NULL;
+    run.first = (uint32_t)first;
+    run.last = (uint32_t)last;
+    paint->fades |= run.opacity < 1;
+    if (before && before->last + 1 == run.first && looks_alike(before, &run))
+        before->last = run.last;
+    else paint->runs[paint->count++] = run;
+}
+
+static gpi_paint_run with_stroke(gpi_paint_run run, stroke change)
+{
+    const gp_vec3 *color = change.color;
+    if (change.opacity) run.opacity = (float)*change.opacity;
+    else if (!color) memcpy(run.color, unpainted.color, sizeof run.color);
+    else
+        memcpy(run.color, (float[]){(float)color->x, (float)color->y, (float)color->z},
+               sizeof run.color);
+    return run;
+}
+
+/* `keys` ascend. */
+static void merge_runs(const gpi_paint *old, const uint32_t *keys, size_t count, stroke change,
+                       gpi_paint *made)
+{
+    size_t next = 0, known = old ? old->count : 0;
+    uint64_t done = 0; /* all below it is in `made` */
+    for (size_t i = 0; i <= count; i++) {
+        uint64_t key = i < count ? keys[i] : UINT64_MAX;
+        gpi_paint_run under = unpainted;
+        for (; next < known && old->runs[next].first <= key; next++) {
+            const gpi_paint_run *run = &old->runs[next];
+            uint64_t first = run->first > done ? run->first : done;
+            if (first < key) add_run(made, *run, first, run->last < key ? run->last : key - 1);
+            if (run->last < key) continue;
+            under = *run;
+            break;
+        }
+        if (i < count) add_run(made, with_stroke(under, change), key, key);
+        done = key + 1;
+    }
+}
+
+/* Paint by the ids of one set replaces that by another's. */
 static bool paint_part(gpi_memory *memory, const gpi_part *part, const gpi_features *set,
-                       const uint32_t *keys, size_t count, const gp_vec3 *color)
+                       const uint32_t *keys, size_t count, stroke change)
 {
     gpi_placement *placement = part->placement;
-    const gpi_paint *old = gpi_paint_of(part);
-    size_t known = old ? old->count : 0;
-    gpi_paint *made = gpi_alloc(memory, 1 + known + count, sizeof(gpi_paint_entry));
-    _Static_assert(sizeof *made <= sizeof(gpi_paint_entry), "the head takes one entry's room");
+    const gpi_paint *old = gpi_paint_of(part, set != NULL);
+    const gpi_paint *kept = old && old->set == set ? old : NULL;
+    if (old && !kept && !change.color && !(change.opacity && *change.opacity < 1)) return true;
+    if (change.opacity && !gpi_cap_gaps_reserve(memory, part)) return false;
+    /* Each run of keys may end one old run and start another, and alternate with those it covers.
+     */
+    size_t most = kept ? 2 * kept->count + 1 : 1;
+    for (size_t i = 0; i < count; i++) most += i && keys[i] == keys[i - 1] + 1 ? 0 : 2;
+    _Static_assert(sizeof(gpi_paint) <= sizeof(gpi_paint_run), "the head takes one run's room");
+    gpi_paint *made = gpi_alloc(memory, most, sizeof(gpi_paint_run));
     if (!made) return false;
     *made = (gpi_paint){.set = set};
-    for (size_t i = 0, j = 0; i < known || j < count;) {
-        if (j == count || (i < known && old->entries[i].key < keys[j])) {
-            made->entries[made->count++] = old->entries[i++];
-            continue;
-        }
-        i += i < known && old->entries[i].key == keys[j];
-        if (color)
-            made->entries[made->count++] =
-                (gpi_paint_entry){keys[j], {(float)color->x, (float)color->y, (float)color->z}};
-        j++;
-    }
-    uint64_t index = (uint64_t)(part - placement->parts);
+    merge_runs(kept, keys, count, change, made);
+    uint64_t key = gpi_paint_key(part, set != NULL);
     bool is_empty = !made->count;
-    bool fits = is_empty || gpi_table_set(memory, &placement->paints, index, made);
-    if (is_empty && old) gpi_table_remove(&placement->paints, index);
+    bool fits = is_empty || gpi_table_set(memory, &placement->paints, key, made);
+    if (is_empty && old) gpi_table_remove(&placement->paints, key);
     if (is_empty || !fits) gpi_free(made);
     if (fits) gpi_free(old);
     return fits;
 }
 
-static gp_status color_elements(gp_scene *scene, const gp_highlight *item, const gp_vec3 *color,
+static gp_status paint_elements(gp_scene *scene, const gp_highlight *item, stroke change,
                                 gp_error *error)
 {
-    GPI_TRY(check_textures(scene, item, true, error));
     gpi_placement *placement = gpi_scene_find(scene, item->target.placement);
     uint32_t *keys = GPI_NEW(&scene->memory, uint32_t, item->element_count);
     if (!keys) return gpi_fail_memory(error);
@@ -76,33 +113,51 @@ static gp_status color_elements(gp_scene *scene, const gp_highlight *item, const
     gpi_target_parts parts = gpi_target_parts_of(placement, &item->target);
     bool fits = true;
     for (const gpi_part *part; fits && (part = gpi_target_next(&parts));)
-        fits = paint_part(&scene->memory, part, gpi_item_texture(part, item), keys, count, color);
+        fits = paint_part(&scene->memory, part, gpi_item_set(part, item), keys, count, change);
     gpi_free(keys);
     gpi_placement_restyle(scene, placement);
     return fits ? GP_OK : gpi_fail_memory(error);
 }
 
-static gp_status color_target(gp_scene *scene, const gp_target *target, const gp_vec3 *color,
+static gp_status paint_target(gp_scene *scene, const gp_target *target, stroke change,
                               gp_error *error)
 {
     gp_override value;
     GPI_TRY(gp_scene_get_override(scene, target, &value, error));
-    value.has_color = color != NULL;
-    if (color) memcpy(value.color, color, sizeof value.color);
+    if (change.opacity) {
+        value.has_opacity = true;
+        value.opacity = *change.opacity;
+    } else {
+        value.has_color = change.color != NULL;
+        if (change.color) memcpy(value.color, change.color, sizeof value.color);
+    }
     return gp_scene_set_override(scene, target, &value, error);
+}
+
+static gp_status paint(gp_scene *scene, const gp_highlight *items, size_t count, stroke change,
+                       gp_error *error)
+{
+    GPI_TRY(check_items(scene, items, count, error));
+    for (const gp_highlight *item = items; count--; item++)
+        GPI_TRY(item->element_count ? paint_elements(scene, item, change, error)
+                                    : paint_target(scene, &item->target, change, error));
+    return GP_OK;
 }
 
 gp_status gp_scene_set_color(gp_scene *scene, const gp_highlight *items, size_t count,
                              const gp_vec3 *color, gp_error *error)
 {
-    GPI_TRY(check_items(scene, items, count, error));
     if (color && !(gpi_is_finite(*color) && color->x >= 0 && color->y >= 0 && color->z >= 0))
         return GPI_FAIL_ARGUMENT(error, "a colour must be finite and not negative");
-    for (size_t i = 0; i < count; i++) GPI_TRY(check_textures(scene, &items[i], true, error));
-    for (const gp_highlight *item = items; count--; item++)
-        GPI_TRY(item->element_count ? color_elements(scene, item, color, error)
-                                    : color_target(scene, &item->target, color, error));
-    return GP_OK;
+    return paint(scene, items, count, (stroke){.color = color}, error);
+}
+
+gp_status gp_scene_set_opacity(gp_scene *scene, const gp_highlight *items, size_t count,
+                               double opacity, gp_error *error)
+{
+    if (!(opacity >= 0 && opacity <= 1))
+        return GPI_FAIL_ARGUMENT(error, "an opacity must be from 0 to 1");
+    return paint(scene, items, count, (stroke){.opacity = &opacity}, error);
 }
 
 gp_status gp_scene_set_visibility(gp_scene *scene, const gp_highlight *items, size_t count,
@@ -112,10 +167,8 @@ gp_status gp_scene_set_visibility(gp_scene *scene, const gp_highlight *items, si
     if ((uint32_t)presence > GP_PRESENCE_BLOCKING)
         return GPI_FAIL_ARGUMENT(error, "%d is not a gp_presence", (int)presence);
     gp_status status = GP_OK;
-    for (size_t i = 0; status == GP_OK && i < count; i++) {
-        status = check_textures(scene, &items[i], false, error);
-        if (status == GP_OK) status = gpi_visibility_prepare(scene, &items[i], error);
-    }
+    for (size_t i = 0; status == GP_OK && i < count; i++)
+        status = gpi_visibility_prepare(scene, &items[i], error);
     /* Settling joins a part's bytes again, so it waits for the last edit. */
     for (int settles = status != GP_OK; settles < 2; settles++) {
         for (size_t i = 0; i < count; i++) {

@@ -128,6 +128,7 @@ struct gpi_placement {
     uint8_t *visibility;          /* by part, see visibility.h; NULL until a view hides something */
     gpi_table element_visibility; /* by part */
     gpi_table paints;             /* by part, see paint.h */
+    gpi_table cap_gaps;           /* by part, see solids.h */
     struct gpi_node_properties *properties; /* or NULL */
     gpi_affine transform;
     gpi_palette *palettes; /* by skin */
@@ -237,23 +238,6 @@ static inline gpi_mesh_geometries gpi_part_mesh(const gpi_part *part)
 {
     return (gpi_mesh_geometries){part->geometry - part->primitive,
                                  part->placement->model->meshes[part->mesh].primitive_count};
-}
-
-static inline gpi_solid gpi_part_solid(const gpi_part *part)
-{
-    /* An object that lacks some of its elements is not closed. */
-    const gpi_placement *placement = part->placement;
-    const gpi_table *split = &placement->element_visibility;
-    for (size_t i = 0; split->count && i < split->capacity; i++)
-        if (split->slots[i].value && split->slots[i].key < placement->part_count &&
-            placement->parts[split->slots[i].key].object == part->object)
-            return GPI_SOLID_NONE;
-    return gpi_geometry_solid(part->geometry, gpi_part_mesh(part));
-}
-
-static inline bool gpi_solid_is_by_parity(const gpi_part *part)
-{
-    return gpi_geometry_is_by_parity(part->geometry, gpi_part_mesh(part));
 }
 
 /* The model that holds a texture, for a material of `own`. */

@@ -2,10 +2,14 @@
 
 #include "scene/material_state.h"
 #include "scene/pose.h"
+#include "scene/solids.h"
 
 static void settle(const gp_scene *scene, gpi_placement *placement)
 {
     if (placement->pose_revision > scene->settled_revision) gpi_placement_settle_pose(placement);
+    for (uint32_t i = 0;
+         scene->section.cap && placement->cap_gaps.count && i < placement->part_count; i++)
+        gpi_part_solid(&placement->parts[i]);
     if (placement->look_revision <= scene->settled_revision) return;
     const uint32_t *counts = placement->model->counts;
     for (int32_t i = 0; i < (int32_t)counts[GP_KIND_NODE]; i++) gpi_node_flags(placement, i);

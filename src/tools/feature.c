@@ -1,6 +1,7 @@
 #include "tools/feature.h"
 
 #include "base/error.h"
+#include "model/feature_index.h"
 #include "scene/features.h"
 #include "scene/pose.h"
 #include "scene/target.h"
@@ -27,10 +28,11 @@ static bool feature_of(const gpi_part *part, const gp_hit *hit, int32_t set, gp_
     if (!source) return false;
     gpi_pose pose;
     gpi_part_pose(part->placement, part, &pose);
-    gpi_spot spot = {part->geometry, pose.weights, hit->element, hit->barycentric};
+    gpi_spot spot = {part->geometry, pose.weights, hit->element,
+                     hit->kind == GP_HIT_CAP ? NULL : hit->barycentric};
     *feature = (gp_feature){
         .set = set, .table = source->has_table ? source->table : GP_NONE, .label = source->label};
-    return gpi_part_feature(part, set, hit->kind == GP_HIT_CAP ? NULL : &spot, &feature->id);
+    return gpi_part_feature(part, set, &spot, &feature->id);
 }
 
 bool gpi_hit_feature(const gp_scene *scene, const gp_hit *hit, int32_t set, gp_feature *feature)
@@ -56,7 +58,9 @@ size_t gp_hit_features(const gp_scene *scene, const gp_hit *hit, gp_feature *fea
 typedef struct search {
     gpi_memory memory;
     const gp_feature_options *options;
-    gpi_table wanted; /* by id */
+    uint32_t *ids; /* the options', ascending */
+    size_t id_count;
+    uint32_t *runs; /* the first elements of those that are found in one set */
     gp_highlight *items;
     uint32_t *elements;
     size_t item_count, element_count;
@@ -76,9 +80,40 @@ static bool add_item(search *work, gp_highlight item)
     return true;
 }
 
+static bool add_run(search *work, const gpi_part *part, const gpi_features *source, uint32_t first)
+{
+    const gp_model *model = part->placement->model;
+    gpi_spot spot = {part->geometry, .element = first};
+    for (int64_t id = gpi_stored_id_at(model, source, &spot);
+         spot.element < part->geometry->element_count &&
+         gpi_stored_id_at(model, source, &spot) == id;
+         spot.element++)
+        if (!add_element(work, spot.element)) return false;
+    return true;
+}
+
+/* Adds the elements that have the ids, or for a mixed set those of the ids that it has. */
+static bool search_index(search *work, const gpi_part *part, const gpi_features *source,
+                         const gpi_feature_index *index)
+{
+    size_t run_count = 0;
+    for (size_t i = 0, k = 0; i < work->id_count && k < index->count;) {
+        uint32_t id = (uint32_t)(index->keys[k] >> 32);
+        if (id < work->ids[i]) k = gpi_feature_index_seek(index, k, work->ids[i]);
+        else if (id > work->ids[i]) i = gpi_seek_id(work->ids, i, work->id_count, id);
+        else if (!GPI_RESERVE(&work->memory, work->runs, run_count + 1)) return false;
+        else work->runs[run_count++] = (uint32_t)(index->keys[k++] >> (index->is_mixed ? 32 : 0));
+    }
+    run_count = gpi_sort_ids(work->runs, run_count);
+    for (size_t i = 0; i < run_count; i++)
+        if (index->is_mixed ? !add_element(work, work->runs[i])
+                            : !add_run(work, part, source, work->runs[i]))
+            return false;
+    return true;
+}
+
 static bool search_set(search *work, const gpi_part *part, int32_t set, const gpi_features *source)
 {
-    const gp_feature_options *options = work->options;
     const gpi_geometry *geometry = part->geometry;
     gp_highlight item = {.target = {.placement = part->placement->id,
                                     .has_node = true,
@@ -90,22 +125,20 @@ static bool search_set(search *work, const gpi_part *part, int32_t set, const gp
                                     .without_subtree = true}};
     uint32_t id = 0;
     if ((uint32_t)set >= geometry->feature_set_count)
-        return !gpi_part_feature(part, set, NULL, &id) || !gpi_table_get(&work->wanted, id) ||
-               add_item(work, item);
+        return !gpi_part_feature(part, set, NULL, &id) ||
+               !gpi_has_id(work->ids, work->id_count, id) || add_item(work, item);
     size_t before = work->element_count;
     if (source->texture.has_texture) {
         item.has_feature_set = true;
-        item.feature_set = set;
-        for (size_t i = 0; i < options->id_count; i++)
-            if (options->ids[i] != source->null_id && !add_element(work, options->ids[i]))
-                return false;
+        for (size_t i = 0; i < work->id_count; i++)
+            if (work->ids[i] != source->null_id && !add_element(work, work->ids[i])) return false;
     } else {
-        gpi_spot spot = {geometry, NULL, geometry->first_element, GPI_CENTER};
-        for (; spot.element < geometry->element_count; spot.element++)
-            if (gpi_part_feature(part, set, &spot, &id) && gpi_table_get(&work->wanted, id) &&
-                !add_element(work, spot.element))
-                return false;
+        const gpi_feature_index *index =
+            gpi_feature_index_of(part->placement->model, source, geometry);
+        if (!index || !search_index(work, part, source, index)) return false;
+        item.has_feature_set = index->is_mixed;
     }
+    if (item.has_feature_set) item.feature_set = set;
     item.element_count = work->element_count - before;
     return !item.element_count || add_item(work, item);
 }
@@ -113,11 +146,12 @@ static bool search_set(search *work, const gpi_part *part, int32_t set, const gp
 static bool search_parts(search *work, gpi_placement *placement)
 {
     const gp_feature_options *options = work->options;
-    gpi_table_free(&work->wanted);
-    for (size_t i = 0; i < options->id_count; i++)
-        if (!gpi_table_set(&work->memory, &work->wanted, options->ids[i], work)) return false;
+    if (!options->id_count) return true;
+    if (!GPI_RESERVE(&work->memory, work->ids, options->id_count)) return false;
+    work->id_count = gpi_sort_ids(
+        memcpy(work->ids, options->ids, options->id_count * sizeof *work->ids), options->id_count);
     gpi_target_parts parts = gpi_target_parts_of(placement, &options->target);
-    for (const gpi_part *part; options->id_count && (part = gpi_target_next(&parts));) {
+    for (const gpi_part *part; (part = gpi_target_next(&parts));) {
         const gpi_features *source = NULL;
         for (int32_t set = 0; (source = gpi_part_feature_set(part, set)); set++) {
             bool matches = options->has_table ? source->has_table && source->table == options->table
@@ -148,7 +182,8 @@ static bool copy_out(const search *work, gp_highlights *found)
 static gp_status end_search(search *work, bool fits, gp_highlights *found, gp_error *error)
 {
     fits = fits && copy_out(work, found);
-    gpi_table_free(&work->wanted);
+    gpi_free(work->ids);
+    gpi_free(work->runs);
     gpi_free(work->items);
     gpi_free(work->elements);
     return fits ? GP_OK : gpi_fail_memory(error);
@@ -199,19 +234,18 @@ gp_status gpi_grow_to_features(const gp_scene *scene, const gp_highlight *items,
         gp_feature_options next = part ? scope_of(part, set) : (gp_feature_options){0};
         if (!part || !placement || !is_same_scope(&scope, &next)) {
             scope.ids = ids;
-            scope.id_count = gpi_sort_ids(ids, scope.id_count);
             fits = !placement || search_parts(&work, placement);
             scope = next;
             placement = part ? part->placement : NULL;
         }
         if (!part || !fits) continue;
-        if (!gpi_part_feature_set(part, set))
+        if (!gpi_part_feature_set(part, set)) {
             fits = add_item(&work, (gp_highlight){.target = items[i].target});
-        fits = fits && GPI_RESERVE(&work.memory, ids, scope.id_count + items[i].element_count + 1);
-        for (size_t k = 0; fits && k < items[i].element_count; k++) {
-            gpi_spot spot = {part->geometry, NULL, items[i].elements[k], GPI_CENTER};
-            scope.id_count += gpi_part_feature(part, set, &spot, &ids[scope.id_count]);
+            continue;
         }
+        fits = GPI_RESERVE(&work.memory, ids, scope.id_count + items[i].element_count);
+        for (size_t k = 0; fits && k < items[i].element_count; k++)
+            ids[scope.id_count++] = items[i].elements[k];
     }
     gpi_free(ids);
     return end_search(&work, fits, found, error);

@@ -63,10 +63,10 @@ static gp_status fill_pixel(map_job *job, size_t pixel, gp_error *error)
     GPI_TRY(follow(job, pixel, error));
     const double *weights = job->map->barycentric + 3 * pixel;
     bool is_cap = weights[0] + weights[1] + weights[2] == 0;
-    gpi_spot spot = {job->posed.pose.geometry, job->posed.pose.weights, job->hit.element, weights};
+    gpi_spot spot = {job->posed.pose.geometry, job->posed.pose.weights, job->hit.element,
+                     is_cap ? NULL : weights};
     uint32_t id = 0;
-    if (layers->feature &&
-        gpi_part_feature(job->posed.part, job->options->set, is_cap ? NULL : &spot, &id))
+    if (layers->feature && gpi_part_feature(job->posed.part, job->options->set, &spot, &id))
         layers->feature[pixel] = id;
     if (layers->face && !is_cap) GPI_TRY(find_label(job, false, &layers->face[pixel], error));
     return layers->piece ? find_label(job, true, &layers->piece[pixel], error) : GP_OK;

@@ -1,5 +1,6 @@
 #include "view/region.h"
 
+#include "raster/region.h"
 #include "tools/face.h"
 #include "tools/feature.h"
 #include "view/click.h"
@@ -14,10 +15,15 @@ static gp_status query(gp_view *view, bool through, bool inside, gp_selection *f
                                  .point_size = gpi_view_pixels(view, settings->draw.point_size, 3),
                                  .line_width = gpi_view_pixels(view, settings->draw.line_width, 1),
                                  .pick = gpi_view_pick_options(view, GP_PURPOSE_SELECT)};
-    if (view->drag == GPI_DRAG_BOX)
+    bool is_box = view->drag == GPI_DRAG_BOX;
+    if (!is_box && view->path_count < 3) return GP_OK;
+    if (settings->grain == GP_GRAIN_FEATURE)
+        return gpi_select_feature_ids(
+            view->picker, camera, view->path, is_box ? 2 : view->path_count, &options,
+            settings->feature_set < 0 ? INT32_MAX : settings->feature_set, found, &view->error);
+    if (is_box)
         return gp_select_rect(view->picker, camera, view->path[0], view->path[1], &options, found,
                               &view->error);
-    if (view->path_count < 3) return GP_OK;
     return gp_select_lasso(view->picker, camera, view->path, view->path_count, &options, found,
                            &view->error);
 }

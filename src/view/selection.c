@@ -2,6 +2,7 @@
  * builds anew beside the old, so that a failure changes nothing. */
 #include "view/selection.h"
 
+#include "scene/feature_bounds.h"
 #include "scene/features.h"
 #include "scene/pose.h"
 #include "view/part_marks.h"
@@ -317,9 +318,10 @@ void gpi_view_prune_selection(gp_view *view)
 static gp_box with_part(gp_box box, gpi_placement *placement, const gpi_part *part,
                         const gp_highlight *item)
 {
+    if (item->has_feature_set) return gpi_box_with_features(box, part, item);
     gpi_pose pose;
     gpi_part_pose(placement, part, &pose);
-    bool is_listed = item->element_count && !item->has_feature_set;
+    bool is_listed = item->element_count;
     size_t count = is_listed ? item->element_count : pose.geometry->element_count;
     for (size_t i = 0; i < count; i++) {
         uint32_t vertices[3];

@@ -69,7 +69,7 @@ static uint32_t presences_of(gpi_placement *placement, const gp_highlight *item,
         gp_presence overridden = overridden_presence(placement, part);
         const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
         if (by_overrides) found |= 1U << overridden;
-        else if (split && item->element_count && split->set == gpi_item_texture(part, item))
+        else if (split && item->element_count && split->set == gpi_item_set(part, item))
             found |= element_presences(split, item, overridden);
         else found |= gpi_visibility_presences(placement, part, overridden);
         if (!placement->overrides.count && (by_overrides || !placement->visibility)) break;

@@ -1,6 +1,8 @@
 #include "feature_strip.h"
 #include "solids.h"
 
+#include "scene/paint.h"
+
 static gp_hit hit_at(gp_picker *picker, double x, double y)
 {
     return test_hit_along(picker, (gp_vec3){x, y, 10}, (gp_vec3){0, 0, -1});
@@ -76,10 +78,9 @@ TEST(a_hidden_feature_is_not_picked_and_a_table_reaches_every_node)
     CHECK_OK(gp_scene_set_visibility(scene, room.items, room.count, GP_PRESENCE_HIDDEN, NULL));
     CHECK_TEXT(columns(picker, 0), ".#.#");
     CHECK_TEXT(columns(picker, 10), ".#.#");
-    CHECK(gp_scene_set_visibility(scene, texels.items, texels.count, GP_PRESENCE_HIDDEN, NULL) ==
-          GP_ERROR_UNSUPPORTED);
-    CHECK_OK(gp_scene_set_visibility(scene, room.items, room.count, GP_PRESENCE_INHERIT, NULL));
     CHECK_OK(gp_scene_set_visibility(scene, texels.items, texels.count, GP_PRESENCE_HIDDEN, NULL));
+    CHECK_TEXT(columns(picker, 10), ".#.#");
+    CHECK_OK(gp_scene_set_visibility(scene, &room.items[1], 1, GP_PRESENCE_INHERIT, NULL));
     CHECK_TEXT(columns(picker, 0), ".###");
     CHECK_TEXT(columns(picker, 10), "####");
     gp_feature_options more = {.set = 1, .ids = (uint32_t[]){261, 7, 261}, .id_count = 3};
@@ -127,4 +128,131 @@ TEST(a_map_has_the_features_faces_and_pieces_that_picks_give)
     CHECK(hits > 20);
     gp_face_free(&face);
     test_picker_end(picker);
+}
+
+static gp_highlight strip_item(int32_t set, const uint32_t *keys, size_t count)
+{
+    return (gp_highlight){{.has_node = true, .has_primitive = true},
+                          keys,
+                          count,
+                          .has_feature_set = set != GP_NONE,
+                          .feature_set = set};
+}
+
+TEST(the_last_way_of_dividing_a_primitive_wins_within_one_call_too)
+{
+    gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
+    gp_highlight items[] = {strip_item(GP_NONE, (uint32_t[]){6, 7}, 2),
+                            strip_item(1, (uint32_t[]){6}, 1),
+                            strip_item(GP_NONE, (uint32_t[]){0, 1}, 2)};
+    CHECK_OK(gp_scene_set_visibility(gp_picker_scene(picker), items, 2, GP_PRESENCE_HIDDEN, NULL));
+    CHECK_TEXT(columns(picker, 0), "#.##");
+    CHECK_OK(
+        gp_scene_set_visibility(gp_picker_scene(picker), items + 1, 2, GP_PRESENCE_HIDDEN, NULL));
+    CHECK_TEXT(columns(picker, 0), ".###");
+    test_picker_end(picker);
+}
+
+TEST(paint_is_what_the_last_strokes_left)
+{
+    enum { KEYS = 24 };
+    gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
+    gp_scene *scene = gp_picker_scene(picker);
+    float reds[KEYS], opacities[KEYS];
+    for (int i = 0; i < KEYS; i++) reds[i] = GPI_OWN_COLOR, opacities[i] = 1;
+    uint64_t seed = 5;
+    for (int step = 0; step < 400; step++) {
+        uint32_t keys[8], count = 1 + test_random_below(&seed, 8),
+                          what = test_random_below(&seed, 5);
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t key =
+                i && step % 2 ? (keys[i - 1] + 1) % KEYS : test_random_below(&seed, KEYS);
+            keys[i] = key;
+            if (what < 3) reds[key] = (float)what - 1;
+            else opacities[key] = 0.5F * (float)(what - 2);
+        }
+        /* They end at the greatest id. */
+        for (uint32_t i = 0; i < count; i++) keys[i] -= KEYS;
+        gp_highlight item = strip_item(1, keys, count);
+        CHECK_OK(what < 3 ? gp_scene_set_color(scene, &item, 1,
+                                               what ? &(gp_vec3){what - 1.0, 0, 0} : NULL, NULL)
+                          : gp_scene_set_opacity(scene, &item, 1, 0.5 * (what - 2), NULL));
+        const gpi_paint *paint = gpi_paint_of(gpi_scene_find(scene, 0)->parts, true);
+        for (uint32_t i = 0; i < KEYS; i++) {
+            float red = GPI_OWN_COLOR;
+            for (size_t k = 0; paint && k < paint->count; k++)
+                if (paint->runs[k].first <= i - KEYS && i - KEYS <= paint->runs[k].last)
+                    red = paint->runs[k].color[0];
+            CHECK(red == reds[i] &&
+                  (paint ? gpi_paint_opacity(paint, i - KEYS) : 1) == opacities[i]);
+        }
+    }
+    test_picker_end(picker);
+}
+
+TEST(bounds_leave_out_what_is_hidden_of_a_primitive)
+{
+    const struct {
+        gp_highlight kept;
+        double left, right, top;
+    } cases[] = {{strip_item(GP_NONE, (uint32_t[]){2, 3}, 2), -1, 0, 1},
+                 {strip_item(1, (uint32_t[]){5}, 1), -2, -1, 1},
+                 {strip_item(1, (uint32_t[]){7, 261}, 2), 0, 2, 1},
+                 {strip_item(2, (uint32_t[]){1}, 1), -1.5, -1, 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("case %zu", i);
+        gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
+        gp_scene *scene = gp_picker_scene(picker);
+        CHECK_OK(gp_scene_set_visibility(scene, &(gp_highlight){0}, 1, GP_PRESENCE_HIDDEN, NULL));
+        CHECK_OK(gp_scene_set_visibility(scene, &cases[i].kept, 1, GP_PRESENCE_INHERIT, NULL));
+        gp_box box;
+        CHECK_OK(gp_scene_bounds(scene, GP_NONE, GP_NONE, &box, NULL));
+        CHECK_VEC3(box.min, cases[i].left, -1, 0, 1e-9);
+        CHECK_VEC3(box.max, cases[i].right, cases[i].top, 0, 1e-9);
+        test_picker_end(picker);
+    }
+}
+
+TEST(the_features_of_a_geometry_follow_its_updates)
+{
+    static const float positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 3, 0, 0, 2, 1, 0};
+    gp_geometry_streams streams = {.vertex_count = 6,
+                                   .positions.data = positions,
+                                   .vertex_ids.data = (uint32_t[]){4, 4, 4, 5, 5, 5}};
+    gp_geometry *geometry = gp_geometry_create(&streams, NULL, NULL);
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    gp_picker *picker = gp_picker_create(scene, NULL, NULL);
+    CHECK_OK(gp_scene_add_geometry(scene, geometry, NULL, NULL, NULL));
+    gp_highlights found = {0};
+    gp_feature_options options = {.ids = (uint32_t[]){5}, .id_count = 1};
+    CHECK_OK(gp_features_find(scene, &options, &found, NULL));
+    CHECK(found.count == 1 && !found.items->has_feature_set && found.items->elements[0] == 1);
+    streams.vertex_ids.data = (uint32_t[]){4, 5, 4, 4, 4, 4};
+    CHECK_OK(gp_geometry_update(geometry, &streams, NULL));
+    CHECK_OK(gp_features_find(scene, &options, &found, NULL));
+    CHECK_OK(gp_scene_set_visibility(scene, found.items, found.count, GP_PRESENCE_HIDDEN, NULL));
+    CHECK(hit_at(picker, 0.1, 0.1).kind && !hit_at(picker, 0.8, 0.1).kind);
+    streams.vertex_ids.data = (uint32_t[]){5, 4, 4, 4, 4, 4};
+    CHECK_OK(gp_geometry_update(geometry, &streams, NULL));
+    CHECK(!hit_at(picker, 0.1, 0.1).kind && hit_at(picker, 0.8, 0.1).kind);
+    gp_highlights_free(&found);
+    gp_geometry_release(geometry);
+    test_picker_end(picker);
+}
+
+TEST(ids_in_floats_are_rounded_and_a_negative_one_is_none)
+{
+    for (int i = 0; i < 2; i++) {
+        float id = i ? -1 : 2.9999F;
+        test_gltf gltf;
+        test_add_triangle(&gltf);
+        test_gltf_floats(&gltf, "SCALAR", 3, (float[]){id, id, id});
+        test_gltf_json(&gltf, "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{"
+                              "'POSITION':0,'_FEATURE_ID_0':1},'extensions':{'EXT_mesh_features':"
+                              "{'featureIds':[{'attribute':0}]}}}]}]");
+        gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
+        gp_hit hit = hit_at(picker, 0.2, 0.2);
+        CHECK(i ? !hit.has_feature_id : hit.feature_id == 3);
+        test_picker_end(picker);
+    }
 }

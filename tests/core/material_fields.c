@@ -121,3 +121,37 @@ TEST(an_override_that_runs_out_of_memory_changes_nothing)
         CHECK_EQUAL(heap.live, 0);
     }
 }
+
+TEST(the_fields_of_a_primitive_lie_over_those_of_each_instance)
+{
+    for (int primitive_first = 0; primitive_first < 2; primitive_first++) {
+        test_gltf gltf = {0};
+        test_gltf_floats(&gltf, "VEC3", 3, test_square.positions);
+        test_gltf_json(&gltf, "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
+                              "'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':"
+                              "{'attributes':{'TRANSLATION':0}}}}]");
+        gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
+        gp_scene *scene = gp_picker_scene(picker);
+        gp_target primitive = {.has_node = true, .has_primitive = true};
+        gp_target instance = {.has_node = true, .has_instance = true};
+        for (int step = 0; step < 2; step++) {
+            if (step != primitive_first) {
+                CHECK_OK(
+                    patch(scene, primitive, GP_FIELD_ROUGHNESS, (gp_material){.roughness = 0.25}));
+                continue;
+            }
+            CHECK_OK(
+                patch(scene, instance, GP_FIELD_IOR | GP_FIELD_ROUGHNESS, (gp_material){.ior = 2}));
+            instance.instance = 2;
+            CHECK_OK(patch(scene, instance, 0, (gp_material){.ior = 3}));
+        }
+        gpi_placement *placement = gpi_scene_find(scene, 0);
+        gpi_resolved_material got[3];
+        for (int i = 0; i < 3; i++) gpi_resolve_material(placement, &placement->parts[i], &got[i]);
+        for (int i = 0; i < 3; i++) {
+            CHECK_EQUAL(got[i].material->roughness, 0.25);
+            CHECK_EQUAL(got[i].material->ior, ((double[]){2, 1.5, 3})[i]);
+        }
+        test_picker_end(picker);
+    }
+}

@@ -1,5 +1,6 @@
 #include "feature_strip.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct bytes {
@@ -66,6 +67,10 @@ TEST(every_type_of_property_reads_as_json)
          {OF(uint64_t, UINT64_MAX - 1, UINT64_MAX)},
          {"18446744073709551614", NULL}},
         {NUMBER(SCALAR, FLOAT64), "", {OF(double, 0.1, NAN)}, {"0.1", "null"}},
+        {NUMBER(VEC2, FLOAT32),
+         "",
+         {OF(float, 3.2F, 123456792.0F, -1e-7F, 16.000002F)},
+         {"[3.2,123456792.0]", "[-1e-7,16.000002]"}},
         {NUMBER(SCALAR, FLOAT32) ",'noData':0.1,'default':7,'scale':2",
          "",
          {OF(float, 0.1F, 1.25F)},
@@ -121,6 +126,12 @@ TEST(every_type_of_property_reads_as_json)
         gp_model *model = load_column(&cases[i]);
         CHECK(!gp_model_warning(model, 0));
         check_rows(model, cases[i].rows);
+        char got[200], wanted[200];
+        const char *const *rows = cases[i].rows;
+        gp_model_property_column(model, 0, "p", got, sizeof got);
+        (void)snprintf(wanted, sizeof wanted, "[%s,%s]", rows[0], rows[1] ? rows[1] : "null");
+        CHECK_TEXT(got, wanted);
+        CHECK_EQUAL(gp_model_property_column(model, 0, "P", NULL, 0), 0);
         CHECK_EQUAL(gp_model_properties(model, 0, 2, NULL, 0), 2);
         CHECK_TEXT(gp_model_property_table(model, 0)->name, "t");
         CHECK(!gp_model_property_table(model, 1));
@@ -159,6 +170,72 @@ TEST(a_faulty_property_is_left_out_with_a_warning)
         CHECK(warning && strstr(warning->message, cases[i].rows[0]) &&
               strstr(warning->where, "/EXT_structural_metadata/"));
         check_rows(model, (const char *[]){NULL, NULL});
+        gp_model_release(model);
+    }
+}
+
+/* NULL `text` declines it. */
+static gp_model *load_with_schema(const char *uri, const char *text)
+{
+    test_gltf gltf = {0};
+    test_gltf_floats(&gltf, "SCALAR", 1, (float[]){2});
+    test_gltf_json(&gltf,
+                   "'extensions':{'EXT_structural_metadata':{'schemaUri':'%s','propertyTables':"
+                   "[{'class':'c','count':1,'properties':{'p':{'values':0,'scale':10}}}]}}",
+                   uri);
+    test_text file = test_gltf_finish(&gltf);
+    gp_loader *loader =
+        gp_loader_create((gp_bytes){.data = file.data, .size = file.size}, NULL, NULL);
+    const gp_need *need = NULL;
+    for (size_t count = 0; gp_loader_needs(loader, &need, &count, NULL) == GP_OK && count;) {
+        CHECK(count == 1 && need->kind == GP_NEED_BUFFER && need->index == GP_NONE);
+        CHECK_TEXT(need->uri, uri);
+        CHECK_OK(text ? gp_loader_supply(loader, need,
+                                         (gp_bytes){.data = text, .size = strlen(text)}, NULL)
+                      : gp_loader_decline(loader, need, GP_ERROR_FILE, "s.json is missing", NULL));
+    }
+    gp_model *model = gp_loader_finish(loader, NULL);
+    gp_loader_destroy(loader);
+    free(file.data);
+    REQUIRE(model != NULL);
+    return model;
+}
+
+#define SCHEMA(type)                                                                               \
+    "{\"classes\":{\"c\":{\"properties\":{\"p\":{\"type\":\"" type                                 \
+    "\",\"componentType\":\"FLOAT32\","                                                            \
+    "\"offset\":1},\"q\":{\"type\":\"STRING\",\"default\":\"none\"}}}}}"
+#define METADATA "/extensions/EXT_structural_metadata"
+
+TEST(a_schema_may_be_a_file_of_its_own_and_a_faulty_one_is_a_warning)
+{
+    static const struct {
+        const char *uri, *text, *row, *where, *words;
+    } cases[] = {
+        {"s.json", SCHEMA("SCALAR"), "{\"p\":21.0,\"q\":\"none\"}", NULL, NULL},
+        {"data:application/json,{%22classes%22:{%22c%22:{}}}", NULL, "{}",
+         METADATA "/propertyTables/0/properties/p", "no such property"},
+        {"s.json", SCHEMA("VEC9"), "{\"q\":\"none\"}",
+         METADATA "/schema/classes/c/properties/p/type", "VEC9"},
+        {"s.json", "{}", "{}", METADATA "/propertyTables/0", "classes"},
+        {"s.json", NULL, "{}", METADATA "/schemaUri", "s.json is missing"},
+        {"s.json", "{\"classes\":", "{}", METADATA "/schemaUri", "\"s.json\""},
+        {"s.json", "<!DOCTYPE html>", "{}", METADATA "/schemaUri", "not a schema"},
+        {"s.json", "", "{}", METADATA "/schemaUri", "empty"},
+        {"data:;base64,*", NULL, "{}", METADATA "/schemaUri", "base64"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("case %zu", i);
+        gp_model *model = load_with_schema(cases[i].uri, cases[i].text);
+        char row[64];
+        gp_model_properties(model, 0, 0, row, sizeof row);
+        CHECK_TEXT(row, cases[i].row);
+        CHECK(cases[i].where ? test_warns(model, cases[i].where, cases[i].words)
+                             : !gp_model_warning(model, 0));
+        if (i == 0)
+            CHECK_TEXT(
+                gp_model_json_string(model, METADATA "/schema/classes/c/properties/q/default"),
+                "none");
         gp_model_release(model);
     }
 }

@@ -1,6 +1,7 @@
 #include "render/draw/batch.h"
 
 #include "render/draw/index_map.h"
+#include "render/resources/feature_ids.h"
 #include "render/resources/material.h"
 #include "render/resources/program.h"
 
@@ -64,18 +65,21 @@ static gp_status fill_slot(gpi_device *device, gpi_gpu_model *gpu_model,
 }
 
 static gp_status fill_ids(gpi_device *device, gpi_gpu_model *gpu_model,
-                          const gpi_geometry *geometry, const gpi_features *ids,
+                          const gpi_geometry *geometry, const gpi_features *ids, uint32_t slot,
                           gpi_draw_batch *batch)
 {
     const gp_model *model = gpu_model->model;
+    const gp_texture_use *use = &ids->texture;
     const gp_sampler *sampler =
-        gp_model_sampler(model, model->textures[ids->texture.texture].sampler);
-    batch->key.slots[GPI_SLOT_FEATURES] =
-        GPI_SLOT_USED | varying_for(&batch->key, geometry, ids->texture.uv_set);
-    batch->samplers[GPI_SLOT_FEATURES] = gpi_sampler(
-        &device->gl, GL_NEAREST, GL_NEAREST, or_else(sampler ? sampler->wrap_s : 0, GL_REPEAT),
-        or_else(sampler ? sampler->wrap_t : 0, GL_REPEAT));
-    return gpi_gpu_feature_ids_get(device, gpu_model, ids, &batch->textures[GPI_SLOT_FEATURES]);
+        use->has_texture ? gp_model_sampler(model, model->textures[use->texture].sampler) : NULL;
+    if (!use->has_texture) batch->key.features |= GPI_WITH_CORNER_IDS;
+    batch->key.slots[slot] =
+        GPI_SLOT_USED |
+        varying_for(&batch->key, geometry, use->has_texture ? use->uv_set : UINT32_MAX);
+    batch->samplers[slot] = gpi_sampler(&device->gl, GL_NEAREST, GL_NEAREST,
+                                        or_else(sampler ? sampler->wrap_s : 0, GL_REPEAT),
+                                        or_else(sampler ? sampler->wrap_t : 0, GL_REPEAT));
+    return gpi_gpu_feature_ids_get(device, gpu_model, geometry, ids, &batch->textures[slot]);
 }
 
 static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
@@ -84,7 +88,7 @@ static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
 {
     gpi_program_key *key = &batch->key;
     uint32_t units = device->gl.texture_units - GPI_UNIT_MATERIAL, dropped = 0;
-    units -= key->slots[GPI_SLOT_FEATURES] != 0;
+    units -= (key->slots[GPI_SLOT_FEATURES] != 0) + (key->slots[GPI_SLOT_MORE_FEATURES] != 0);
     if (key->features & GPI_WITH_ANISOTROPY) varying_for(key, geometry, 0);
     for (uint32_t i = 0; i < (key->pass == GPI_PASS_SHADE ? GPI_SLOT_FEATURES : 1); i++) {
         uint32_t slot = gpi_slots_by_weight[i];
@@ -118,11 +122,11 @@ static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
 gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                               gpi_gpu_model *gpu_model, const gpi_geometry *geometry,
                               const gpi_resolved_material *resolved, uint32_t features,
-                              const gpi_features *ids, uint32_t *batch)
+                              const gpi_features *const ids[2], uint32_t *batch)
 {
     gpi_gl *gl = &device->gl;
     uint64_t asked = gpi_hash(gpi_hash((uintptr_t)resolved->material) + features);
-    if (ids) asked = gpi_hash(asked + (uintptr_t)ids);
+    for (int i = 0; i < 2 && ids[i]; i++) asked = gpi_hash(asked + (uintptr_t)ids[i]);
     for (uint32_t set = 0; set < geometry->uv_count; set++)
         if (geometry->uvs[set]) asked = gpi_hash(asked + set);
     if (gpi_index_map_get(&batches->known, asked, batch)) return GP_OK;
@@ -132,7 +136,8 @@ gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                 .pass = (uint8_t)batches->pass},
         .model = gpu_model->model,
         .material = resolved->material_index};
-    if (ids) GPI_TRY(fill_ids(device, gpu_model, geometry, ids, &made));
+    for (uint32_t i = 0; i < 2 && ids[i]; i++)
+        GPI_TRY(fill_ids(device, gpu_model, geometry, ids[i], GPI_SLOT_FEATURES + i, &made));
     GPI_TRY(fill_slots(device, gpu_model, geometry, resolved, &made));
     uint64_t shared =
         gpi_hash_words(&made, offsetof(gpi_draw_batch, samplers) + sizeof made.samplers);

@@ -29,6 +29,6 @@ typedef struct gpi_draw_batches {
 gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                               gpi_gpu_model *gpu_model, const gpi_geometry *geometry,
                               const gpi_resolved_material *resolved, uint32_t features,
-                              const gpi_features *ids, uint32_t *batch);
+                              const gpi_features *const ids[2], uint32_t *batch);
 
 #endif

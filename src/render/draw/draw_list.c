@@ -7,6 +7,8 @@
 #include "render/resources/morph_layout.h"
 #include "render/resources/program.h"
 
+#include <float.h>
+
 #define GHOST_OPACITY 0.15
 
 /* An item in the table: three rows of its matrix, then as vertex.glsl reads them. */
@@ -194,38 +196,43 @@ static gp_status write_item(gpi_gl *gl, gpi_draw_list *list, const gpi_posed_par
     return GP_OK;
 }
 
-static gp_status add_feature_styles(gpi_gl *gl, gpi_draw_list *list, const gpi_draw_item *item,
-                                    const gpi_features *ids)
+static gp_status add_id_lists(gpi_gl *gl, gpi_draw_list *list, const gpi_draw_item *item,
+                              const gpi_item_styles *styles)
 {
-    gpi_feature_styles styles = {
-        item->part, ids, item->visibility, list->only, item->presences, item->overridden};
     uint32_t at = 0;
-    GPI_TRY(gpi_draw_list_extend(gl, list, gpi_feature_styles_size(&styles), &at));
+    GPI_TRY(gpi_draw_list_extend(gl, list, gpi_item_id_lists(styles, NULL), &at));
     list->texels[item->at + POSE].words[3] = at;
-    return gpi_feature_styles_write(gl->memory, &styles, list->texels + at)
-               ? GP_OK
-               : gpi_fail_memory(gl->error);
+    gpi_item_id_lists(styles, list->texels + at);
+    return GP_OK;
 }
 
-/* Each run of painted elements is drawn as a copy of the item that has its colour. */
-static gp_status add_colors(gpi_gl *gl, gpi_draw_list *list, gpi_draw_item *item)
+/* The copy of an item that has a run's look. */
+static gp_status add_copy(gpi_gl *gl, gpi_draw_list *list, uint32_t item, const gpi_paint_run *run,
+                          uint32_t *at)
 {
-    const gpi_paint *paint = gpi_paint_of(item->part);
-    if (paint->set) return GP_OK;
-    item->colors.count = gpi_paint_runs(paint, NULL);
+    uint64_t key = gpi_hash(gpi_hash_words(run->color, sizeof run->color) +
+                            gpi_hash_words(&run->opacity, sizeof run->opacity) + item);
+    if (gpi_index_map_get(&list->known, key, at)) return GP_OK;
+    GPI_TRY(gpi_draw_list_extend(gl, list, ITEM_SIZE, at));
+    gpi_texel *copy = memcpy(list->texels + *at, list->texels + item, ITEM_SIZE * sizeof *copy);
+    if (run->color[0] >= 0) memcpy(copy + COLOR, run->color, sizeof run->color);
+    copy[LOOK].numbers[2] *= run->opacity;
+    return gpi_index_map_set(gl, &list->known, key, *at);
+}
+
+static gp_status add_colors(gpi_gl *gl, gpi_draw_list *list, gpi_draw_item *item,
+                            const gpi_item_styles *styles)
+{
+    const gpi_paint *paint = gpi_item_paint(styles, false);
+    item->only_painted = !gpi_item_takes(styles, false, 1);
+    item->colors.count = (uint32_t)paint->count;
     GPI_TRY(gpi_draw_list_extend(gl, list, item->colors.count, &item->colors.first));
-    gpi_paint_runs(paint, list->texels + item->colors.first);
-    for (uint32_t i = item->colors.first; i < item->colors.first + item->colors.count; i++) {
-        const float *color = paint->entries[list->texels[i].words[2]].color;
-        uint64_t key = gpi_hash(gpi_hash_words(color, 3 * sizeof *color) + item->at);
-        uint32_t at = 0;
-        if (!gpi_index_map_get(&list->known, key, &at)) {
-            GPI_TRY(gpi_draw_list_extend(gl, list, ITEM_SIZE, &at));
-            memcpy(list->texels + at, list->texels + item->at, ITEM_SIZE * sizeof(gpi_texel));
-            memcpy(list->texels + at + COLOR, color, 3 * sizeof *color);
-            GPI_TRY(gpi_index_map_set(gl, &list->known, key, at));
-        }
-        list->texels[i].words[2] = at;
+    for (uint32_t i = 0; i < item->colors.count; i++) {
+        const gpi_paint_run *run = &paint->runs[i];
+        uint32_t at = gpi_item_takes(styles, false, run->opacity) ? item->at : GPI_NOT_DRAWN;
+        if (styles->shades && at == item->at) GPI_TRY(add_copy(gl, list, item->at, run, &at));
+        list->texels[item->colors.first + i] =
+            (gpi_texel){.words = {run->first, run->last + 1, at}};
     }
     return GP_OK;
 }
@@ -240,9 +247,8 @@ static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item
            (item->order == GPI_BLENDED ? GPI_WITH_SIDES : 0);
 }
 
-/* With `ghosts`, the item is the ghosted elements of a part that has others too. */
 static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
-                          const gpi_part *part, bool ghosts)
+                          const gpi_part *part, gpi_share share)
 {
     gpi_gl *gl = &device->gl;
     const gpi_hit_filter *filter = list->filter;
@@ -260,8 +266,11 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
     if (!gpi_options_allow(filter->options, placement)) return GP_OK;
     if ((is_ids || filter->cap) && !gpi_surface_init(&surface, filter, &posed))
         item.order = GPI_UNSEEN;
-    if (!is_ids) item.order = treat_for_picture(list, &posed, ghosts, part_filter);
-    if (filter->cap && geometry->corners == 3 && gpi_cap_may_fill(&surface))
+    if (!is_ids)
+        item.order = treat_for_picture(list, &posed, share == GPI_SHARE_GHOSTS, part_filter);
+    if (share != GPI_SHARE_MAIN && item.order != GPI_UNSEEN) item.order = GPI_BLENDED;
+    if (filter->cap && share == GPI_SHARE_MAIN && geometry->corners == 3 &&
+        gpi_cap_may_fill(&surface))
         item.solid = gpi_part_solid(part);
     if (item.order == GPI_UNSEEN && item.solid != GPI_SOLID_JOINED) return GP_OK;
     const gpi_resolved_material *resolved = &part_filter->resolved;
@@ -289,14 +298,23 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
     list->plays |= placement->animation != GP_NONE;
     list->signature =
         gpi_hash(list->signature + 8 * (uintptr_t)part + 2 * item.order + item.double_sided);
-    const gpi_features *ids = gpi_texture_of_ids(part, resolved->elements, list->only);
+    gpi_item_styles styles = {part,
+                              list->only,
+                              item.visibility,
+                              item.presences,
+                              item.overridden,
+                              .shades = list->pass == GPI_PASS_SHADE,
+                              .share = share,
+                              .least_opacity = is_ids ? (float)filter->blend_threshold : FLT_MIN};
+    const gpi_features *ids[2] = {NULL, NULL};
+    if (list->only || item.visibility || placement->paints.count) gpi_item_id_sets(&styles, ids);
     GPI_TRY(gpi_draw_batch_find(device, &list->batches, gpu_model, geometry, &part_filter->resolved,
                                 features_of(list, &item, &posed.pose, part_filter), ids,
                                 &item.batch));
     GPI_TRY(write_item(gl, list, &posed, part_filter, &item));
     if (list->batches.for_edges) write_surface(list, &item);
-    if (ids) GPI_TRY(add_feature_styles(gl, list, &item, ids));
-    if (list->pass == GPI_PASS_SHADE && gpi_paint_of(part)) GPI_TRY(add_colors(gl, list, &item));
+    if (ids[0]) GPI_TRY(add_id_lists(gl, list, &item, &styles));
+    if (gpi_item_paint(&styles, false)) GPI_TRY(add_colors(gl, list, &item, &styles));
     if (!GPI_RESERVE(gl->memory, list->items, list->item_count + 1))
         return gpi_fail_memory(gl->error);
     item.ranges.first = list->range_count;
@@ -309,12 +327,17 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
                             const gpi_part *part)
 {
     uint32_t before = list->item_count;
-    GPI_TRY(add_item(device, list, placement, part, false));
+    GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_MAIN));
     if (list->pass != GPI_PASS_SHADE || list->item_count == before) return GP_OK;
     const gpi_draw_item *item = &list->items[before];
-    if (!item->visibility) return GP_OK;
-    uint32_t left = gpi_visibility_presences(placement, part, item->overridden) & ~item->presences;
-    return left & 1U << GP_PRESENCE_GHOST ? add_item(device, list, placement, part, true) : GP_OK;
+    if (item->visibility && gpi_visibility_presences(placement, part, item->overridden) &
+                                ~item->presences & 1U << GP_PRESENCE_GHOST)
+        GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_GHOSTS));
+    if (gpi_fading_of(part, false))
+        GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_FADED_ELEMENTS));
+    if (gpi_fading_of(part, true))
+        GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_FADED_IDS));
+    return GP_OK;
 }
 
 gp_status gpi_draw_list_add_scene(gpi_device *device, const gp_scene *scene, gpi_draw_list *list)

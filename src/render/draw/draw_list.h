@@ -15,6 +15,8 @@ typedef enum gpi_run_flags {
     GPI_RUN_TIES = 16 /* only chooses the program */
 } gpi_run_flags;
 
+#define GPI_NOT_DRAWN UINT32_MAX
+
 /* In the order that they are drawn. */
 typedef enum gpi_layer_order {
     GPI_OPAQUE,
@@ -37,7 +39,10 @@ typedef struct gpi_draw_item {
     /* Where the part's elements differ in presence, the item is those that have one of these. */
     const gpi_element_visibility *visibility;
     uint8_t presences, overridden; /* a sum of 1 << gp_presence; see gpi_element_presence */
-    gpi_range colors; /* of the table: runs of elements that are painted, see paint.h */
+    /* Of the table: for each run of painted elements its first, the one after its last, and the
+     * copy of the item that it is drawn as, or GPI_NOT_DRAWN. */
+    gpi_range colors;
+    bool only_painted;
     float depth;
     uint8_t order;   /* a gpi_layer_order */
     uint8_t solid;   /* a gpi_solid, where the section may give it a cap */
@@ -49,7 +54,7 @@ typedef struct gpi_draw_item {
 typedef struct gpi_draw_list {
     gpi_pass pass;
     const gpi_hit_filter *filter; /* while it is being filled */
-    const gp_highlight *only;     /* the same: features in a texture to narrow items to, or NULL */
+    const gp_highlight *only;     /* the same: ids of features to narrow items to, or NULL */
     gp_vec3 origin;
     uint64_t signature; /* the same for the same items in the same places */
     bool has_solids, has_ties;

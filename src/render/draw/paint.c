@@ -4,109 +4,91 @@
 
 enum { HEAD = 4 };
 
-/* In place of a colour's red. */
-#define PLAIN (-1.0F)
-#define LEFT_OUT (-2.0F)
+typedef enum list_kind { ONLY, VISIBILITY, PAINT, KIND_COUNT } list_kind;
 
-static bool continues(const gpi_paint_entry *entry)
+bool gpi_item_takes(const gpi_item_styles *styles, bool by_ids, float opacity)
 {
-    const gpi_paint_entry *last = entry - 1;
-    return entry->key == last->key + 1 && entry->color[0] == last->color[0] &&
-           entry->color[1] == last->color[1] && entry->color[2] == last->color[2];
-}
-
-uint32_t gpi_paint_runs(const gpi_paint *paint, gpi_texel *runs)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < paint->count; i++) {
-        uint32_t key = paint->entries[i].key;
-        if (!i || !continues(&paint->entries[i])) {
-            if (runs) runs[count] = (gpi_texel){.words = {key, 0, i}};
-            count++;
-        }
-        if (runs) runs[count - 1].words[1] = key + 1;
+    if (!styles->shades) return opacity == 1 || opacity >= styles->least_opacity;
+    switch (styles->share) {
+    case GPI_SHARE_MAIN: return opacity == 1;
+    case GPI_SHARE_FADED_ELEMENTS: return opacity > 0 && (by_ids || opacity < 1);
+    case GPI_SHARE_FADED_IDS: return by_ids ? opacity > 0 && opacity < 1 : opacity == 1;
+    default: return opacity > 0;
     }
-    return count;
 }
 
-const gpi_features *gpi_texture_of_ids(const gpi_part *part,
-                                       const gpi_element_visibility *visibility,
-                                       const gp_highlight *only)
+/* A highlight needs no paint, so there are never three. */
+static const gpi_features *set_of(const gpi_item_styles *styles, list_kind kind)
 {
-    if (only) return gpi_item_texture(part, only);
-    if (visibility && visibility->set) return visibility->set;
-    const gpi_paint *paint = gpi_paint_of(part);
+    if (kind == ONLY) return styles->only ? gpi_item_set(styles->part, styles->only) : NULL;
+    if (kind == VISIBILITY) return styles->visibility ? styles->visibility->set : NULL;
+    const gpi_paint *paint = styles->only ? NULL : gpi_item_paint(styles, true);
     return paint ? paint->set : NULL;
 }
 
-static size_t painted_count(const gpi_feature_styles *styles)
+void gpi_item_id_sets(const gpi_item_styles *styles, const gpi_features *sets[2])
 {
-    const gpi_paint *paint = gpi_paint_of(styles->part);
-    return paint && paint->set == styles->set && !styles->only ? paint->count : 0;
+    sets[0] = sets[1] = NULL;
+    for (list_kind kind = ONLY; kind < KIND_COUNT; kind++)
+        if (set_of(styles, kind)) sets[sets[0] != NULL] = set_of(styles, kind);
 }
 
-static bool is_split(const gpi_feature_styles *styles)
+static gpi_paint_run plain_run(uint32_t id, bool is_drawn)
 {
-    return styles->visibility && styles->visibility->set == styles->set;
+    return (gpi_paint_run){id, id, {GPI_OWN_COLOR}, is_drawn};
 }
 
-static size_t listed_count(const gpi_feature_styles *styles)
+static uint32_t run_count(const gpi_item_styles *styles, list_kind kind)
 {
-    if (styles->only) return styles->only->element_count;
-    return is_split(styles) ? styles->visibility->count - 1 : 0;
+    if (kind == ONLY) return (uint32_t)styles->only->element_count;
+    if (kind == VISIBILITY) return styles->visibility->count - 1;
+    return (uint32_t)gpi_item_paint(styles, true)->count;
 }
 
-uint32_t gpi_feature_styles_size(const gpi_feature_styles *styles)
+/* The one past the last stands for all the ids that are not listed. */
+static gpi_paint_run run_at(const gpi_item_styles *styles, list_kind kind, uint32_t i, bool is_rest)
 {
-    return (uint32_t)(HEAD + listed_count(styles) + painted_count(styles));
+    if (kind == ONLY) return plain_run(is_rest ? 0 : styles->only->elements[i], !is_rest);
+    if (kind == VISIBILITY)
+        return plain_run(is_rest ? 0 : styles->visibility->ids[i],
+                         styles->presences >>
+                                 gpi_element_presence(styles->visibility, i, styles->overridden) &
+                             1);
+    gpi_paint_run run = is_rest ? plain_run(0, true) : gpi_item_paint(styles, true)->runs[i];
+    if (!gpi_item_takes(styles, true, run.opacity)) run.opacity = 0;
+    else if (!styles->shades) run.opacity = 1;
+    return run;
 }
 
-static bool is_drawn(const gpi_feature_styles *styles, uint32_t index)
+static void write_head(const gpi_features *set, uint32_t count, gpi_texel *texels)
 {
-    return styles->presences >>
-               gpi_element_presence(styles->visibility, index, styles->overridden) &
-           1;
-}
-
-static void write_head(const gpi_feature_styles *styles, size_t count, gpi_texel *texels)
-{
-    const gpi_features *set = styles->set;
     const gp_texture_use *use = &set->texture;
     double sine = sin(use->rotation), cosine = cos(use->rotation);
     texels[0] = (gpi_texel){0};
-    for (uint32_t i = 0; i < set->channel_count; i++)
-        texels[0].words[set->channels[i]] += 1U << 8 * i;
+    for (uint32_t i = 0; i < (use->has_texture ? set->channel_count : 4); i++)
+        texels[0].words[use->has_texture ? set->channels[i] : i] += 1U << 8 * i;
     texels[1] =
         gpi_texel_of((gp_vec3){cosine * use->scale[0], sine * use->scale[1], use->offset[0]}, 0);
     texels[2] =
         gpi_texel_of((gp_vec3){-sine * use->scale[0], cosine * use->scale[1], use->offset[1]}, 0);
-    bool draws_rest =
-        !styles->only && (!is_split(styles) || is_drawn(styles, styles->visibility->count - 1));
-    texels[3] = (gpi_texel){.words = {(uint32_t)count}};
-    texels[3].numbers[1] = draws_rest ? PLAIN : LEFT_OUT;
+    texels[1].words[3] = count;
+    texels[2].words[3] = !use->has_texture;
 }
 
-bool gpi_feature_styles_write(gpi_memory *memory, const gpi_feature_styles *styles,
-                              gpi_texel *texels)
+uint32_t gpi_item_id_lists(const gpi_item_styles *styles, gpi_texel *texels)
 {
-    const gpi_paint *paint = gpi_paint_of(styles->part);
-    size_t listed = listed_count(styles), painted = painted_count(styles);
-    uint32_t *ids = GPI_NEW(memory, uint32_t, listed + painted);
-    if (!ids) return false;
-    for (size_t i = 0; i < listed; i++)
-        ids[i] = styles->only ? styles->only->elements[i] : styles->visibility->ids[i];
-    for (size_t i = 0; i < painted; i++) ids[listed + i] = paint->entries[i].key;
-    size_t count = gpi_sort_ids(ids, listed + painted);
-    write_head(styles, count, texels);
-    for (size_t i = 0, next = 0; i < count; i++) {
-        gpi_texel *entry = &texels[HEAD + i];
-        *entry = (gpi_texel){.words = {ids[i]}};
-        entry->numbers[1] = PLAIN;
-        if (next < painted && paint->entries[next].key == ids[i])
-            memcpy(entry, &paint->entries[next++], sizeof *entry);
-        if (is_split(styles) && !is_drawn(styles, gpi_visibility_index(styles->visibility, ids[i])))
-            entry->numbers[1] = LEFT_OUT;
+    uint32_t size = 0;
+    for (list_kind kind = ONLY; kind < KIND_COUNT; kind++) {
+        if (!set_of(styles, kind)) continue;
+        uint32_t count = run_count(styles, kind);
+        if (texels) write_head(set_of(styles, kind), count, texels + size);
+        for (uint32_t i = 0; texels && i <= count; i++) {
+            gpi_paint_run run = run_at(styles, kind, i, i == count);
+            gpi_texel *look = texels + size + (i < count ? HEAD + 2 * i + 1 : HEAD - 1);
+            *look = (gpi_texel){{run.color[0], run.color[1], run.color[2], run.opacity}};
+            if (i < count) look[-1] = (gpi_texel){.words = {run.first, run.last}};
+        }
+        size += HEAD + 2 * count;
     }
-    gpi_free(ids);
-    return true;
+    return size;
 }

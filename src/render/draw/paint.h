@@ -1,4 +1,4 @@
-/* What the table holds for a part whose elements, or whose features in a texture, look different.
+/* What the table holds for a part whose elements, or whose features by their ids, look different.
  */
 #ifndef GPI_RENDER_DRAW_PAINT_H
 #define GPI_RENDER_DRAW_PAINT_H
@@ -7,28 +7,40 @@
 #include "scene/paint.h"
 #include "scene/visibility.h"
 
-/* For each run of elements with one colour: the first, the one after the last, and its first entry.
- * Returns how many there are. `runs` may be NULL. */
-uint32_t gpi_paint_runs(const gpi_paint *paint, gpi_texel *runs);
+/* The picture draws such a part as several items, since all but the first are blended. */
+typedef enum gpi_share {
+    GPI_SHARE_MAIN,
+    GPI_SHARE_GHOSTS,
+    GPI_SHARE_FADED_ELEMENTS,
+    GPI_SHARE_FADED_IDS
+} gpi_share;
 
-/* The set in a texture that a part's look depends on, or NULL. Both others may be NULL. */
-const gpi_features *gpi_texture_of_ids(const gpi_part *part,
-                                       const gpi_element_visibility *visibility,
-                                       const gp_highlight *only);
-
-typedef struct gpi_feature_styles {
+/* What an item draws of its part. */
+typedef struct gpi_item_styles {
     const gpi_part *part;
-    const gpi_features *set;
+    const gp_highlight *only;                 /* ids to narrow it to, or NULL */
     const gpi_element_visibility *visibility; /* or NULL */
-    const gp_highlight *only;                 /* or NULL */
     uint8_t presences, overridden;            /* as in a gpi_draw_item */
-} gpi_feature_styles;
+    bool shades;
+    gpi_share share;     /* where it shades */
+    float least_opacity; /* where it does not */
+} gpi_item_styles;
 
-/* The most texels that they take. */
-uint32_t gpi_feature_styles_size(const gpi_feature_styles *styles);
+/* Whether the item has the elements, or the ids, that are painted with this opacity. */
+bool gpi_item_takes(const gpi_item_styles *styles, bool by_ids, float opacity);
 
-/* As features.glsl reads them. False when out of memory. */
-bool gpi_feature_styles_write(gpi_memory *memory, const gpi_feature_styles *styles,
-                              gpi_texel *texels);
+/* The paint that bears on the item, or NULL. */
+static inline const gpi_paint *gpi_item_paint(const gpi_item_styles *styles, bool by_ids)
+{
+    return styles->shades ? gpi_paint_of(styles->part, by_ids)
+                          : gpi_fading_of(styles->part, by_ids);
+}
+
+/* The sets whose ids a fragment's look depends on. Those that are left over are NULL. */
+void gpi_item_id_sets(const gpi_item_styles *styles, const gpi_features *sets[2]);
+
+/* Their lists, as features.glsl reads them. With NULL `texels` it only counts those. It takes the
+ * ids of `only` to ascend. */
+uint32_t gpi_item_id_lists(const gpi_item_styles *styles, gpi_texel *texels);
 
 #endif

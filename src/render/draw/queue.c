@@ -2,6 +2,7 @@
 
 #include "render/draw/index_map.h"
 #include "render/resources/program.h"
+#include "scene/solids.h"
 
 /* In elements, but for the last two. */
 enum {
@@ -63,6 +64,7 @@ static bool wants_indices(const gpi_queue *queue, const gpi_draw_item *item, con
                           uint32_t count)
 {
     if (names_elements(queue->list) || piece->unrolled || !item->is_triangles ||
+        queue->list->batches.items[item->batch].key.features & GPI_WITH_CORNER_IDS ||
         (count < piece->count && count < RANGE_WORTH_A_CALL))
         return false;
     if (queue->ordering != GPI_FEWEST_CALLS) return count >= WORTH_A_CALL;
@@ -150,26 +152,31 @@ static gp_status add_colored(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *
     for (uint32_t at = range.first, end = at + range.count, stop = 0; at < end; at = stop) {
         bool remains = next < item->colors.count, is_painted = remains && runs[next].words[0] <= at;
         stop = remains && runs[next].words[is_painted] < end ? runs[next].words[is_painted] : end;
-        copy.at = is_painted ? runs[next++].words[2] : item->at;
-        GPI_TRY(add_runs(gl, queue, &copy, (gpi_range){at, stop - at}, flags, key));
+        copy.at = is_painted           ? runs[next++].words[2]
+                  : item->only_painted ? GPI_NOT_DRAWN
+                                       : item->at;
+        if (copy.at != GPI_NOT_DRAWN)
+            GPI_TRY(add_runs(gl, queue, &copy, (gpi_range){at, stop - at}, flags, key));
     }
     return GP_OK;
 }
 
-static bool has_element(const gpi_draw_item *item, uint32_t element)
+static bool has_element(const gpi_draw_item *item, const gpi_cap_gaps *gaps, uint32_t element)
 {
+    if (gaps) return !gpi_is_gap(gaps, element);
     return item->presences >> gpi_element_presence(item->visibility, element, item->overridden) & 1;
 }
 
-/* Leaves out the elements that are not the item's. */
+/* Leaves out the elements that are not the item's, or not its solid's. */
 static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *item, gpi_range range,
                            uint32_t flags, uint64_t key)
 {
-    if (!item->visibility || item->visibility->set)
+    const gpi_cap_gaps *gaps = queue->ordering == GPI_AS_SOLID ? gpi_part_gaps(item->part) : NULL;
+    if (!gaps && (!item->visibility || item->visibility->set))
         return add_colored(gl, queue, item, range, flags, key);
     for (uint32_t at = range.first, end = at + range.count; at < end; at++) {
         uint32_t first = at;
-        while (at < end && has_element(item, at)) at++;
+        while (at < end && has_element(item, gaps, at)) at++;
         if (at > first)
             GPI_TRY(add_colored(gl, queue, item, (gpi_range){first, at - first}, flags, key));
     }
@@ -279,7 +286,7 @@ static gpi_program_key key_for(const gpi_device *device, const gpi_draw_batch *b
     uint32_t kept = GPI_WITH_SKIN | GPI_WITH_MORPH | GPI_WITH_COLORS;
     if (instead->pass == GPI_PASS_IDS) kept |= GPI_WITH_EDGES;
     if (instead->features & GPI_WITH_TIES) {
-        kept |= GPI_WITH_CUTOUT | GPI_WITH_NEAREST_ALPHA | GPI_WITH_SECTION;
+        kept |= GPI_WITH_CUTOUT | GPI_WITH_NEAREST_ALPHA | GPI_WITH_SECTION | GPI_WITH_CORNER_IDS;
         memset(key.slots, 0, GPI_SLOT_ALPHA);
         key.pass = instead->pass;
     }

@@ -1,5 +1,7 @@
 #include "render/passes/caps.h"
 
+#include "scene/solids.h"
+
 /* Back faces count down, so that inside a solid the count is negative. */
 enum { ODD_BIT = 1, SIGN_BIT = 0x40, COUNT_BITS = 0x7f, CAPPED_BIT = 0x80 };
 

@@ -56,6 +56,8 @@ gp_status gp_renderer_set_highlights(gp_renderer *renderer, gp_highlight_layer l
         *copy = *given;
         if (!given->element_count) continue;
         copy->elements = memcpy(elements, given->elements, given->element_count * sizeof *elements);
+        if (given->has_feature_set)
+            copy->element_count = gpi_sort_ids(elements, given->element_count);
         elements += given->element_count;
     }
     return GP_OK;
@@ -86,7 +88,7 @@ static gp_status add_part(gp_renderer *renderer, const gp_highlight *highlight,
     const gp_target *target = &highlight->target;
     uint32_t number = list->item_count;
     if (!gpi_target_holds(placement, target, part)) return GP_OK;
-    list->only = gpi_item_texture(part, highlight) ? highlight : NULL;
+    list->only = gpi_item_set(part, highlight) ? highlight : NULL;
     gp_status status = gpi_draw_list_add(&renderer->device, list, placement, part);
     list->only = NULL;
     GPI_TRY(status);

@@ -253,22 +253,3 @@ gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_
     *texture = object->name;
     return GP_OK;
 }
-
-gp_status gpi_gpu_feature_ids_get(gpi_device *device, gpi_gpu_model *gpu_model,
-                                  const gpi_features *set, GLuint *texture)
-{
-    gpi_gl *gl = &device->gl;
-    const gp_model *model = gpu_model->model;
-    const gp_pixels *pixels = set->pixels;
-    int32_t image = model->image_twins[model->textures[set->texture.texture].image];
-    gpi_gl_object *object = &gpu_model->images[image].ids;
-    if (pixels->width > gl->texture_size || pixels->height > gl->texture_size)
-        return gpi_fail(gl->error, GP_ERROR_LIMIT, NULL,
-                        "the feature ids of image %d are over this device's %u texels a side",
-                        image, gl->texture_size);
-    if (!object->name)
-        GPI_TRY(gpi_texture_create(gl, object, GPI_FORMAT_BYTES, pixels->width, pixels->height,
-                                   pixels->rgba.data));
-    *texture = object->name;
-    return GP_OK;
-}

@@ -43,8 +43,4 @@ bool gpi_gpu_models_sweep(gpi_device *device, const gp_scene *scene, bool all);
 gp_status gpi_gpu_image_get(gpi_device *device, gpi_gpu_model *gpu_model, int32_t image,
                             gpi_image_use use, const gpi_alpha_plane *alpha, GLuint *texture);
 
-/* The same for a set of feature ids that lies in a texture. */
-gp_status gpi_gpu_feature_ids_get(gpi_device *device, gpi_gpu_model *gpu_model,
-                                  const gpi_features *set, GLuint *texture);
-
 #endif

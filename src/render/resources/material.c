@@ -28,6 +28,7 @@ static const struct {
     {"ANISOTROPY", GPI_WITH_ANISOTROPY, false},
     {"ALPHA", GPI_WITH_CUTOUT, false},
     {"FEATURES", 0, false},
+    {"MORE_FEATURES", 0, false},
 };
 
 /* clang-format off */

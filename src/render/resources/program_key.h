@@ -11,7 +11,7 @@
     X(CUTOUT) X(NEAREST_ALPHA) X(SIDES) X(SECTION) X(CAP) \
     X(UNLIT) X(BLEND) X(LIGHTS) X(SPECULAR_GLOSSINESS) X(SPECULAR) X(CLEARCOAT) X(SHEEN) \
     X(TRANSMISSION) X(VOLUME) X(DISPERSION) X(IRIDESCENCE) X(ANISOTROPY) \
-    X(COMPOSE) X(LOG_DEPTH) X(TIES) X(POINT_QUADS) X(EDGES)
+    X(COMPOSE) X(LOG_DEPTH) X(TIES) X(POINT_QUADS) X(EDGES) X(CORNER_IDS)
 
 #define GPI_FEATURE_BIT(name) GPI_BIT_##name,
 #define GPI_FEATURE_FLAG(name) GPI_WITH_##name = 1 << GPI_BIT_##name,
@@ -45,6 +45,7 @@ enum {
     /* The base colour's alpha alone, which decides coverage. */
     GPI_SLOT_ALPHA = GP_TEXTURE_SLOT_COUNT,
     GPI_SLOT_FEATURES, /* feature ids, which are no part of a material */
+    GPI_SLOT_MORE_FEATURES,
     GPI_SLOT_COUNT,
     GPI_MOST_UV_SETS = 12 /* in one material: what the fewest varyings leave room for */
 };
@@ -61,7 +62,7 @@ typedef struct gpi_program_key {
     uint32_t features;
     uint16_t uv_sets[GPI_MOST_UV_SETS];
     uint8_t slots[GPI_SLOT_COUNT];
-    uint8_t uv_count, pass, unused[3];
+    uint8_t uv_count, pass, unused[2];
 } gpi_program_key;
 
 #endif

@@ -401,6 +401,12 @@ void gpi_vertex_pool_free(gpi_gl *gl, gpi_vertex_pool *pool)
         gpi_gl_object_delete(gl, &pool->pieces[i].indices);
     for (uint32_t i = 0; i < pool->page_count; i++)
         gpi_gl_object_delete(gl, &pool->pages[i].texture);
+    for (size_t i = 0; i < pool->corner_ids.capacity; i++) {
+        gpi_gl_object *ids = pool->corner_ids.slots[i].value;
+        if (ids) gpi_gl_object_delete(gl, ids);
+        gpi_free(ids);
+    }
+    gpi_table_free(&pool->corner_ids);
     gpi_free(pool->meshes);
     gpi_free(pool->pieces);
     gpi_free(pool->pages);

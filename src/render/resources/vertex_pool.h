@@ -43,6 +43,7 @@ typedef struct gpi_vertex_pool {
     gpi_page *pages;
     uint32_t mesh_count, piece_count, page_count;
     uint64_t bytes;
+    gpi_table corner_ids; /* a gpi_gl_object by set of features: see feature_ids.h */
 } gpi_vertex_pool;
 
 /* Whether a geometry names so few of its skin's joints that the pool counts only those, in the

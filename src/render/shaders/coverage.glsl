@@ -82,7 +82,7 @@ bool is_covered() {
     covered = covered && (u_point_radius < 0.72 || length(gl_PointCoord - 0.5) <= 0.5);
 #endif
 #ifdef FEATURES_UV
-    covered = covered && feature_style().r > -1.5;
+    covered = covered && feature_style().a > 0.0;
 #endif
 #ifdef CUTOUT
     float alpha = v_base_color.a;

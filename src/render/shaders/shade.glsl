@@ -79,8 +79,8 @@ vec4 shade() {
 void main() {
     vec4 base = v_base_color;
 #ifdef FEATURES_UV
-    vec3 style = feature_style();
-    if (style.r >= 0.0) base.rgb = style;
+    vec4 style = feature_style();
+    if (style.r >= 0.0) base.rgb = style.rgb;
 #endif
     base *= BASE_COLOR_TEXEL;
 #ifdef COLORS
@@ -114,6 +114,9 @@ void main() {
     o_color = min(max(o_color, 0.0), 6e4);
 #ifndef CAP
     o_color *= v_look.x;
+#ifdef FEATURES_UV
+    o_color *= style.a;
+#endif
 #endif
 #ifdef BLEND
     o_color *= clamp(base.a, 0.0, 1.0);

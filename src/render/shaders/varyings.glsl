@@ -21,6 +21,9 @@ flat VARYING vec4 v_base_color;
 flat VARYING vec3 v_look; // opacity, the least alpha that counts, and the part's scale
 flat VARYING uvec4 v_ids; // material, part, element, placement
 flat VARYING uint v_flags; // below its item
+#ifdef CORNER_IDS
+VARYING vec3 v_weights; // of the element's vertices
+#endif
 #ifdef COLORS
 VARYING vec4 v_color;
 #endif

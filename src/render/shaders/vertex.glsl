@@ -129,6 +129,12 @@ void main() {
     v_look = vec3(uintBitsToFloat(look.zw), v.scale);
     v_ids = uvec4(look.xy, header.w + element, table_words(item + 5u).z);
     v_flags = a_run.x;
+#if defined(CORNER_IDS) && defined(LINES)
+    float toward_second = end == 0u ? kept.x : 1.0 - kept.x;
+    v_weights = vec3(1.0 - toward_second, toward_second, 0.0);
+#elif defined(CORNER_IDS)
+    v_weights = vec3(equal(uvec3(number % 3u), uvec3(0u, 1u, 2u)));
+#endif
 #ifdef COLORS
     v_color = v.color;
 #endif
