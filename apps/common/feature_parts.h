@@ -1,20 +1,25 @@
-/* --properties, and features as the parts of --hide, --color and their like. */
+/* --properties, and the parts of --hide, --color and their like that are no whole primitives. */
 #ifndef APP_FEATURE_PARTS_H
 #define APP_FEATURE_PARTS_H
 
-#include "settings.h"
+#include "parts.h"
 
 /* Gives each placement the properties that name its nodes. None at all is an error. */
 bool app_attach_properties(gp_scene *scene, const char *path, app_error *error);
 
-/* Whether the text is feature:..., and no node's name. */
-bool app_names_features(const gp_scene *scene, const char *text);
+/* Start it zeroed. Each item owns its elements. */
+typedef struct app_items {
+    gp_highlight *items;
+    size_t count;
+} app_items;
 
-/* Appends what feature:ID,ID... is made of in a set, in every placement; nothing is an error. The
- * caller frees `*items` and the elements of each. */
-bool app_find_features(const gp_scene *scene, int32_t set, const char *option, const char *text,
-                       gp_highlight **items, size_t *count, app_error *error);
+void app_items_add(app_items *list, const gp_highlight *item);
+void app_items_free(app_items *list);
 
-bool app_edit_features(gp_scene *scene, int32_t set, const app_edit *edit, app_error *error);
+/* Appends what `text` names; nothing is an error. It is what app_find_parts takes, perhaps followed
+ * by :LIST (after a primitive), :face:LIST, :piece:LIST or :setN:LIST; or feature:LIST; or
+ * where:QUERY. A list is such as 3,7-9. */
+bool app_find_items(gp_scene *scene, app_part_index *index, const app_settings *settings,
+                    const char *option, const char *text, app_items *found, app_error *error);
 
 #endif

@@ -1,7 +1,5 @@
 #include "stage.h"
 
-#include "feature_parts.h"
-
 #include "unused.h"
 
 #include <math.h>
@@ -120,6 +118,18 @@ static bool merge_override(gp_scene *scene, const gp_target *target, const gp_ov
            app_fail_with(error, NULL, &cause);
 }
 
+static bool restyle(gp_scene *scene, const gp_highlight *item, const gp_override *change,
+                    app_error *error)
+{
+    gp_error cause;
+    gp_vec3 color = {change->color[0], change->color[1], change->color[2]};
+    gp_status status = change->has_color ? gp_scene_set_color(scene, item, 1, &color, &cause)
+                       : change->has_opacity
+                           ? gp_scene_set_opacity(scene, item, 1, change->opacity, &cause)
+                           : gp_scene_set_visibility(scene, item, 1, change->presence, &cause);
+    return !status || app_fail_with(error, NULL, &cause);
+}
+
 /* Its overrides go while it is away, since one on a node would show that node. */
 static bool set_presence(app_stage *stage, gp_placement placement, app_error *error)
 {
@@ -127,12 +137,20 @@ static bool set_presence(app_stage *stage, gp_placement placement, app_error *er
     if (absent == stage->put_away[placement]) return true;
     stage->put_away[placement] = absent;
     gp_scene_clear_overrides(stage->scene, placement, NULL);
+    if (stage->divided.count)
+        fine = restyle(stage->scene, &(gp_highlight){.target.placement = placement},
+                       &(gp_override){0}, error);
     if (absent)
-        return merge_override(stage->scene, &(gp_target){.placement = placement}, &hidden, error);
+        return fine &&
+               merge_override(stage->scene, &(gp_target){.placement = placement}, &hidden, error);
     for (size_t i = 0; fine && i < stage->applied_count; i++)
         if (stage->applied[i].target.placement == placement)
             fine = merge_override(stage->scene, &stage->applied[i].target, stage->applied[i].change,
                                   error);
+    for (size_t i = 0; fine && i < stage->divided.count; i++)
+        if (stage->divided.items[i].target.placement == placement)
+            fine =
+                restyle(stage->scene, &stage->divided.items[i], stage->divided_changes[i], error);
     return fine;
 }
 
@@ -250,6 +268,20 @@ static bool apply(app_stage *stage, const gp_target *target, const gp_override *
     return merge_override(stage->scene, target, change, error);
 }
 
+static bool apply_to_item(app_stage *stage, const gp_highlight *item, const gp_override *change,
+                          app_error *error)
+{
+    if (!item->element_count && !apply(stage, &item->target, change, error)) return false;
+    /* Elements that --only has shown outrank an override, so they are hidden as elements. */
+    if (!item->element_count && !(stage->divided.count && change->presence == GP_PRESENCE_HIDDEN))
+        return true;
+    stage->divided_changes =
+        app_grow(stage->divided_changes, stage->divided.count, sizeof(gp_override *));
+    stage->divided_changes[stage->divided.count] = change;
+    app_items_add(&stage->divided, item);
+    return restyle(stage->scene, item, change, error);
+}
+
 /* By what they say, then by their place on the command line. */
 static int compare_edits(const void *one, const void *other)
 {
@@ -286,15 +318,12 @@ static bool apply_edits(app_stage *stage, app_error *error)
         const app_edit *edit = &settings->edits[step % settings->edit_count];
         if ((edit->change.presence == GP_PRESENCE_SHOWN) != (step < settings->edit_count)) continue;
         if (replaced[edit - settings->edits]) continue;
-        if (app_names_features(stage->scene, edit->parts)) {
-            fine = app_edit_features(stage->scene, (int32_t)settings->feature_set, edit, error);
-            continue;
-        }
-        app_targets targets = {0};
-        fine = app_find_parts(&stage->parts, edit->option, edit->parts, &targets, error);
-        for (size_t i = 0; fine && i < targets.count; i++)
-            fine = apply(stage, &targets.items[i], &edit->change, error);
-        free(targets.items);
+        app_items found = {0};
+        fine = app_find_items(stage->scene, &stage->parts, settings, edit->option, edit->parts,
+                              &found, error);
+        for (size_t i = 0; fine && i < found.count; i++)
+            fine = apply_to_item(stage, &found.items[i], &edit->change, error);
+        app_items_free(&found);
     }
     free(replaced);
     gp_error cause;
@@ -307,20 +336,13 @@ static bool apply_edits(app_stage *stage, app_error *error)
 static bool find_highlights(app_stage *stage, app_error *error)
 {
     const app_words *words = &stage->settings->highlights;
-    app_targets targets = {0};
+    app_items found = {0};
     bool fine = true;
     for (size_t i = 0; fine && i < words->count; i++)
-        fine = app_names_features(stage->scene, words->items[i]) ||
-               app_find_parts(&stage->parts, "highlight", words->items[i], &targets, error);
-    stage->highlights = app_zeroed(targets.count, sizeof(gp_highlight));
-    stage->highlight_count = targets.count;
-    for (size_t i = 0; i < targets.count; i++) stage->highlights[i].target = targets.items[i];
-    free(targets.items);
-    for (size_t i = 0; fine && i < words->count; i++)
-        if (app_names_features(stage->scene, words->items[i]))
-            fine = app_find_features(stage->scene, (int32_t)stage->settings->feature_set,
-                                     "highlight", words->items[i], &stage->highlights,
-                                     &stage->highlight_count, error);
+        fine = app_find_items(stage->scene, &stage->parts, stage->settings, "highlight",
+                              words->items[i], &found, error);
+    stage->highlights = found.items;
+    stage->highlight_count = found.count;
     return fine;
 }
 
@@ -341,11 +363,11 @@ bool app_stage_open(app_stage *stage, const app_settings *settings, app_error *e
     stage->parts = (app_part_index){.models = stage->models, .count = count};
     int32_t *chosen = app_zeroed(count, sizeof *chosen);
     /* The camera comes before the filters, so that hiding a part does not move the others. */
-    bool fine =
-        load_models(stage, error) && place_models(stage, chosen, error) &&
-        app_stage_set_time(stage, settings->time, error) && aim_camera(stage, error) &&
-        apply_edits(stage, error) && find_highlights(stage, error) &&
-        (!settings->properties || app_attach_properties(stage->scene, settings->properties, error));
+    bool fine = load_models(stage, error) && place_models(stage, chosen, error) &&
+                app_stage_set_time(stage, settings->time, error) && aim_camera(stage, error) &&
+                (!settings->properties ||
+                 app_attach_properties(stage->scene, settings->properties, error)) &&
+                apply_edits(stage, error) && find_highlights(stage, error);
     free(chosen);
     return fine;
 }
@@ -360,8 +382,9 @@ void app_stage_close(app_stage *stage)
     free(stage->applied);
     free(stage->models);
     free(stage->animations);
-    for (size_t i = 0; i < stage->highlight_count; i++) free((void *)stage->highlights[i].elements);
-    free(stage->highlights);
+    app_items_free(&(app_items){stage->highlights, stage->highlight_count});
+    app_items_free(&stage->divided);
+    free(stage->divided_changes);
     *stage = (app_stage){0};
 }
 

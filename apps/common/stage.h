@@ -2,8 +2,8 @@
 #ifndef APP_STAGE_H
 #define APP_STAGE_H
 
+#include "feature_parts.h"
 #include "options.h"
-#include "parts.h"
 
 /* What a frame says about one placement, over the settings. Zeroed says nothing. */
 typedef struct app_pose {
@@ -29,6 +29,8 @@ typedef struct app_stage {
     bool *put_away;              /* whether each placement is hidden for being absent */
     struct app_applied *applied; /* the overrides, to set again when a placement returns */
     size_t applied_count;
+    app_items divided; /* the same for elements and features, each with its change */
+    const gp_override **divided_changes;
     app_part_index parts;
     double time; /* 0 in the rest pose */
     gp_camera camera;

@@ -29,6 +29,33 @@ class Features(Case):
         self.refuses(1, "no such feature", "pick", "scene.glb", ROW, "--hide", "feature:3")
         self.refuses(2, "give ids", "pick", "scene.glb", ROW, "--hide", "feature:1,x")
 
+    def test_properties_name_parts(self):
+        self.assertEqual(self.hits(ROW, "--hide", "where:height>2"), [])
+        self.assertEqual(self.names(ROW, "--hide", "where:height=2"), ["row"])
+        Path("p.json").write_text(json.dumps({"room": {"Use": "Hall"}}))
+        self.assertEqual(self.hits(CUBE, "--properties", "p.json", "--hide", "where:use=hall"), [])
+        self.refuses(1, "such a property", "pick", "scene.glb", ROW, "--hide", "where:height>9")
+
+    def test_elements_faces_and_pieces_are_parts(self):
+        (hit,) = self.hits(CUBE)
+        node, element = hit["node"], hit["element"]
+        other = element ^ 1
+        for parts in f"{node}@0:{element}", f"{node}:face:{other}", f"{node}@0:piece:{other}":
+            for options in ["--hide", parts], ["--opacity", f"{parts}=0"]:
+                self.assertNotIn(node, [hit["node"] for hit in self.hits(CUBE, *options)])
+            self.assertEqual(self.hits(CUBE, "--only", parts), [hit])
+            self.assertEqual(self.hits(CUBE, "--only", parts, "--hide", str(node)), [])
+        self.assertEqual(self.hits(CUBE, "--hide", f"{node}@0:{other}"), [hit])
+        self.assertEqual(self.hits(CUBE, "--opacity", f"{node}:piece:0=0.5"), [hit])
+        for parts, words in [
+            (f"{node}@0:0-999", "no element"),
+            (f"{node}:face:999", "no element 999"),
+            (f"{node}@0:5-2", "no node matches"),
+            (f"{node}@0:0-4294967295", "no node matches"),
+            ("nobody:face:1", "no node matches 'nobody'"),
+        ]:
+            self.refuses(2, words, "pick", "scene.glb", CUBE, "--hide", parts)
+
     def test_a_map_has_features(self):
         self.glpick("map", "scene.glb", *FRONT, "--layers", "feature", "-o", "out")
         self.assertEqual(np.load("out/feature.npy")[78, 10:80:20].tolist(), [-1, 0, 1, 2])
