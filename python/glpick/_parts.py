@@ -54,6 +54,14 @@ class Parts:
 
     _state: State
 
+    def search(self, query: str) -> list[Selected]:
+        """The objects and features that have a property: "wall", "use=office" or "height>30".
+
+        It reads every table, node property and extra, and goes by the rules of the viewers' search.
+        """
+        with self._state.lock:
+            return selection(self._state.native.search(query))
+
     def feature(self, hit: Hit | Hits, set: int = 0) -> list[Selected]:
         """All that has the hit's id in one set of feature ids; nothing where it has none."""
         spot, index = _spot(hit), whole(set, "set")
@@ -76,11 +84,15 @@ class Parts:
         """Replaces their base colour by "#rrggbb" or linear RGB. None gives it back."""
         rgba = None if color is None else color_of(color, "color")
         if rgba and rgba[3] < 1:
-            raise ValueError(f"color must be opaque, not {color!r}: use ghost() to see through")
+            raise ValueError(f"color must be opaque, not {color!r}: use set_opacity() to see through")
         self._restyle(parts, "set_color", rgba and rgba[:3])
 
+    def set_opacity(self, parts: Things, opacity: float) -> None:
+        """Multiplies their alpha; 1 gives it back. Below 0.05, picks and maps see through them."""
+        self._restyle(parts, "set_opacity", number(opacity, "opacity"))
+
     def clear_colors(self) -> None:
-        """Undoes every `set_color`."""
+        """Undoes every `set_color` and `set_opacity`."""
         with self._state.lock:
             for placement in self._state.records:
                 self._state.clear_colors(placement)

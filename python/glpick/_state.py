@@ -46,7 +46,7 @@ class Part(NamedTuple):
 
 
 WHOLE = Part(-1, -1, -1, -1, np.empty(0, np.uint32))
-_RESTYLES = ("set_color", "set_presence")
+_RESTYLES = ("set_color", "set_opacity", "set_presence")
 
 
 class Presence(enum.IntEnum):  # gp_presence
@@ -191,6 +191,7 @@ class State:
         with self.lock:
             self.edit(placement, "clear_colors")
             self.record(placement).forget("set_color")
+            self.record(placement).forget("set_opacity")
 
     def forget_elements(self, placement: int) -> None:
         """Starts a placement's look anew, from only the edits that changed whole objects."""

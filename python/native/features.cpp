@@ -1,6 +1,7 @@
 /* Features, faces and pieces: finding them, and changing how they look. */
 #include "common.h"
 
+#include <algorithm>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
@@ -76,6 +77,24 @@ static nb::list find_features(Scene &self, gp_placement placement, int32_t node,
     });
 }
 
+static nb::list search(Scene &self, const char *query)
+{
+    Owned<gp_catalog, gp_catalog_destroy> catalog(
+        without_gil([&](gp_error *e) { return gp_catalog_create(self.scene.get(), e); }));
+    std::vector<uint32_t> holders(gp_catalog_search(catalog.get(), query, nullptr, 0));
+    gp_catalog_search(catalog.get(), query, holders.data(), holders.size());
+    /* A Selected cannot name a material. */
+    holders.erase(std::remove_if(holders.begin(), holders.end(),
+                                 [&](uint32_t holder) {
+                                     return gp_catalog_holder(catalog.get(), holder)->material !=
+                                            GP_NONE;
+                                 }),
+                  holders.end());
+    return listed([&](gp_highlights *found, gp_error *error) {
+        return gp_catalog_find(catalog.get(), holders.data(), holders.size(), found, error);
+    });
+}
+
 /* With no angle, the piece. */
 static nb::tuple find_face(Scene &self, const Spot &spot, std::optional<double> angle,
                            bool ignore_ids)
@@ -122,6 +141,7 @@ void bind_features(nb::class_<Scene> &scene)
 {
     scene.def("find_features", find_features)
         .def("find_face", find_face)
+        .def("search", search)
         .def("describe_features", describe_features)
         .def("find_feature",
              [](Scene &self, const Spot &spot, int32_t set) {
@@ -137,6 +157,15 @@ void bind_features(nb::class_<Scene> &scene)
                  without_gil([&](gp_error *error) {
                      return gp_scene_set_color(self.scene.get(), all.data(), all.size(),
                                                color ? &*color : nullptr, error);
+                 });
+             })
+        .def("set_opacity",
+             [](Scene &self, gp_placement placement, const std::vector<Part> &parts,
+                double opacity) {
+                 std::vector<gp_highlight> all = highlights_of(placement, parts);
+                 without_gil([&](gp_error *error) {
+                     return gp_scene_set_opacity(self.scene.get(), all.data(), all.size(), opacity,
+                                                 error);
                  });
              })
         .def("set_presence",

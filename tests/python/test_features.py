@@ -120,6 +120,9 @@ def test_features_are_found_by_id_by_value_and_from_a_hit(scene, town):
     assert triangles(town.find_features(table["use"] != "shop", table="houses")) == [0, 1, 4, 5]
     assert town.find_features([]) == town.find_features(9, table=table) == []
     assert triangles(scene.feature(scene.pick(ABOVE, CENTRES[1]), 1)) == [0, 1, 2, 3]
+    assert triangles(scene.search("height>20")) == triangles(scene.search("café")) == [0, 1]
+    town.set_properties({"town": {"Pset": {"FireRating": 60}}})
+    assert [item[:4] for item in scene.search("firerating=60")] == [(0, 0, -1, -1)]
     for wrong, kind in ([-1], ValueError), ([0.5], TypeError), ([True], ValueError):
         with pytest.raises(kind):
             town.find_features(wrong)
@@ -154,6 +157,8 @@ def test_features_are_coloured_and_hidden_in_copies_too(scene, town, town_file):
     scene.isolate(town.find_features([2, 0]))
     assert seen(scene) == "wr."
     assert scene.cast([2.5, 0.3, 1], [0, 0, -1]).hit.tolist() is False
+    scene.set_opacity(town.find_features(0), 0.04)
+    assert seen(scene) == "w:."
     scene.clear_colors()
     scene.show()
     assert seen(scene) == seen(pickle.loads(pickle.dumps(scene))) == "www"
