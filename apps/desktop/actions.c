@@ -1,5 +1,6 @@
 #include "actions.h"
 
+#include "copied_options.h"
 #include "events.h"
 #include "png_file.h"
 #include "report.h"

@@ -19,6 +19,7 @@
 typedef struct known_bounds {
     uint64_t revision, selection_revision; /* the scene's and the view's */
     gp_box box;
+    double area; /* of the face or piece that was clicked, or 0 */
 } known_bounds;
 
 /* Paths, or NULL. */

@@ -5,15 +5,13 @@
 
 void viewer_take_events(viewer *app)
 {
-    bool user_selected = false;
-    for (gp_view_event event; (event = gp_view_poll(app->view));) {
-        report_event(app, event);
-        user_selected |= event == GP_EVENT_SELECT;
-    }
+    uint32_t events = 0;
+    for (gp_view_event event; (event = gp_view_poll(app->view));) events |= 1U << event;
     const gp_view_state *state = gp_view_get_state(app->view);
     if (state->selection_revision != app->selection_seen)
-        tree_select(&app->open->nodes, state, user_selected);
+        tree_select(&app->open->nodes, state, events & 1U << GP_EVENT_SELECT);
     app->selection_seen = state->selection_revision;
+    for (; events; events &= events - 1) report_event(app, (gp_view_event)__builtin_ctz(events));
 }
 
 bool viewer_is_over_picture(const viewer *app)

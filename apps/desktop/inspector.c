@@ -66,6 +66,20 @@ static void show_hit(viewer *app, const gp_hit *hit)
     ui_field("Distance", "%.5g m", hit->distance);
 }
 
+static double clicked_area(viewer *app)
+{
+    const gp_view_state *state = app->state;
+    gp_picker *picker = app->open->picker;
+    gp_face face = {0};
+    if (state->click.kind != GP_HIT_TRIANGLE || state->selection_count != 1) return 0;
+    if (state->settings.grain == GP_GRAIN_FACE)
+        gp_face_find(picker, &state->click, &state->settings.face, &face, NULL);
+    if (state->settings.grain == GP_GRAIN_PIECE) gp_piece_find(picker, &state->click, &face, NULL);
+    double area = face.element_count == state->selection->element_count ? face.area : 0;
+    gp_face_free(&face);
+    return area;
+}
+
 /* The selection's, or else the scene's. Large bounds are too slow to find on every frame. */
 static void show_size(viewer *app)
 {
@@ -79,7 +93,7 @@ static void show_size(viewer *app)
             return;
         }
         *known = (known_bounds){gp_scene_revision(scene), state->selection_revision,
-                                gp_view_selection_bounds(app->view)};
+                                gp_view_selection_bounds(app->view), clicked_area(app)};
         if (!state->selection_count) gp_scene_bounds(scene, GP_NONE, GP_NONE, &known->box, NULL);
     }
     gp_vec3 min = known->box.min, max = known->box.max;
@@ -90,6 +104,8 @@ static void show_size(viewer *app)
     int decimals = (int)fmax(3 - floor(log10(largest * unit)), 0);
     ui_field("Size", "%.*f × %.*f × %.*f %s", decimals, size.x * unit, decimals, size.y * unit,
              decimals, size.z * unit, largest < 1 ? "mm" : "m");
+    if (known->area > 0)
+        ui_field("Area", "%.5g %s²", known->area * unit * unit, largest < 1 ? "mm" : "m");
 }
 
 /* The one that was clicked, or else the first few, with the materials that they have now. */

@@ -42,7 +42,6 @@ static void sort_parts(const app_stage *stage, gp_view *view, targets *by_presen
     free(objects);
 }
 
-/* With elements of their own, for the caller to free. */
 static gp_highlights copy_visibility(gp_view *view, gp_presence presence)
 {
     gp_highlights copy = {.count = gp_view_list_visibility(view, presence, NULL, 0)};
@@ -53,6 +52,19 @@ static gp_highlights copy_visibility(gp_view *view, gp_presence presence)
         item->elements = size ? memcpy(app_resize(NULL, size, 1), item->elements, size) : NULL;
     }
     return copy;
+}
+
+void presences_copy(gp_view *view, gp_highlights lists[PRESENCE_COUNT])
+{
+    for (int i = 0; i < PRESENCE_COUNT; i++) lists[i] = copy_visibility(view, (gp_presence)i);
+}
+
+void presences_free(gp_highlights lists[PRESENCE_COUNT])
+{
+    for (int i = 0; i < PRESENCE_COUNT; i++) {
+        for (size_t n = 0; n < lists[i].count; n++) free((void *)lists[i].items[n].elements);
+        free(lists[i].items);
+    }
 }
 
 static gp_status clear_presences(const app_stage *stage, gp_error *error)
@@ -70,29 +82,25 @@ static gp_status clear_presences(const app_stage *stage, gp_error *error)
 
 gp_status hand_presences_to_view(const app_stage *stage, gp_view *view, gp_error *error)
 {
-    enum { END = GP_PRESENCE_BLOCKING + 1 };
     bool any = false;
     for (size_t i = 0; i < stage->settings->edit_count; i++)
         any |= stage->settings->edits[i].change.presence != GP_PRESENCE_INHERIT;
     if (!any) return GP_OK;
     /* Faces and features lie over the overrides, so they are taken off and put back last. */
-    gp_highlights above[END] = {0};
-    targets below[END] = {0};
-    for (int i = GP_PRESENCE_SHOWN; i < END; i++) above[i] = copy_visibility(view, (gp_presence)i);
+    gp_highlights above[PRESENCE_COUNT];
+    targets below[PRESENCE_COUNT] = {0};
+    presences_copy(view, above);
     gp_view_show_all(view, NULL);
     sort_parts(stage, view, below);
     gp_status status = clear_presences(stage, error);
-    for (int i = GP_PRESENCE_HIDDEN; !status && i < END; i++)
+    for (int i = GP_PRESENCE_HIDDEN; !status && i < PRESENCE_COUNT; i++)
         if (below[i].count)
             status = gp_view_set_presence(view, below[i].items, below[i].count, (gp_presence)i,
                                           false, error);
-    for (int i = GP_PRESENCE_SHOWN; !status && i < END; i++)
+    for (int i = GP_PRESENCE_SHOWN; !status && i < PRESENCE_COUNT; i++)
         status = gp_view_set_visibility(view, above[i].items, above[i].count, (gp_presence)i, false,
                                         error);
-    for (int i = 0; i < END; i++) {
-        for (size_t n = 0; n < above[i].count; n++) free((void *)above[i].items[n].elements);
-        free(above[i].items);
-        free(below[i].items);
-    }
+    presences_free(above);
+    for (int i = 0; i < PRESENCE_COUNT; i++) free(below[i].items);
     return status;
 }

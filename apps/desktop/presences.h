@@ -1,10 +1,17 @@
-/* What the command line hides is the view's to show again, and to keep in a viewpoint. */
+/* What a view hides, taken as a whole. */
 #ifndef DESKTOP_PRESENCES_H
 #define DESKTOP_PRESENCES_H
 
 #include "stage.h"
 
-/* Moves the presences of the stage's overrides into the view. The picture stays the same. */
+enum { PRESENCE_COUNT = GP_PRESENCE_BLOCKING + 1 };
+
+/* What gp_view_list_visibility gives for each presence, with elements of its own. */
+void presences_copy(gp_view *view, gp_highlights lists[PRESENCE_COUNT]);
+void presences_free(gp_highlights lists[PRESENCE_COUNT]);
+
+/* Moves what the command line hides from overrides into the view, which can then show it again and
+ * keep it in a viewpoint. The picture stays the same. */
 gp_status hand_presences_to_view(const app_stage *stage, gp_view *view, gp_error *error);
 
 #endif

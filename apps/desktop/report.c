@@ -20,6 +20,7 @@ static void describe_hit(app_json *json, const viewer *app, const gp_hit *hit, b
 void describe_selection(app_json *json, const viewer *app)
 {
     describe_hit(json, app, &app->state->click, true);
+    json_integer(json, "parts", (int64_t)app->open->nodes.selected_parts);
     json_begin_array(json, "selection");
     for (size_t i = 0; i < app->state->selection_count; i++) {
         const gp_highlight *item = &app->state->selection[i];
@@ -49,123 +50,6 @@ void describe_selection(app_json *json, const viewer *app)
         json_end_object(json);
     }
     json_end_array(json);
-}
-
-/* Options for a target whose parts are all alike. False when they differ. An isolation names what
- * it keeps, and anything else what it changes. */
-static bool describe_presence(app_text *text, const viewer *app, gp_target target, bool isolated)
-{
-    static const char *const options[] = {NULL, "only", "hide", "ghost", "pass", "block"};
-    uint32_t presences = gp_view_get_presences(app->view, &target);
-    /* The command line cannot name elements, so a primitive that has some left counts as shown. */
-    if (presences & (presences - 1) && !target.has_primitive) return false;
-    if (!presences) return true;
-    uint32_t seen = presences & ~(1U << GP_PRESENCE_HIDDEN);
-    gp_presence presence = seen ? (gp_presence)__builtin_ctz(seen) : GP_PRESENCE_HIDDEN;
-    if (presence == (isolated ? GP_PRESENCE_HIDDEN : GP_PRESENCE_SHOWN)) return true;
-    app_say(text, " --%s ", options[presence]);
-    if (app->open->stage.count > 1) app_say(text, "%d:", target.placement);
-    app_say(text, "%d", target.node);
-    if (target.has_instance) app_say(text, "#%d", target.instance);
-    if (target.has_primitive) app_say(text, "@%d", target.primitive);
-    return true;
-}
-
-/* True when its options cover the entry's whole subtree. */
-static bool describe_parts(app_text *text, const viewer *app, const tree_entry *entry,
-                           bool isolated)
-{
-    if (entry->node == GP_NONE) return false;
-    gp_target target = {.placement = entry->placement, .has_node = true, .node = entry->node};
-    if (describe_presence(text, app, target, isolated)) return true;
-    const gp_model *model = app->open->stage.models[entry->placement];
-    const gp_node *node = gp_model_node(model, entry->node);
-    const gp_mesh *mesh = gp_model_mesh(model, node->mesh);
-    target.has_instance = node->instance_count > 0;
-    for (uint32_t i = 0; mesh && (!i || i < node->instance_count); i++) {
-        target.instance = (int32_t)i;
-        target.has_primitive = false;
-        if (target.has_instance && describe_presence(text, app, target, isolated)) continue;
-        target.has_primitive = true;
-        for (target.primitive = 0; target.primitive < (int32_t)mesh->primitive_count;
-             target.primitive++)
-            describe_presence(text, app, target, isolated);
-    }
-    return false;
-}
-
-/* The numbers are exact, so that the other commands see the same pixels. */
-static void add_option(app_text *text, const char *name, const double *numbers, size_t count)
-{
-    app_say(text, " --%s ", name);
-    for (size_t i = 0; i < count; i++) {
-        if (i) app_say(text, ",");
-        app_text_add_exact(text, numbers[i]);
-    }
-}
-
-static void describe_camera(app_text *text, const viewer *app)
-{
-    const gp_view_state *state = app->state;
-    const gp_camera *camera = &state->camera;
-    app_say(text, "--size %dx%d", (int)camera->width, (int)camera->height);
-    if (state->file_camera != GP_NONE) {
-        app_say(text, " --camera ");
-        if (app->open->stage.count > 1) app_say(text, "%d:", state->camera_placement);
-        app_say(text, "%d", state->file_camera);
-        return;
-    }
-    const char *const names[] = {"eye", "target", "up"};
-    const gp_vec3 vectors[] = {camera->eye, state->target, camera->up};
-    for (int i = 0; i < 3; i++)
-        add_option(text, names[i], (double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3);
-    if (camera->orthographic) add_option(text, "ortho", &(double){camera->height / camera->fy}, 1);
-    else add_option(text, "fov", &(double){state->fov * 180 / M_PI}, 1);
-    if (camera->near_plane != 0) add_option(text, "near", &camera->near_plane, 1);
-    if (camera->far_plane != 0) add_option(text, "far", &camera->far_plane, 1);
-}
-
-void describe_view(app_text *text, const viewer *app)
-{
-    const document *opened = app->open;
-    const gp_scene *scene = opened->stage.scene;
-    describe_camera(text, app);
-    gp_placement placement = viewer_placement_with(app, GP_KIND_ANIMATION);
-    int32_t index = GP_NONE;
-    double time;
-    gp_scene_get_animation(scene, placement, &index, &time, NULL);
-    if (index != GP_NONE) {
-        app_say(text, " --animation ");
-        if (opened->stage.count > 1) app_say(text, "%d:", placement);
-        app_say(text, "%d", index);
-        add_option(text, "time", &time, 1);
-    }
-    placement = viewer_placement_with(app, GP_KIND_VARIANT);
-    index = placement == GP_NONE ? GP_NONE : gp_scene_get_variant(scene, placement);
-    if (index != GP_NONE) {
-        app_say(text, " --variant ");
-        if (opened->stage.count > 1) app_say(text, "%d:", placement);
-        app_say(text, "%d", index);
-    }
-    gp_section section = gp_scene_get_section(scene);
-    for (const gp_plane *plane = section.planes; plane < section.planes + section.plane_count;
-         plane++)
-        add_option(text, "clip",
-                   (double[]){plane->normal.x, plane->normal.y, plane->normal.z, plane->offset}, 4);
-    if (section.plane_count && section.cap) app_say(text, " --cap");
-    const gp_draw_options *draw = &app->state->settings.draw;
-    if (draw->edges) app_say(text, " --edges");
-    if (draw->cut_outlines) app_say(text, " --cut-outlines");
-    if (draw->ground_shadow) app_say(text, " --ground-shadow");
-    uint32_t presences = 0;
-    for (size_t i = 0; i < opened->stage.count; i++)
-        presences |= gp_view_get_presences(app->view, &(gp_target){.placement = (gp_placement)i});
-    bool isolated =
-        app->state->isolation == GP_PRESENCE_HIDDEN && presences & 1U << GP_PRESENCE_SHOWN;
-    for (uint32_t i = 0; i < opened->nodes.count;) {
-        const tree_entry *entry = &opened->nodes.entries[i];
-        i = describe_parts(text, app, entry, isolated) ? entry->end : i + 1;
-    }
 }
 
 void describe_measurement(app_text *text, const gp_measurement *measurement)

@@ -218,8 +218,10 @@ static void list_placement(listing *list, gpi_placement *placement)
         item.has_feature_set = split->set != NULL;
         if (split->set) item.feature_set = (int32_t)(split->set - part->geometry->features);
         uint32_t end = split->set ? split->count - 1 : part->geometry->element_count;
+        /* An id that is plain where the rest of its set is not has been shown. */
+        bool takes_plain = list->value == GP_PRESENCE_SHOWN && split->set && split->bytes[end];
         for (uint32_t i = 0; i < split->count && i < end; i++)
-            if ((split->bytes[i] & list->mask) == list->value)
+            if ((split->bytes[i] & list->mask) == list->value || (takes_plain && !split->bytes[i]))
                 list->elements[item.element_count++] = split->set ? split->ids[i] : i;
         list->elements += item.element_count;
         if (item.element_count) list_item(list, &item);

@@ -1,11 +1,13 @@
 """Properties, features and viewpoints in the viewer."""
 
 import json
+import subprocess
 import unittest
 from pathlib import Path
 
 from case import FIRST_ROW, FLAT, ROW_HEIGHT, ViewerTest, nodes_of
 from cubes import cubes, rooms
+from driver import BUILD, Viewer
 
 STORED = Path(__file__).parents[2] / "web/tests/stored/viewpoint-1.json"
 # Where the Properties panel's values are, under the key and its buttons.
@@ -162,6 +164,56 @@ class Review(ViewerTest):
             self.assertEqual(saved[key], stored[key])
         self.assertEqual(saved["isolated"]["others"], "ghost")
         self.assertEqual(len(saved["measurements"]), 2)
+
+    def test_the_last_word_on_a_part_holds_and_a_cut_and_a_lens_stay(self):
+        model = json.loads(cubes([{"children": [1, 2]}, *NODES[:2], {"camera": 0}]))
+        del model["animations"]
+        model["cameras"] = [{"type": "perspective", "perspective": {"yfov": 0.2, "znear": 1}}]
+        self.model.write_text(json.dumps(model))
+        viewer = self.start(self.model, *FLAT, "--clip", "0,-1,0,0.25")
+
+        def options():
+            viewer.do("key", "ctrl+shift+c")
+            return viewer.wait("copy")["text"]
+
+        viewer.click(-150, FIRST_ROW)
+        self.assertEqual(viewer.wait("select")["parts"], 2)
+        viewer.click(200, 160)
+        viewer.do("key", "g")
+        viewer.click(-22, FIRST_ROW + ROW_HEIGHT)
+        self.assertTrue(options().endswith(" --hide 1"))
+        viewer.do("key", "i")
+        self.assertTrue(options().endswith(" --only 1"))
+        viewer.do("key", "u", "o", "k")
+        self.assertIn("--camera 0", options())
+        viewer.click(20, 20)
+        viewer.do("key", "Home")
+        self.assertTrue(options().endswith(" --fov 45 --clip 0,-1,0,0.25"))
+
+    def test_hidden_faces_and_features_are_copied_as_options(self):
+        def seen(options):
+            pixels = [f"{x + 0.5},{y + 0.5}" for x in range(180, 330, 10) for y in (130, 170)]
+            command = [BUILD / "glpick", "pick", self.model, "--json", *options, *pixels]
+            lines = map(json.loads, subprocess.check_output(command).splitlines())
+            return [[hit["element"] for hit in line["hits"]] for line in lines]
+
+        self.model.write_text(rooms())
+        for given in (
+            ["--hide", "0#0@0:0-1,7", "--ghost", "0#1@0:1"],
+            ["--only", "0#1@0:0"],
+            ["--hide", "0#0@0:set0:4,7"],
+            ["--only", "0#0@0:set0:5"],
+        ):
+            with self.subTest(given):
+                viewer = Viewer(self.server, self.folder, self.model, *FLAT, *given)
+                self.addCleanup(viewer.process.kill)
+                viewer.wait("load")
+                viewer.do("key", "ctrl+shift+c", "u", "ctrl+shift+c")
+                copied, undone = (viewer.wait("copy")["text"].split() for _ in range(2))
+                self.assertEqual(viewer.close(), 0)
+                self.assertEqual(seen(copied), seen(FLAT + given))
+                self.assertEqual(seen(undone), seen(FLAT))
+                self.assertNotEqual(seen(copied), seen(undone))
 
     def test_the_view_menu_changes_the_picture(self):
         viewer = self.start(self.model, "--size", "400x400", "--clip", "0,-1,0,0.2", "--cap")

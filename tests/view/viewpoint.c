@@ -128,6 +128,8 @@ TEST(a_texture_that_is_hidden_but_for_one_feature_stays_so)
     CHECK_OK(gp_view_look_at(with.view, (gp_vec3){0, 5, 9}, (gp_vec3){0, 5, 0}, NULL));
     CHECK_OK(restore(&other, saved(&with), NULL));
     CHECK_TEXT(columns(&other), "..x.");
+    REQUIRE(gp_view_list_visibility(other.view, GP_PRESENCE_SHOWN, &one, 1) == 1);
+    CHECK(one.element_count == 1 && one.elements[0] == 7);
     rig_destroy(&with);
     rig_destroy(&other);
 }

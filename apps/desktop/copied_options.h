@@ -1,0 +1,9 @@
+/* The view as options that make the other commands see the same pixels. */
+#ifndef DESKTOP_COPIED_OPTIONS_H
+#define DESKTOP_COPIED_OPTIONS_H
+
+#include "viewer.h"
+
+void describe_view(app_text *text, const viewer *app);
+
+#endif

@@ -1,0 +1,9 @@
+/* What is hidden, ghosted and isolated, as --hide, --ghost and --only. */
+#ifndef DESKTOP_COPIED_PARTS_H
+#define DESKTOP_COPIED_PARTS_H
+
+#include "viewer.h"
+
+void describe_presences(app_text *text, const viewer *app);
+
+#endif
