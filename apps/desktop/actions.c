@@ -74,6 +74,14 @@ void viewer_select(viewer *app, const gp_highlight *items, size_t count, gp_sele
     report_event(app, GP_EVENT_SELECT);
 }
 
+void viewer_reread_properties(viewer *app)
+{
+    app_error error;
+    if (!legend_reread(&app->open->legend, &error)) viewer_complain(app, &error);
+    tree_list(&app->open->nodes);
+    tree_select(&app->open->nodes, app->state, false);
+}
+
 void viewer_toggle_edges(viewer *app)
 {
     gp_view_settings settings = app->state->settings;

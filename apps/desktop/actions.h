@@ -12,6 +12,8 @@ void viewer_check(viewer *app, gp_status status, const gp_error *cause);
 void viewer_change(viewer *app, const gp_view_settings *settings);
 void viewer_press(viewer *app, uint32_t key); /* one of the view's keys */
 void viewer_select(viewer *app, const gp_highlight *items, size_t count, gp_select_mode mode);
+/* After the properties, or the materials in use, have changed. */
+void viewer_reread_properties(viewer *app);
 void viewer_toggle_edges(viewer *app);
 void viewer_toggle_panels(viewer *app);
 void viewer_screenshot(viewer *app);

@@ -240,8 +240,10 @@ void show_timeline(viewer *app)
         gp_scene *scene = app->open->stage.scene;
         int32_t variant = gp_scene_get_variant(scene, placement);
         gp_error cause;
-        if (choose(app, placement, GP_KIND_VARIANT, "Variant", "Default materials", &variant))
+        if (choose(app, placement, GP_KIND_VARIANT, "Variant", "Default materials", &variant)) {
             viewer_check(app, gp_scene_set_variant(scene, placement, variant, &cause), &cause);
+            viewer_reread_properties(app);
+        }
         ui_beside(14);
     }
     placement = viewer_placement_with(app, GP_KIND_ANIMATION);

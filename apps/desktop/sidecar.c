@@ -49,11 +49,10 @@ static bool open_properties(viewer *app, const char *path, app_error *error)
     if (!app_attach_properties(opened->stage.scene, path, error)) return false;
     free(opened->properties);
     opened->properties = app_copy(path);
-    bool colored = legend_reread(&opened->legend, error);
-    tree_list(&opened->nodes);
     viewer_notify(app, "Read the properties in %s", basename(path));
+    viewer_reread_properties(app);
     report_text(app, "properties", path);
-    return colored;
+    return true;
 }
 
 static bool open_viewpoint(viewer *app, const char *path, app_error *error)
@@ -68,6 +67,7 @@ static bool open_viewpoint(viewer *app, const char *path, app_error *error)
     if (!fine) return false;
     if (app->state->settings.playing) viewer_press(app, ' ');
     viewer_take_events(app);
+    if (viewer_placement_with(app, GP_KIND_VARIANT) != GP_NONE) viewer_reread_properties(app);
     tree_select(&app->open->nodes, app->state, true);
     report_text(app, "viewpoint", path);
     return true;

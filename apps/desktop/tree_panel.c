@@ -46,6 +46,10 @@ static void click_row(viewer *app, uint32_t row)
                     GP_SELECT_ADD);
     } else {
         bool toggles = app->modifiers & (GP_MODIFIER_SHIFT | GP_MODIFIER_CONTROL);
+        /* A row that is marked for one face or instance is deselected whole. */
+        gp_highlight whole = {.target = tree_target(nodes, nodes->rows[row], false)};
+        if (toggles && nodes->entries[nodes->rows[row]].selected)
+            gp_view_select(app->view, &whole, 1, GP_SELECT_ADD, NULL);
         select_rows(app, row, row, false, toggles ? GP_SELECT_TOGGLE : GP_SELECT_REPLACE);
     }
     app->last_row = row;

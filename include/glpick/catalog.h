@@ -57,7 +57,7 @@ GP_API size_t gp_catalog_search(gp_catalog *catalog, const char *query, uint32_t
 
 typedef struct gp_property_group {
     const char *value;
-    const uint32_t *holders; /* until the next call; never a node that has no mesh */
+    const uint32_t *holders; /* until the next grouping; never a node that has no mesh */
     size_t holder_count;
     gp_vec3 color; /* up to ten groups get distinct hues, and more go from blue to yellow */
     uint64_t reserved[2];

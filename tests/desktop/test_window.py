@@ -133,7 +133,12 @@ class Window(ViewerTest):
         self.assertEqual(nodes_of(viewer.wait("select")), [0])
         viewer.click(-150, FIRST_ROW, "ctrl")
         self.assertEqual(nodes_of(viewer.wait("select")), [])
-        for keys, node in (["Down"], 1), (["Left"], 0), (["Left", "Down"], 2), (["Home"], 0):
+        viewer.do("key", "2")
+        viewer.click(300, 160)
+        self.assertEqual(nodes_of(viewer.wait("select")), [2])
+        viewer.click(-150, FIRST_ROW + 2 * ROW_HEIGHT, "ctrl")
+        self.assertEqual(nodes_of(viewer.wait("select")), [])
+        for keys, node in (["Prior"], 0), (["Down"], 1), (["Left"], 0), (["Left", "Down"], 2), (["Home"], 0):
             viewer.do("key", *keys)
             self.assertEqual(nodes_of(viewer.wait("select")), [node])
 
