@@ -53,7 +53,7 @@ static void click_row(viewer *app, uint32_t row)
 static void toggle_eye(viewer *app, uint32_t row)
 {
     legend *list = &app->open->legend;
-    bool hidden = legend_presences(list, app->view, row) == 1U << GP_PRESENCE_HIDDEN;
+    bool hidden = legend_presences(list, app->view, row) & 1U << GP_PRESENCE_HIDDEN;
     const gp_highlights *found = legend_items(list, row);
     gp_error cause;
     viewer_check(app,
@@ -80,8 +80,10 @@ static ui_row_action show_row(viewer *app, uint32_t row)
         shown.color = list->paint_count ? &group->color.x : NULL;
         shown.selected =
             row == list->last_row && list->last_selection == app->state->selection_revision;
-        shown.dim = shown.hidden =
-            legend_presences(list, app->view, row) == 1U << GP_PRESENCE_HIDDEN;
+        uint32_t presences = legend_presences(list, app->view, row);
+        shown.hidden = presences & 1U << GP_PRESENCE_HIDDEN;
+        shown.partly = presences != 1U << GP_PRESENCE_HIDDEN;
+        shown.dim = !shown.partly;
     }
     return ui_list_row(row, &shown);
 }

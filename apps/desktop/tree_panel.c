@@ -60,7 +60,7 @@ enum { UNSEEN = 1U << GP_PRESENCE_HIDDEN | 1U << GP_PRESENCE_GHOST };
 static void toggle_eye(viewer *app, uint32_t entry)
 {
     tree *nodes = &app->open->nodes;
-    bool hidden = tree_presences(nodes, app->view, entry) == 1U << GP_PRESENCE_HIDDEN;
+    bool hidden = tree_presences(nodes, app->view, entry) & 1U << GP_PRESENCE_HIDDEN;
     gp_target target = tree_target(nodes, entry, app->modifiers & GP_MODIFIER_ALT);
     gp_error cause;
     gp_presence presence = hidden ? GP_PRESENCE_SHOWN : GP_PRESENCE_HIDDEN;
@@ -89,7 +89,8 @@ static ui_row_action show_row(viewer *app, size_t row)
                                   hover->node == entry->node,
                        .dim = !visible || (presences && !(presences & ~(uint32_t)UNSEEN)) ||
                               (*nodes->search && !entry->matches),
-                       .hidden = presences == 1U << GP_PRESENCE_HIDDEN});
+                       .hidden = presences & 1U << GP_PRESENCE_HIDDEN,
+                       .partly = presences != 1U << GP_PRESENCE_HIDDEN});
 }
 
 static void act(viewer *app, ui_row_action action, uint32_t row)

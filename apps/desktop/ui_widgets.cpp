@@ -430,7 +430,10 @@ ui_row_action ui_list_row(size_t index, const ui_row *row)
                            : text_color,
              row->text);
     if (!row->has_no_eye && (pointed || row->hidden))
-        put_text({eye + points(3), y}, to.x, dim_color, row->hidden ? "○" : "◉");
+        put_text({eye + points(3), y}, to.x, dim_color,
+                 !row->hidden  ? "◉"
+                 : row->partly ? "◐"
+                               : "○");
     if (!pointed) return UI_ROW_NONE;
 
     float x = ImGui::GetMousePos().x;

@@ -69,7 +69,8 @@ typedef struct ui_row {
     const char *note;    /* at the right, or NULL */
     const double *color; /* linear RGB, for a swatch in place of the arrow; or NULL */
     uint32_t depth;
-    bool has_children, open, selected, focused, hovered, dim, hidden, has_no_eye;
+    bool has_children, open, selected, focused, hovered, dim, has_no_eye;
+    bool hidden, partly; /* the second: only some of it is */
 } ui_row;
 
 typedef enum ui_row_action {

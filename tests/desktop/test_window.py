@@ -138,7 +138,13 @@ class Window(ViewerTest):
         self.assertEqual(nodes_of(viewer.wait("select")), [2])
         viewer.click(-150, FIRST_ROW + 2 * ROW_HEIGHT, "ctrl")
         self.assertEqual(nodes_of(viewer.wait("select")), [])
-        for keys, node in (["Prior"], 0), (["Down"], 1), (["Left"], 0), (["Left", "Down"], 2), (["Home"], 0):
+        for keys, node in (
+            (["Prior"], 0),
+            (["Down"], 1),
+            (["Left"], 0),
+            (["Left", "Down"], 2),
+            (["Home"], 0),
+        ):
             viewer.do("key", *keys)
             self.assertEqual(nodes_of(viewer.wait("select")), [node])
 
@@ -156,7 +162,13 @@ class Window(ViewerTest):
 
     def test_cjk_names_are_drawn_and_a_missing_texture_is_said(self):
         model = json.loads(
-            cubes([{"name": name} for name in ("柱", "梁", "柱", "😀", "😎", "\U0010fff0", "\U0010fff1")] + [{"mesh": 0}])
+            cubes(
+                [
+                    {"name": name}
+                    for name in ("柱", "梁", "柱", "😀", "😎", "\U0010fff0", "\U0010fff1")
+                ]
+                + [{"mesh": 0}]
+            )
         )
         model |= {"images": [{"uri": "gone.png"}], "textures": [{"source": 0}]}
         model["materials"][0]["emissiveTexture"] = {"index": 0}
