@@ -190,6 +190,15 @@ class Window(ViewerTest):
         self.assertEqual(viewer.wait("load")["text"], str(self.model))
         self.server.desktop.drop(viewer.window, broken)
         self.assertIn("half done.glb", viewer.wait("error")["text"])
+
+        # A folder's model lacks its buffer, and a namesake in another folder is not taken for it.
+        (self.folder / "house/other").mkdir(parents=True)
+        (self.folder / "house/other/mesh.bin").write_bytes(bytes(200))
+        model = json.loads(cubes())
+        model["buffers"][0]["uri"] = "mesh.bin"
+        (self.folder / "house/house.gltf").write_text(json.dumps(model))
+        self.server.desktop.drop(viewer.window, self.folder / "house")
+        self.assertRegex(viewer.wait("error")["text"], "house.gltf.*mesh.bin")
         viewer.do("key", "b", "t")
         viewer.drag((5, 5), (viewer.picture[2] - 5, viewer.picture[3] - 5))
         self.assertEqual(nodes_of(viewer.wait("select")), [0, 1, 2])
