@@ -9,6 +9,13 @@
 #define GPI_PI 3.14159265358979323846
 #define GPI_INLINE static inline __attribute__((always_inline))
 
+/* For a function with one caller that a viewer fetches later. Only an export is never inlined. */
+#ifdef __EMSCRIPTEN__
+#define GPI_FETCHED_LATER __attribute__((noinline, used))
+#else
+#define GPI_FETCHED_LATER
+#endif
+
 /* Unlike fmin and fmax these are one instruction, and give `b` when either is NaN. */
 static inline double gpi_min(double a, double b)
 {

@@ -1,4 +1,5 @@
-// Draws each model in a folder with glpick and with three.js, and writes OUT/index.html.
+// Draws each model in a folder, and one of our own, with glpick and with three.js, and writes
+// OUT/index.html.
 //   node compare/pictures.js MODELS PROGRAM OUT [--size WxH] [--viewer] [--docs]
 // PROGRAM is the native glpick. With --viewer it only frames, and the browser package draws.
 // --docs rewrites the table in docs/extensions.md.
@@ -9,6 +10,7 @@ import { parseArgs } from 'node:util';
 import { REVISION } from 'three';
 import { inWeb } from '../tools/site.js';
 import { writeDifference } from './difference.js';
+import { makePrisms } from './prisms.js';
 import { summary, toMarkdown, toPage } from './report.js';
 import { openStudio } from './studio.js';
 import { frame, run } from './shot.js';
@@ -16,6 +18,7 @@ import { frame, run } from './shot.js';
 /** @import {Row} from './report.js' */
 
 const PEER = `three.js r${REVISION}`;
+const GENERATED = 'DispersionPrisms.gltf';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -49,8 +52,11 @@ if (!paths.length) {
 const studio = await openStudio(models, out);
 const page = await studio.newPage();
 const sky = join(out, 'sky.hdr');
+const prisms = makePrisms();
+fs.writeFileSync(join(out, GENERATED), prisms);
 const setUp = digest(
   PEER,
+  prisms,
   ...[sky, inWeb('compare/page/three.js')].map((path) => fs.readFileSync(path)),
 );
 
@@ -65,11 +71,13 @@ async function drawInPage(side, shot, output) {
 
 /** @type {(path: string) => Promise<Omit<Row, 'name'>>} three.js's picture is kept between runs. */
 async function compare(path) {
-  const file = join(models, path);
-  const shot = await frame(program, models, path, flags.size);
+  const folder = path === GENERATED ? out : models;
+  const file = join(folder, path);
+  const shot = await frame(program, folder, path, flags.size);
+  if (path === GENERATED) shot.url = `/out/${path}`;
   const pictures = [
     `glpick-${digest(path)}.png`,
-    `three-${digest(setUp, shot, stampOf(file))}.png`,
+    `three-${digest(setUp, shot, path === GENERATED || stampOf(file))}.png`,
     `difference-${digest(path)}.png`,
   ];
   const [ours, theirs, difference] = pictures.map((name) => join(out, name));
@@ -83,7 +91,7 @@ async function compare(path) {
 
 /** @type {Row[]} */
 const rows = [];
-for (const path of paths) {
+for (const path of [...paths, GENERATED]) {
   /** @type {Omit<Row, 'name'>} */
   const result = await compare(path).catch((/** @type {Error & {stderr?: string}} */ error) => ({
     error: error.stderr ?? error.message.split('\n')[0],
@@ -107,4 +115,4 @@ if (flags.docs) {
     fs.readFileSync(manual, 'utf8').replace(table, () => text),
   );
 }
-if (rows.every(({ error }) => error)) process.exitCode = 1;
+if (rows.slice(0, -1).every(({ error }) => error)) process.exitCode = 1;

@@ -11,6 +11,7 @@ import { parseArgs } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
 import { emitBindings } from './bindings/emit.js';
 import { readHeaders } from './bindings/headers.js';
+import { moveData } from './move-data.js';
 import { buildFolder, inWeb } from './site.js';
 import { split, stripNames } from './split.js';
 
@@ -55,6 +56,13 @@ const LATER_FUNCTIONS = [
   'gp_view_add_measurement|gpi_view_(snap|grab|tap)|end_press|gpi_accel_sync',
   'gp_picker_prepare',
 ];
+
+/** The shaders that come with the rest, by a function of it that runs before they are used. */
+const LATER_SHADERS = {
+  gpi_find_edges: ['edge_buffer', 'find_edges', 'smooth_edges', 'edges'],
+  gpi_find_ground_shadow: ['find_shadow', 'shadow'],
+  draw_solids: ['cap', 'count_faces', 'mark_inside', 'settle'],
+};
 
 process.chdir(inWeb(''));
 // Debian's Emscripten finds its own modules there.
@@ -194,6 +202,18 @@ function checkImports(module) {
     );
 }
 
+/** @type {(later: string[]) => string[]} Their texts, given the functions of the rest. */
+function laterShaders(later) {
+  const embedded = read(join(folder, 'glpick/src/render/embedded/shaders.inc'));
+  return Object.entries(LATER_SHADERS).flatMap(([first, names]) => {
+    if (!later.includes(first)) throw new Error(`${first} is in the core, without its shaders`);
+    return names.map((name) => {
+      const literals = embedded.split(` glsl_${name}[] = `)[1].split('";\n')[0];
+      return String(JSON.parse(`${literals.replaceAll('"\n"', '')}"`));
+    });
+  });
+}
+
 /** viewer.wasm stays whole, for the `wasm` option. A build that keeps names has all in the core. */
 function splitViewer() {
   const [whole, core, rest] = ['', '-core', '-rest'].map((part) => `dist/viewer${part}.wasm`);
@@ -204,7 +224,8 @@ function splitViewer() {
     const objects = join(folder, 'glpick/src/CMakeFiles/glpick_objects.dir');
     const geometry = read('src/generated/geometry.ts').match(/\bgp_\w+/g) ?? [];
     const functions = new RegExp(`^(${[...geometry, ...LATER_FUNCTIONS].join('|')})$`);
-    split({ named: join(folder, 'viewer.wasm'), whole, core, rest }, objects, LATER, functions);
+    const files = { named: join(folder, 'viewer.wasm'), whole, core, rest };
+    moveData(core, rest, laterShaders(split(files, objects, LATER, functions)));
   }
 }
 

@@ -38,8 +38,8 @@ function definedOnlyIn(folder, wanted) {
 }
 
 /**
- * The numbers of the functions that can only be reached through those named.
- * @type {(module: string, isLater: (name: string) => boolean) => number[]}
+ * The names and numbers of the functions that can only be reached through those named.
+ * @type {(module: string, isLater: (name: string) => boolean) => Map<string, number>}
  */
 function reachedThrough(module, isLater) {
   const [head, ...bodies] = run('wasm-dis', module).split(/^ \(func (?=\$)/m);
@@ -54,7 +54,9 @@ function reachedThrough(module, isLater) {
   for (const name of core)
     for (const callee of names(functions.get(name) ?? '', /\(call \$([^\s)]+)/g))
       if (isCore(callee)) core.add(callee);
-  return [...functions.keys()].flatMap((name, number) => (core.has(name) ? [] : number));
+  const numbers = new Map([...functions.keys()].map((name, number) => [name, number]));
+  for (const name of core) numbers.delete(name);
+  return numbers;
 }
 
 /**
@@ -66,10 +68,12 @@ function reachedThrough(module, isLater) {
  * @param {string} objects The folder of the object files that it was linked from.
  * @param {RegExp[]} sources The paths in that folder that the core can do without.
  * @param {RegExp} functions The names of more functions that it can do without.
+ * @returns {string[]} The names of the functions in the rest.
  */
 export function split({ named, whole, core, rest }, objects, sources, functions) {
   const defined = definedOnlyIn(objects, sources);
-  const numbers = reachedThrough(named, (name) => defined.has(name) || functions.test(name));
+  const later = reachedThrough(named, (name) => defined.has(name) || functions.test(name));
   const outputs = ['-o1', core, '-o2', rest];
-  run('wasm-split', ...FEATURES, whole, `--split-funcs=${numbers.join()}`, ...outputs);
+  run('wasm-split', ...FEATURES, whole, `--split-funcs=${[...later.values()].join()}`, ...outputs);
+  return [...later.keys()];
 }

@@ -73,8 +73,8 @@ static gp_status draw_surfaces(gp_renderer *renderer, const gpi_pass_view *pictu
     return GP_OK;
 }
 
-gp_status gpi_find_edges(gp_renderer *renderer, const gpi_pass_view *view,
-                         const gp_draw_options *options)
+GPI_FETCHED_LATER gp_status gpi_find_edges(gp_renderer *renderer, const gpi_pass_view *view,
+                                           const gp_draw_options *options)
 {
     gpi_gl *gl = &renderer->device.gl;
     gpi_edges *edges = &renderer->edges;
@@ -100,7 +100,8 @@ gp_status gpi_find_edges(gp_renderer *renderer, const gpi_pass_view *view,
     return GP_OK;
 }
 
-gp_status gpi_draw_edges(gp_renderer *renderer, const gpi_pass_view *view, uint32_t features)
+GPI_FETCHED_LATER gp_status gpi_draw_edges(gp_renderer *renderer, const gpi_pass_view *view,
+                                           uint32_t features)
 {
     float *widths = renderer->device.uniforms.arguments[1];
     widths[0] = (float)gpi_min(2 * view->line_radius, WIDEST_EDGE);

@@ -45,7 +45,8 @@ static gp_status draw_from_below(gp_renderer *renderer, double reach)
     return gpi_cover_viewport(&renderer->device, GPI_PASS_FIND_SHADOW, 0);
 }
 
-gp_status gpi_find_ground_shadow(gp_renderer *renderer, const gpi_pass_view *view, bool z_up)
+GPI_FETCHED_LATER gp_status gpi_find_ground_shadow(gp_renderer *renderer, const gpi_pass_view *view,
+                                                   bool z_up)
 {
     gp_scene *scene = renderer->scene;
     gpi_ground *ground = &renderer->ground;
@@ -80,7 +81,7 @@ gp_status gpi_find_ground_shadow(gp_renderer *renderer, const gpi_pass_view *vie
     return GP_OK;
 }
 
-gp_status gpi_draw_ground_shadow(gp_renderer *renderer, const gpi_pass_view *view)
+GPI_FETCHED_LATER gp_status gpi_draw_ground_shadow(gp_renderer *renderer, const gpi_pass_view *view)
 {
     gpi_gl *gl = &renderer->device.gl;
     const gpi_ground *ground = &renderer->ground;
