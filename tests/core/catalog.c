@@ -139,7 +139,7 @@ TEST(an_object_is_flattened_in_its_order)
         CHECK_TEXT(list.items[i].value, wanted[i][1]);
     }
     CHECK_EQUAL(gp_properties_flatten("{", &list, NULL), GP_ERROR_FORMAT);
-    CHECK_EQUAL(list.count, COUNT_OF(wanted));
+    CHECK(list.count == COUNT_OF(wanted));
     CHECK_OK(gp_properties_flatten("[1]", &list, NULL));
     CHECK_EQUAL(list.count, 0);
     gp_property_list_free(&list);
