@@ -249,10 +249,21 @@ TEST(nodes_take_properties_by_name_and_hand_them_down)
     uint32_t matched = 0;
     CHECK_OK(gp_scene_set_properties(scene, 0, json, strlen(json), &matched, NULL));
     CHECK_EQUAL(matched, 1);
-    static const char *const faulty[] = {"", "[]", "{\"near\":3}", "{\"near\":{"};
-    for (size_t i = 0; i < COUNT_OF(faulty); i++)
-        CHECK(gp_scene_set_properties(scene, 0, faulty[i], strlen(faulty[i]), NULL, NULL) ==
-              GP_ERROR_FORMAT);
+    static const char *const faulty[][2] = {{" \n", "empty"},
+                                            {"[]", "names of nodes"},
+                                            {"{\"near\":3}", "\"near\" must be"},
+                                            {"{\"near\":{", "truncated"},
+                                            {"{\"near\":{},\n}", "line 2: a comma follows"},
+                                            {"// walls\n{}", "no comments"},
+                                            {"{'near':{}}", "double quotes"},
+                                            {"GlobalId;Name", "start with {"},
+                                            {"{\n\"S\xfc\":{}}", "line 2: the text is not UTF-8"},
+                                            {"\xff\xfe{", "not UTF-8"}};
+    for (size_t i = 0; i < COUNT_OF(faulty); i++) {
+        gp_error error = {0};
+        gp_scene_set_properties(scene, 0, faulty[i][0], strlen(faulty[i][0]), NULL, &error);
+        test_check_error(&error, GP_ERROR_FORMAT, "", faulty[i][1]);
+    }
     char text[64];
     gp_scene_properties(scene, 0, 1, text, sizeof text);
     CHECK_TEXT(text, "{\"id\":12345678901234567890}");
