@@ -161,10 +161,14 @@ static gp_status add_colored(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *
     return GP_OK;
 }
 
-static bool has_element(const gpi_draw_item *item, const gpi_cap_gaps *gaps, uint32_t element)
+/* Where the bytes stop being like the one at `at`. Those past `known` are all alike. */
+static uint32_t end_of_run(const uint8_t *bytes, uint32_t known, uint32_t at, uint32_t end)
 {
-    if (gaps) return !gpi_is_gap(gaps, element);
-    return item->presences >> gpi_element_presence(item->visibility, element, item->overridden) & 1;
+    if (at >= known) return end;
+    if (end > known) end = known;
+    while (end - at > 8 && memcmp(bytes + at, bytes + at + 1, 8) == 0) at += 8;
+    while (at + 1 < end && bytes[at] == bytes[at + 1]) at++;
+    return at + 1;
 }
 
 /* Leaves out the elements that are not the item's, or not its solid's. */
@@ -172,13 +176,14 @@ static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *it
                            uint32_t flags, uint64_t key)
 {
     const gpi_cap_gaps *gaps = queue->ordering == GPI_AS_SOLID ? gpi_part_gaps(item->part) : NULL;
-    if (!gaps && (!item->visibility || item->visibility->set))
-        return add_colored(gl, queue, item, range, flags, key);
-    for (uint32_t at = range.first, end = at + range.count; at < end; at++) {
-        uint32_t first = at;
-        while (at < end && has_element(item, gaps, at)) at++;
-        if (at > first)
-            GPI_TRY(add_colored(gl, queue, item, (gpi_range){first, at - first}, flags, key));
+    const gpi_element_visibility *split = item->visibility;
+    if (!gaps && (!split || split->set)) return add_colored(gl, queue, item, range, flags, key);
+    for (uint32_t at = range.first, end = at + range.count, stop = 0; at < end; at = stop) {
+        stop = gaps ? end_of_run((const uint8_t *)gaps->flags, gaps->count, at, end)
+                    : end_of_run(split->bytes, split->count, at, end);
+        if (gaps ? !gpi_is_gap(gaps, at)
+                 : item->presences >> gpi_element_presence(split, at, item->overridden) & 1)
+            GPI_TRY(add_colored(gl, queue, item, (gpi_range){at, stop - at}, flags, key));
     }
     return GP_OK;
 }

@@ -110,8 +110,10 @@ static void define_slot(shader_text *source, uint32_t slot, uint32_t use)
     add(source, "uniform highp sampler2D %s_MAP;\n", name);
     add(source, "#define %s_TEXEL texture(%s_MAP,%s_UV)\n#define %s_UV ", name, name, name, name);
     if (use & GPI_SLOT_TRANSFORMED) add(source, "transform_uv(%uu,", gpi_transform_offset(slot));
-    add(source, varying == GPI_SLOT_VARYING ? "vec2(0.0)" : "v_uv[%u].%s", varying / 2,
-        varying % 2 ? "zw" : "xy");
+    const char *pair = varying % 2 ? "zw" : "xy";
+    if (varying == GPI_SLOT_VARYING) add(source, "vec2(0.0)");
+    else if (slot >= GPI_SLOT_FEATURES) add(source, "v_id_uv.%s", pair);
+    else add(source, "v_uv[%u].%s", varying / 2, pair);
     add(source, use & GPI_SLOT_TRANSFORMED ? ")\n" : "\n");
 }
 
@@ -122,6 +124,7 @@ static void join_source(const gpi_program_key *key, bool desktop, uint32_t row, 
     add(source, "#version %s\n#define ROW %uu\n#define VARYING %s\n#define UV_COUNT %u\n",
         desktop ? "330 core" : "300 es", row, fragment ? "in" : "out", key->uv_count);
     if (fragment) add(source, "#define FRAGMENT\n");
+    if (key->slots[GPI_SLOT_FEATURES] && key->uv_count) add(source, "#define ID_UV\n");
     if (key->pass == GPI_PASS_IDS) add(source, "#define IDS\n");
     for (uint32_t bit = 0; bit < GPI_FEATURE_COUNT; bit++)
         if (key->features >> bit & 1) add(source, "#define %s\n", feature_names[bit]);
