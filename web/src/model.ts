@@ -400,6 +400,13 @@ export class Model {
     this.#picker.onEdit?.();
   }
 
+  /** Multiplies their alpha; 1 gives it back. */
+  setOpacity(items: readonly Item[], opacity: number): void {
+    const highlights = asItems(items).map((item) => this.highlight(item));
+    c.sceneSetOpacity(this.#instance, this.#picker.scene, highlights, opacity);
+    this.#picker.onEdit?.();
+  }
+
   /** Hides, ghosts or shows them, and `inherit` undoes that. A viewer has its own `hide`. */
   setVisibility(items: readonly Item[], presence: c.Presence): void {
     const highlights = asItems(items).map((item) => this.highlight(item));

@@ -16,6 +16,8 @@ test('features have exact properties, and are hidden and mapped', async () => {
   const { feature, face, ...rest } = picker.map(camera, ['feature', 'face']);
   const at = (layer) => [300, 400, 500].map((x) => layer[300 * 800 + x]);
   assert.deepEqual([at(feature), at(face), rest], [[0n, -1n, 2n], [0, -1, 4], {}]);
+  model.setOpacity(model.featureAt(pick(1, 0)), 0);
+  assert.equal(pick(1, 0), null);
 });
 
 test('nodes take properties by name', async () => {

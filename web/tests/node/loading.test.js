@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { serve } from '../../tools/server.js';
+import { street } from '../support/features.js';
 import { cutOut, dracoCube, halfClear, meshoptCube, room } from '../support/models.js';
 import { near } from '../support/near.js';
 import { emptyPicker, failure } from '../support/picker.js';
@@ -166,5 +167,24 @@ test('a model’s files stay in its folder, unless `root` widens that', async ()
     writeFileSync(path, room().text(uri));
     await assert.rejects(picker.load(path), failure('file', /folder/));
     await picker.load(path, { root: top });
+  }
+});
+
+test('a schema beside the model is read, and a missing one is a warning that names it', async () => {
+  const { picker } = await emptyPicker();
+  const file = street();
+  const metadata = file.json.extensions.EXT_structural_metadata;
+  for (const place of [top, folder])
+    writeFileSync(join(place, 'schema.json'), JSON.stringify(metadata.schema));
+  delete metadata.schema;
+  for (const uri of ['schema.json', 'absent.json', '../schema.json']) {
+    metadata.schemaUri = uri;
+    writeFileSync(join(folder, 'street.glb'), file.glb());
+    const model = await picker.load(join(folder, 'street.glb'));
+    assert.equal(model.row(0, 0).use, uri === 'schema.json' ? 'shop' : undefined);
+    assert.deepEqual(
+      model.warnings.map(({ message }) => message.includes(uri)),
+      uri === 'schema.json' ? [] : [true],
+    );
   }
 });
