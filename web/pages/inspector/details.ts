@@ -126,7 +126,8 @@ function showSelection(): void {
   fill(find('#extras'), one ? listExtras(model, node, (hit ?? first).primitive) : []);
   find('#nothing').hidden = selection.length > 0;
   find('#hit-actions').hidden = !hit;
-  find('#without-caps').hidden = hit?.kind !== 'cap' || viewer.noCaps;
+  find('#hide-material').hidden = material === null;
+  find('#cap-actions').hidden = hit?.kind !== 'cap' || viewer.noCaps;
   find('#with-material').hidden = material === null || !!feature;
   find('#with-children').hidden =
     !one || !first.withoutSubtree || !nodeOf(model, node).children.length;
@@ -167,6 +168,10 @@ export function setUpDetails(): void {
     act(button, () => viewer[button.dataset.action as 'hide' | 'showAll']());
   act(find('#with-children'), () => viewer.select(viewer.selection.map(({ node }) => ({ node }))));
   act(find('#with-material'), () => viewer.select([{ material }]));
+  act(find('#hide-material'), () => {
+    viewer.hide([{ material }]);
+    viewer.select([]);
+  });
   act(find('#without-caps'), () => {
     viewer.noCaps = true;
     viewer.select([]);

@@ -197,6 +197,10 @@ test("a cut's height is typed, and a material's parts are hidden from its cap or
   await page.selectOption('#variant', 'Default');
   await page.getByRole('tab', { name: 'Selection' }).click();
   await click(1, 0.25, 0);
+  await page.click('#hide-material');
+  assert.equal(await row('right').getAttribute('data-presence'), 'hidden');
+  await page.click('#show-all');
+  await click(1, 0.25, 0);
   await page.click('#without-caps');
   assert.equal(await page.evaluate(() => viewer.picker.section.cap), false);
   await page.click('#section-flip');
