@@ -288,6 +288,10 @@ GP_API gp_box gp_view_selection_bounds(gp_view *view);
 /* Highlights a target as if it were hovered, as for a row of a list. NULL ends that. */
 GP_API gp_status gp_view_point_out(gp_view *view, const gp_target *target, gp_error *error);
 
+/* The same for items, which may be faces, pieces or features. They are copied, and none ends it. */
+GP_API gp_status gp_view_point_out_items(gp_view *view, const gp_highlight *items, size_t count,
+                                         gp_error *error);
+
 /* Sets the presence of items, or with `others` of everything else: GP_PRESENCE_HIDDEN then
  * isolates, in place of the last isolation. NULL means the selection, which is cleared if it is
  * hidden. The last word on a part holds, however it was named. None of this is an override: setting

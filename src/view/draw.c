@@ -93,7 +93,7 @@ static gp_status send_highlights(gp_view *view, gp_error *error)
         if (style.fill[3] == 0 && style.outline_width == 0) {
             style = gpi_usual_styles[layer];
             /* What is chosen from a list, or by stepping behind, may be out of sight. */
-            if (layer == GP_HIGHLIGHT_SELECTION || view->pointing) style.behind = 0.5;
+            if (layer == GP_HIGHLIGHT_SELECTION || view->pointed_count) style.behind = 0.5;
         }
         style.outline_width *= state->pixel_ratio;
         GPI_TRY(gp_renderer_set_highlight_style(view->renderer, (gp_highlight_layer)layer, &style,
@@ -105,8 +105,9 @@ static gp_status send_highlights(gp_view *view, gp_error *error)
     /* A highlight would only be in the way of the other tools. */
     bool hovers =
         view->hovered.exists && !settings->no_hover_highlight && settings->tool <= GP_TOOL_LASSO;
-    const gp_highlight *items = &view->pointed;
-    size_t count = view->pointing ? 1 : hovers ? gpi_hover_target_items(&view->hovered, &items) : 0;
+    const gp_highlight *items = view->pointed;
+    size_t count = view->pointed_count;
+    if (hovers && !count) count = gpi_hover_target_items(&view->hovered, &items);
     if (view->stale & GPI_STALE_HOVER_LAYER)
         GPI_TRY(
             gp_renderer_set_highlights(view->renderer, GP_HIGHLIGHT_HOVER, items, count, error));

@@ -1,6 +1,6 @@
 #include "view/hover.h"
 
-#include "scene/material_state.h"
+#include "scene/features.h"
 #include "view/measurement.h"
 
 void gpi_view_forget_hover(gp_view *view)
@@ -70,13 +70,35 @@ void gpi_view_hover(gp_view *view)
     if (had_snap || state->snapped.kind) view->stale |= GPI_STALE_PICTURE;
 }
 
+gp_status gp_view_point_out_items(gp_view *view, const gp_highlight *items, size_t count,
+                                  gp_error *error)
+{
+    if (!items) count = 0;
+    size_t words = count * (sizeof *items / sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++) {
+        GPI_TRY(gpi_check_item(view->scene, &items[i], error));
+        words += items[i].element_count;
+    }
+    gp_highlight *copy = count ? gpi_alloc(&view->memory, words, sizeof(uint32_t)) : NULL;
+    if (count && !copy) return gpi_fail_memory(error);
+    uint32_t *elements = count ? (uint32_t *)(copy + count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = items[i];
+        size_t length = items[i].element_count;
+        copy[i].elements =
+            length ? memcpy(elements, items[i].elements, length * sizeof *elements) : NULL;
+        elements += length;
+    }
+    if (count || view->pointed_count)
+        view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
+    gpi_free(view->pointed);
+    view->pointed = copy;
+    view->pointed_count = count;
+    return GP_OK;
+}
+
 gp_status gp_view_point_out(gp_view *view, const gp_target *target, gp_error *error)
 {
-    gpi_placement *placement;
-    if (target) GPI_TRY(gpi_target_require(view->scene, target, &placement, error));
-    if (target || view->pointing)
-        view->stale |= GPI_STALE_PICTURE | GPI_STALE_HOVER_LAYER | GPI_STALE_STYLES;
-    view->pointing = target != NULL;
-    if (target) view->pointed.target = *target;
-    return GP_OK;
+    return gp_view_point_out_items(view, target ? &(gp_highlight){.target = *target} : NULL, 1,
+                                   error);
 }

@@ -102,9 +102,10 @@ struct gp_view {
     bool pointer_inside;
 
     gpi_hover_target hovered, clicked;
-    bool has_ticket, pointing;
+    bool has_ticket;
     uint32_t ticket;
-    gp_highlight pointed;
+    gp_highlight *pointed; /* one block: the items, and then their elements */
+    size_t pointed_count;
 
     bool can_step; /* nothing but the pose has changed since the last click */
     gp_hit click_front;

@@ -22,8 +22,9 @@ static void follow_placements(gp_view *view)
         gpi_view_raise(view, GP_EVENT_HOVER);
     }
     state->snapped = (gp_snapped){.hit = gpi_view_miss};
-    if (view->pointing && !gp_scene_model(scene, view->pointed.target.placement))
-        gp_view_point_out(view, NULL, NULL);
+    for (size_t i = 0; i < view->pointed_count; i++)
+        if (!gp_scene_model(scene, view->pointed[i].target.placement))
+            gp_view_point_out_items(view, NULL, 0, NULL);
     if (state->measurement_count) gpi_view_prune_measurements(view);
     gpi_view_prune_selection(view);
     if (state->presence_count) gpi_view_prune_visibility(view);

@@ -45,6 +45,7 @@ void gp_view_destroy(gp_view *view)
     gpi_free(view->hovered.parts.items);
     gpi_free(view->clicked.parts.items);
     gpi_free(view->state.selection);
+    gpi_free(view->pointed);
     gpi_free(view->path);
     gpi_free(view->measurements);
     gpi_free(view->listed);

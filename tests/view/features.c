@@ -326,3 +326,21 @@ TEST(what_is_left_of_a_merged_mesh_keeps_its_caps)
         rig_destroy(&with);
     }
 }
+
+TEST(a_feature_is_pointed_out_alone_until_its_model_goes)
+{
+    for (int32_t set = 0; set < 2; set++) {
+        test_case("set %d", set);
+        rig with = strip_rig(set);
+        gp_hit hit;
+        gp_highlights found = {0};
+        CHECK_OK(gp_pick(with.picker, &with.state->camera, column(&with, 0), NULL, &hit, NULL));
+        CHECK_OK(gp_feature_find(with.scene, &hit, set, &found, NULL));
+        CHECK_OK(gp_view_point_out_items(with.view, found.items, found.count, NULL));
+        gp_highlights_free(&found);
+        CHECK_TEXT(picture(&with), set ? "bwww" : "bwbw");
+        CHECK_OK(gp_scene_remove(with.scene, hit.placement, NULL));
+        CHECK_TEXT(picture(&with), "....");
+        rig_destroy(&with);
+    }
+}

@@ -62,6 +62,8 @@ function rowOf(model: Model, catalog: Catalog, { value, holders, color }: Proper
     viewer.select(items(), toggles ? 'toggle' : shiftKey ? 'add' : 'replace');
     changed();
   };
+  label.onpointerenter = ({ pointerType }) => pointerType !== 'touch' && viewer.pointOut(items());
+  label.onpointerleave = () => viewer.pointOut(null);
   eye.onclick = () => pressEye(items());
   return { element: make('li', label, eye), name, items };
 }
@@ -91,6 +93,8 @@ async function show(): Promise<void> {
   const groups = catalog.group(choice.value || MATERIAL);
   paint(model, catalog, choice.value && colours.checked ? groups : []);
   rows = groups.slice(0, MOST_ROWS).map((group) => rowOf(model, catalog, group));
+  // A row that goes from under the pointer is never left.
+  viewer.pointOut(null);
   list.replaceChildren(...rows.map(({ element }) => element));
   const more = groups.length - rows.length;
   find('#legend-more').textContent = more ? `And ${more} more. The search finds them.` : '';

@@ -16,6 +16,7 @@ export class Tree {
   /** Null with no search. */
   #matches: number[] | null = null;
   #selected = new Set<number>();
+  #pointed = '';
   /** The node that the keys act on. */
   #current = -1;
   /** Whether that must still be scrolled to, as on a phone whose tree is behind another tab. */
@@ -38,7 +39,11 @@ export class Tree {
     for (const type of ['pointermove', 'pointerleave'] as const)
       scroller.addEventListener(type, (event) => {
         const row = type === 'pointermove' && event.pointerType !== 'touch' && this.#rowAt(event);
-        if (viewer.model) viewer.pointOut(row ? this.itemOf(row.node, event.altKey) : null);
+        const item = row ? this.itemOf(row.node, event.altKey) : null;
+        // Each call draws the picture again.
+        if (!viewer.model || JSON.stringify(item) === this.#pointed) return;
+        this.#pointed = JSON.stringify(item);
+        viewer.pointOut(item);
       });
     scroller.addEventListener('click', (event) => this.#click(event));
     onChange(() => {

@@ -1,16 +1,13 @@
 // The element's life: it joins and leaves pages, loads models, and keeps its properties meanwhile.
 import { given, wrong } from '../core/checks.js';
-import { toColor } from '../core/color.js';
-import { GlpickError, messageOf, refuse } from '../core/error.js';
-import type { Vec4 } from '../core/values.js';
-import * as v from '../generated/view.js';
-import { browser } from '../load/browser.js';
+import { GlpickError, refuse } from '../core/error.js';
+import type * as v from '../generated/view.js';
 import type { LoadOptions, Progress } from '../load/job.js';
 import type { Source } from '../load/source.js';
 import type { Model } from '../model.js';
 import type { PickerOptions, PlaceOptions } from '../picker.js';
+import { readBytes } from './bytes.js';
 import type { ViewerEventDetails } from './events.js';
-import { allowsKey } from './keys.js';
 import {
   DEFAULTS,
   DRAW_DEFAULTS,
@@ -19,26 +16,17 @@ import {
   toAttribute,
   toCamel,
   VIEW_DEFAULTS,
-  type Options,
   type Properties,
+  type Values,
 } from './properties.js';
 import { createRenderer } from './renderer.js';
+import { applySetting } from './settings.js';
 import { applyStyle, buildShadow } from './shadow.js';
 import { Stage } from './stage.js';
 
-type Values = Properties & Options;
 type Name = keyof Values;
 
 const NAMES = Object.keys({ ...DEFAULTS, ...OPTION_DEFAULTS }) as Name[];
-const CLEAR = [0, 0, 0, 0];
-const NO_PICK_OPTIONS = {
-  includeHidden: false,
-  throughGlass: false,
-  backFaces: false,
-  radius: 0,
-  blendThreshold: 0,
-  maxDistance: 0,
-};
 
 /** A server has no HTMLElement, and must still be able to import this. */
 const Element = (globalThis.HTMLElement ?? Object) as new () => HTMLElement & Values;
@@ -323,33 +311,7 @@ export abstract class ViewerBase extends Element {
   #apply(stage: Stage, name: Name): void {
     const values = this.#values;
     const model = this.#loading ? null : this.model;
-    if (name in VIEW_DEFAULTS) stage.change({ [name]: values[name] });
-    if (name in DRAW_DEFAULTS) stage.change({ draw: { [name]: values[name] } });
-    // Their code comes beside the model, or the first frame would hold up the page to fetch it.
-    if (/^(edges|cutOutlines|groundShadow)$/.test(name) && values[name])
-      stage.renderer.loadTools().catch(() => 0);
-    if (name === 'noNavigation')
-      stage.canvas.style.touchAction = values[name] ? 'manipulation' : '';
-    // Escape leaves a tool that a key may have chosen, and never one that only the page can.
-    if (name === 'keys')
-      stage.change({ keepTool: ![...'vblmnx'].some((key) => allowsKey(values.keys, key)) });
-    if (name === 'ease')
-      stage.change({ ease: matchMedia('(prefers-reduced-motion)').matches ? 0 : values.ease });
-    if (name === 'limits') stage.call(v.viewSetLimits, values.limits);
-    if (name === 'pickOptions')
-      stage.change({ pick: { ...NO_PICK_OPTIONS, ...values[name], filter: undefined } });
-    if (name === 'faceOptions')
-      stage.change({ face: { angle: 0, ignoreIds: false, ...values[name] } });
-    if (name.endsWith('Style'))
-      stage.change({
-        styles: [values.selectionStyle, values.hoverStyle].map((style) => ({
-          outlineWidth: style?.outline ? 2 : 0,
-          ...style,
-          fill: toColor<Vec4>(style?.fill ?? CLEAR, 'fill', 4),
-          outline: toColor<Vec4>(style?.outline ?? CLEAR, 'outline', 4),
-        })),
-      });
-    if (name === 'alt') stage.canvas.ariaLabel = values.alt ?? '3D model';
+    applySetting(stage, values, name);
     if (name === 'src') this.#follow(values.src);
     if (name === 'environment')
       this.#light(stage, values.environment).catch((error: unknown) => this.#fail(error));
@@ -374,16 +336,9 @@ export abstract class ViewerBase extends Element {
   }
 
   async #light({ renderer }: Stage, address: string | null): Promise<void> {
-    const transfer = { signal: (this.#life as AbortController).signal, report: () => 0 };
-    const chunks =
-      address &&
-      (await browser.read(browser.locate(address), transfer).catch((error: unknown) => {
-        transfer.signal.throwIfAborted();
-        throw new GlpickError('file', `cannot read ${address}: ${messageOf(error)}`);
-      }));
-    const hdr = chunks ? await new Blob(chunks as BlobPart[]).arrayBuffer() : null;
-    if (address === this.#values.environment && !transfer.signal.aborted)
-      renderer.setEnvironment(hdr);
+    const { signal } = this.#life as AbortController;
+    const hdr = address ? await readBytes(address, signal) : null;
+    if (address === this.#values.environment && !signal.aborted) renderer.setEnvironment(hdr);
   }
 
   #attempt(action: () => void): void {

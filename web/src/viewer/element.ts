@@ -167,9 +167,9 @@ export class GlpickViewer extends ViewerBase {
     this.#do(v.viewSelect, toHighlights(this.picker, items, this.model), mode);
   }
 
-  /** Highlights something as if it were hovered, as for a row of a list. Null ends that. */
-  pointOut(item: Item | null): void {
-    this.#do(v.viewPointOut, item && toHighlight(this.picker, item, this.model).target);
+  /** Highlights one item or several as if they were hovered, as for a row of a list. Null ends that. */
+  pointOut(items: Item | readonly Item[] | null): void {
+    this.#do(v.viewPointOutItems, toHighlights(this.picker, [items ?? []].flat(), this.model));
   }
 
   /** These act on the selection when they are given nothing. */

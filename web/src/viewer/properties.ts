@@ -112,6 +112,8 @@ export interface Options {
   loadOptions: Omit<LoadOptions, 'signal'>;
 }
 
+export type Values = Properties & Options;
+
 export const VIEW_DEFAULTS: ViewProperties = {
   tool: 'select',
   grain: 'object',

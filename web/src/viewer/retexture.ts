@@ -1,12 +1,12 @@
 // Gives a material a new texture. Loaded on first use.
 import { checkOptions, wrong } from '../core/checks.js';
-import { GlpickError, messageOf } from '../core/error.js';
 import * as c from '../generated/api.js';
 import * as g from '../generated/geometry.js';
 import { browser } from '../load/browser.js';
 import type { Raster } from '../load/host.js';
 import type { Model, Target } from '../model.js';
 import type { Picker } from '../picker.js';
+import { readBytes, unreadable } from './bytes.js';
 
 /** An image file by its address or bytes, or a canvas, image or video as it is at the time. */
 export type TextureSource = string | URL | Blob | ImageData | CanvasImageSource;
@@ -22,18 +22,12 @@ export interface TextureOptions extends Partial<
 const latest = new WeakMap<Model, Map<string, unknown>>();
 
 async function read(source: string | URL | Blob): Promise<Raster> {
-  const transfer = { signal: new AbortController().signal, report: () => 0 };
-  const name = source instanceof Blob ? 'the image' : String(source).slice(0, 200);
+  const isBlob = source instanceof Blob;
+  const bytes = await (isBlob ? source.arrayBuffer() : readBytes(String(source)));
   try {
-    const parts =
-      source instanceof Blob
-        ? [source]
-        : await browser.read(browser.locate(String(source)), transfer);
-    return await browser.decodeImage(
-      new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer()),
-    );
+    return await browser.decodeImage(new Uint8Array(bytes));
   } catch (error) {
-    throw new GlpickError('file', `cannot read ${name}: ${messageOf(error)}`);
+    throw unreadable(isBlob ? 'the image' : String(source), error);
   }
 }
 

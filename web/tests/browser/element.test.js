@@ -289,7 +289,7 @@ test("the manual's label lands at the click: with no name, on an added model, an
       transform: new DOMMatrix().translate(2, 2, 3).toFloat64Array(),
     });
   });
-  for (const point of [at(-1, -0.2), at(-1, -0.24), at(3, 2)]) {
+  for (const point of [at(-1, -0.2), at(-1, -0.16), at(3, 2)]) {
     await page.mouse.click(...point);
     await frames(page);
     const label = page.locator('[slot=label]').last();
@@ -298,6 +298,15 @@ test("the manual's label lands at the click: with no name, on an added model, an
     near([x + width / 2, y + height], point, 1);
   }
   assert.equal(await page.locator('[slot=label]').count(), 3);
+
+  // Those on the main model outlast a new load of it, which is another placement.
+  await page.evaluate(async () => {
+    viewer.models[1].remove();
+    await viewer.load('nameless.glb');
+    viewer.camera = front;
+  });
+  await frames(page);
+  assert.equal(await page.locator('[data-visibility=visible]').count(), 2);
 });
 
 test('a hotspot is at a position in the model or on a node, and knows when it is covered', async (t) => {
