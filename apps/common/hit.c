@@ -101,6 +101,15 @@ static char *node_properties(const gp_scene *scene, const gp_hit *hit)
     return text;
 }
 
+static char *surface_properties(const gp_scene *scene, const gp_hit *hit)
+{
+    size_t length = gp_hit_surface_properties(scene, hit, NULL, 0);
+    if (!length) return NULL;
+    char *text = app_resize(NULL, length + 1, 1);
+    gp_hit_surface_properties(scene, hit, text, length + 1);
+    return text;
+}
+
 static void json_features(app_json *json, const gp_scene *scene, const gp_hit *hit)
 {
     size_t count = 0;
@@ -121,6 +130,9 @@ static void json_features(app_json *json, const gp_scene *scene, const gp_hit *h
     char *properties = node_properties(scene, hit);
     if (properties) json_verbatim(json, "properties", properties);
     free(properties);
+    properties = surface_properties(scene, hit);
+    if (properties) json_verbatim(json, "surface_properties", properties);
+    free(properties);
 }
 
 static void say_features(app_text *text, const gp_scene *scene, const gp_hit *hit)
@@ -138,6 +150,9 @@ static void say_features(app_text *text, const gp_scene *scene, const gp_hit *hi
     free(features);
     char *properties = node_properties(scene, hit);
     if (properties) app_say(text, "  property  %s\n", properties);
+    free(properties);
+    properties = surface_properties(scene, hit);
+    if (properties) app_say(text, "  surface   %s\n", properties);
     free(properties);
 }
 

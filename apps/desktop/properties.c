@@ -77,6 +77,13 @@ void show_features(viewer *app, const gp_hit *hit)
                                       features[i].id, json, LONGEST_JSON));
         free(json);
     }
+    char *json = app_resize(NULL, LONGEST_JSON, 1);
+    size_t size = gp_hit_surface_properties(stage->scene, hit, json, LONGEST_JSON);
+    if (size) {
+        ui_heading("At this point");
+        show_json(app, json, size);
+    }
+    free(json);
 }
 
 static void show_any(viewer *app, const char *heading, char *json, size_t size)

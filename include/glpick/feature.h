@@ -1,4 +1,4 @@
-/* Features and their properties: EXT_mesh_features, EXT_instance_features, the property tables of
+/* Features and their properties: EXT_mesh_features, EXT_instance_features,
  * EXT_structural_metadata, and properties that the caller gives by node name. */
 #ifndef GLPICK_FEATURE_H
 #define GLPICK_FEATURE_H
@@ -38,6 +38,11 @@ GP_API size_t gp_model_properties(const gp_model *model, int32_t table, uint32_t
  * the table has no such property. */
 GP_API size_t gp_model_property_column(const gp_model *model, int32_t table, const char *name,
                                        char *text, size_t capacity);
+
+/* Writes what the primitive's property attributes and property textures hold at a hit, as a row is
+ * written: the values of the nearest vertex and texel. Returns 0 where it has none of those. */
+GP_API size_t gp_hit_surface_properties(const gp_scene *scene, const gp_hit *hit, char *text,
+                                        size_t capacity);
 
 /* Gives a placement's nodes properties: a JSON object with an object for each node's name. The text
  * is copied, and NULL removes them. `matched` may be NULL, and gets how many nodes are named. */

@@ -84,7 +84,9 @@ class Parts:
         """Replaces their base colour by "#rrggbb" or linear RGB. None gives it back."""
         rgba = None if color is None else color_of(color, "color")
         if rgba and rgba[3] < 1:
-            raise ValueError(f"color must be opaque, not {color!r}: use set_opacity() to see through")
+            raise ValueError(
+                f"color must be opaque, not {color!r}: use set_opacity() to see through"
+            )
         self._restyle(parts, "set_color", rgba and rgba[:3])
 
     def set_opacity(self, parts: Things, opacity: float) -> None:

@@ -263,13 +263,16 @@ class Hit(NamedTuple):
     back_face: bool
     features: tuple[Feature, ...]
     properties: dict[str, Any] | None
+    surface_properties: dict[str, Any] | None
 
     @classmethod
     def from_native(cls, values: Iterable[Any]) -> Hit:
-        *plain, found, properties = values
+        *plain, found, of_node, of_surface = values
         plain = [tuple(value) if isinstance(value, list) else value for value in plain]
         features = tuple(Feature._make([*rest, json.loads(row)]) for *rest, row in found)
-        return cls._make([*plain, features, json.loads(properties) if properties else None])
+        return cls._make(
+            [*plain, features, *(json.loads(t or "null") for t in (of_node, of_surface))]
+        )
 
 
 class Selected(NamedTuple):

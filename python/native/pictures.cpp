@@ -87,6 +87,9 @@ static nb::tuple tuple_of(const gp_scene *scene, const gp_hit &hit)
         hit.has_feature_id ? nb::cast(hit.feature_id) : nb::none(), hit.back_face,
         features_of(scene, hit), written([&](char *to, size_t capacity) {
             return gp_scene_properties(scene, hit.placement, hit.node, to, capacity);
+        }),
+        written([&](char *to, size_t capacity) {
+            return gp_hit_surface_properties(scene, &hit, to, capacity);
         }));
 }
 

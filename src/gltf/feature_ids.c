@@ -20,7 +20,7 @@ static const gpi_field feature_fields[] = {GPI_ESSENTIAL("attribute", U64, attri
                                            GPI_FIELD("label", TEXT, label, 0),
                                            {0}};
 
-static bool read_feature_texture(gp_loader *loader, const gpi_json *json, gpi_features *features)
+bool gpi_read_texels(gp_loader *loader, const gpi_json *json, gpi_features *features)
 {
     const gp_model *model = loader->builder.model;
     if (!gpi_read_fields(loader, json, gpi_texture_use_fields, &features->texture)) return false;
@@ -69,7 +69,7 @@ static bool read_primitive_set(gp_loader *loader, const gpi_json *json, const vo
     feature_json read;
     if (!read_set(loader, json, &read, features)) return false;
     if (!*read.attribute_name)
-        return !read.texture || read_feature_texture(loader, read.texture, features);
+        return !read.texture || gpi_read_texels(loader, read.texture, features);
     features->attribute = gpi_find_attribute(primitive, read.attribute_name);
     return features->attribute || GPI_MALFORMED(gpi_at(&loader->builder, json), "/attribute",
                                                 "the primitive has no %s", read.attribute_name);

@@ -9,4 +9,7 @@ bool gpi_read_features(gp_loader *loader);
 /* Once the accessors are bound. */
 bool gpi_read_instance_features(gp_loader *loader);
 
+/* A texture and its `channels`, whose image will be decoded whole. */
+bool gpi_read_texels(gp_loader *loader, const gpi_json *json, gpi_features *features);
+
 #endif

@@ -1,5 +1,6 @@
 #include "gltf/metadata.h"
 
+#include "gltf/feature_ids.h"
 #include "gltf/fields.h"
 #include "gltf/schema.h"
 #include "model/metadata.h"
@@ -10,7 +11,8 @@
 typedef struct table_reader {
     gp_loader *loader;
     const gpi_json *schema;
-    uint64_t work; /* that is left: tables may share classes, and columns may share bytes */
+    gpi_store store; /* of what is being read */
+    uint64_t work;   /* that is left: tables may share classes, and columns may share bytes */
 } table_reader;
 
 typedef struct column_json {
@@ -42,6 +44,8 @@ static const gpi_field column_fields[] = {
     GPI_WORD("arrayOffsetType", array_type, OFFSET_TYPES, GPI_IS_ESSENTIAL),
     GPI_WORD("stringOffsetType", string_type, OFFSET_TYPES, GPI_IS_ESSENTIAL),
     {0}};
+static const gpi_field attribute_fields[] = {GPI_REQUIRED("attribute", TEXT, column.attribute, 0),
+                                             {0}};
 #undef OWNER
 
 /* The loader, reading the document that holds a value: the file's, or its schema's. */
@@ -155,6 +159,27 @@ static bool bind_values(table_reader *reader, const gpi_json *json, uint32_t row
     return spend(reader, json, count);
 }
 
+static bool bind_to_surface(table_reader *reader, const gpi_json *json, column_json *read)
+{
+    gp_loader *loader = over(reader, json);
+    gpi_column *column = &read->column;
+    bool fits = column->type < GPI_COLUMN_STRING || column->type == GPI_COLUMN_ENUM;
+    if (reader->store == GPI_IN_ATTRIBUTES) {
+        if (!gpi_read_fields(loader, json, attribute_fields, read)) return false;
+        fits &= !column->is_array;
+    } else {
+        gpi_features *texels = GPI_BUILDER_NEW(&loader->builder, gpi_features, 1);
+        if (!texels) return false;
+        texels->texture = GPI_NO_TEXTURE;
+        column->texels = texels;
+        if (!gpi_read_texels(loader, json, texels)) return false;
+        fits &= texels->channel_count == (uint64_t)(column->is_array ? column->count : 1) *
+                                             column->width * column->component_size;
+    }
+    return fits || GPI_MALFORMED(gpi_at(&loader->builder, json), "",
+                                 "this cannot hold the property's type");
+}
+
 /* The table's own, or else the class's. It has the shape of a value. */
 static bool read_transform(table_reader *reader, const gpi_json *property, const gpi_json *stored,
                            const char *name, const gpi_column *column, const gpi_json **to)
@@ -189,7 +214,8 @@ static bool read_column(table_reader *reader, const gpi_json *property, const gp
     const gpi_json *stored = member(reader, columns, read.column.name);
     if (!read_property(reader, property, &read) ||
         (stored &&
-         (!bind_values(reader, stored, rows, &read) ||
+         (!(reader->store == GPI_IN_TABLES ? bind_values(reader, stored, rows, &read)
+                                           : bind_to_surface(reader, stored, &read)) ||
           !read_transform(reader, property, stored, "offset", &read.column, &read.column.offset) ||
           !read_transform(reader, property, stored, "scale", &read.column, &read.column.scale))))
         return false;
@@ -203,9 +229,10 @@ typedef struct table_json {
 } table_json;
 
 #define OWNER table_json
-static const gpi_field table_fields[] = {GPI_FIELD("name", TEXT, base.name, 0),
+/* The first is only a table's. */
+static const gpi_field table_fields[] = {GPI_REQUIRED("count", U32, base.row_count, 0),
+                                         GPI_FIELD("name", TEXT, base.name, 0),
                                          GPI_REQUIRED("class", TEXT, base.class_name, 0),
-                                         GPI_REQUIRED("count", U32, base.row_count, 0),
                                          GPI_FIELD("properties", OBJECT, columns, 0),
                                          {0}};
 #undef OWNER
@@ -214,7 +241,9 @@ static bool read_table(table_reader *reader, const gpi_json *json, gpi_property_
 {
     gp_loader *loader = reader->loader;
     table_json read = {0};
-    if (!gpi_read_fields(over(reader, json), json, table_fields, &read)) return false;
+    if (!gpi_read_fields(over(reader, json), json, table_fields + (reader->store != GPI_IN_TABLES),
+                         &read))
+        return false;
     const gpi_json *definition = look_up(reader, json, "classes", read.base.class_name);
     if (!definition) return false;
     const gpi_json *properties = member(reader, definition, "properties");
@@ -241,32 +270,35 @@ static bool read_table(table_reader *reader, const gpi_json *json, gpi_property_
     return true;
 }
 
+static bool read_list(table_reader *reader, const gpi_json *json, gpi_property_table **all,
+                      uint32_t *count)
+{
+    gpi_model_builder *builder = &reader->loader->builder;
+    const gpi_json *list = member(reader, json, gpi_store_list(reader->store));
+    if (!gpi_json_count(list)) return true;
+    *all = GPI_BUILDER_NEW(builder, gpi_property_table, list->size);
+    if (!*all) return false;
+    *count = list->size;
+    if (!reader->schema && !gpi_schema_uri(reader->loader))
+        gpi_warn(gpi_at(builder, list), "", "the file has no schema, so these have no properties");
+    for (uint32_t i = 0; reader->schema && i < *count; i++)
+        if (!read_table(reader, gpi_item(over(reader, list), list, i), &(*all)[i]) &&
+            !gpi_drop(builder, "its properties are left out"))
+            return false;
+    return true;
+}
+
 bool gpi_read_metadata(gp_loader *loader)
 {
-    gpi_model_builder *builder = &loader->builder;
-    gp_model *model = builder->model;
+    gp_model *model = loader->builder.model;
     const gpi_json *json = gpi_extension(loader, loader->document->root, "EXT_structural_metadata");
-    const gpi_json *tables = gpi_member(loader, json, "propertyTables");
-    uint32_t count = gpi_json_count(tables);
-    if (!count) return true;
-    model->tables = GPI_BUILDER_NEW(builder, gpi_property_table, count);
-    if (!model->tables) return false;
-    model->table_count = count;
-    bool is_apart = gpi_schema_uri(loader);
-    table_reader reader = {loader,
-                           is_apart ? model->schema.root : gpi_member(loader, json, "schema"),
-                           gpi_builder_allowance(builder)};
-    if (!reader.schema) {
-        if (!is_apart)
-            gpi_warn(gpi_at(builder, json), "",
-                     "the file has no schema; features have no properties");
-        return true;
-    }
-    bool goes_on = true;
-    for (uint32_t i = 0; goes_on && i < count; i++)
-        goes_on =
-            read_table(&reader, gpi_item(over(&reader, tables), tables, i), &model->tables[i]) ||
-            gpi_drop(builder, "the table's features have no properties");
+    table_reader reader = {
+        loader, gpi_schema_uri(loader) ? model->schema.root : gpi_member(loader, json, "schema"),
+        GPI_IN_TABLES, gpi_builder_allowance(&loader->builder)};
+    bool goes_on = read_list(&reader, json, &model->tables, &model->table_count);
+    for (reader.store = 0; goes_on && reader.store < GPI_SURFACE_STORES; reader.store++)
+        goes_on = read_list(&reader, json, &model->surface_stores[reader.store],
+                            &model->surface_counts[reader.store]);
     loader->document = &model->document;
     return goes_on;
 }

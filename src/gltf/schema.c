@@ -4,6 +4,7 @@
 #include "gltf/data_uri.h"
 #include "gltf/fields.h"
 #include "gltf/needs.h"
+#include "model/metadata.h"
 
 #include <stdio.h>
 
@@ -11,10 +12,10 @@ const gpi_json *gpi_schema_uri(const gp_loader *loader)
 {
     const gpi_json *json = gpi_extension(loader, loader->document->root, "EXT_structural_metadata");
     const gpi_json *uri = gpi_member(loader, json, "schemaUri");
-    return gpi_json_string(loader->document, uri) && !gpi_member(loader, json, "schema") &&
-                   gpi_json_count(gpi_member(loader, json, "propertyTables"))
-               ? uri
-               : NULL;
+    if (!gpi_json_string(loader->document, uri) || gpi_member(loader, json, "schema")) return NULL;
+    for (gpi_store store = 0; store <= GPI_IN_TABLES; store++)
+        if (gpi_json_count(gpi_member(loader, json, gpi_store_list(store)))) return uri;
+    return NULL;
 }
 
 bool gpi_ask_schema(gp_loader *loader)

@@ -4,7 +4,7 @@
 
 #include "gltf/state.h"
 
-/* The file's `schemaUri`, if its tables need it. */
+/* The file's `schemaUri`, if any values need it. */
 const gpi_json *gpi_schema_uri(const gp_loader *loader);
 
 /* It is asked for as a buffer with no index, which every host can answer. */

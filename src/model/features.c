@@ -64,10 +64,7 @@ int64_t gpi_stored_id_at(const gp_model *model, const gpi_features *set, const g
     int64_t ids[3];
     gpi_corner_ids(model, set, spot->geometry, spot->element, ids);
     if (!spot->weights) return ids[0] == ids[1] && ids[1] == ids[2] ? ids[0] : -1;
-    uint32_t nearest = 0;
-    for (uint32_t i = 1; i < 3; i++)
-        if (spot->weights[i] > spot->weights[nearest]) nearest = i;
-    return ids[nearest];
+    return ids[gpi_nearest_corner(spot->weights)];
 }
 
 static bool take_id(const gpi_features *set, int64_t stored, uint32_t *id)

@@ -16,6 +16,11 @@ typedef struct gpi_spot {
 /* Among vertices that differ, an element's centre has the id of its first. */
 #define GPI_CENTER ((const double[3]){1.0 / 3, 1.0 / 3, 1.0 / 3})
 
+static inline uint32_t gpi_nearest_corner(const double weights[3])
+{
+    return weights[0] >= gpi_max(weights[1], weights[2]) ? 0 : weights[1] >= weights[2] ? 1 : 2;
+}
+
 /* The sets of a node's instances, which are numbered on from those of each of its primitives. */
 static inline gpi_feature_sets gpi_instance_features(const gp_model *model, int32_t node)
 {

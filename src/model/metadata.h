@@ -1,4 +1,5 @@
-/* The property tables of EXT_structural_metadata. Their values stay in the file's buffers. */
+/* The property tables, attributes and textures of EXT_structural_metadata. Their values stay in the
+ * file's buffers and images. */
 #ifndef GPI_MODEL_METADATA_H
 #define GPI_MODEL_METADATA_H
 
@@ -21,6 +22,21 @@ static inline const gpi_document *gpi_document_of(const gp_model *model, const g
                : &model->document;
 }
 
+/* Attributes and textures are held as tables of no rows, whose columns say where values are. */
+typedef enum gpi_store {
+    GPI_IN_ATTRIBUTES,
+    GPI_IN_TEXTURES,
+    GPI_SURFACE_STORES,
+    GPI_IN_TABLES = GPI_SURFACE_STORES
+} gpi_store;
+
+static inline const char *gpi_store_list(gpi_store store)
+{
+    return store == GPI_IN_TABLES     ? "propertyTables"
+           : store == GPI_IN_TEXTURES ? "propertyTextures"
+                                      : "propertyAttributes";
+}
+
 /* In the order of the words that the loader knows them by. */
 enum { GPI_COLUMN_STRING = 7, GPI_COLUMN_BOOLEAN, GPI_COLUMN_ENUM };
 
@@ -34,8 +50,10 @@ typedef struct gpi_offsets {
 } gpi_offsets;
 
 typedef struct gpi_column {
-    const char *name;      /* NULL for one that was dropped */
-    const uint8_t *values; /* NULL where the table leaves it out */
+    const char *name;           /* NULL for one that was dropped */
+    const uint8_t *values;      /* NULL where the table leaves it out */
+    const char *attribute;      /* or NULL */
+    const gpi_features *texels; /* or NULL: the bytes of a value are read as those of an id */
     gpi_offsets arrays, strings;
     uint32_t type, component;
     uint32_t width, component_size;

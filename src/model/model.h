@@ -78,6 +78,8 @@ struct gp_model {
     gpi_feature_sets *instance_features; /* by node; NULL when none has any */
     struct gpi_property_table *tables;
     uint32_t table_count;
+    struct gpi_property_table *surface_stores[2]; /* by gpi_store: see metadata.h */
+    uint32_t surface_counts[2];
     gpi_document schema; /* of the tables; it has a root only where `schemaUri` was read */
 
     gpi_document document; /* empty for a model from arrays */

@@ -1,5 +1,5 @@
-/* A row of a property table, as JSON. */
-#include "model/metadata.h"
+#include "model/properties.h"
+
 #include "json/dtoa.h"
 #include "json/number.h"
 #include "json/write.h"
@@ -202,6 +202,18 @@ static cell cell_of(const gp_model *model, const gpi_column *column, uint32_t ro
     return at;
 }
 
+void gpi_put_property(gpi_text *out, const gp_model *model, const gpi_column *column, uint32_t row)
+{
+    cell at = cell_of(model, column, row);
+    bool is_missing = !column->values || is_no_data(&at);
+    if (is_missing && !column->fallback) return;
+    if (out->length > 1) put(out, ",");
+    gpi_json_put_string(out, column->name, strlen(column->name));
+    put(out, ":");
+    if (is_missing) gpi_json_put(out, at.document, column->fallback);
+    else put_cell(out, &at);
+}
+
 const gp_property_table *gp_model_property_table(const gp_model *model, int32_t index)
 {
     return model && (uint32_t)index < model->table_count ? &model->tables[index].base : NULL;
@@ -214,17 +226,8 @@ size_t gp_model_properties(const gp_model *model, int32_t table, uint32_t row, c
     uint32_t count = found && row < found->row_count ? model->tables[table].column_count : 0;
     gpi_text out = {text, capacity, 0};
     put(&out, "{");
-    for (uint32_t i = 0; i < count; i++) {
-        const gpi_column *column = &model->tables[table].columns[i];
-        cell at = cell_of(model, column, row);
-        bool is_missing = !column->values || is_no_data(&at);
-        if (is_missing && !column->fallback) continue;
-        if (out.length > 1) put(&out, ",");
-        gpi_json_put_string(&out, column->name, strlen(column->name));
-        put(&out, ":");
-        if (is_missing) gpi_json_put(&out, at.document, column->fallback);
-        else put_cell(&out, &at);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        gpi_put_property(&out, model, &model->tables[table].columns[i], row);
     put(&out, "}");
     return gpi_text_end(&out);
 }

@@ -59,12 +59,14 @@ static gp_box widen(survey *work, const gpi_part *part, const gpi_features *set)
     return work->box;
 }
 
-gp_box gpi_box_with_unhidden(gp_box box, const gpi_part *part, const gpi_resolved_material *look)
+GPI_FETCHED_LATER gp_box gpi_box_with_unhidden(gp_box box, const gpi_part *part,
+                                               const gpi_resolved_material *look)
 {
     return widen(&(survey){.look = look, .box = box}, part, look->elements->set);
 }
 
-gp_box gpi_box_with_features(gp_box box, const gpi_part *part, const gp_highlight *item)
+GPI_FETCHED_LATER gp_box gpi_box_with_features(gp_box box, const gpi_part *part,
+                                               const gp_highlight *item)
 {
     const gpi_features *set = gpi_item_set(part, item);
     return set ? widen(&(survey){.item = item, .box = box}, part, set) : box;

@@ -159,14 +159,14 @@ static gpi_solid solid_joined(const gpi_part *member)
     return GPI_SOLID_JOINED;
 }
 
-gpi_solid gpi_part_solid(const gpi_part *part)
+GPI_FETCHED_LATER gpi_solid gpi_part_solid(const gpi_part *part)
 {
     gpi_solid solid = gpi_geometry_solid(part->geometry, gpi_part_mesh(part));
     if (solid == GPI_SOLID_NONE || !part->placement->cap_gaps.count) return solid;
     return solid == GPI_SOLID_ALONE ? solid_alone(part) : solid_joined(part);
 }
 
-const gpi_cap_gaps *gpi_part_gaps(const gpi_part *part)
+GPI_FETCHED_LATER const gpi_cap_gaps *gpi_part_gaps(const gpi_part *part)
 {
     const gpi_cap_gaps *gaps = part->placement->cap_gaps.count ? gaps_of(part) : NULL;
     return gaps && gpi_part_solid(part) && gaps->has_any ? gaps : NULL;

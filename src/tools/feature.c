@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/feature_index.h"
+#include "model/surface_properties.h"
 #include "scene/features.h"
 #include "scene/pose.h"
 #include "scene/target.h"
@@ -52,6 +53,19 @@ size_t gp_hit_features(const gp_scene *scene, const gp_hit *hit, gp_feature *fea
             features[count - 1] = feature;
     }
     return count;
+}
+
+size_t gp_hit_surface_properties(const gp_scene *scene, const gp_hit *hit, char *text,
+                                 size_t capacity)
+{
+    const gpi_part *part = part_of(scene, hit, NULL);
+    if (capacity) *text = '\0';
+    if (!part || !part->geometry->primitive || hit->kind == GP_HIT_CAP) return 0;
+    gpi_pose pose;
+    gpi_part_pose(part->placement, part, &pose);
+    gpi_spot spot = {part->geometry, pose.weights, hit->element, hit->barycentric};
+    return gpi_surface_properties(part->placement->model, part->mesh, part->primitive, &spot, text,
+                                  capacity);
 }
 
 /* The items do not point at their elements until all are found. */

@@ -1,4 +1,5 @@
 #include "feature_strip.h"
+#include "solids.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -238,6 +239,53 @@ TEST(a_schema_may_be_a_file_of_its_own_and_a_faulty_one_is_a_warning)
                 "none");
         gp_model_release(model);
     }
+}
+
+TEST(a_hit_has_the_values_of_property_attributes_and_textures)
+{
+    test_gltf gltf;
+    test_add_triangle(&gltf);
+    test_gltf_floats(&gltf, "VEC2", 3, (float[]){0, 0, 1, 0, 0, 1});
+    test_gltf_floats(&gltf, "SCALAR", 3, (float[]){-1, 0, 3});
+    test_gltf_image(&gltf, 2, 1, (uint8_t[]){1, 2, 255, 0, 3, 4, 0, 9});
+    test_gltf_json(
+        &gltf,
+        "'textures':[{'source':0}],'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{"
+        "'POSITION':0,'TEXCOORD_0':1,'_KIND':2},'extensions':{'EXT_structural_metadata':{"
+        "'propertyAttributes':[0,5],'propertyTextures':[0]}}}]}],"
+        "'extensions':{'EXT_structural_metadata':{'schema':{'enums':{'e':{'valueType':'INT8',"
+        "'values':[{'name':'oak','value':-1},{'name':'none','value':0}]}},'classes':{"
+        "'a':{'properties':{'at':{" NUMBER(VEC3, FLOAT32) "},'lost':{" NUMBER(
+            SCALAR, INT8) "},"
+                          "'kind':{'type':'ENUM','enumType':'e','noData':'none'}}},"
+                          "'t':{'properties':{'code':{" NUMBER(SCALAR, UINT16) "},'wide':{" NUMBER(
+                              VEC4,
+                              FLOAT64) "},"
+                                       "'share':{" NUMBER(
+                                           SCALAR,
+                                           UINT8) ",'normalized':true}}}}},"
+                                                  "'propertyAttributes':[{'class':'a','properties':"
+                                                  "{'at':{'attribute':'POSITION','scale':[2,2,2]},"
+                                                  "'lost':{'attribute':'_LOST'},'kind':{'attribute'"
+                                                  ":'_KIND'}}}],"
+                                                  "'propertyTextures':[{'class':'t','properties':{'"
+                                                  "code':{'index':0,'channels':[1,0]},"
+                                                  "'wide':{'index':0},'share':{'index':0,'channels'"
+                                                  ":[2],'offset':1}}}]}}");
+    gp_model *model = test_gltf_load(&gltf);
+    CHECK(test_warns(model, METADATA "/propertyTextures/0/properties/wide", "cannot hold"));
+    gp_picker *picker = test_picker_over(model, (gp_allocator){0});
+    static const char *const wanted[] = {
+        "{\"at\":[0.0,0.0,0.0],\"kind\":\"oak\",\"code\":258,\"share\":2.0}",
+        "{\"at\":[2.0,0.0,0.0],\"code\":772,\"share\":1.0}", ""};
+    for (int i = 0; i < 3; i++) {
+        char got[100];
+        gp_hit hit = test_hit_along(picker, (gp_vec3){0.1 + 0.7 * i, 0.1, 1}, (gp_vec3){0, 0, -1});
+        CHECK_EQUAL(gp_hit_surface_properties(gp_picker_scene(picker), &hit, got, sizeof got),
+                    strlen(wanted[i]));
+        CHECK_TEXT(got, wanted[i]);
+    }
+    test_picker_end(picker);
 }
 
 TEST(nodes_take_properties_by_name_and_hand_them_down)

@@ -44,7 +44,10 @@ def town_file(tmp_path):
     primitive = {
         "attributes": {"POSITION": 0, "_FEATURE_ID_0": 1, "_FEATURE_ID_1": 2},
         "material": 0,
-        "extensions": {"EXT_mesh_features": {"featureIds": sets}},
+        "extensions": {
+            "EXT_mesh_features": {"featureIds": sets},
+            "EXT_structural_metadata": {"propertyAttributes": [0]},
+        },
     }
     (tmp_path / "schema.json").write_text(json.dumps({"classes": {"c": {"properties": COLUMNS}}}))
     table = {"name": "houses", "class": "c", "count": 3, "properties": stored}
@@ -63,7 +66,13 @@ def town_file(tmp_path):
         "meshes": [{"primitives": [primitive]}],
         "nodes": [{"name": "town", "mesh": 0}],
         "extensions": {
-            "EXT_structural_metadata": {"schemaUri": "schema.json", "propertyTables": [table]}
+            "EXT_structural_metadata": {
+                "schemaUri": "schema.json",
+                "propertyTables": [table],
+                "propertyAttributes": [
+                    {"class": "c", "properties": {"code": {"attribute": "_FEATURE_ID_1"}}}
+                ],
+            }
         },
     }
     path = tmp_path / "town.gltf"
@@ -119,6 +128,7 @@ def test_features_are_found_by_id_by_value_and_from_a_hit(scene, town):
     assert triangles(town.find_features(table["height"] < 20)) == [2, 3]
     assert triangles(town.find_features(table["use"] != "shop", table="houses")) == [0, 1, 4, 5]
     assert town.find_features([]) == town.find_features(9, table=table) == []
+    assert scene.pick(ABOVE, CENTRES[2]).surface_properties == {"code": 6, "listed": False}
     assert triangles(scene.feature(scene.pick(ABOVE, CENTRES[1]), 1)) == [0, 1, 2, 3]
     assert triangles(scene.search("height>20")) == triangles(scene.search("café")) == [0, 1]
     town.set_properties({"town": {"Pset": {"FireRating": 60}}})

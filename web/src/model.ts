@@ -339,6 +339,12 @@ export class Model {
     }));
   }
 
+  /** What the primitive's property attributes and property textures hold at a hit. */
+  surfaceProperties(hit: HitData): PropertyValues | null {
+    const text = c.hitSurfaceProperties(this.#instance, this.#picker.scene, hit as c.Hit);
+    return text ? (parseJson(text) as PropertyValues) : null;
+  }
+
   /** The label of each set of features that there is to choose from. */
   get featureSets(): (string | null)[] {
     return Array.from({ length: c.modelFeatureSetCount(this.#instance, this.handle) }, (_, set) =>

@@ -26,7 +26,7 @@ static const gpi_features *set_of(const gpi_item_styles *styles, list_kind kind)
     return paint ? paint->set : NULL;
 }
 
-void gpi_item_id_sets(const gpi_item_styles *styles, const gpi_features *sets[2])
+GPI_FETCHED_LATER void gpi_item_id_sets(const gpi_item_styles *styles, const gpi_features *sets[2])
 {
     sets[0] = sets[1] = NULL;
     for (list_kind kind = ONLY; kind < KIND_COUNT; kind++)
@@ -75,7 +75,7 @@ static void write_head(const gpi_features *set, uint32_t count, gpi_texel *texel
     texels[2].words[3] = !use->has_texture;
 }
 
-uint32_t gpi_item_id_lists(const gpi_item_styles *styles, gpi_texel *texels)
+GPI_FETCHED_LATER uint32_t gpi_item_id_lists(const gpi_item_styles *styles, gpi_texel *texels)
 {
     uint32_t size = 0;
     for (list_kind kind = ONLY; kind < KIND_COUNT; kind++) {

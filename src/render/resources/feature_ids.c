@@ -45,9 +45,9 @@ static gp_status upload_corners(gpi_gl *gl, const gp_model *model, const gpi_geo
     return status;
 }
 
-gp_status gpi_gpu_feature_ids_get(gpi_device *device, gpi_gpu_model *gpu_model,
-                                  const gpi_geometry *geometry, const gpi_features *set,
-                                  GLuint *texture)
+GPI_FETCHED_LATER gp_status gpi_gpu_feature_ids_get(gpi_device *device, gpi_gpu_model *gpu_model,
+                                                    const gpi_geometry *geometry,
+                                                    const gpi_features *set, GLuint *texture)
 {
     gpi_gl *gl = &device->gl;
     if (set->texture.has_texture) return get_image(gl, gpu_model, set, texture);
