@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { inWeb } from '../../tools/site.js';
 import { files, openPage } from '../support/chromium.js';
+import { street } from '../support/features.js';
 import { medley } from '../support/medley.js';
 
 /** It runs in the page. A shader that does not link throws, and a bad GL call warns. */
@@ -35,6 +36,16 @@ async function drawEverything() {
     renderer.pick(camera, [32, 32], { pass: 'view' });
     model.remove();
   }
+  // The vertices of set 1 differ within a triangle, and set 0 is painted beside it.
+  const street = await picker.load('/street.glb');
+  const corner = street.findFeatures({ set: 1, ids: [0] });
+  street.setVisibility(corner, 'hidden');
+  street.setOpacity([{ ...corner[0], featureSet: 0 }], 0.5);
+  const near = picker.cameras.lookAt([-1.4, -0.9, 0.2], [-1.4, -0.9, 0], { width: 8, height: 8 });
+  picker.section = null;
+  renderer.draw(near);
+  if (renderer.pick(near, [4, 4])?.model === street) throw new Error('a hidden corner is picked');
+  street.remove();
   // Beside the cube that is left, one so far away that depths need a logarithm.
   picker.place(picker.models[0], { transform: turned(0, 0, [0, 0, -1e9], 1e8) });
   renderer.setHighlights('selection', [{}]);
@@ -47,6 +58,7 @@ async function drawEverything() {
 test('every shader feature links in WebGL2: alone, all at once and in mixtures', async (t) => {
   files.set('/alone.glb', (await medley({ alone: true })).glb());
   files.set('/mixed.glb', (await medley({ mixtures: 8 })).glb());
+  files.set('/street.glb', street().glb());
   const page = await openPage(t, '/examples/');
   const sources = await page.evaluate(drawEverything);
   t.diagnostic(`${sources.length / 2} programs`);

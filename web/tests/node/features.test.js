@@ -10,6 +10,7 @@ test('features have exact properties, and are hidden and mapped', async () => {
   const properties = { use: '<b>home', key: 2n ** 63n + 1n };
   assert.deepEqual(house, { set: 0, id: 1, table: 0, label: 'houses', properties });
   assert.equal(model.propertyTables[0].rowCount, 3);
+  assert.equal(model.surfaceProperties(pick(0, 0)), null);
   model.setColor(model.findFeatures({ table: 0, ids: [0, 2] }), '#f00');
   model.setVisibility(model.featureAt(pick(0, 0)), 'hidden');
   assert.deepEqual([pick(0, 0), pick(1, 0).featureId], [null, 2]);
