@@ -93,6 +93,7 @@ export function setUpLink(): void {
   viewer.addEventListener('draw', keepSoon);
   addEventListener('hashchange', () => linked && void follow());
   onClick('#copy-link', async () => {
+    if (!viewer.model) return;
     if (!linked) return notify('A file from your disk has no link. Save its viewpoint under View.');
     await keep();
     try {

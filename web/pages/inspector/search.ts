@@ -11,11 +11,13 @@ const button = find<HTMLButtonElement>('#select-matches');
 /** Resolves to a function that gives what was found; to null when a later search took over. */
 async function search(tree: Tree): Promise<(() => Item[]) | null> {
   const query = field.value.trim();
-  button.hidden = !query;
-  if (!query || !viewer.model) {
+  button.hidden = !query || !viewer.model;
+  if (button.hidden) {
+    button.textContent = '';
     tree.filter(null);
     return null;
   }
+  button.textContent ||= 'Searching…';
   const catalog = await currentCatalog();
   if (!catalog || query !== field.value.trim()) return null;
   const named = tree.search(query);

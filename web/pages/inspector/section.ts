@@ -58,6 +58,11 @@ export function setUpSection(): void {
     if (!now || !isFinite(field.valueAsNumber)) return refresh();
     cut({ normal: now.normal, point: along(now.axis, field.valueAsNumber) });
   });
+  // The keys then work again.
+  field.addEventListener(
+    'keydown',
+    ({ key }) => key === 'Enter' && setTimeout(() => viewer.focus()),
+  );
   onClick('#section-flip', () => {
     const now = current();
     if (now) cut({ normal: scaled(now.normal, -1), point: now.point });

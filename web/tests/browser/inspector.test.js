@@ -386,7 +386,7 @@ test('properties come with the model or the link, exactly, and a group lends its
   files.set('/ifc.json', json);
   const { page, at, click, opened, row, selected } = await openInspector(
     t,
-    {},
+    { expected: /no picture/ },
     'workshop.gltf&properties=ifc.json',
   );
   await row('Pair').waitFor();
@@ -410,6 +410,11 @@ test('properties come with the model or the link, exactly, and a group lends its
     { name: 'room.glb', mimeType: '', buffer: Buffer.from(room().glb()) },
   ]);
   await row('Twins').waitFor();
+
+  // A later failure is a note that can be dismissed, and not the end of the page.
+  await page.evaluate(() => void (viewer.snapshot = () => Promise.reject(new Error('no picture'))));
+  await page.click('#snapshot');
+  assert.match(await page.getByRole('alert').innerText(), /^no picture/);
 });
 
 test('hiding a piece of a merged mesh takes only that piece, also after a reload', async (t) => {
