@@ -344,3 +344,28 @@ TEST(a_feature_is_pointed_out_alone_until_its_model_goes)
         rig_destroy(&with);
     }
 }
+
+TEST(a_feature_has_its_own_presence)
+{
+    for (int32_t set = 0; set < 2; set++) {
+        test_case("set %d", set);
+        rig with = strip_rig(set);
+        gp_highlights found[2] = {0};
+        for (int i = 0; i < 2; i++) {
+            rig_click(&with, column(&with, i), 0);
+            CHECK_OK(gp_feature_find(with.scene, &with.state->click, set, &found[i], NULL));
+        }
+        set_selected(&with, GP_PRESENCE_HIDDEN, false);
+        for (int i = 0; i < 2; i++)
+            CHECK_EQUAL(gp_view_get_item_presences(with.view, found[i].items, found[i].count),
+                        1U << (i ? GP_PRESENCE_HIDDEN : GP_PRESENCE_SHOWN));
+        CHECK_OK(gp_view_set_visibility(with.view, found[1].items, found[1].count,
+                                        GP_PRESENCE_GHOST, true, NULL));
+        for (int i = 0; i < 2; i++) {
+            CHECK_EQUAL(gp_view_get_item_presences(with.view, found[i].items, found[i].count),
+                        1U << (i ? GP_PRESENCE_SHOWN : GP_PRESENCE_GHOST));
+            gp_highlights_free(&found[i]);
+        }
+        rig_destroy(&with);
+    }
+}
