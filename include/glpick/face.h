@@ -5,7 +5,7 @@
 #include "pick.h"
 
 typedef struct gp_face_options {
-    double angle;    /* the most that neighbours in a face may bend; 0 means 30 degrees */
+    double angle; /* the most that neighbours may bend; 0 means 30 degrees, and stops at fillets */
     bool ignore_ids; /* go by the angle even where the author gave ids */
     uint64_t reserved[4];
 } gp_face_options;

@@ -2,8 +2,9 @@
 
 gpi_creases gpi_creases_over(const gpi_topology *topology, const gpi_pose *pose, double angle)
 {
-    /* The slack makes a twelve-sided prism one face at 30 degrees, whichever way it was rounded. */
-    return (gpi_creases){topology, pose, cos(gpi_min(angle * 1.001, GPI_PI)) - 1e-12};
+    /* The slack makes a twelve-sided prism one face at 30 degrees, and a torus of that section,
+     * whose facets meet at a little more. */
+    return (gpi_creases){topology, pose, cos(gpi_min(angle * 1.01, GPI_PI)) - 1e-12};
 }
 
 /* A triangle too thin to have a normal of its own, such as fills a T-junction, takes that of the

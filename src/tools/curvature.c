@@ -9,6 +9,8 @@
 #define NORMAL_ERROR 0.01
 #define POSITION_ERROR 0x1p-15
 
+enum { MOST_FOLDED_FACETS = 4 };
+
 typedef struct corner {
     float x, y, z;
 } corner;
@@ -24,13 +26,17 @@ static corner unit_corner(gp_vec3 normal)
     return (corner){(float)normal.x, (float)normal.y, (float)normal.z};
 }
 
+static gp_vec3 file_normal(const gpi_geometry *geometry, uint32_t side)
+{
+    double xyz[4];
+    gpi_accessor_element(geometry->normals, gpi_side_vertex(geometry, side), xyz);
+    return (gp_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
 static void read_normals(const gpi_geometry *geometry, corner *normals)
 {
-    for (uint32_t side = 3 * geometry->first_element; side < 3 * geometry->element_count; side++) {
-        double xyz[4];
-        gpi_accessor_element(geometry->normals, gpi_side_vertex(geometry, side), xyz);
-        normals[side] = unit_corner((gp_vec3){xyz[0], xyz[1], xyz[2]});
-    }
+    for (uint32_t side = 3 * geometry->first_element; side < 3 * geometry->element_count; side++)
+        normals[side] = unit_corner(file_normal(geometry, side));
 }
 
 /* How far apart the two triangles' normals are, at the end of the edge where they are closer. */
@@ -77,8 +83,7 @@ static bool are_exact(const gpi_facets *facets, const corner *normals, const flo
     return leaning < 0.3 * planes + 0.01 * all && jumping <= 0.05 * flat;
 }
 
-/* The widest facet at a vertex all but decides its normal, so a wall keeps its own to its border.
- */
+/* The widest facet at a vertex all but decides its normal, so a wall stays flat to its border. */
 static bool estimate_normals(const gpi_facets *facets, double size, corner *normals)
 {
     const gpi_geometry *geometry = facets->geometry;
@@ -142,6 +147,41 @@ static float jump_at(const gpi_facets *facets, const corner *normals, const gpi_
     return isfinite(jump) && isfinite(most) ? (float)gpi_clamp(jump, -most, most) : 0;
 }
 
+/* With no normals, glTF shades a mesh flat. */
+static bool looks_sharp(const gpi_geometry *geometry, const gpi_soft_edge *edge)
+{
+    if (!geometry->normals) return true;
+    gp_vec3 own = file_normal(geometry, edge->sides[0]);
+    gp_vec3 other = file_normal(geometry, gpi_side_next(edge->sides[1]));
+    return gpi_length(gpi_sub(own, other)) > fabsf(edge->bend) / 2;
+}
+
+/* A few flat-shaded polygons that creases enclose are no curved surface, but the slopes of a low
+ * roof, or a wall that turns a little. */
+static bool break_at_folds(const gpi_facets *facets, float *jumps)
+{
+    uint32_t count = facets->geometry->element_count;
+    uint32_t *roots = GPI_NEW(facets->geometry->memory, uint32_t, 2 * (size_t)count);
+    if (!roots) return false;
+    uint32_t *sizes = memset(roots + count, 0, count * sizeof *roots); /* in facets, by root */
+    for (uint32_t i = 0; i < count; i++) roots[i] = i;
+    const gpi_soft_edge *end = facets->edges + facets->edge_count;
+    for (const gpi_soft_edge *edge = facets->edges; edge < end; edge++)
+        gpi_unite(roots, edge->sides[0] / 3, edge->sides[1] / 3);
+    for (uint32_t i = 0; i < count; i++) sizes[gpi_find_root(roots, i)] += facets->roots[i] == i;
+    for (const gpi_soft_edge *edge = facets->edges; edge < end; edge++) {
+        /* Two lone triangles may be one warped quad. */
+        bool has_polygon = gpi_facet_of(facets, edge->sides[0])->triangles > 1 ||
+                           gpi_facet_of(facets, edge->sides[1])->triangles > 1;
+        if (has_polygon && fabsf(edge->bend) > GPI_VISIBLE_BEND &&
+            sizes[gpi_find_root(roots, edge->sides[0] / 3)] <= MOST_FOLDED_FACETS &&
+            looks_sharp(facets->geometry, edge))
+            jumps[edge - facets->edges] = GPI_BROKEN_NORMALS;
+    }
+    gpi_free(roots);
+    return true;
+}
+
 bool gpi_curvature_jumps(const gpi_facets *facets, float *jumps, bool *from_file)
 {
     const gpi_geometry *geometry = facets->geometry;
@@ -157,5 +197,5 @@ bool gpi_curvature_jumps(const gpi_facets *facets, float *jumps, bool *from_file
     for (uint32_t i = 0; fits && !*from_file && i < facets->edge_count; i++)
         jumps[i] = jump_at(facets, normals, &facets->edges[i], size, 2.5 * NORMAL_ERROR);
     gpi_free(normals);
-    return fits;
+    return fits && break_at_folds(facets, jumps);
 }

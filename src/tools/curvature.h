@@ -7,7 +7,7 @@
 /* The most that a border within a face jumps. */
 #define GPI_JUMP_LIMIT 0.16F
 
-/* The jump where the file's normals themselves break, as at a shallow chamfer. */
+/* The jump where the file's normals themselves break, as at a shallow chamfer or a low roof. */
 #define GPI_BROKEN_NORMALS 20.0F
 
 /* Fills in one for each soft edge, from its first side to its second: near 0 within a face, and

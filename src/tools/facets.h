@@ -29,6 +29,9 @@ typedef struct gpi_facets {
 
 #define GPI_PLANE_WIDTH_RATIO 3.5F
 
+/* A plane's own slivers bend by less, once they are quantized. */
+#define GPI_VISIBLE_BEND 0.03F
+
 /* False when out of memory. Free it either way. */
 bool gpi_facets_find(const gpi_creases *creases, gpi_facets *facets);
 
@@ -44,10 +47,9 @@ static inline bool gpi_parts_facets(const gpi_facets *facets, const gpi_soft_edg
     return gpi_facet_of(facets, edge->sides[0]) != gpi_facet_of(facets, edge->sides[1]);
 }
 
-/* A plane's own slivers bend by less, once they are quantized. */
 static inline bool gpi_ends_a_plane(const gpi_facets *facets, const gpi_soft_edge *edge)
 {
-    return fabsf(edge->bend) > 0.03F && gpi_parts_facets(facets, edge) &&
+    return fabsf(edge->bend) > GPI_VISIBLE_BEND && gpi_parts_facets(facets, edge) &&
            (gpi_facet_of(facets, edge->sides[0])->is_plane ||
             gpi_facet_of(facets, edge->sides[1])->is_plane);
 }

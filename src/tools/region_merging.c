@@ -22,6 +22,7 @@ typedef struct gpi_border {
     float length, bend;
     float jump;               /* times length, from the first region to the second */
     float broken, by_a_plane; /* lengths */
+    float uneven;             /* how unlike in size the triangles on its sides are, times length */
 } border;
 
 static void unite(gpi_merger *work, uint32_t first, uint32_t second)
@@ -86,6 +87,7 @@ static void join_borders(gpi_merger *work)
             sum->jump += line->jump;
             sum->broken += line->broken;
             sum->by_a_plane += line->by_a_plane;
+            sum->uneven += line->uneven;
             line->length = line->bend = 0;
         }
     }
@@ -104,14 +106,25 @@ static bool is_plane(const region *of)
     return of->plane_area > of->area / 2;
 }
 
-/* A few stray triangles join a neighbour, and so does a region that curves like it. */
-static bool tidies_into(const gpi_merger *work, const region *own, const region *other, float jump)
+/* CAD programs divide each face to suit its own curvature, so a regular grid that runs on across a
+ * border is one modelled surface, such as a wave or a vase. */
+static bool is_one_grid(const region *own, const region *other, const border *line)
 {
+    float grain = own->area / (float)own->triangles / (other->area / (float)other->triangles);
+    return line->uneven + line->broken < 0.02F * line->length && grain > 1 / 6.0F && grain < 6;
+}
+
+/* A few stray triangles join a neighbour, and so does a region that curves like it. */
+static bool tidies_into(const gpi_merger *work, const region *own, const region *other,
+                        const border *line)
+{
+    float jump = jump_of(work, line);
     bool is_stray = own->triangles <= STRAY_TRIANGLES && own->area < other->area / 4;
     if (is_plane(other)) return (is_stray || is_plane(own)) && jump < GPI_JUMP_LIMIT / 4;
     if (is_plane(own) &&
         own->widths / own->area > GPI_PLANE_WIDTH_RATIO * other->widths / other->area)
         return false;
+    if (!is_plane(own) && is_one_grid(own, other, line)) return true;
     if (is_stray) return jump < GPI_BROKEN_NORMALS / 2;
     float ratio = own->bend / own->area / (other->bend / other->area);
     return ratio > 0.5F && ratio < 2 && jump < (work->is_exact ? 1.4F * GPI_JUMP_LIMIT : 1);
@@ -129,7 +142,7 @@ static bool merge_once(gpi_merger *work)
         region *own = &work->regions[line->ends[i % 2]];
         const region *other = &work->regions[line->ends[!(i % 2)]];
         float jump = jump_of(work, line);
-        if (work->is_tidying ? !tidies_into(work, own, other, jump) : !(jump < work->limit))
+        if (work->is_tidying ? !tidies_into(work, own, other, line) : !(jump < work->limit))
             continue;
         if (own->chosen == NO_BORDER || jump < jump_of(work, &borders[own->chosen]))
             own->chosen = (int32_t)(i / 2);
@@ -174,14 +187,16 @@ bool gpi_merger_start(gpi_merger *work, const gpi_facets *facets, const float *j
     for (uint32_t i = 0; i < facets->edge_count; i++) {
         const gpi_soft_edge *edge = &facets->edges[i];
         bool is_broken = jumps[i] == GPI_BROKEN_NORMALS;
-
+        float own = facets->areas[edge->sides[0] / 3], other = facets->areas[edge->sides[1] / 3];
+        float unlike = own + other > 0 ? fabsf(own - other) / (own + other) : 1;
         work->borders[work->border_count++] =
             (border){.ends = {edge->sides[0] / 3, edge->sides[1] / 3},
                      .length = edge->length,
                      .bend = edge->length * edge->bend,
                      .jump = is_broken ? 0 : edge->length * jumps[i],
                      .broken = is_broken ? edge->length : 0,
-                     .by_a_plane = gpi_ends_a_plane(facets, edge) ? edge->length : 0};
+                     .by_a_plane = gpi_ends_a_plane(facets, edge) ? edge->length : 0,
+                     .uneven = edge->length * unlike};
         if (fabsf(edge->bend) < FLAT_BEND) gpi_merge_across(work, edge);
     }
     return true;

@@ -156,3 +156,55 @@ TEST(a_flat_face_is_whole_whatever_its_normals_say)
     gp_face_free(&face);
     test_picker_end(picker);
 }
+
+TEST(a_torus_of_twelve_sides_is_one_face)
+{
+    static const run runs[] = {{12, 0.25, GPI_PI / 6, false}};
+    static part made;
+    for (style how = WELDED; how < STYLES; how++) {
+        if (how == QUANTIZED) continue;
+        turn(&made, runs, COUNT_OF(runs), how);
+        check_each_run_is_a_face(&made, how);
+    }
+}
+
+/* A sheet over a profile, divided into strips across it. It has no normals, so is shaded flat. */
+static uint32_t count_sheet_faces(const double *heights, uint32_t count, uint32_t strips)
+{
+    static float positions[MOST_VERTICES][3];
+    static uint32_t indices[6 * MOST_VERTICES];
+    uint32_t used = 0, row = strips + 1, faces = 0;
+    for (uint32_t i = 0; i < count * row; i++) {
+        uint32_t along = i / row, across = i % row;
+        memcpy(positions[i], (float[]){(float)along, (float)heights[along], (float)across},
+               sizeof *positions);
+        if (!along || !across) continue;
+        const uint32_t quad[6] = {i, i - 1, i - row - 1, i, i - row - 1, i - row};
+        memcpy(indices + used, quad, sizeof quad);
+        used += 6;
+    }
+    gp_primitive_arrays arrays = {.positions = positions[0],
+                                  .vertex_count = count * row,
+                                  .indices = indices,
+                                  .index_count = used};
+    gp_mesh_arrays mesh = {.primitives = &arrays, .primitive_count = 1};
+    gp_picker *picker = test_picker_over(
+        gp_model_create(&(gp_model_arrays){.meshes = &mesh, .mesh_count = 1}, NULL, NULL),
+        (gp_allocator){0});
+    gp_face face = {0};
+    for (uint32_t i = 0; i < used / 3; i++)
+        faces += find(picker, i, &face) == GP_OK && face.id == i;
+    gp_face_free(&face);
+    test_picker_end(picker);
+    return faces;
+}
+
+TEST(the_slopes_of_a_low_roof_are_faces_but_an_arch_and_a_wave_are_one)
+{
+    CHECK_EQUAL(count_sheet_faces((double[]){0, 0.15, 0}, 3, 1), 2);
+    CHECK_EQUAL(count_sheet_faces((double[]){0, 0.2, 0.2, 0}, 4, 3), 3);
+    CHECK_EQUAL(count_sheet_faces((double[]){0, 0.25, 0.4, 0.45, 0.4, 0.25, 0}, 7, 1), 1);
+    double wave[41];
+    for (int i = 0; i < 41; i++) wave[i] = 1.6 * sin(0.3 * i);
+    CHECK_EQUAL(count_sheet_faces(wave, COUNT_OF(wave), 6), 1);
+}
