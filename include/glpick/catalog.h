@@ -50,10 +50,14 @@ GP_API const gp_holder *gp_catalog_holder(const gp_catalog *catalog, uint32_t in
 GP_API const char *gp_catalog_key(const gp_catalog *catalog, uint32_t index);
 
 /* The holders, ascending, with a value that holds the query, in either case. With "key=value" the
- * key must hold its part too, and "key<3" and "key>3" compare numbers. A number matches only its
- * equal, and a material only a query with a key. */
+ * key must hold its part too, and "key<3" and "key>3" compare numbers. A number matches its equal,
+ * and text that has it whole: 60 finds "REI 60", but not 160. A material needs a query with a key.
+ */
 GP_API size_t gp_catalog_search(gp_catalog *catalog, const char *query, uint32_t *holders,
                                 size_t capacity);
+
+/* Whether text holds a part, in either case, as in a search. For filtering names alike. */
+GP_API bool gp_text_holds(const char *text, const char *part);
 
 typedef struct gp_property_group {
     const char *value;
@@ -68,7 +72,8 @@ GP_API size_t gp_catalog_group(gp_catalog *catalog, const char *key, gp_property
                                size_t capacity);
 
 /* What holders are in the picture: a node's own mesh, a row's features, or a material. Rows cost a
- * pass over the triangles, so ask for many at once. */
+ * pass over the triangles, so ask for many at once. Those of a removed placement are left out.
+ * Free `found` with gp_highlights_free. */
 GP_API gp_status gp_catalog_find(const gp_catalog *catalog, const uint32_t *holders, size_t count,
                                  gp_highlights *found, gp_error *error);
 

@@ -2,6 +2,7 @@
 #include "tools/catalog.h"
 
 #include "base/error.h"
+#include "model/metadata.h"
 #include "scene/node_properties.h"
 #include "scene/target.h"
 #include "json/collate.h"
@@ -12,8 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What a holder and a fact count for against the limit, beside their text. */
-enum { HOLDER_COST = 64, FACT_COST = 8 };
+/* What these count for against the limit, beside their text. An empty cell takes time too. */
+enum { HOLDER_COST = 64, FACT_COST = 8, CELL_COST = 4 };
 
 typedef struct reader {
     gp_catalog *catalog;
@@ -142,6 +143,8 @@ static gp_status read_tables(reader *work, const gpi_placement *placement, gp_er
     for (const gp_property_table *table;
          (table = gp_model_property_table(placement->model, holder.table)); holder.table++) {
         /* A count that could never fit is refused before any row is read. */
+        uint64_t columns = placement->model->tables[holder.table].column_count;
+        GPI_TRY(gpi_flatten_spend(&work->flattener, CELL_COST * columns * table->row_count, error));
         gpi_flattener trial = work->flattener;
         GPI_TRY(gpi_flatten_spend(&trial, (uint64_t)HOLDER_COST * table->row_count, error));
         for (holder.row = 0; holder.row < table->row_count; holder.row++)

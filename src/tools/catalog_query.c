@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 typedef struct span {
     const char *at;
     size_t size;
@@ -23,7 +25,7 @@ static span trimmed(const char *at, size_t size)
 /* NaN unless all of it is one. */
 static double number_of(span text)
 {
-    bool is_plain = text.size && strspn(text.at, "0123456789.+-eE") >= text.size;
+    bool is_plain = text.size && strspn(text.at, DIGITS ".+-eE") >= text.size;
     double number = is_plain ? gpi_parse_double(text.at, text.size) : NAN;
     return isfinite(number) ? number : NAN;
 }
@@ -49,6 +51,21 @@ static condition condition_of(const char *query)
     return wanted;
 }
 
+/* As "REI 60" holds 60, though "REI 160" and "60.5 m" do not. */
+static bool holds_number(const char *text, span wanted)
+{
+    for (const char *at = text; *at;) {
+        size_t size = strspn(at, DIGITS);
+        if (size && at[size] == '.' && strspn(at + size + 1, DIGITS))
+            size += 1 + strspn(at + size + 1, DIGITS);
+        size_t sign = *wanted.at == '-' && at > text && at[-1] == '-';
+        if (size && size + sign == wanted.size && !memcmp(at - sign, wanted.at, wanted.size))
+            return true;
+        at += size ? size : 1;
+    }
+    return false;
+}
+
 static bool meets(const char *text, const condition *wanted)
 {
     bool compares = wanted->relation == '<' || wanted->relation == '>';
@@ -61,7 +78,9 @@ static bool meets(const char *text, const condition *wanted)
                (wanted->or_equal && number == wanted->number);
     /* Ids past 2^53 share their doubles. */
     if (fabs(number) < 0x1p53) return number == wanted->number;
-    return value.size == wanted->value.size && memcmp(text, wanted->value.at, value.size) == 0;
+    if (value.size == wanted->value.size && memcmp(text, wanted->value.at, value.size) == 0)
+        return true;
+    return isnan(number) && holds_number(text, wanted->value);
 }
 
 size_t gp_catalog_search(gp_catalog *catalog, const char *query, uint32_t *holders, size_t capacity)
@@ -201,6 +220,10 @@ static gp_status find_items(finding *work, const gp_catalog *catalog, size_t cou
                                       .has_table = true,
                                       .table = holder->table,
                                       .ids = work->rows + i};
+        if (!gp_scene_model(catalog->scene, holder->placement)) {
+            i++;
+            continue;
+        }
         if (holder->table == GP_NONE) {
             bool is_node = holder->node != GP_NONE;
             gp_highlight item = {.target = {holder->placement, !is_node, is_node,

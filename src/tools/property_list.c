@@ -1,7 +1,8 @@
-/* One object's properties, and a node's label. */
+/* The calls of catalog.h that need no catalog. */
 #include "base/error.h"
 #include "scene/node_properties.h"
 #include "scene/scene.h"
+#include "json/collate.h"
 #include "json/flatten.h"
 #include "json/read.h"
 
@@ -74,4 +75,9 @@ const char *gp_scene_node_label(const gp_scene *scene, gp_placement placement, i
     const char *label = gpi_json_string(document, gpi_json_member(document, own, "Name"));
     if (!label) label = gpi_json_string(document, gpi_json_member(document, own, "name"));
     return label && *label ? label : NULL;
+}
+
+bool gp_text_holds(const char *text, const char *part)
+{
+    return gpi_text_holds(text, part, strlen(part));
 }

@@ -62,7 +62,8 @@ TEST(a_search_finds_values_keys_and_numbers)
         {" Fire = 30 ", "23"}, {"60", "01"},          {"fire>30", "014"},
         {"fire<=60", "0123"},  {"fire>x", ""},        {"9007199254740993", "1"},
         {"oak", ""},           {"material=oak", "M"}, {"material=unused", ""},
-        {"note=", "4"},        {"a=b", "4"},          {"nothing", ""}};
+        {"note=", "4"},        {"a=b", "4"},          {"nothing", ""},
+        {"floor=2", "123"},    {"floor=1", ""},       {"10", "0"}};
     gp_scene *scene = house(NULL);
     gp_catalog *catalog = gp_catalog_create(scene, NULL);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -162,4 +163,67 @@ TEST(any_allocation_may_fail)
         gp_scene_destroy(scene);
         CHECK_EQUAL(heap.live, 0);
     }
+}
+
+TEST(a_number_is_found_whole_in_text_and_case_is_ignored)
+{
+    static const char given[] = "{\"wall\":{\"a\":\"EI60, at -1.25 m\",\"b\":[7,160]}}";
+    static const char *const found[] = {"60", "1.25", "-1.25", "b=7"};
+    static const char *const missed[] = {"6", "25", "1", "-60", "b=60"};
+    gp_scene *scene = house(NULL);
+    CHECK_OK(gp_scene_set_properties(scene, 0, given, strlen(given), NULL, NULL));
+    gp_catalog *catalog = gp_catalog_create(scene, NULL);
+    uint32_t holders[8];
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        CHECK_TEXT(spelled(catalog, holders, gp_catalog_search(catalog, found[i], holders, 8)),
+                   "123");
+    for (size_t i = 0; i < COUNT_OF(missed); i++)
+        CHECK(!strchr(spelled(catalog, holders, gp_catalog_search(catalog, missed[i], holders, 8)),
+                      '1'));
+    CHECK(gp_text_holds("Этаж 2", "этаж") && !gp_text_holds("Этаж 2", "этаж 3"));
+    gp_catalog_destroy(catalog);
+    gp_scene_destroy(scene);
+}
+
+TEST(the_holders_of_a_removed_placement_are_left_out)
+{
+    gp_scene *scene = house(NULL);
+    gp_model *model = test_feature_strip();
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    gp_model_release(model);
+    gp_catalog *catalog = gp_catalog_create(scene, NULL);
+    CHECK_OK(gp_scene_remove(scene, 0, NULL));
+    CHECK_OK(gp_scene_remove(scene, 1, NULL));
+    uint32_t holders[64];
+    size_t count = gp_catalog_search(catalog, "", holders, COUNT_OF(holders));
+    REQUIRE(count <= COUNT_OF(holders));
+    gp_highlights found = {0};
+    CHECK_OK(gp_catalog_find(catalog, holders, count, &found, NULL));
+    CHECK(found.count > 0);
+    for (size_t i = 0; i < found.count; i++) CHECK_EQUAL(found.items[i].target.placement, 2);
+    gp_highlights_free(&found);
+    gp_catalog_destroy(catalog);
+    gp_scene_destroy(scene);
+}
+
+TEST(a_table_of_too_many_empty_cells_is_refused_unread)
+{
+    char columns[500 * 32] = "";
+    for (size_t i = 0, at = 0; i < 500; i++)
+        at += (size_t)snprintf(columns + at, sizeof columns - at, "%s'p%zu':{'type':'BOOLEAN'}",
+                               i ? "," : "", i);
+    test_gltf gltf = {0};
+    test_gltf_json(&gltf,
+                   "'extensions':{'EXT_structural_metadata':{'schema':{'classes':{'c':"
+                   "{'properties':{%s}}}},'propertyTables':[{'class':'c','count':1000000}]}}",
+                   columns);
+    gp_model *model = test_gltf_load(&gltf);
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    gp_model_release(model);
+    gp_error error = {0};
+    CHECK(!gp_catalog_create(scene, &error));
+    CHECK_EQUAL(error.status, GP_ERROR_LIMIT);
+    gp_scene_destroy(scene);
 }
