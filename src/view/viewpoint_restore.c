@@ -186,8 +186,7 @@ static void restore_visibility(gpi_viewpoint_reader *work, outcome *next)
                      gpi_presence_lists[i].presence);
 }
 
-/* In a new export an anchor may not fit, or lie on another part. Its point then stays where it was.
- */
+/* In a new export an anchor may not fit, or lie on another part. Its point then stays put. */
 static gp_measure_point read_point(gpi_viewpoint_reader *work, const gpi_json *object)
 {
     gp_measure_point point = {.placement = GP_NONE};

@@ -1,8 +1,7 @@
 /* A view to a viewpoint, with a line for each member and item. */
-#include "scene/visibility.h"
-#include "view/part_marks.h"
 #include "view/sync.h"
 #include "view/viewpoint.h"
+#include "view/visibility_walk.h"
 #include "json/dtoa.h"
 #include "json/write.h"
 
@@ -210,48 +209,36 @@ static void put_selection(writer *work)
 
 /* A set's ids that were never named share one byte. Where that one is wanted, the item lists the
  * ids that it leaves out. */
-static void put_split_part(writer *work, const gpi_part *part, const gpi_element_visibility *split,
-                           uint8_t mask, uint8_t value)
+static void put_split_part(writer *work, const gpi_visibility_walk *walk, const gp_highlight *item)
 {
-    uint32_t count = split->set ? split->count - 1 : split->count, listed = 0;
-    if (!split->set && count > part->geometry->element_count) count = part->geometry->element_count;
-    bool excepts = split->set && (split->bytes[count] & mask) == value;
-    for (uint32_t i = 0; i < count; i++) listed += ((split->bytes[i] & mask) == value) != excepts;
+    bool excepts = item->has_feature_set && gpi_visibility_walk_takes(walk, walk->count);
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < walk->count; i++)
+        listed += gpi_visibility_walk_takes(walk, i) != excepts;
     if (!listed && !excepts) return;
-    put_target(work,
-               &(gp_target){part->placement->id, .has_node = true, .node = part->node,
-                            .has_instance = part->instance != GP_NONE, .instance = part->instance,
-                            .has_primitive = true, .primitive = part->primitive});
-    if (listed && split->set)
-        put_number(work, "featureSet", (double)(split->set - part->geometry->features));
+    put_target(work, &item->target);
+    if (listed && item->has_feature_set) put_number(work, "featureSet", item->feature_set);
     if (listed) begin(work, excepts ? "except" : "runs", "[");
     run open = {0, 0};
-    for (uint32_t i = 0; i < count; i++)
-        if (((split->bytes[i] & mask) == value) != excepts)
-            add_to_run(work, &open, split->set ? split->ids[i] : i);
+    for (uint32_t i = 0; i < walk->count; i++)
+        if (gpi_visibility_walk_takes(walk, i) != excepts)
+            add_to_run(work, &open, gpi_visibility_walk_id(walk, i));
     end_run(work, &open);
     end(work, listed ? "]}" : "}");
 }
 
-/* The parts whose bytes under `mask` are `value`. */
-static void put_visibility(writer *work, uint8_t mask, uint8_t value)
+static void put_visibility(writer *work, gp_presence presence)
 {
     for (uint32_t i = 0; i < work->models.count; i++) {
-        const gpi_placement *placement = gpi_scene_find(work->view->scene, work->models.ids[i]);
-        gp_target target = {.placement = placement->id};
-        for (uint32_t at = 0;
-             placement->visibility
-                 ? gpi_next_marked(placement, placement->visibility,
-                                   mask | GPI_VISIBILITY_BY_ELEMENT, value, &at, &target)
-                 : !value && !at++;) {
-            put_target(work, &target);
-            end(work, "}");
-        }
-        for (uint32_t n = 0; placement->element_visibility.count && n < placement->part_count;
-             n++) {
-            const gpi_element_visibility *split =
-                gpi_visibility_elements(placement, &placement->parts[n]);
-            if (split) put_split_part(work, &placement->parts[n], split, mask, value);
+        gpi_visibility_walk walk = gpi_visibility_walk_of(
+            gpi_scene_find(work->view->scene, work->models.ids[i]), presence);
+        for (gp_highlight item; gpi_visibility_walk_next(&walk, &item);) {
+            if (walk.split) {
+                put_split_part(work, &walk, &item);
+            } else {
+                put_target(work, &item.target);
+                end(work, "}");
+            }
         }
     }
     end_list(work);
@@ -265,15 +252,12 @@ static void put_presences(writer *work)
         put_string(work, "others", others == GP_PRESENCE_GHOST ? "ghost" : "hidden");
         begin(work, "items", "[");
         work->in_list = true;
-        put_visibility(work, GPI_VISIBILITY_HIDDEN_OUT | GPI_VISIBILITY_GHOSTED_OUT, 0);
+        put_visibility(work, GP_PRESENCE_INHERIT);
         end(work, "}");
     }
     for (size_t i = 0; i < GPI_COUNT_OF(gpi_presence_lists); i++) {
-        gp_presence presence = gpi_presence_lists[i].presence;
         work->list = gpi_presence_lists[i].key;
-        /* Any other would bring back what the isolation leaves out. */
-        put_visibility(work, presence == GP_PRESENCE_HIDDEN ? GPI_VISIBILITY_PRESENCE : UINT8_MAX,
-                       (uint8_t)presence);
+        put_visibility(work, gpi_presence_lists[i].presence);
     }
 }
 

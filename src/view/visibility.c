@@ -2,8 +2,8 @@
 
 #include "scene/features.h"
 #include "scene/material_state.h"
-#include "view/part_marks.h"
 #include "view/selection.h"
+#include "view/visibility_walk.h"
 
 enum { LEFT_OUT = GPI_VISIBILITY_HIDDEN_OUT | GPI_VISIBILITY_GHOSTED_OUT };
 
@@ -186,46 +186,17 @@ gp_status gp_view_show_all(gp_view *view, gp_error *error)
     return GP_OK;
 }
 
-typedef struct listing {
-    uint8_t mask, value;
-    gp_highlight *items;
-    size_t count, capacity;
-    uint32_t *elements; /* the next that are free */
-} listing;
-
-static void list_item(listing *list, const gp_highlight *item)
+/* Those of the divided primitive that a walk has come to. */
+static size_t list_elements(const gpi_visibility_walk *walk, uint32_t *elements)
 {
-    if (list->count++ < list->capacity) list->items[list->count - 1] = *item;
-}
-
-static void list_placement(listing *list, gpi_placement *placement)
-{
-    gp_highlight item = {0};
-    for (uint32_t at = 0;
-         gpi_next_marked(placement, placement->visibility, list->mask | GPI_VISIBILITY_BY_ELEMENT,
-                         list->value, &at, &item.target);)
-        list_item(list, &item);
-    for (const gpi_part *part = placement->parts;
-         placement->element_visibility.count && part < placement->parts + placement->part_count;
-         part++) {
-        const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
-        item = (gp_highlight){{placement->id, .has_node = true, .node = part->node,
-                               .has_instance = part->instance != GP_NONE,
-                               .instance = part->instance, .has_primitive = true,
-                               .primitive = part->primitive, .without_subtree = true},
-                              .elements = list->elements};
-        if (!split) continue;
-        item.has_feature_set = split->set != NULL;
-        if (split->set) item.feature_set = (int32_t)(split->set - part->geometry->features);
-        uint32_t end = split->set ? split->count - 1 : part->geometry->element_count;
-        /* An id that is plain where the rest of its set is not has been shown. */
-        bool takes_plain = list->value == GP_PRESENCE_SHOWN && split->set && split->bytes[end];
-        for (uint32_t i = 0; i < split->count && i < end; i++)
-            if ((split->bytes[i] & list->mask) == list->value || (takes_plain && !split->bytes[i]))
-                list->elements[item.element_count++] = split->set ? split->ids[i] : i;
-        list->elements += item.element_count;
-        if (item.element_count) list_item(list, &item);
-    }
+    const uint8_t *bytes = walk->split->bytes;
+    /* An id that is plain where the rest of its set is not has been shown. */
+    bool takes_plain = walk->value == GP_PRESENCE_SHOWN && walk->split->set && bytes[walk->count];
+    size_t count = 0;
+    for (uint32_t i = 0; i < walk->count; i++)
+        if (gpi_visibility_walk_takes(walk, i) || (takes_plain && !bytes[i]))
+            elements[count++] = gpi_visibility_walk_id(walk, i);
+    return count;
 }
 
 size_t gp_view_list_visibility(gp_view *view, gp_presence presence, gp_highlight *items,
@@ -245,15 +216,19 @@ size_t gp_view_list_visibility(gp_view *view, gp_presence presence, gp_highlight
         gpi_fail_memory(&view->error);
         return 0;
     }
-    uint8_t mask = !presence                        ? LEFT_OUT
-                   : presence == GP_PRESENCE_HIDDEN ? GPI_VISIBILITY_PRESENCE
-                                                    : UINT8_MAX;
-    listing list = {mask, (uint8_t)presence, items, 0, capacity, view->listed};
+    size_t count = 0;
+    uint32_t *elements = view->listed;
     for (uint32_t i = 0; i < scene->slot_count; i++) {
-        gpi_placement *placement = scene->placements[i];
-        if (placement && placement->visibility) list_placement(&list, placement);
-        else if (placement && !presence)
-            list_item(&list, &(gp_highlight){.target.placement = placement->id});
+        if (!scene->placements[i]) continue;
+        gpi_visibility_walk walk = gpi_visibility_walk_of(scene->placements[i], presence);
+        for (gp_highlight item; gpi_visibility_walk_next(&walk, &item);) {
+            if (walk.split) {
+                item.elements = elements;
+                elements += item.element_count = list_elements(&walk, elements);
+                if (!item.element_count) continue;
+            }
+            if (count++ < capacity) items[count - 1] = item;
+        }
     }
-    return list.count;
+    return count;
 }
