@@ -22,6 +22,7 @@
 typedef struct output {
     FILE *file;
     bool flushed;
+    app_numbered *numbered; /* or NULL, and it replaces what has its name */
     char path[PATH_MAX];
     char draft[PATH_MAX + 160]; /* empty when written directly */
 } output;
@@ -171,7 +172,7 @@ static FILE *open_output(output *out, const char *path)
         return NULL;
     }
     if (!strcmp(path, "-")) return fdopen(dup(STDOUT_FILENO), "wb");
-    if (stat(path, &status) != 0) return open_draft(out, NULL);
+    if (out->numbered || stat(path, &status) != 0) return open_draft(out, NULL);
     if (!S_ISREG(status.st_mode)) return fopen(path, "wbe");
     /* A link stays a link, and a file that is read-only stays as it is. */
     if (access(path, W_OK) != 0 || !realpath(path, out->path)) return NULL;
@@ -189,19 +190,56 @@ bool app_outputs_flush(app_error *error)
     return out->flushed || fail_io(error, "write", out->path);
 }
 
-FILE *app_output_begin(const char *path, app_error *error)
+static FILE *begin_output(const char *path, app_numbered *numbered, app_error *error)
 {
     assert(output_count < MOST_OUTPUTS);
     if (!app_outputs_flush(error)) return NULL;
     output *out = &outputs[output_count];
     out->draft[0] = '\0';
     out->flushed = false;
+    out->numbered = numbered;
     output_count++;
     out->file = open_output(out, path);
     if (out->file) return out->file;
     output_count--;
     fail_io(error, "write", path);
     return NULL;
+}
+
+FILE *app_output_begin(const char *path, app_error *error)
+{
+    return begin_output(path, NULL, error);
+}
+
+static void give_number(app_numbered *name, unsigned number)
+{
+    snprintf(name->path, sizeof name->path, "%.*s-%u%s", name->stem_size, name->stem, number,
+             name->suffix);
+}
+
+FILE *app_output_begin_numbered(app_numbered *name, app_error *error)
+{
+    give_number(name, 1);
+    return begin_output(name->path, name, error);
+}
+
+/* NFS has no such rename, and FAT no links. */
+static int rename_exclusively(const char *from, const char *to)
+{
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return 0;
+    if ((errno != EINVAL && errno != ENOSYS) || link(from, to) != 0) return -1;
+    unlink(from);
+    return 0;
+}
+
+static bool put_in_place(const output *out)
+{
+    if (!out->numbered) return rename(out->draft, out->path) == 0;
+    for (unsigned next = 2; rename_exclusively(out->draft, out->numbered->path) != 0; next++) {
+        if (errno != EEXIST) return false;
+        give_number(out->numbered, next);
+    }
+    return true;
 }
 
 static void remove_drafts(void)
@@ -224,8 +262,7 @@ bool app_outputs_commit(app_error *error)
     renaming = true;
     for (int i = 0; fine && i < output_count; i++) {
         output *out = &outputs[i];
-        if (out->draft[0] && rename(out->draft, out->path))
-            fine = fail_io(error, "write", out->path);
+        if (out->draft[0] && !put_in_place(out)) fine = fail_io(error, "write", out->path);
         else out->draft[0] = '\0';
     }
     app_outputs_abandon();

@@ -24,6 +24,16 @@ bool app_make_folder(const char *path, app_error *error);
  * directly. Writes need no checking: the next call reports their errors. */
 FILE *app_output_begin(const char *path, app_error *error);
 
+/* STEM-1SUFFIX, or with the next number that is free. */
+typedef struct app_numbered {
+    const char *stem, *suffix;
+    int stem_size;
+    char path[256]; /* the name that it got, after the commit */
+} app_numbered;
+
+/* The same for a file that must replace none, even one that appears while it is written. */
+FILE *app_output_begin_numbered(app_numbered *name, app_error *error);
+
 /* Writes the started files to the disk, so that a failure shows before anything is replaced. */
 bool app_outputs_flush(app_error *error);
 

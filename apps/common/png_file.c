@@ -12,10 +12,9 @@
 
 /* Both settings are several times faster than the defaults. Run lengths alone do best on what a
  * Paeth filter leaves of a textured picture. */
-static bool encode(const char *path, const uint8_t *pixels, uint32_t width, uint32_t height,
-                   size_t channels, bool small, app_error *error)
+static bool encode(FILE *file, const char *path, const uint8_t *pixels, uint32_t width,
+                   uint32_t height, size_t channels, bool small, app_error *error)
 {
-    FILE *file = app_output_begin(path, error);
     if (!file) return false;
     uint8_t type = channels == 4 ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR;
     struct spng_ihdr header = {width, height, 8, type, 0, 0, 0};
@@ -39,10 +38,10 @@ static bool encode(const char *path, const uint8_t *pixels, uint32_t width, uint
 
 #else
 
-static bool encode(const char *path, const uint8_t *pixels, uint32_t width, uint32_t height,
-                   size_t channels, bool small, app_error *error)
+static bool encode(FILE *file, const char *path, const uint8_t *pixels, uint32_t width,
+                   uint32_t height, size_t channels, bool small, app_error *error)
 {
-    (void)pixels, (void)width, (void)height, (void)channels, (void)small;
+    (void)file, (void)pixels, (void)width, (void)height, (void)channels, (void)small;
     return app_fail(error, APP_UNUSABLE, "cannot write %s: this build lacks libspng", path);
 }
 
@@ -51,7 +50,7 @@ static bool encode(const char *path, const uint8_t *pixels, uint32_t width, uint
 bool app_output_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
                     app_error *error)
 {
-    return encode(path, rgba, width, height, 4, false, error);
+    return encode(app_output_begin(path, error), path, rgba, width, height, 4, false, error);
 }
 
 bool app_output_small_png(const char *path, uint8_t *rgba, uint32_t width, uint32_t height,
@@ -59,13 +58,24 @@ bool app_output_small_png(const char *path, uint8_t *rgba, uint32_t width, uint3
 {
     for (size_t i = 0; opaque && i < (size_t)width * height; i++)
         memmove(rgba + 3 * i, rgba + 4 * i, 3);
-    return encode(path, rgba, width, height, opaque ? 3 : 4, true, error);
+    return encode(app_output_begin(path, error), path, rgba, width, height, opaque ? 3 : 4, true,
+                  error);
 }
 
 bool app_write_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
                    app_error *error)
 {
     if (app_output_png(path, rgba, width, height, error)) return app_outputs_commit(error);
+    app_outputs_abandon();
+    return false;
+}
+
+bool app_write_numbered_png(app_numbered *name, const uint8_t *rgba, uint32_t width,
+                            uint32_t height, app_error *error)
+{
+    FILE *file = app_output_begin_numbered(name, error);
+    if (encode(file, name->path, rgba, width, height, 4, false, error))
+        return app_outputs_commit(error);
     app_outputs_abandon();
     return false;
 }

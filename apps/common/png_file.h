@@ -2,7 +2,7 @@
 #ifndef APP_PNG_FILE_H
 #define APP_PNG_FILE_H
 
-#include "text.h"
+#include "files.h"
 
 /* Starts a file that holds 8-bit RGBA rows from the top as a PNG. */
 bool app_output_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
@@ -21,5 +21,7 @@ bool app_png_is_whole(const char *path, uint32_t width, uint32_t height);
 /* app_output_png and app_outputs_commit in one. */
 bool app_write_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height,
                    app_error *error);
+bool app_write_numbered_png(app_numbered *name, const uint8_t *rgba, uint32_t width,
+                            uint32_t height, app_error *error);
 
 #endif

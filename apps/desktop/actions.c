@@ -74,6 +74,26 @@ void viewer_select(viewer *app, const gp_highlight *items, size_t count, gp_sele
     report_event(app, GP_EVENT_SELECT);
 }
 
+void viewer_select_holders(viewer *app, const uint32_t *holders, size_t holder_count,
+                           const gp_highlight *more, size_t more_count, gp_select_mode mode)
+{
+    const gp_catalog *catalog = app->open->legend.catalog;
+    gp_highlights found = {0};
+    if (holder_count && gp_catalog_find(catalog, holders, holder_count, &found, NULL))
+        app_out_of_memory();
+    size_t count = found.count + more_count;
+    gp_highlight *items = app_zeroed(count + 1, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = i < found.count ? found.items[i] : more[i - found.count];
+    viewer_select(app, items, count, mode);
+    gp_highlights_free(&found);
+    free(items);
+    if (holder_count != 1 || more_count || mode != GP_SELECT_REPLACE) return;
+    const gp_holder *holder = gp_catalog_holder(catalog, *holders);
+    if (holder->table != GP_NONE)
+        app->open->row = (found_row){*holder, app->state->selection_revision + 1};
+}
+
 void viewer_reread_properties(viewer *app)
 {
     app_error error;
@@ -112,8 +132,7 @@ static void end_camera_move(viewer *app)
 void viewer_screenshot(viewer *app)
 {
     if (!app->open->stage.count) return;
-    char path[VIEWER_PATH_SIZE];
-    viewer_unused_path(app, ".png", path);
+    app_numbered name = viewer_output_name(app, ".png");
     end_camera_move(app);
     uint32_t width = (uint32_t)app->picture.width, height = (uint32_t)app->picture.height;
     uint8_t *rgba = app_zeroed((size_t)width * height, 4);
@@ -124,9 +143,9 @@ void viewer_screenshot(viewer *app)
     use_context(app->window);
     if (status != GP_OK) {
         viewer_check(app, status, &cause);
-    } else if (app_write_png(path, rgba, width, height, &error)) {
-        viewer_notify(app, "Saved %s", path);
-        report_text(app, "screenshot", path);
+    } else if (app_write_numbered_png(&name, rgba, width, height, &error)) {
+        viewer_notify(app, "Saved %s", name.path);
+        report_text(app, "screenshot", name.path);
     } else {
         viewer_complain(app, &error);
     }

@@ -22,6 +22,12 @@ typedef struct known_bounds {
     double area; /* of the face or piece that was clicked, or 0 */
 } known_bounds;
 
+/* The row of a table that a search or a value selected, with no click to tell it by. */
+typedef struct found_row {
+    gp_holder holder;
+    uint64_t selection_stamp; /* one more than the view's revision then, or 0 */
+} found_row;
+
 /* Paths, or NULL. */
 typedef struct sidecars {
     char *properties, *viewpoint;
@@ -51,7 +57,8 @@ typedef struct document {
     legend legend;
     uint32_t feature_set_count;
     uint64_t element_counts[3]; /* points, lines and triangles */
-    known_bounds bounds;        /* those last shown */
+    found_row row;
+    known_bounds bounds; /* those last shown */
     app_text warnings;
     gp_picker *picker;
     gp_renderer *renderer; /* NULL with no files */

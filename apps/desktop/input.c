@@ -91,7 +91,8 @@ static bool press(viewer *app, uint32_t character)
     else if (character == '/') app->wants_search = app->shows_panels = true;
     else if (character == 'p' || character == 'P') viewer_screenshot(app);
     else if (character == 'e' || character == 'E') viewer_toggle_edges(app);
-    else if (character == 'h' && is_in_list(app) && !app->state->selection_count)
+    else if ((character == 'h' || character == 'H') && is_in_list(app) &&
+             !app->state->selection_count)
         (app->shows_legend ? legend_panel_toggle : tree_panel_toggle)(app);
     else if (character == ',' || character == '.')
         viewer_step_time(app, character == '.' ? 1 / 30.0 : -1 / 30.0);

@@ -210,6 +210,7 @@ static void show_selection(viewer *app)
     show_size(app);
 
     const gp_hit *hit = &state->click;
+    if (!hit->kind) show_found_row(app);
     if (hit->kind) {
         gp_target clicked = {hit->placement,
                              .has_node = true,

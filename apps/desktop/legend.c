@@ -25,17 +25,46 @@ static const gp_highlight *items_of(const legend_paint *paint, size_t *count)
     return paint->found.items ? paint->found.items : &paint->whole;
 }
 
+/* A colour multiplies the texture, and metal mirrors its surroundings, so neither would show the
+ * legend's colour. A texture with alpha stays, since it decides what is there. */
+static gp_status strip_materials(legend *list, bool strips, gp_error *cause)
+{
+    gp_status status = GP_OK;
+    const gp_model *model;
+    for (gp_placement i = 0; (model = gp_scene_model(list->scene, i)); i++) {
+        gp_target target = {i, .has_material = true};
+        for (const gp_material *own; !status && (own = gp_model_material(model, target.material));
+             target.material++) {
+            gp_material bare = *own;
+            gp_texture_use *texture = &bare.textures[GP_TEXTURE_BASE_COLOR];
+            if (!texture->has_texture && bare.metallic == 0) continue;
+            if (bare.alpha_mode == GP_ALPHA_OPAQUE) *texture = (gp_texture_use){0};
+            bare.metallic = 0;
+            gp_override value = {0};
+            gp_scene_get_override(list->scene, &target, &value, NULL);
+            value.material = strips ? &bare : NULL;
+            value.material_fields = 0;
+            status = gp_scene_set_override(list->scene, &target, &value, cause);
+        }
+    }
+    return status;
+}
+
 /* Gives back the colours of the command line too. */
 static void unpaint(legend *list)
 {
+    if (list->paint_count) strip_materials(list, false, NULL);
     while (list->paint_count) {
         legend_paint *paint = &list->paints[--list->paint_count];
         size_t count;
         const gp_highlight *items = items_of(paint, &count);
         gp_scene_set_color(list->scene, items, count, NULL, NULL);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            const double *color = paint->before[i].color;
             if (!items[i].element_count && paint->before[i].has_color)
-                gp_scene_set_override(list->scene, &items[i].target, &paint->before[i], NULL);
+                gp_scene_set_color(list->scene, &items[i], 1,
+                                   &(gp_vec3){color[0], color[1], color[2]}, NULL);
+        }
         gp_highlights_free(&paint->found);
         free(paint->before);
     }
@@ -67,6 +96,7 @@ static gp_status paint(legend *list, gp_error *cause)
     for (size_t i = 0; !status && i < gp_scene_placements(list->scene, NULL, 0); i++)
         status = add_paint(list, (legend_paint){.whole.target.placement = (gp_placement)i},
                            (gp_vec3){0.32, 0.34, 0.37}, cause);
+    if (!status) status = strip_materials(list, true, cause);
     uint32_t *holders = NULL;
     size_t count = 0;
     for (size_t i = 0; !status && i < list->group_count; i++) {
@@ -146,7 +176,7 @@ void legend_list(legend *list)
     list->last_selection = UINT64_MAX;
     list->is_listed = list->reveals = true;
     for (uint32_t i = 0; text_of(list, i); i++) {
-        if (!strcasestr(text_of(list, i), list->filter)) continue;
+        if (!gp_text_holds(text_of(list, i), list->filter)) continue;
         list->rows = app_grow(list->rows, list->row_count, sizeof *list->rows);
         list->rows[list->row_count++] = i;
     }

@@ -28,10 +28,7 @@ static void select_rows(viewer *app, uint32_t first, uint32_t last, gp_select_mo
             holders[count++] = group->holders[i];
         }
     }
-    gp_highlights found = {0};
-    if (gp_catalog_find(list->catalog, holders, count, &found, NULL)) app_out_of_memory();
-    viewer_select(app, found.items, found.count, mode);
-    gp_highlights_free(&found);
+    viewer_select_holders(app, holders, count, NULL, 0, mode);
     free(holders);
     bool is_alone = first == last && mode == GP_SELECT_REPLACE;
     list->last_selection = is_alone ? app->state->selection_revision : UINT64_MAX;

@@ -33,22 +33,36 @@ static void keep_settings(const gp_view_settings *old, bool is_first, document *
     gp_view_set_settings(opened->view, &settings, NULL);
 }
 
-/* Where the files have changed too much for the whole viewpoint, the camera at least stays. */
-static gp_status keep_viewpoint(const viewer *app, document *opened, gp_error *cause)
+static gp_status copy_viewpoint(gp_view *from, gp_view *to, gp_error *cause)
+{
+    char *json = sidecar_viewpoint(from);
+    gp_status status = gp_view_restore_viewpoint(to, GP_NONE, json, strlen(json), cause);
+    free(json);
+    return status;
+}
+
+/* What names a part that the files no longer have is given up, the least first. Returns what was
+ * lost, or NULL. It spoils the old view. */
+static const char *keep_viewpoint(const viewer *app, document *opened, gp_error *cause)
 {
     const gp_view_state *state = app->state;
-    char *json = sidecar_viewpoint(app->view);
-    gp_status status = gp_view_restore_viewpoint(opened->view, GP_NONE, json, strlen(json), cause);
-    free(json);
-    if (status &&
-        gp_view_follow_camera(opened->view, state->camera_placement, state->file_camera, NULL))
+    if (!copy_viewpoint(app->view, opened->view, cause)) return NULL;
+    gp_view_select(app->view, NULL, 0, GP_SELECT_REPLACE, NULL);
+    if (!copy_viewpoint(app->view, opened->view, cause)) return "The selection was not kept";
+    gp_view_show_all(app->view, NULL);
+    if (!copy_viewpoint(app->view, opened->view, cause))
+        return "What was hidden and selected was not kept";
+    gp_section section = gp_scene_get_section(app->open->stage.scene);
+    gp_scene_set_section(opened->stage.scene, &section, NULL);
+    if (gp_view_follow_camera(opened->view, state->camera_placement, state->file_camera, NULL))
         gp_view_set_camera(opened->view, &state->camera, NULL);
-    return status;
+    return "Only the camera and the section were kept";
 }
 
 static void keep_panels(document *old, document *opened)
 {
     memcpy(opened->nodes.search, old->nodes.search, sizeof old->nodes.search);
+    memcpy(opened->legend.filter, old->legend.filter, sizeof old->legend.filter);
     opened->legend.is_plain = old->legend.is_plain;
     opened->legend.key = old->legend.key;
     old->legend.key = NULL;
@@ -77,9 +91,10 @@ static void mention_missing_images(viewer *app)
 void viewer_adopt(viewer *app, document *opened)
 {
     gp_error misfit = {0};
+    const char *loss = NULL;
     if (app->open) keep_settings(&app->state->settings, !app->open->stage.count, opened);
     if (app->open && opened->is_reload) {
-        keep_viewpoint(app, opened, &misfit);
+        loss = keep_viewpoint(app, opened, &misfit);
         keep_panels(app->open, opened);
     }
     document_destroy(app->open);
@@ -107,6 +122,6 @@ void viewer_adopt(viewer *app, document *opened)
     viewer_resume_hover(app);
     tree_list(&opened->nodes);
     tree_select(&opened->nodes, app->state, true);
-    if (misfit.status) viewer_warn(app, "Only the camera was kept: %s", misfit.message);
+    if (loss) viewer_warn(app, "%s: %s", loss, misfit.message);
     if (!app->notice_is_error || !app->notice.size) mention_missing_images(app);
 }

@@ -61,6 +61,24 @@ static void show_json(viewer *app, const char *json, size_t size)
     gp_property_list_free(&list);
 }
 
+static void show_row(viewer *app, gp_placement placement, int32_t table, uint32_t row)
+{
+    char *json = app_resize(NULL, LONGEST_JSON, 1);
+    const gp_model *model = app->open->stage.models[placement];
+    show_json(app, json, gp_model_properties(model, table, row, json, LONGEST_JSON));
+    free(json);
+}
+
+void show_found_row(viewer *app)
+{
+    const gp_holder *holder = &app->open->row.holder;
+    if (app->open->row.selection_stamp != app->state->selection_revision + 1) return;
+    app_text *title = viewer_text(app);
+    app_say(title, "Feature %u", holder->row);
+    ui_heading(title->data);
+    show_row(app, holder->placement, holder->table, holder->row);
+}
+
 void show_features(viewer *app, const gp_hit *hit)
 {
     const app_stage *stage = &app->open->stage;
@@ -71,11 +89,7 @@ void show_features(viewer *app, const gp_hit *hit)
         app_say(title, "Feature %u of ", features[i].id);
         viewer_say_set(title, features[i].label, features[i].set);
         ui_heading(title->data);
-        char *json = app_resize(NULL, LONGEST_JSON, 1);
-        show_json(app, json,
-                  gp_model_properties(stage->models[hit->placement], features[i].table,
-                                      features[i].id, json, LONGEST_JSON));
-        free(json);
+        show_row(app, hit->placement, features[i].table, features[i].id);
     }
     char *json = app_resize(NULL, LONGEST_JSON, 1);
     size_t size = gp_hit_surface_properties(stage->scene, hit, json, LONGEST_JSON);

@@ -5,6 +5,7 @@
 #include "viewer.h"
 
 void show_features(viewer *app, const gp_hit *hit);
+void show_found_row(viewer *app);
 void show_node_properties(viewer *app, gp_placement placement, int32_t node);
 
 /* Those of the thing at a JSON pointer, if it has any. */

@@ -101,18 +101,17 @@ char *sidecar_viewpoint(gp_view *view)
 void sidecar_save_viewpoint(viewer *app)
 {
     if (!app->open->stage.count) return;
-    char path[VIEWER_PATH_SIZE];
-    viewer_unused_path(app, ".viewpoint.json", path);
+    app_numbered name = viewer_output_name(app, ".viewpoint.json");
     app_error error;
-    FILE *file = app_output_begin(path, &error);
+    FILE *file = app_output_begin_numbered(&name, &error);
     if (file) {
         char *json = sidecar_viewpoint(app->view);
         fputs(json, file);
         free(json);
     }
     if (file && app_outputs_commit(&error)) {
-        viewer_notify(app, "Saved %s", path);
-        report_text(app, "save", path);
+        viewer_notify(app, "Saved %s", name.path);
+        report_text(app, "save", name.path);
     } else {
         app_outputs_abandon();
         viewer_complain(app, &error);

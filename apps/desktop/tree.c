@@ -142,7 +142,7 @@ static void match(tree *nodes)
         tree_entry *entry = &nodes->entries[i];
         const char *name = name_of(nodes->stage, entry->placement, entry->node);
         entry->name_matches =
-            (name && strcasestr(name, nodes->search)) || (is_number && number == entry->node);
+            (name && gp_text_holds(name, nodes->search)) || (is_number && number == entry->node);
         entry->matches |= entry->name_matches;
         nodes->match_count += entry->matches;
         entry->leads_to_match |= entry->matches || entry->selected;

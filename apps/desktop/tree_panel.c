@@ -22,17 +22,12 @@ static void select_rows(viewer *app, uint32_t first, uint32_t last, bool matches
 static void select_matches(viewer *app)
 {
     const tree *nodes = &app->open->nodes;
-    gp_highlights found = {0};
-    if (nodes->holder_count && gp_catalog_find(nodes->properties->catalog, nodes->holders,
-                                               nodes->holder_count, &found, NULL))
-        app_out_of_memory();
-    gp_highlight *items = app_zeroed(found.count + nodes->count, sizeof *items);
+    gp_highlight *items = app_zeroed(nodes->count + 1, sizeof *items);
     size_t count = 0;
-    for (; count < found.count; count++) items[count] = found.items[count];
     for (uint32_t i = 0; i < nodes->count; i++)
         if (nodes->entries[i].name_matches) items[count++].target = tree_target(nodes, i, false);
-    viewer_select(app, items, count, GP_SELECT_REPLACE);
-    gp_highlights_free(&found);
+    viewer_select_holders(app, nodes->holders, nodes->holder_count, items, count,
+                          GP_SELECT_REPLACE);
     free(items);
 }
 

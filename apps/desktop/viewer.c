@@ -1,8 +1,6 @@
 #include "viewer.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 gp_placement viewer_placement_with(const viewer *app, gp_kind kind)
 {
@@ -21,15 +19,13 @@ void viewer_say_set(app_text *text, const char *label, int32_t set)
     else app_say(text, "set %d", set);
 }
 
-void viewer_unused_path(const viewer *app, const char *suffix, char path[VIEWER_PATH_SIZE])
+app_numbered viewer_output_name(const viewer *app, const char *suffix)
 {
+    enum { LONGEST_STEM = 200 };
     const char *name = basename(app->open->settings.files[0].path), *dot = strrchr(name, '.');
-    int length = (int)(dot ? (size_t)(dot - name) : strlen(name)), number = 1;
-    struct stat taken;
-    do
-        snprintf(path, VIEWER_PATH_SIZE, "%.*s-%d%s", length < 200 ? length : 200, name, number++,
-                 suffix);
-    while (lstat(path, &taken) == 0);
+    size_t size = dot ? (size_t)(dot - name) : strlen(name);
+    while (size > LONGEST_STEM || (size && (name[size] & 0xC0) == 0x80)) size--;
+    return (app_numbered){name, suffix, .stem_size = (int)size};
 }
 
 uint32_t list_step_row(list_step step, uint32_t row, uint32_t count)

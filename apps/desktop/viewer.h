@@ -3,6 +3,7 @@
 #define DESKTOP_VIEWER_H
 
 #include "document.h"
+#include "files.h"
 #include "ui_widgets.h"
 
 /* In points. */
@@ -53,9 +54,8 @@ gp_placement viewer_placement_with(const viewer *app, gp_kind kind);
 /* Appends the label of a set of features, which may be NULL, or else its number. */
 void viewer_say_set(app_text *text, const char *label, int32_t set);
 
-/* The open model's name with a number and a suffix, of a file that is not in the current folder. */
-enum { VIEWER_PATH_SIZE = 256 };
-void viewer_unused_path(const viewer *app, const char *suffix, char path[VIEWER_PATH_SIZE]);
+/* For a file in the current folder, after the open model. */
+app_numbered viewer_output_name(const viewer *app, const char *suffix);
 
 /* What the arrows, Home, End and the page keys do after a click in a list. */
 typedef enum list_step {

@@ -115,8 +115,57 @@ class Review(ViewerTest):
         self.assertEqual([item["instance"] for item in found], [1])
         viewer.do("key", "Escape", "ctrl+2", "Right")
         viewer.wait_for_color(200, 150, is_red)
-        viewer.do("key", "h")
+        viewer.do("key", "H")
         self.assertEqual([item["instance"] for item in self.saved(viewer)["hidden"]], [0])
+
+    def test_a_feature_that_was_searched_for_shows_its_row(self):
+        panels = []
+        model = json.loads(rooms())
+        schema = model["extensions"]["EXT_structural_metadata"]["schema"]
+        self.model.write_text(json.dumps(model))
+        viewer = self.start(self.model, *FLAT)
+        for use in "hall", "shop":
+            schema["classes"]["room"]["properties"]["use"] = {"type": "STRING", "default": use}
+            self.model.write_text(json.dumps(model))
+            viewer.do("key", "F5")
+            viewer.wait("load")
+            self.search(viewer, "area>20")
+            viewer.settle(seconds=0.1)
+            panels.append(viewer.pixels(400, 0, 320, 300))
+        self.assertNotEqual(*panels)
+
+    def test_a_textured_part_takes_the_colour_of_its_value(self):
+        model = json.loads(cubes([{"name": "door", "mesh": 0, "extras": {"storey": 1}}]))
+        del model["animations"]
+        green = subprocess.check_output(["convert", "-size", "1x1", "xc:#00ff00", "png32:-"])
+        (self.folder / "green.png").write_bytes(green)
+        model |= {"images": [{"uri": "green.png"}], "textures": [{"source": 0}]}
+        model["materials"][0] = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
+        self.model.write_text(json.dumps(model))
+        viewer = self.start(self.model, *FLAT)
+        viewer.do("key", "ctrl+2", "End", "Right")
+        viewer.wait_for_color(200, 150, is_red)
+        viewer.do("key", "Left")
+        viewer.wait_for_color(200, 150, lambda red, green, blue: green > 2 * red)
+
+    def test_a_reload_gives_up_only_what_names_a_deleted_part(self):
+        def reload(names):
+            nodes = [node | {"name": name} for node, name in zip(NODES, names, strict=True)]
+            self.model.write_text(cubes(nodes))
+            viewer.do("key", "F5")
+            return viewer.wait("warning")["text"], self.saved(viewer)
+
+        self.model.write_text(cubes(NODES))
+        viewer = self.start(self.model, *FLAT, "--hide", "1", "--clip", "0,-1,0,0.25")
+        viewer.click(200, 160)
+        warning, kept = reload(["new-a", "guid-b", "guid-c"])
+        self.assertRegex(warning, "selection.*guid-a")
+        self.assertEqual(kept["hidden"], [{"node": 1, "name": "guid-b"}])
+        viewer.do("key", "bracketleft")
+        section = self.saved(viewer)["section"]
+        warning, kept = reload(["new-a", "new-b", "guid-c"])
+        self.assertRegex(warning, "hidden.*guid-b")
+        self.assertEqual((kept["section"], "hidden" in kept), (section, False))
 
     def test_a_viewpoint_is_saved_beside_others_and_comes_back(self):
         (self.folder / "cubes-1.viewpoint.json").write_text("mine")
