@@ -153,10 +153,14 @@ class Hits:
         if not found:
             raise KeyError(f"no property is named {name!r}; the tables have {sorted({*known})}")
         found = [each for each in found if len(each[0])] or found[:1]
-        values = np.ma.concatenate([each[1] for each in found])
-        result = np.ma.masked_all((len(ids), *values.shape[1:]), values.dtype)
-        result[np.concatenate([each[0] for each in found])] = values
-        return np.ma.asarray(result.reshape(self.shape + values.shape[1:]))
+        places = np.concatenate([each[0] for each in found])
+        values = np.concatenate([np.asarray(each[1]) for each in found])
+        data = np.zeros((len(ids), *values.shape[1:]), values.dtype)
+        mask = np.ones(data.shape, bool)
+        data[places] = values
+        mask[places] = np.concatenate([np.ma.getmaskarray(each[1]) for each in found])
+        shape = self.shape + values.shape[1:]
+        return np.ma.MaskedArray(data.reshape(shape), mask.reshape(shape))
 
     def __getitem__(self, key: Any) -> Hits:
         """Some of them, by any NumPy index into the batch: `hits[hits.hit]` drops the misses."""

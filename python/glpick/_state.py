@@ -197,12 +197,12 @@ class State:
         """Starts a placement's look anew, from only the edits that changed whole objects."""
         with self.lock:
             edits = self.record(placement).edits
-            old = [(k[0], *edit.arguments) for k, edit in edits.items() if k[0] in _RESTYLES]
-            if not any(len(part.elements) for _, parts, _ in old for part in parts):
+            old = [(key[0], edit.arguments) for key, edit in edits.items() if key[0] in _RESTYLES]
+            if not any(len(part.elements) for _, (parts, _) in old for part in parts):
                 return
             self.clear_colors(placement)
             self.restyle(placement, "set_presence", [WHOLE], Presence.PLAIN)
-            for method, parts, value in old:
+            for method, (parts, value) in old:
                 if objects := [part for part in parts if not len(part.elements)]:
                     self.restyle(placement, method, objects, value)
 

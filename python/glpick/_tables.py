@@ -87,7 +87,7 @@ def _array_of(values: list[Any], definition: dict[str, Any]) -> Array:
     dtype, shape = _dtype_of(definition), _SHAPES.get(definition["type"], ())
     count = definition.get("count") if definition.get("array") else None
     array: Array | None = None
-    if dtype != object and (count or not definition.get("array")):
+    if dtype.kind != "O" and (count or not definition.get("array")):
         array = _numbers(values, missing, dtype, (int(count), *shape) if count else shape)
     if array is None:
         array = np.fromiter(values, object, len(values))

@@ -2,9 +2,6 @@
 
 #include "geometry/texels.h"
 
-/* Of one walk: all of the largest texture, and as much again for the texels that edges share. */
-#define MOST_TEXELS 0x1p29
-
 /* An edge that lies along a texel's border is this far from it at most, and must not reach over. */
 #define SLACK (1.0 / 256)
 
@@ -106,9 +103,11 @@ static bool walk_texels(gpi_cell_walk *walk, uint32_t element)
         gpi_largest(across) + gpi_largest(down) > 0x1p40)
         return false;
     gp_vec2 columns = span_of(&whole, across), rows = span_of(&whole, down);
-    /* A row costs about as much as this many texels. */
+    /* A row costs about as much as this many texels. A walk may read its texture a few times. */
     enum { ROW_COST = 32 };
-    if ((double)walk->texels + (columns.y - columns.x + ROW_COST) * (rows.y - rows.x) > MOST_TEXELS)
+    double most = 8.0 * pixels->height * (pixels->width + ROW_COST) +
+                  1024.0 * walk->geometry->element_count + 0x1p20;
+    if ((double)walk->texels + (columns.y - columns.x + ROW_COST) * (rows.y - rows.x) > most)
         return false;
     for (int64_t y = (int64_t)rows.x; y < (int64_t)rows.y; y++, walk->texels += ROW_COST) {
         gpi_cell strip = between(whole, down, y == (int64_t)rows.x ? -INFINITY : (double)y,

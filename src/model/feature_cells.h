@@ -24,7 +24,7 @@ struct gpi_cell_walk {
     uint64_t texels; /* read so far */
 };
 
-/* False, with no cell taken, where a texture repeats so often that the walk would have no end. */
+/* False, with no cell taken, once a texture has repeated more often than a walk has time for. */
 bool gpi_walk_cells(gpi_cell_walk *walk, uint32_t element);
 
 #endif

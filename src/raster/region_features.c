@@ -1,6 +1,5 @@
 #include "raster/region_features.h"
 
-#include "model/feature_cells.h"
 #include "scene/features.h"
 
 static uint64_t key_of_surface(const gpi_region *region)
@@ -103,7 +102,8 @@ static void add_element(gpi_region *region, uint32_t element)
     cell_search search = search_of(region, set);
     search.walk.wants = is_new;
     search.walk.take = add_if_touched;
-    search.walk.texels = region->texels;
+    search.walk.texels = region->walked == posed->part ? region->texels : 0;
+    region->walked = posed->part;
     search.element = element;
     search.features = &added;
     if (is_whole(posed->part, region->feature_set) || set->is_faulty ||

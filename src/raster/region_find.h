@@ -22,7 +22,8 @@ typedef struct gpi_region {
     void (*add_sample)(struct gpi_region *region, uint64_t key, gp_vec2 pixel);
     void (*add_element)(struct gpi_region *region, uint32_t element);
     int32_t feature_set;
-    uint64_t texels; /* that have been walked */
+    const gpi_part *walked; /* the last whose cells were, and how many texels that took */
+    uint64_t texels;
 
     gpi_surface surface;  /* the part at hand */
     gpi_posed_part posed; /* its own, after gpi_region_take_part */

@@ -2,7 +2,7 @@
 #ifndef GPI_SCENE_FEATURES_H
 #define GPI_SCENE_FEATURES_H
 
-#include "model/features.h"
+#include "model/feature_cells.h"
 #include "scene/scene.h"
 
 #include <glpick/render.h>

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/table.h"
+#include "raster/region.h"
 
 #include <stdlib.h>
 
@@ -88,6 +89,36 @@ static gp_status pick_around(gp_picker *picker, const gp_camera *camera, int *hi
     return last.kind == GP_HIT_NONE ? GP_OK : follow_hit(picker, camera, &last);
 }
 
+/* Boxes, finds, paints and hides features, and picks the rest. */
+static gp_status use_features(gp_picker *picker, const gp_camera *camera, int32_t set)
+{
+    gp_scene *scene = gp_picker_scene(picker);
+    const gp_vec2 corners[] = {{1, 1}, {SIZE - 3, SIZE - 3}};
+    gp_selection boxed = {0};
+    gp_highlights found = {0};
+    gp_feature_options options = {.set = set, .ids = (uint32_t[]){0, 1, 255}, .id_count = 3};
+    gp_status status = gpi_select_feature_ids(picker, camera, corners, 2,
+                                              &(gp_region_options){.through = set, .inside = set},
+                                              set, &boxed, NULL);
+    if (!status) status = gp_features_find(scene, &options, &found, NULL);
+    if (!status) status = gp_scene_set_opacity(scene, found.items, found.count, 0.5, NULL);
+    if (!status)
+        status = gp_scene_set_visibility(scene, found.items, found.count, GP_PRESENCE_HIDDEN, NULL);
+    gp_selection_free(&boxed);
+    gp_highlights_free(&found);
+    GPI_TRY(status);
+    gp_box box;
+    GPI_TRY(gp_scene_bounds(scene, GP_NONE, GP_NONE, &box, NULL));
+    for (int x = 1; x < SIZE; x += 3) {
+        gp_hit hit;
+        GPI_TRY(gp_pick(picker, camera, (gp_vec2){x, SIZE / 2.0}, NULL, &hit, NULL));
+        gp_hit_surface_properties(scene, &hit, NULL, 0);
+    }
+    for (uint32_t row = 0; row < 2; row++)
+        gp_model_properties(gp_scene_model(scene, 0), set, row, NULL, 0);
+    return GP_OK;
+}
+
 static gp_status pose_and_pick(gp_scene *scene, gp_picker *picker, const gp_model *model, int *hits)
 {
     gp_camera camera;
@@ -112,7 +143,9 @@ static gp_status pose_and_pick(gp_scene *scene, gp_picker *picker, const gp_mode
             insist(before == after); /* every tier gives the same answers */
         }
     }
-    return use_tools(picker, &camera);
+    GPI_TRY(use_tools(picker, &camera));
+    GPI_TRY(use_features(picker, &camera, 0));
+    return use_features(picker, &camera, 1);
 }
 
 gp_status test_exercise(const void *data, size_t size, gp_allocator allocator, int *hits)

@@ -122,7 +122,10 @@ function showSelection(): void {
     ...(hit ? hitFacts(model, hit) : []),
   ]);
   fill(find('#part-properties'), one ? listValues(model.getProperties(node)) : []);
-  showFeatures(hit ? model.features(hit) : feature ? [feature] : []);
+  showFeatures(
+    hit ? model.features(hit) : feature ? [feature] : [],
+    hit && model.surfaceProperties(hit),
+  );
   fill(find('#extras'), one ? listExtras(model, node, (hit ?? first).primitive) : []);
   find('#nothing').hidden = selection.length > 0;
   find('#hit-actions').hidden = !hit;

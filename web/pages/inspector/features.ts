@@ -57,13 +57,13 @@ export function featureOf(model: Model, selection: ViewerSelected[]): Feature | 
     .find(({ set }) => sizeOf(model.featureAt(spot, set)) === sizeOf(selection));
 }
 
-export function showFeatures(features: Feature[]): void {
-  fill(
-    find('#features'),
-    features.flatMap(({ set, id, label, properties }) =>
+export function showFeatures(features: Feature[], atHit?: Feature['properties'] | null): void {
+  fill(find('#features'), [
+    ...features.flatMap(({ set, id, label, properties }) =>
       listValues(properties, `Feature ${id} of ${label ?? `set ${set}`}`),
     ),
-  );
+    ...(atHit ? listValues(atHit, 'At this point') : []),
+  ]);
 }
 
 export function setUpFeatures(): void {

@@ -118,6 +118,11 @@ async function openFiles(files: Map<string, File>): Promise<void> {
   if (extras.length < all.length) {
     const { name } = all.find(({ name }) => /\.(gltf|glb|vrm)$/i.test(name)) ?? all[0];
     if (!(await open(files, name))) return;
+    const schema = viewer.model?.json('/extensions/EXT_structural_metadata/schemaUri');
+    if (typeof schema === 'string')
+      extras = extras.filter(
+        ({ name }) => ![name, encodeURI(name)].includes(schema.replace(/.*\//, '')),
+      );
     // A folder may hold anything, so there only what is named after the model goes with it.
     if ([...files.keys()].some((path) => path.lastIndexOf('/') > 0))
       extras = extras.filter((extra) => extra.name.startsWith(name.replace(/\w+$/, '')));
