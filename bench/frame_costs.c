@@ -12,7 +12,7 @@
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define CALL(name) ((__typeof__(gl##name) *)headless_get_proc_address("gl" #name))
 
-enum { WIDTH = 800, HEIGHT = 600, ROUNDS = 5 };
+enum { WIDTH = 800, HEIGHT = 600, ROUNDS = 3 };
 
 static const struct setting {
     const char *name;

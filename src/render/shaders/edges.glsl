@@ -20,8 +20,8 @@ vec4 lines_at(vec2 offset) {
 
 void main() {
     float widest = max(u_arguments[1].x, u_arguments[1].y), alpha = 0.0;
-    // Wide lines reach past their ends, to fill corners.
-    float reach = ceil(0.5 * widest), past = floor(0.4 * widest);
+    // A diagonal is the widest along a row. Wide lines also reach past their ends, to fill corners.
+    float reach = ceil(0.7 * widest + 0.2), past = floor(0.4 * widest);
     for (float along = -past; along <= past; along += max(past, 1.0))
         for (float across = -reach; across <= reach; across++) {
             vec2 away = vec2(across, along);

@@ -12,7 +12,7 @@ vec2 lines_at(ivec2 at, bool upright) {
     return upright ? lines.yx : lines;
 }
 
-// Cut outlines and edges do not continue each other.
+// 1 for an edge and 2 for a cut's outline, which do not continue each other.
 float family(float line) {
     return sign(line) + step(0.97, line);
 }
@@ -50,15 +50,22 @@ vec2 place(ivec2 at, bool upright) {
     if (line == 0.0) return vec2(0.0);
     vec2 before = follow(at, -1, upright, family(line)), after = follow(at, 1, upright, family(line));
     float run = before.x + after.x + 1.0, along = 2.0 * (before.x + shift) / run - 1.0;
-    if (run == 1.0 && u_arguments[1].x > 0.0) {
-        // It is either part of a diagonal, or only the riser of a line that runs the other way.
-        if (before.y == 0.0 && after.y == 0.0) return vec2(0.0);
-        if (before.y == 0.0) before.y = -after.y;
-        if (after.y == 0.0) after.y = -before.y;
+    float steps = abs(sign(before.y)) + abs(sign(after.y));
+    if (u_arguments[1].x > 0.0) {
+        // A short run is part of a diagonal, or else only the riser of lines that run the other way.
+        if (steps == 0.0 && run <= family(line)) return vec2(0.0);
+        if (run == 1.0 && steps == 1.0) {
+            float fall = after.y - before.y;
+            before.y = -fall;
+            after.y = fall;
+        }
+        // Edges that crowd together are fainter, or fine detail would turn black.
+        float crowd = 0.0;
+        for (int side = -1; side <= 1; side += 2)
+            crowd += max(sign(lines_at(at + ivec2(0, side), upright).x), 0.8 * sign(lines_at(at + ivec2(0, 2 * side), upright).x));
+        if (run <= 3.0 && steps < 2.0) crowd = max(crowd, 3.0 - steps);
+        if (line < 0.97) line *= 1.0 - 0.24 * crowd;
     }
-    // Edges that crowd together are fainter, or fine detail would turn black.
-    float crowd = sign(lines_at(at - ivec2(0, 1), upright).x) + sign(lines_at(at + ivec2(0, 1), upright).x);
-    if (line < 0.97) line *= 1.0 - 0.27 * crowd;
     float end = along < 0.0 ? before.y : after.y;
     return vec2(end * abs(along) * 254.0 + 127.0, 16.0 * round(15.0 * line) + round(30.0 * abs(end) / run)) / 255.0;
 }
