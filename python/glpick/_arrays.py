@@ -135,3 +135,12 @@ def readable(array: Array) -> Array:
     """The same rows, copied only if the library cannot read them where they lie."""
     is_packed = array.shape[1] == 1 or array.strides[1] == array.itemsize
     return array if is_packed and array.strides[0] >= 0 and array.flags.aligned else array.copy()
+
+
+def as_json(value: object) -> object:
+    """The `default` of json.dumps."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"JSON cannot hold a {type(value).__name__}")

@@ -7,7 +7,18 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import Array, Floats, affine, choice, number, numbers, unsigned, vector, whole
+from ._arrays import (
+    Array,
+    Floats,
+    affine,
+    as_json,
+    choice,
+    number,
+    numbers,
+    unsigned,
+    vector,
+    whole,
+)
 from ._camera import Camera, checked_size
 from ._geometry import CORNERS, mesh_arrays, require_whole_elements
 from ._model import Model, find
@@ -182,8 +193,11 @@ class PlacedModel(Placement):
         self._state.edit(self.id, "set_variant", index)
 
     def set_properties(self, by_name: Mapping[str, Mapping[str, Any]]) -> None:
-        """Gives nodes, by their names, the `properties` of hits on them and below them."""
-        self._state.edit(self.id, "set_properties", json.dumps(by_name, allow_nan=False))
+        """Gives nodes, by their names, the `properties` of hits on them and below them.
+
+        NumPy's values count as Python's, and NaN as None.
+        """
+        self._state.edit(self.id, "set_properties", json.dumps(by_name, default=as_json))
 
     def find_features(
         self,

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import as_json
 from .dataset_process import DatasetError, Job, MapProcess
 
 if TYPE_CHECKING:
@@ -130,14 +131,6 @@ def _absolute(path: StrPath) -> str:
     return os.path.abspath(path)
 
 
-def _as_json(value: object) -> object:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise TypeError(f"a frame cannot hold a {type(value).__name__}")
-
-
 def _encode_views(frames: Iterable[Mapping[str, Any]]) -> bytes:
     packer, parts = zlib.compressobj(1), []
     for index, frame in enumerate(frames):
@@ -146,7 +139,7 @@ def _encode_views(frames: Iterable[Mapping[str, Any]]) -> bytes:
         view = dict(frame)
         if isinstance(view.get("assets"), list | tuple):
             view["assets"] = [_with_absolute_file(asset) for asset in view["assets"]]
-        parts.append(packer.compress(f"{json.dumps(view, default=_as_json)}\n".encode()))
+        parts.append(packer.compress(f"{json.dumps(view, default=as_json)}\n".encode()))
     return b"".join([*parts, packer.flush()])
 
 

@@ -171,3 +171,15 @@ GPI_FETCHED_LATER const gpi_cap_gaps *gpi_part_gaps(const gpi_part *part)
     const gpi_cap_gaps *gaps = part->placement->cap_gaps.count ? gaps_of(part) : NULL;
     return gaps && gpi_part_solid(part) && gaps->has_any ? gaps : NULL;
 }
+
+GPI_FETCHED_LATER bool gpi_elements_close(const gpi_part *part, const uint32_t *elements,
+                                          size_t count)
+{
+    const gpi_geometry *geometry = part->geometry;
+    double size = gpi_weld_size(gpi_mesh_bounds(gpi_part_mesh(part)));
+    gpi_edge_hashes border = {0};
+    for (size_t i = 0; i < count; i++)
+        if (elements[i] >= geometry->first_element && elements[i] < geometry->element_count)
+            gpi_hash_edges(&border, geometry, elements[i], size);
+    return is_closed(part, border);
+}

@@ -11,6 +11,9 @@ gpi_solid gpi_part_solid(const gpi_part *part);
 /* For a part that is solid. NULL where it has no gaps. */
 const gpi_cap_gaps *gpi_part_gaps(const gpi_part *part);
 
+/* Whether some of a solid part's elements close by themselves. */
+bool gpi_elements_close(const gpi_part *part, const uint32_t *elements, size_t count);
+
 static inline bool gpi_is_gap(const gpi_cap_gaps *gaps, uint32_t element)
 {
     return gaps && element < gaps->count && gaps->flags[element];

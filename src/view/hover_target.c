@@ -1,5 +1,6 @@
 #include "view/hover_target.h"
 
+#include "scene/solids.h"
 #include "tools/feature.h"
 
 static bool is_among(uint32_t element, const uint32_t *ascending, size_t count)
@@ -30,6 +31,15 @@ static bool find_face(gp_picker *picker, const gp_view_settings *settings, const
     return true;
 }
 
+/* The pieces of a solid of several primitives are only some of what its cap cuts. */
+static bool caps_a_piece(gp_picker *picker, const gp_hit *hit)
+{
+    const gpi_part *part = NULL;
+    return !gpi_placement_find_part(gpi_scene_find(gp_picker_scene(picker), hit->placement),
+                                    hit->node, hit->instance, hit->primitive, &part, NULL) &&
+           gpi_part_solid(part) == GPI_SOLID_ALONE;
+}
+
 void gpi_hover_target_find(gp_picker *picker, const gp_view_settings *settings, const gp_hit *hit,
                            gpi_hover_target *found, gp_error *error)
 {
@@ -50,13 +60,16 @@ void gpi_hover_target_find(gp_picker *picker, const gp_view_settings *settings, 
         found->feature.set = settings->feature_set;
         return;
     }
-    /* A cap has no triangles of its own, so it stands for the object that was cut. */
-    if (!found->exists || settings->grain == GP_GRAIN_OBJECT || hit->kind == GP_HIT_CAP) return;
+    if (!found->exists || settings->grain == GP_GRAIN_OBJECT) return;
+    /* A cap has no triangles of its own, so it stands for the piece or the object that was cut. */
+    bool is_cap = hit->kind == GP_HIT_CAP;
+    found->is_piece = settings->grain == GP_GRAIN_PIECE;
+    if (is_cap && !(found->is_piece && caps_a_piece(picker, hit))) return;
     highlight->target.has_primitive = true;
     highlight->target.primitive = hit->primitive;
     highlight->elements = &found->element;
     highlight->element_count = 1;
-    if (settings->grain == GP_GRAIN_ELEMENT || hit->kind != GP_HIT_TRIANGLE) return;
+    if (settings->grain == GP_GRAIN_ELEMENT || (hit->kind != GP_HIT_TRIANGLE && !is_cap)) return;
     if (!find_face(picker, settings, hit, found, error)) return;
     highlight->elements = found->face.elements;
     highlight->element_count = found->face.element_count;
@@ -77,6 +90,6 @@ bool gpi_hover_target_holds(const gpi_hover_target *found, const gp_hit *hit)
         target->instance != hit->instance)
         return false;
     if (!target->has_primitive) return true;
-    return target->primitive == hit->primitive && hit->kind != GP_HIT_CAP &&
+    return target->primitive == hit->primitive && (hit->kind != GP_HIT_CAP || found->is_piece) &&
            is_among(hit->element, highlight->elements, highlight->element_count);
 }

@@ -6,7 +6,7 @@
 #include <glpick/view.h>
 
 typedef struct gpi_hover_target {
-    bool exists;
+    bool exists, is_piece;
     gp_highlight highlight; /* its elements are `element` or those of `face` */
     uint32_t element;
     /* With GP_GRAIN_FEATURE, these stand in its place where the hit has an id. */

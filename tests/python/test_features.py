@@ -131,7 +131,7 @@ def test_features_are_found_by_id_by_value_and_from_a_hit(scene, town):
     assert scene.pick(ABOVE, CENTRES[2]).surface_properties == {"code": 6, "listed": False}
     assert triangles(scene.feature(scene.pick(ABOVE, CENTRES[1]), 1)) == [0, 1, 2, 3]
     assert triangles(scene.search("height>20")) == triangles(scene.search("café")) == [0, 1]
-    town.set_properties({"town": {"Pset": {"FireRating": 60}}})
+    town.set_properties({"town": {"Pset": {"FireRating": np.int8(60), "Width": np.nan}}})
     assert [item[:4] for item in scene.search("firerating=60")] == [(0, 0, -1, -1)]
     for wrong, kind in ([-1], ValueError), ([0.5], TypeError), ([True], ValueError):
         with pytest.raises(kind):

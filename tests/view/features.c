@@ -369,3 +369,17 @@ TEST(a_feature_has_its_own_presence)
         rig_destroy(&with);
     }
 }
+
+TEST(a_click_on_a_cap_takes_the_piece_that_was_cut)
+{
+    const gp_section section = {.planes = {{{0, 0, -1}, 0}}, .plane_count = 1, .cap = true};
+    rig with = rig_of(merged_cubes(false), 0);
+    CHECK_OK(gp_scene_set_section(with.scene, &section, NULL));
+    CHANGE(&with, grain, GP_GRAIN_PIECE);
+    rig_click(&with, column(&with, 1), 0);
+    rig_move(&with, column(&with, 2));
+    CHECK(!strncmp(picture(&with) + 1, "ob", 2));
+    set_selected(&with, GP_PRESENCE_HIDDEN, false);
+    CHECK_TEXT(cuts(&with), "c.c");
+    rig_destroy(&with);
+}

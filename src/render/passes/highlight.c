@@ -3,8 +3,9 @@
 #include "render/passes/caps.h"
 #include "render/passes/ties.h"
 #include "scene/features.h"
+#include "scene/solids.h"
 
-enum { LAYERS = 2, WIDEST_OUTLINE = 32 };
+enum { LAYERS = 2, WIDEST_OUTLINE = 32, MOST_TESTED = 1 << 16 /* elements, in each frame */ };
 
 static gp_status check_layer(const gp_renderer *renderer, gp_highlight_layer layer, gp_error *error)
 {
@@ -96,9 +97,12 @@ static gp_status add_part(gp_renderer *renderer, const gp_highlight *highlight,
     gpi_draw_item *item = &list->items[number];
     item->close.count = gpi_contacts_hold(&renderer->picture_contacts, &renderer->picture, part);
     list->has_ties |= item->close.count;
-    /* Some of a solid is not closed, and has no cap. */
-    if (highlight->element_count ||
-        (item->solid == GPI_SOLID_JOINED && (target->has_primitive || target->has_material)))
+    /* Some of a solid has a cap only if it is closed too, as a piece is. */
+    if (item->solid == GPI_SOLID_JOINED
+            ? target->has_primitive || target->has_material
+            : item->solid && highlight->element_count &&
+                  (highlight->has_feature_set || highlight->element_count > MOST_TESTED ||
+                   !gpi_elements_close(part, highlight->elements, highlight->element_count)))
         item->solid = GPI_SOLID_NONE;
     if (!highlight->element_count || highlight->has_feature_set) return GP_OK;
     return gpi_draw_list_add_elements(&renderer->device.gl, list, highlight->elements,
