@@ -84,7 +84,7 @@ typedef struct gp_draw_options {
     const gp_overlay *overlays;
     size_t overlay_count;
     bool z_up; /* the environment's top is +Z, and not +Y */
-    /* Dark lines, `line_width` wide, on creases, silhouettes and the borders between parts. */
+    /* Lines, `line_width` wide, on creases, silhouettes and borders of objects and materials. */
     bool edges;
     bool cut_outlines;  /* the same, twice as wide, where the section cuts */
     bool ground_shadow; /* a soft one, on the level of the scene's lowest point; not with `compose`

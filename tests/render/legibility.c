@@ -288,7 +288,8 @@ TEST(a_slanted_edge_is_antialiased_in_a_picture_of_any_size)
     for (int up = 10; up < 34; up++) {
         double ink = 0, moment = 0;
         for (int x = -3; x < 8; x++) {
-            double share = 1 - pixels[HEIGHT / 2 - 1 - up][WIDTH / 2 + x][0] / 255.0;
+            uint8_t red = pixels[HEIGHT / 2 - 1 - up][WIDTH / 2 + x][0];
+            double share = 1 - red / 255.0;
             ink += share;
             moment += share * (x + 0.5);
         }

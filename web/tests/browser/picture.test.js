@@ -36,3 +36,20 @@ test('edges, cut outlines and the ground shadow follow their attributes', async 
   await change(() => viewer.setAttribute('ground-shadow', ''));
   assert.ok((await green(-0.4, 0)) < ground - 20);
 });
+
+test('a cap within a hundred shells is drawn and picked', async (t) => {
+  const { page } = await openViewer(t, {}, { lazy: true });
+  const [alpha, kind] = await page.evaluate(async () => {
+    const { createRenderer } = await import('/glpick/viewer.js');
+    const { cube } = await import('/examples/shapes.js');
+    const renderer = await createRenderer(new OffscreenCanvas(16, 16));
+    const { picker } = renderer;
+    const indices = Array.from({ length: 100 }, () => cube.indices).flat();
+    picker.create({ meshes: [{ primitives: [{ ...cube, indices }] }] });
+    picker.section = { planes: [{ normal: [0, 0, -1], offset: 0.2 }], cap: true };
+    const camera = picker.cameras.lookAt([0, 0, 3], [0, 0, 0], { width: 16, height: 16 });
+    const { data } = renderer.drawPixels(camera);
+    return [data[4 * (8 * 16 + 8) + 3], renderer.pick(camera, [8.3, 8.6])?.kind];
+  });
+  assert.deepEqual([alpha, kind], [255, 'cap']);
+});
