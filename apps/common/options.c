@@ -132,7 +132,7 @@ const app_option app_options[] = {
     {"rotate", "X,Y,Z", ANY, &rotate, 0, "turn it, in degrees about X, then Y, then Z", NULL},
     {"place", "X,Y,Z", ANY, &move, 0, "move it; these three apply in the order given", NULL},
 
-    HEADING("Parts (a node's number, name or 'pattern*', mesh:NAME, material:NAME, feature:ID, where:KEY=VALUE, NODE:face:N or NODE:piece:N)"),
+    HEADING("Parts (a node's number, name or 'pattern*', mesh:NAME, material:NAME, feature:ID, where:K=V, NODE:face:N)"),
     {"hide", "PARTS", ANY, &hide, 0, "leave out", NULL},
     {"only", "PARTS", ANY, &only, 0, "leave out all else", NULL},
     {"ghost", "PARTS", ANY, &ghost, 0, "draw faintly, and let the ray through", NULL},

@@ -125,9 +125,10 @@ static void put(gpi_text *out, const char *text)
 static double as_written(float stored)
 {
     double value = stored, power = 1;
-    for (int decimals = 0; decimals <= 22; decimals++, power *= 10) {
+    for (int decimals = 0; decimals <= 22; decimals++) {
         double rounded = round(value * power) / power;
         if ((float)rounded == stored) return rounded;
+        power *= 10;
     }
     return value;
 }

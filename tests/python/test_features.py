@@ -7,6 +7,8 @@ import pytest
 
 ABOVE = glpick.Camera.look_at([1.5, 0.5, 3], [1.5, 0.5, 0], size=(48, 16), fov=20)
 CENTRES = [(9, 6), (24, 6), (39, 6)]
+POSE = [[1, 0, 0, 1.5], [0, -1, 0, 0.5], [0, 0, -1, 3], [0, 0, 0, 1]]
+FRAME = {"camera_to_world": POSE, "fx": 45, "fy": 45, "cx": 24, "cy": 8}
 COLUMNS = {
     "height": {"type": "SCALAR", "componentType": "FLOAT32", "noData": -1},
     "code": {"type": "SCALAR", "componentType": "UINT64"},
@@ -230,12 +232,25 @@ def test_wrong_parts_change_nothing(scene, town):
 
 
 def test_a_data_set_has_feature_layers(town_file, tmp_path):
-    pose = [[1, 0, 0, 1.5], [0, -1, 0, 0.5], [0, 0, -1, 3], [0, 0, 0, 1]]
-    frames = [{"camera_to_world": pose, "fx": 45, "fy": 45, "cx": 24, "cy": 8}]
     layers = ["feature", "piece"]
     folder = glpick.make_dataset(
-        tmp_path / "set", frames, models=town_file, layers=layers, size=(48, 16), progress=False
+        tmp_path / "set", [FRAME], models=town_file, layers=layers, size=(48, 16), progress=False
     )
     frame = glpick.read_frame(folder, 0)
     found = [[frame[layer][y, x] for x, y in CENTRES] for layer in layers]
     assert found == [[2, 0, 1], [0, 2, 4]]
+
+
+def test_a_data_sets_parts_go_and_return_with_their_asset(town_file, tmp_path):
+    view = {**FRAME, "assets": [{"file": town_file}]}
+    with pytest.warns(UserWarning, match="frame 1 sees nothing"):
+        folder = glpick.make_dataset(
+            tmp_path / "set",
+            [view, {**view, "assets": []}, view],
+            layers=["feature"],
+            size=(48, 16),
+            options=["--only", "feature:0,2", "--opacity", "feature:2=0"],
+            progress=False,
+        )
+    maps = [glpick.read_frame(folder, frame)["feature"] for frame in range(3)]
+    assert [np.unique(each).tolist() for each in maps] == [[-1, 0], [-1], [-1, 0]]
