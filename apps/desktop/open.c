@@ -62,6 +62,7 @@ static const char *keep_viewpoint(const viewer *app, document *opened, gp_error 
 static void keep_panels(document *old, document *opened)
 {
     memcpy(opened->nodes.search, old->nodes.search, sizeof old->nodes.search);
+    tree_copy_folds(&opened->nodes, &old->nodes);
     memcpy(opened->legend.filter, old->legend.filter, sizeof old->legend.filter);
     opened->legend.is_plain = old->legend.is_plain;
     opened->legend.key = old->legend.key;

@@ -93,6 +93,16 @@ void tree_create(tree *nodes, const app_stage *stage, legend *properties)
     tree_list(nodes);
 }
 
+void tree_copy_folds(tree *nodes, const tree *old)
+{
+    for (uint32_t i = 0; i < nodes->count && i < old->count; i++) {
+        tree_entry *entry = &nodes->entries[i];
+        const tree_entry *before = &old->entries[i];
+        if (entry->node == before->node && entry->parent == before->parent)
+            entry->open = before->open;
+    }
+}
+
 void tree_destroy(tree *nodes)
 {
     for (size_t i = 0; nodes->stage && i < nodes->stage->count; i++) free(nodes->entry_of[i]);

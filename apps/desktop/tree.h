@@ -34,8 +34,10 @@ typedef struct tree {
 void tree_create(tree *nodes, const app_stage *stage, legend *properties);
 void tree_destroy(tree *nodes);
 
-/* Appends a node's Name property, else its name, its mesh's or its number; for GP_NONE, the file's.
- */
+/* Opens and closes the entries that a reload has left in their places, as they were. */
+void tree_copy_folds(tree *nodes, const tree *old);
+
+/* Appends a node's Name property, else its name, its mesh's or its number; or the file's name. */
 void tree_label(app_text *text, const app_stage *stage, gp_placement placement, int32_t node);
 
 /* A row stands for what a click on the model gives: its node's own mesh. One with none, or with

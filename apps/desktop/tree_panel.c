@@ -28,6 +28,7 @@ static void select_matches(viewer *app)
         if (nodes->entries[i].name_matches) items[count++].target = tree_target(nodes, i, false);
     viewer_select_holders(app, nodes->holders, nodes->holder_count, items, count,
                           GP_SELECT_REPLACE);
+    tree_list(&app->open->nodes); /* a feature has no row but its node's */
     free(items);
 }
 

@@ -133,18 +133,22 @@ class Review(ViewerTest):
             viewer.settle(seconds=0.1)
             panels.append(viewer.pixels(400, 0, 320, 300))
         self.assertNotEqual(*panels)
+        viewer.click(-150, FIRST_ROW + 32)
+        self.assertEqual(viewer.wait("select")["parts"], 2)
 
     def test_a_textured_part_takes_the_colour_of_its_value(self):
-        model = json.loads(cubes([{"name": "door", "mesh": 0, "extras": {"storey": 1}}]))
+        model = json.loads(cubes([{"mesh": 0, "extras": {"storey": 1}}, NODES[1]]))
         del model["animations"]
         green = subprocess.check_output(["convert", "-size", "1x1", "xc:#00ff00", "png32:-"])
         (self.folder / "green.png").write_bytes(green)
         model |= {"images": [{"uri": "green.png"}], "textures": [{"source": 0}]}
-        model["materials"][0] = {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}
+        paint = {"baseColorTexture": {"index": 0}, "baseColorFactor": [0, 1, 0, 1]}
+        model["materials"][0] = {"pbrMetallicRoughness": paint}
         self.model.write_text(json.dumps(model))
         viewer = self.start(self.model, *FLAT)
         viewer.do("key", "ctrl+2", "End", "Right")
         viewer.wait_for_color(200, 150, is_red)
+        viewer.wait_for_color(100, 150, lambda red, green, blue: green > 100 and blue >= green)
         viewer.do("key", "Left")
         viewer.wait_for_color(200, 150, lambda red, green, blue: green > 2 * red)
 
@@ -166,6 +170,14 @@ class Review(ViewerTest):
         warning, kept = reload(["new-a", "new-b", "guid-c"])
         self.assertRegex(warning, "hidden.*guid-b")
         self.assertEqual((kept["section"], "hidden" in kept), (section, False))
+
+    def test_a_closed_group_stays_closed_over_a_reload(self):
+        self.model.write_text(cubes([{"children": [1]}, *NODES[:2]]))
+        viewer = self.start(self.model, *FLAT)
+        viewer.do("key", "ctrl+1", "Left", "F5")
+        viewer.wait("load")
+        viewer.click(-150, FIRST_ROW + ROW_HEIGHT)
+        self.assertEqual(nodes_of(viewer.wait("select")), [2])
 
     def test_a_viewpoint_is_saved_beside_others_and_comes_back(self):
         (self.folder / "cubes-1.viewpoint.json").write_text("mine")
