@@ -116,7 +116,9 @@ await viewer.ready.catch((error: unknown) => {
   throw error;
 });
 document.documentElement.dataset.started = '';
-addEventListener('error', ({ error }) => error && report((error as Error).message));
+addEventListener('error', ({ error }) => {
+  if (error) report((error as Error).message);
+});
 addEventListener('unhandledrejection', ({ reason }) => report((reason as Error).message));
 viewer.addEventListener('error', (event) => {
   event.preventDefault();

@@ -38,7 +38,7 @@ export class Stage extends View {
   #running = false;
   #inSight = true;
   #labelsMoved = false;
-  #labelsAsked?: Promise<void>;
+  #labelsAsked = false;
   #failure = '';
 
   constructor(renderer: Renderer, parts: StageParts, signal: AbortSignal) {
@@ -165,7 +165,9 @@ export class Stage extends View {
     if (this.renderer.hasTools)
       return followAnchors(elements, this, host.model, this.camera, this.pickOptions());
     // Labels wait for the code that finds them, so that the first frame does not hold up the page.
-    this.#labelsAsked ||= this.renderer.loadTools().then(
+    if (this.#labelsAsked) return;
+    this.#labelsAsked = true;
+    this.renderer.loadTools().then(
       () => this.#labelsChanged(),
       (error: unknown) => this.#parts.fail(error),
     );
