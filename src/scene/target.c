@@ -10,6 +10,18 @@ int32_t gpi_part_material(const gpi_placement *placement, const gpi_part *part)
     return chosen == GP_NONE ? part->material : chosen;
 }
 
+gp_target gpi_part_target(const gpi_part *part)
+{
+    return (gp_target){.placement = part->placement->id,
+                       .has_node = true,
+                       .node = part->node,
+                       .has_instance = part->instance != GP_NONE,
+                       .instance = part->instance,
+                       .has_primitive = true,
+                       .primitive = part->primitive,
+                       .without_subtree = true};
+}
+
 static gp_status check_node_target(const gpi_placement *placement, const gp_target *target,
                                    gp_error *error)
 {

@@ -13,6 +13,9 @@ gp_status gpi_target_require(const gp_scene *scene, const gp_target *target,
 
 bool gpi_target_holds(gpi_placement *placement, const gp_target *target, const gpi_part *part);
 
+/* The target that names this part and no other. */
+gp_target gpi_part_target(const gpi_part *part);
+
 static inline bool gpi_target_is_one_node(const gp_target *target)
 {
     return target->has_node &&

@@ -129,14 +129,7 @@ static bool search_index(search *work, const gpi_part *part, const gpi_features 
 static bool search_set(search *work, const gpi_part *part, int32_t set, const gpi_features *source)
 {
     const gpi_geometry *geometry = part->geometry;
-    gp_highlight item = {.target = {.placement = part->placement->id,
-                                    .has_node = true,
-                                    .node = part->node,
-                                    .has_instance = part->instance != GP_NONE,
-                                    .instance = part->instance,
-                                    .has_primitive = true,
-                                    .primitive = part->primitive,
-                                    .without_subtree = true}};
+    gp_highlight item = {.target = gpi_part_target(part)};
     uint32_t id = 0;
     if ((uint32_t)set >= geometry->feature_set_count)
         return !gpi_part_feature(part, set, NULL, &id) ||

@@ -1,5 +1,6 @@
 #include "view/visibility_walk.h"
 
+#include "scene/target.h"
 #include "view/part_marks.h"
 
 gpi_visibility_walk gpi_visibility_walk_of(const gpi_placement *placement, gp_presence presence)
@@ -23,14 +24,7 @@ bool gpi_visibility_walk_next(gpi_visibility_walk *walk, gp_highlight *item)
         const gpi_part *part = &placement->parts[walk->next_split++];
         const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
         if (!split) continue;
-        item->target = (gp_target){placement->id,
-                                   .has_node = true,
-                                   .node = part->node,
-                                   .has_instance = part->instance != GP_NONE,
-                                   .instance = part->instance,
-                                   .has_primitive = true,
-                                   .primitive = part->primitive,
-                                   .without_subtree = true};
+        item->target = gpi_part_target(part);
         item->has_feature_set = split->set != NULL;
         if (split->set) item->feature_set = (int32_t)(split->set - part->geometry->features);
         uint32_t end = split->set ? split->count - 1 : part->geometry->element_count;
