@@ -197,6 +197,20 @@ gp_status document_draw(document *opened, gp_error *error)
     return gp_view_draw(opened->view, error);
 }
 
+void sidecars_add_other(sidecars *waiting, const char *path)
+{
+    waiting->others = app_grow(waiting->others, waiting->other_count, sizeof *waiting->others);
+    waiting->others[waiting->other_count++] = app_copy(path);
+}
+
+void sidecars_clear(sidecars *waiting)
+{
+    for (size_t i = 0; i < waiting->other_count; i++) free(waiting->others[i]);
+    free(waiting->others);
+    free(waiting->viewpoint);
+    *waiting = (sidecars){0};
+}
+
 void document_destroy(document *opened)
 {
     if (!opened) return;
@@ -212,8 +226,7 @@ void document_destroy(document *opened)
     gp_picker_destroy(opened->picker);
     tree_destroy(&opened->nodes);
     legend_destroy(&opened->legend);
-    free(opened->sidecars.properties);
-    free(opened->sidecars.viewpoint);
+    sidecars_clear(&opened->sidecars);
     free(opened->properties);
     app_stage_close(&opened->stage);
     app_text_free(&opened->warnings);

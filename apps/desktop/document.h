@@ -28,9 +28,11 @@ typedef struct found_row {
     uint64_t selection_stamp; /* one more than the view's revision then, or 0 */
 } found_row;
 
-/* Paths, or NULL. */
+/* Paths. */
 typedef struct sidecars {
-    char *properties, *viewpoint;
+    char *viewpoint; /* or NULL */
+    char **others;   /* properties, or a model's schema */
+    size_t other_count;
 } sidecars;
 
 typedef struct document {
@@ -79,6 +81,9 @@ void use_context(GLFWwindow *context);
 
 /* Into the texture. The document's context must be current. */
 gp_status document_draw(document *opened, gp_error *error);
+
+void sidecars_add_other(sidecars *waiting, const char *path);
+void sidecars_clear(sidecars *waiting);
 
 void document_destroy(document *opened);
 

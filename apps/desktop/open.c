@@ -70,8 +70,8 @@ static void keep_panels(document *old, document *opened)
     /* It is read again next time too, even if it fails now. */
     opened->properties = old->properties;
     old->properties = NULL;
-    if (opened->properties && !opened->sidecars.properties)
-        opened->sidecars.properties = app_copy(opened->properties);
+    if (opened->properties && !opened->sidecars.other_count)
+        sidecars_add_other(&opened->sidecars, opened->properties);
 }
 
 /* A model without its textures looks like a finished one, so this stays until it is dismissed. */
@@ -107,7 +107,7 @@ void viewer_adopt(viewer *app, document *opened)
     app->points_out = false;
     app_text_clear(&app->notice);
     if (!opened->stage.count) {
-        sidecar_open(app, &opened->sidecars);
+        sidecar_open(app, &opened->sidecars, true);
         return;
     }
     viewer_lay_out(app);
@@ -116,7 +116,7 @@ void viewer_adopt(viewer *app, document *opened)
     app_say(title, " - glpick");
     glfwSetWindowTitle(app->window, title->data);
     report_text(app, "load", opened->settings.files[0].path);
-    sidecar_open(app, &opened->sidecars);
+    sidecar_open(app, &opened->sidecars, true);
     app_error error;
     if (!opened->legend.groups && !legend_choose(&opened->legend, opened->legend.key, &error))
         viewer_complain(app, &error);

@@ -6,8 +6,10 @@
 #include "files.h"
 #include "report.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define LARGEST_VIEWPOINT ((size_t)1 << 29)
 
@@ -17,17 +19,37 @@ void sidecar_add(sidecars *waiting, const char *path)
     enum { HEAD = 1 << 20 };
     char *head = app_resize(NULL, HEAD, 1);
     bool is_viewpoint = gp_is_viewpoint(head, app_peek_file(path, 0, head, HEAD, NULL));
-    char **kept = is_viewpoint ? &waiting->viewpoint : &waiting->properties;
     free(head);
-    free(*kept);
-    *kept = app_copy(path);
+    if (!is_viewpoint) {
+        sidecars_add_other(waiting, path);
+        return;
+    }
+    free(waiting->viewpoint);
+    waiting->viewpoint = app_copy(path);
 }
 
-void sidecar_clear(sidecars *waiting)
+static bool uri_ends_in(const char *uri, const char *name)
 {
-    free(waiting->properties);
-    free(waiting->viewpoint);
-    *waiting = (sidecars){0};
+    const char *at = basename(uri);
+    if (!strcasecmp(at, name)) return true;
+    for (; *at && *name; at++, name++) {
+        bool escaped = *at == '%' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2]);
+        long byte = escaped ? strtol((char[]){at[1], at[2], 0}, NULL, 16) : (uint8_t)*at;
+        if (byte != (uint8_t)*name) return false;
+        if (escaped) at += 2;
+    }
+    return !*at && !*name;
+}
+
+/* The `schemaUri` of an open model that has this file's name, or NULL. */
+static const char *schema_named(const app_stage *stage, const char *path)
+{
+    for (size_t i = 0; i < stage->count; i++) {
+        const char *uri =
+            gp_model_json_string(stage->models[i], "/extensions/EXT_structural_metadata/schemaUri");
+        if (uri && uri_ends_in(uri, basename(path))) return uri;
+    }
+    return NULL;
 }
 
 /* A file that names no node has replaced the properties by the time that is known. */
@@ -49,7 +71,8 @@ static bool open_properties(viewer *app, const char *path, app_error *error)
     if (!app_attach_properties(opened->stage.scene, path, error)) return false;
     free(opened->properties);
     opened->properties = app_copy(path);
-    viewer_notify(app, "Read the properties in %s", basename(path));
+    if (!app->notice_is_error || !app->notice.size)
+        viewer_notify(app, "Read the properties in %s", basename(path));
     viewer_reread_properties(app);
     report_text(app, "properties", path);
     return true;
@@ -73,20 +96,30 @@ static bool open_viewpoint(viewer *app, const char *path, app_error *error)
     return true;
 }
 
-void sidecar_open(viewer *app, sidecars *waiting)
+static void open_other(viewer *app, const char *path, bool with_model)
 {
     app_error error;
-    if (!app->open->stage.count && (waiting->properties || waiting->viewpoint)) {
+    const char *schema = schema_named(&app->open->stage, path);
+    if (schema && !with_model)
+        viewer_warn(app, "A model reads its schema itself, from %s in its folder. F5 reloads both.",
+                    schema);
+    if (!schema && !open_properties(app, path, &error)) viewer_complain(app, &error);
+}
+
+void sidecar_open(viewer *app, sidecars *waiting, bool with_model)
+{
+    app_error error;
+    if (!app->open->stage.count && (waiting->other_count || waiting->viewpoint)) {
         app_fail(&error, APP_USAGE, "%s: open its model first",
-                 waiting->properties ? waiting->properties : waiting->viewpoint);
+                 waiting->other_count ? *waiting->others : waiting->viewpoint);
         viewer_complain(app, &error);
     } else {
-        if (waiting->properties && !open_properties(app, waiting->properties, &error))
-            viewer_complain(app, &error);
+        for (size_t i = 0; i < waiting->other_count; i++)
+            open_other(app, waiting->others[i], with_model);
         if (waiting->viewpoint && !open_viewpoint(app, waiting->viewpoint, &error))
             viewer_complain(app, &error);
     }
-    sidecar_clear(waiting);
+    sidecars_clear(waiting);
 }
 
 char *sidecar_viewpoint(gp_view *view)

@@ -6,10 +6,9 @@
 
 /* Takes note of a file of either kind, for the model that is open or on its way. */
 void sidecar_add(sidecars *waiting, const char *path);
-void sidecar_clear(sidecars *waiting);
 
 /* Opens those that wait. One that fails says so, and changes nothing. */
-void sidecar_open(viewer *app, sidecars *waiting);
+void sidecar_open(viewer *app, sidecars *waiting, bool with_model);
 
 /* The view's, for the caller to free. */
 char *sidecar_viewpoint(gp_view *view);

@@ -76,6 +76,35 @@ class Review(ViewerTest):
         viewer.wait_for_color(100, 150, lambda red, green, blue: green > red + 100)
         viewer.wait_for_color(300, 150, is_grey)
 
+    def test_a_drop_tells_properties_from_a_schema_and_finds_them_in_a_folder(self):
+        def dropped(*paths):
+            """The events up to the viewpoint, which is read last."""
+            self.server.desktop.drop(viewer.window, *paths)
+            events = []
+            while "viewpoint" not in events:
+                events.append(json.loads(viewer.next_line())["event"])
+            return [event for event in events if event != "resize"]
+
+        model = json.loads(rooms())
+        metadata = model["extensions"]["EXT_structural_metadata"]
+        schema = self.write("my schema.json", {"id": "rooms"} | metadata.pop("schema"))
+        metadata["schemaUri"] = "./my%20schema.json"
+        self.model.write_text(json.dumps(model))
+        properties = self.write("cubes.json", {"block": {"Name": "Flats"}})
+        stray = self.write("tileset.json", {"geometricError": 1})
+        viewer = self.start(self.model, *FLAT)
+        place = self.write("place.json", self.saved(viewer))
+        whole = ["load", "properties", "viewpoint"]
+        self.assertEqual(dropped(self.model, properties, place, schema), whole)
+        self.assertEqual(dropped(self.folder, place), whole)
+        self.assertEqual(dropped(schema, place), ["warning", "viewpoint"])
+        self.assertEqual(dropped(properties, stray, place), ["properties", "error", "viewpoint"])
+        self.assertEqual(self.search(viewer, "flats")["parts"], 2)
+        self.assertEqual(self.search(viewer, "area>20")["parts"], 1)
+        (self.folder / "empty").mkdir()
+        self.server.desktop.drop(viewer.window, self.folder / "empty")
+        self.assertRegex(viewer.wait("error")["text"], "empty has no .glb")
+
     def test_the_panel_shows_each_kind_of_property_and_a_name_labels_its_row(self):
         model = json.loads(cubes(NODES))
         mesh, material = model["meshes"][0], model["materials"][0]
