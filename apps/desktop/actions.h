@@ -2,13 +2,8 @@
 #ifndef DESKTOP_ACTIONS_H
 #define DESKTOP_ACTIONS_H
 
-#include "viewer.h"
+#include "notice.h"
 
-void viewer_notify(viewer *app, const char *format, ...) APP_FORMAT(2);
-/* This stays until it is dismissed. */
-void viewer_warn(viewer *app, const char *format, ...) APP_FORMAT(2);
-void viewer_complain(viewer *app, const app_error *error);
-void viewer_check(viewer *app, gp_status status, const gp_error *cause);
 void viewer_change(viewer *app, const gp_view_settings *settings);
 void viewer_press(viewer *app, uint32_t key); /* one of the view's keys */
 void viewer_select(viewer *app, const gp_highlight *items, size_t count, gp_select_mode mode);

@@ -1,4 +1,4 @@
-/* The panel of facts: about the tool in use, and the selection or else the model. */
+/* The panel of facts: about the selection, or else the model. */
 #ifndef DESKTOP_INSPECTOR_H
 #define DESKTOP_INSPECTOR_H
 

@@ -124,5 +124,5 @@ void viewer_adopt(viewer *app, document *opened)
     tree_list(&opened->nodes);
     tree_select(&opened->nodes, app->state, true);
     if (loss) viewer_warn(app, "%s: %s", loss, misfit.message);
-    if (!app->notice_is_error || !app->notice.size) mention_missing_images(app);
+    if (!viewer_shows_error(app)) mention_missing_images(app);
 }

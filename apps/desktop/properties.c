@@ -1,5 +1,6 @@
 #include "properties.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,4 +128,15 @@ void show_extras(viewer *app, const char *heading, const gp_model *model, const 
     char *json = app_resize(NULL, LONGEST_JSON, 1);
     show_any(app, heading, json, gp_model_json(model, pointer.data, json, LONGEST_JSON));
     app_text_free(&pointer);
+}
+
+void show_vector(const char *name, gp_vec3 value)
+{
+    /* Enough digits for a millimetre far from the origin, and none for rounding noise. */
+    double largest = fmax(fmax(fabs(value.x), fabs(value.y)), fabs(value.z));
+    int decimals = largest > 0 && largest < 0.1 ? (int)fmin(3 - floor(log10(largest)), 12) : 3;
+    double parts[] = {value.x, value.y, value.z};
+    for (int i = 0; i < 3; i++)
+        if (fabs(parts[i]) <= pow(10, -decimals) / 2) parts[i] = 0; /* never "-0.000" */
+    ui_field(name, "%.*f, %.*f, %.*f", decimals, parts[0], decimals, parts[1], decimals, parts[2]);
 }

@@ -71,8 +71,7 @@ static bool open_properties(viewer *app, const char *path, app_error *error)
     if (!app_attach_properties(opened->stage.scene, path, error)) return false;
     free(opened->properties);
     opened->properties = app_copy(path);
-    if (!app->notice_is_error || !app->notice.size)
-        viewer_notify(app, "Read the properties in %s", basename(path));
+    if (!viewer_shows_error(app)) viewer_notify(app, "Read the properties in %s", basename(path));
     viewer_reread_properties(app);
     report_text(app, "properties", path);
     return true;

@@ -173,13 +173,17 @@ void tree_list(tree *nodes)
     }
 }
 
+int32_t material_in_variant(const gp_primitive *primitive, int32_t variant)
+{
+    const int32_t *variants = primitive->variant_materials;
+    int32_t chosen = variants && variant != GP_NONE ? variants[variant] : GP_NONE;
+    return chosen == GP_NONE ? primitive->material : chosen;
+}
+
 static bool uses(const gp_mesh *mesh, int32_t variant, int32_t material)
 {
-    for (uint32_t i = 0; i < mesh->primitive_count; i++) {
-        const int32_t *variants = mesh->primitives[i].variant_materials;
-        int32_t chosen = variants && variant != GP_NONE ? variants[variant] : GP_NONE;
-        if ((chosen == GP_NONE ? mesh->primitives[i].material : chosen) == material) return true;
-    }
+    for (uint32_t i = 0; i < mesh->primitive_count; i++)
+        if (material_in_variant(&mesh->primitives[i], variant) == material) return true;
     return false;
 }
 

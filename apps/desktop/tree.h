@@ -47,6 +47,8 @@ gp_target tree_target(const tree *nodes, uint32_t entry, bool subtree);
 /* Lists what is open; or with a search, what matches or is selected, and their ancestors. */
 void tree_list(tree *nodes);
 
+int32_t material_in_variant(const gp_primitive *primitive, int32_t variant);
+
 /* Marks the selection, and with `reveal` opens the way to one of it. */
 void tree_select(tree *nodes, const gp_view_state *state, bool reveal);
 

@@ -1,5 +1,6 @@
 /* Searching and grouping a catalog, and finding its holders in the scene. */
 #include "base/error.h"
+#include "scene/features.h"
 #include "tools/catalog.h"
 #include "json/collate.h"
 #include "json/number.h"
@@ -203,16 +204,10 @@ static gp_status add_item(finding *work, const gp_highlight *item, gp_error *err
     return GP_OK;
 }
 
-static int compare_indices(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* Once they are sorted, the rows of one table are together. Each gives way to its row's number. */
 static gp_status find_items(finding *work, const gp_catalog *catalog, size_t count, gp_error *error)
 {
-    qsort(work->rows, count, sizeof *work->rows, compare_indices);
+    count = gpi_sort_ids(work->rows, count);
     for (size_t i = 0; i < count;) {
         const gpi_holder *first = &catalog->holders[work->rows[i]];
         const gp_holder *holder = &first->base;

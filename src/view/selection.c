@@ -42,12 +42,6 @@ static int compare_entries(const void *a, const void *b)
     return 0;
 }
 
-static int compare_elements(const void *a, const void *b)
-{
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 typedef struct run {
     const uint32_t *at;
     size_t count;
@@ -58,7 +52,7 @@ static run run_of(const gp_highlight *item)
     return item->element_count ? (run){item->elements, item->element_count} : (run){&whole, 1};
 }
 
-/* The union or the difference of two ascending runs, of which `fresh` may have repeats. */
+/* The union or the difference of two ascending runs. */
 static size_t merge(run old, run fresh, bool subtract, uint32_t *out)
 {
     size_t count = 0, i = 0, j = 0;
@@ -67,7 +61,7 @@ static size_t merge(run old, run fresh, bool subtract, uint32_t *out)
         uint32_t element = from_old ? old.at[i] : fresh.at[j];
         if (from_old || !subtract) out[count++] = element;
         if (i < old.count && old.at[i] == element) i++;
-        while (j < fresh.count && fresh.at[j] == element) j++;
+        if (j < fresh.count && fresh.at[j] == element) j++;
     }
     return count;
 }
@@ -77,16 +71,13 @@ static size_t combine(const entry *group, const entry *end, gp_select_mode mode,
                       uint32_t *out)
 {
     run old = {NULL, 0}, fresh = {scratch, 0};
-    bool ascending = true;
     for (; group < end; group++) {
         run given = run_of(group->item);
         if (group->is_old) old = given;
-        for (size_t i = 0; !group->is_old && i < given.count; i++) {
-            ascending &= !fresh.count || scratch[fresh.count - 1] <= given.at[i];
+        for (size_t i = 0; !group->is_old && i < given.count; i++)
             scratch[fresh.count++] = given.at[i];
-        }
     }
-    if (!ascending) qsort(scratch, fresh.count, sizeof *scratch, compare_elements);
+    fresh.count = gpi_sort_ids(scratch, fresh.count);
     size_t count = merge(old, fresh, false, out);
     bool grew = count > old.count;
     if (mode == GP_SELECT_TOGGLE && !grew) count = merge(old, fresh, true, out);
