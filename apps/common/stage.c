@@ -268,18 +268,52 @@ static bool apply(app_stage *stage, const gp_target *target, const gp_override *
     return merge_override(stage->scene, target, change, error);
 }
 
-static bool apply_to_item(app_stage *stage, const gp_highlight *item, const gp_override *change,
-                          app_error *error)
+static void add_divided(app_stage *stage, const gp_highlight *item, const gp_override *change)
 {
-    if (!item->element_count && !apply(stage, &item->target, change, error)) return false;
-    /* Elements that --only has shown outrank an override, so they are hidden as elements. */
-    if (!item->element_count && !(stage->divided.count && change->presence == GP_PRESENCE_HIDDEN))
-        return true;
     stage->divided_changes =
         app_grow(stage->divided_changes, stage->divided.count, sizeof(gp_override *));
     stage->divided_changes[stage->divided.count] = change;
     app_items_add(&stage->divided, item);
-    return restyle(stage->scene, item, change, error);
+}
+
+static bool apply_to_item(app_stage *stage, const gp_highlight *item, const gp_override *change,
+                          app_error *error)
+{
+    /* Elements that --only has shown outrank an override, so they are hidden as elements. */
+    if (item->element_count || (stage->divided.count && change->presence == GP_PRESENCE_HIDDEN))
+        add_divided(stage, item, change);
+    return item->element_count || apply(stage, &item->target, change, error);
+}
+
+/* A ghost does not bring back what an override hides. So where only some elements of a hidden
+ * primitive are to be one, it is hidden as elements instead, before all else that they are given.
+ */
+static bool hide_as_elements(app_stage *stage, app_error *error)
+{
+    static const gp_override shown = {.presence = GP_PRESENCE_SHOWN};
+    app_items items = stage->divided;
+    const gp_override **changes = stage->divided_changes;
+    stage->divided = (app_items){0};
+    stage->divided_changes = NULL;
+    gp_picker *picker = NULL;
+    gp_view *view = NULL;
+    bool fine = true;
+    for (size_t i = 0; fine && i < items.count; i++) {
+        const gp_target *target = &items.items[i].target;
+        if (changes[i]->presence <= GP_PRESENCE_HIDDEN) continue;
+        if (!view)
+            view = gp_view_create(picker = gp_picker_create(stage->scene, NULL, NULL), NULL, NULL);
+        if (!view) app_out_of_memory();
+        if (gp_view_get_presences(view, target) != 1U << GP_PRESENCE_HIDDEN) continue;
+        fine = apply(stage, target, &shown, error);
+        add_divided(stage, &(gp_highlight){.target = *target}, &hidden);
+    }
+    gp_view_destroy(view);
+    gp_picker_destroy(picker);
+    for (size_t i = 0; i < items.count; i++) add_divided(stage, &items.items[i], changes[i]);
+    app_items_free(&items);
+    free(changes);
+    return fine;
 }
 
 /* By what they say, then by their place on the command line. */
@@ -326,6 +360,9 @@ static bool apply_edits(app_stage *stage, app_error *error)
         app_items_free(&found);
     }
     free(replaced);
+    fine = fine && hide_as_elements(stage, error);
+    for (size_t i = 0; fine && i < stage->divided.count; i++)
+        fine = restyle(stage->scene, &stage->divided.items[i], stage->divided_changes[i], error);
     gp_error cause;
     if (fine && settings->section.plane_count &&
         gp_scene_set_section(stage->scene, &settings->section, &cause))

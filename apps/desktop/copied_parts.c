@@ -36,15 +36,6 @@ static bool describe_alike(const description *work, const gp_target *target)
     return true;
 }
 
-/* Of one element, or one id, of an item's primitive. */
-static gp_presence presence_of(const description *work, gp_highlight item, uint32_t element)
-{
-    item.elements = &element;
-    item.element_count = 1;
-    uint32_t presences = gp_view_get_item_presences(work->app->view, &item, 1);
-    return presences ? (gp_presence)__builtin_ctz(presences) : GP_PRESENCE_SHOWN;
-}
-
 static int compare_ids(const void *a, const void *b)
 {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
@@ -83,12 +74,12 @@ static void describe_divided(const description *work, const gp_target *target, s
     size_t id_count;
     uint32_t *ids = find_ids(work, &item, &id_count);
     if (ids) count = id_count;
-    gp_presence rest = ids ? presence_of(work, item, UINT32_MAX) : GP_PRESENCE_SHOWN;
+    gp_presence rest = ids ? presence_of_rest(work->app->view, item) : GP_PRESENCE_SHOWN;
     say_whole(work, rest, target);
     uint8_t *presences = app_zeroed(count + 1, 1);
     for (uint32_t i = 0; i < count; i++)
         if (!ids || !i || ids[i] != ids[i - 1])
-            presences[i] = (uint8_t)presence_of(work, item, ids ? ids[i] : i);
+            presences[i] = (uint8_t)presence_of(work->app->view, item, ids ? ids[i] : i);
     for (int presence = GP_PRESENCE_SHOWN; presence < PRESENCE_COUNT; presence++) {
         const char *separator = ":";
         for (uint32_t i = 0; presence != (int)rest && i < count; i++) {
@@ -134,7 +125,8 @@ static bool needs_isolation(const description *work)
 {
     for (const gp_highlights *list = work->listed; list < work->listed + PRESENCE_COUNT; list++)
         for (const gp_highlight *item = list->items; item < list->items + list->count; item++)
-            if (item->has_feature_set && presence_of(work, *item, UINT32_MAX) != GP_PRESENCE_SHOWN)
+            if (item->has_feature_set &&
+                presence_of_rest(work->app->view, *item) != GP_PRESENCE_SHOWN)
                 return true;
     return work->app->state->isolation == GP_PRESENCE_HIDDEN;
 }

@@ -8,15 +8,27 @@ typedef struct targets {
     size_t count;
 } targets;
 
+static void add_target(targets *list, gp_target target)
+{
+    list->items = app_grow(list->items, list->count, sizeof target);
+    list->items[list->count++] = target;
+}
+
+gp_presence presence_of(gp_view *view, gp_highlight item, uint32_t element)
+{
+    item.elements = &element;
+    item.element_count = 1;
+    uint32_t presences = gp_view_get_item_presences(view, &item, 1);
+    return presences ? (gp_presence)__builtin_ctz(presences) : GP_PRESENCE_SHOWN;
+}
+
 /* False where its parts differ. */
 static bool sort_target(gp_view *view, gp_target target, targets *by_presence)
 {
     uint32_t presences = gp_view_get_presences(view, &target);
     if (presences & (presences - 1)) return false;
     if (!presences) return true;
-    targets *list = &by_presence[__builtin_ctz(presences)];
-    list->items = app_grow(list->items, list->count, sizeof target);
-    list->items[list->count++] = target;
+    add_target(&by_presence[__builtin_ctz(presences)], target);
     return true;
 }
 
@@ -90,6 +102,10 @@ gp_status hand_presences_to_view(const app_stage *stage, gp_view *view, gp_error
     gp_highlights above[PRESENCE_COUNT];
     targets below[PRESENCE_COUNT] = {0};
     presences_copy(view, above);
+    for (const gp_highlights *list = above; list < above + PRESENCE_COUNT; list++)
+        for (const gp_highlight *item = list->items; item < list->items + list->count; item++)
+            if (item->has_feature_set)
+                add_target(&below[presence_of_rest(view, *item)], item->target);
     gp_view_show_all(view, NULL);
     sort_parts(stage, view, below);
     gp_status status = clear_presences(stage, error);

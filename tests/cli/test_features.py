@@ -45,6 +45,9 @@ class Features(Case):
                 self.assertNotIn(node, [hit["node"] for hit in self.hits(CUBE, *options)])
             self.assertEqual(self.hits(CUBE, "--only", parts), [hit])
             self.assertEqual(self.hits(CUBE, "--only", parts, "--hide", str(node)), [])
+        blocked = self.hits(CUBE, "--block", str(node))
+        self.assertNotEqual(blocked, self.hits(CUBE, "--hide", str(node)))
+        self.assertEqual(self.hits(CUBE, "--hide", str(node), "--block", parts), blocked)
         self.assertEqual(self.hits(CUBE, "--hide", f"{node}@0:{other}"), [hit])
         self.assertEqual(self.hits(CUBE, "--opacity", f"{node}:piece:0=0.5"), [hit])
         for parts, words in [

@@ -287,10 +287,8 @@ class Review(ViewerTest):
 
     def test_hidden_faces_and_features_are_copied_as_options(self):
         def seen(options):
-            pixels = [f"{x + 0.5},{y + 0.5}" for x in range(180, 330, 10) for y in (130, 170)]
-            command = [BUILD / "glpick", "pick", self.model, "--json", *options, *pixels]
-            lines = map(json.loads, subprocess.check_output(command).splitlines())
-            return [[hit["element"] for hit in line["hits"]] for line in lines]
+            command = [BUILD / "glpick", "render", self.model, *options, "-o", "-"]
+            return subprocess.check_output(command)
 
         self.model.write_text(rooms())
         for given in (
@@ -298,6 +296,7 @@ class Review(ViewerTest):
             ["--only", "0#1@0:0"],
             ["--hide", "0#0@0:set0:4,7"],
             ["--only", "0#0@0:set0:5"],
+            ["--only", "0#0@0:set0:5", "--ghost", "0#0@0:set0:6"],
         ):
             with self.subTest(given):
                 viewer = Viewer(self.server, self.folder, self.model, *FLAT, *given)
