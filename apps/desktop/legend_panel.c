@@ -73,7 +73,9 @@ static ui_row_action show_row(viewer *app, uint32_t row)
     if (list->key) {
         const gp_property_group *group = &list->groups[list->rows[row]];
         snprintf(count, sizeof count, "%zu", group->holder_count);
-        shown.note = count;
+        /* A material is one holder, however many parts use it. */
+        if (gp_catalog_holder(list->catalog, *group->holders)->material == GP_NONE)
+            shown.note = count;
         shown.color = list->paint_count ? &group->color.x : NULL;
         shown.selected =
             row == list->last_row && list->last_selection == app->state->selection_revision;

@@ -5,7 +5,7 @@
 #include "feature.h"
 
 /* Members of members have keys such as "Pset_WallCommon.FireRating". A value is a string's text, or
- * else JSON, in which integers are exact. A null is left out. */
+ * else JSON, in which integers are exact. A null or a NaN is left out. */
 typedef struct gp_property {
     const char *key, *value;
 } gp_property;
@@ -63,7 +63,7 @@ typedef struct gp_property_group {
     const char *value;
     const uint32_t *holders; /* until the next grouping; never a node that has no mesh */
     size_t holder_count;
-    gp_vec3 color; /* up to ten groups get distinct hues, and more go from blue to yellow */
+    gp_vec3 color; /* distinct for up to 10 numbers or 30 names; more go from blue to yellow */
     uint64_t reserved[2];
 } gp_property_group;
 

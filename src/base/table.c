@@ -1,5 +1,19 @@
 #include "base/table.h"
 
+#include <string.h>
+
+uint64_t gpi_hash_text(uint64_t seed, const char *text)
+{
+    size_t size = strlen(text);
+    uint64_t hash = gpi_hash(seed), word = 0;
+    for (; size >= sizeof word; size -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = gpi_hash(hash + word);
+    }
+    for (word = 0; *text; text++) word = word << 8 | (uint8_t)*text;
+    return gpi_hash(hash + word);
+}
+
 static size_t home_of(const gpi_table *table, uint64_t key)
 {
     return (size_t)gpi_hash(key) & (table->capacity - 1);

@@ -22,6 +22,8 @@ static inline uint64_t gpi_hash(uint64_t value)
     return value ^ (value >> 31);
 }
 
+uint64_t gpi_hash_text(uint64_t seed, const char *text);
+
 void *gpi_table_get(const gpi_table *table, uint64_t key);
 
 /* Adds or replaces. `value` is not NULL. False when out of memory. */

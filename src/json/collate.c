@@ -3,10 +3,11 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Past ASCII. */
 static uint32_t lower_case(uint32_t code)
 {
-    if ((code >= 'A' && code <= 'Z') || (code >= 0xc0 && code <= 0xde && code != 0xd7) ||
-        (code >= 0x391 && code <= 0x3ab) || (code >= 0x410 && code <= 0x42f))
+    if ((code >= 0xc0 && code <= 0xde && code != 0xd7) || (code >= 0x391 && code <= 0x3ab) ||
+        (code >= 0x410 && code <= 0x42f))
         return code + 0x20;
     if (code >= 0x400 && code <= 0x40f) return code + 0x50;
     if (code == 0x3c2) return 0x3c3; /* the final sigma */
@@ -17,10 +18,10 @@ static uint32_t lower_case(uint32_t code)
 }
 
 /* Takes a character of one or two bytes, or else one byte, which keeps its order. */
-static uint32_t take(const char **text)
+static inline uint32_t take(const char **text)
 {
     const uint8_t *at = (const uint8_t *)(*text)++;
-    if (*at < 0x80) return lower_case(*at);
+    if (*at < 0x80) return *at >= 'A' && *at <= 'Z' ? *at + 0x20U : *at;
     if (*at >> 5 != 6 || at[1] >> 6 != 2) return 0x800 + *at;
     ++*text;
     return lower_case((*at & 31U) << 6 | (at[1] & 63U));

@@ -17,11 +17,10 @@ gp_status gpi_flatten_spend(gpi_flattener *work, uint64_t bytes, gp_error *error
 }
 
 /* So that 60, 60.0 and 6e1 are one value. An integer stays as written, and so exact. */
-static size_t shortest_form(const gpi_document *document, const gpi_json *value, char *text)
+static size_t shortest_form(const gpi_document *document, const gpi_json *value, double number,
+                            char *text)
 {
-    double number = gpi_json_number(document, value);
-    if (!isfinite(number) || strspn(document->text + value->at, "-0123456789") >= value->size)
-        return 0;
+    if (strspn(document->text + value->at, "-0123456789") >= value->size) return 0;
     size_t size = gpi_format_double(number + 0.0, text);
     if (size > 2 && memcmp(text + size - 2, ".0", 2) == 0) size -= 2;
     text[size] = '\0';
@@ -32,9 +31,14 @@ static size_t shortest_form(const gpi_document *document, const gpi_json *value,
 static gp_status visit(gpi_flattener *work, const gpi_document *document, const gpi_json *value,
                        size_t at, gp_error *error)
 {
-    char number[GPI_NUMBER_SIZE + 1];
+    char digits[GPI_NUMBER_SIZE + 1];
     const char *text = gpi_json_string(document, value);
-    if (shortest_form(document, value, number)) text = number;
+    if (value->type == GPI_JSON_NUMBER) {
+        double number = gpi_json_number(document, value);
+        /* Python writes NaN for a table's empty cell. */
+        if (!isfinite(number)) return GP_OK;
+        if (shortest_form(document, value, number, digits)) text = digits;
+    }
     size_t size = (text ? strlen(text) : gpi_json_write(document, value, NULL, 0)) + 1;
     GPI_TRY(gpi_flatten_spend(work, at + size, error));
     if (!text) {

@@ -9,8 +9,7 @@
 /* The key under which a name is in the table, or would be. Names that collide take the next. */
 static uint64_t key_of(const gpi_table *names, const gpi_document *document, const char *name)
 {
-    uint64_t key = 0;
-    for (const char *at = name; *at; at++) key = gpi_hash(key + (uint8_t)*at);
+    uint64_t key = gpi_hash_text(0, name);
     for (const gpi_json *member; (member = gpi_table_get(names, key)); key++)
         if (strcmp(document->text + member->key, name) == 0) break;
     return key;

@@ -19,30 +19,46 @@ enum { HOLDER_COST = 64, FACT_COST = 8, CELL_COST = 4 };
 typedef struct reader {
     gp_catalog *catalog;
     gpi_flattener flattener;
-    gpi_table terms; /* by hash: one more than the index */
-    uint32_t stamp;  /* the mark of the keys that the holder being read has already */
+    uint32_t *slots; /* the terms by hash: one more than the index, or 0 */
+    uint32_t slot_count;
+    uint32_t stamp; /* the mark of the keys that the holder being read has already */
     char *row;
     uint32_t *numbers;
 } reader;
 
+/* A gpi_table takes four times the room, and a million values then wait on memory. */
+static bool grow_slots(reader *work)
+{
+    gp_catalog *catalog = work->catalog;
+    gpi_free(work->slots);
+    work->slot_count = work->slot_count ? 2 * work->slot_count : 64;
+    work->slots = GPI_NEW_ZEROED(&catalog->memory, uint32_t, work->slot_count);
+    for (uint32_t i = 0, mask = work->slot_count - 1; work->slots && i < catalog->term_count; i++) {
+        uint32_t at = catalog->terms[i].hash;
+        while (work->slots[at & mask]) at++;
+        work->slots[at & mask] = i + 1;
+    }
+    return work->slots != NULL;
+}
+
 static bool intern(reader *work, uint32_t key, const char *text, uint32_t *term)
 {
     gp_catalog *catalog = work->catalog;
-    uint64_t hash = gpi_hash(key);
-    uint32_t size = 0;
-    do hash = gpi_hash(hash + (uint8_t)text[size]);
-    while (text[size++]);
-    for (uintptr_t found; (found = (uintptr_t)gpi_table_get(&work->terms, hash)); hash++) {
-        const gpi_term *known = &catalog->terms[ *term = (uint32_t)found - 1];
-        if (known->key == key && strcmp(catalog->text + known->text, text) == 0) return true;
+    if (catalog->term_count >= work->slot_count / 2 && !grow_slots(work)) return false;
+    uint32_t hash = (uint32_t)gpi_hash_text(key, text), at = hash, mask = work->slot_count - 1;
+    for (; work->slots[at & mask]; at++) {
+        *term = work->slots[at & mask] - 1;
+        const gpi_term *known = &catalog->terms[*term];
+        if (known->hash == hash && known->key == key && !strcmp(catalog->text + known->text, text))
+            return true;
     }
+    uint32_t size = (uint32_t)strlen(text) + 1;
     *term = catalog->term_count;
     if (!GPI_RESERVE(&catalog->memory, catalog->terms, *term + 1) ||
-        !GPI_RESERVE(&catalog->memory, catalog->text, catalog->text_size + size) ||
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the terms move as they grow. */
-        !gpi_table_set(&catalog->memory, &work->terms, hash, (void *)((uintptr_t)*term + 1)))
+        !GPI_RESERVE(&catalog->memory, catalog->text, catalog->text_size + size))
         return false;
-    catalog->terms[catalog->term_count++] = (gpi_term){key, catalog->text_size, 0};
+    work->slots[at & mask] = *term + 1;
+    catalog->terms[catalog->term_count++] = (gpi_term){key, catalog->text_size, .hash = hash};
     memcpy(catalog->text + catalog->text_size, text, size);
     catalog->text_size += size;
     catalog->key_count += key == GPI_IS_KEY;
@@ -218,7 +234,7 @@ gp_catalog *gp_catalog_create(const gp_scene *scene, gp_error *error)
     work.flattener = (gpi_flattener){.memory = &catalog->memory, .visit = add_pair, .user = &work};
     gp_status status = read_scene(&work, error);
     gpi_free(work.flattener.text);
-    gpi_table_free(&work.terms);
+    gpi_free(work.slots);
     gpi_free(work.row);
     gpi_free(work.numbers);
     if (status == GP_OK) return catalog;

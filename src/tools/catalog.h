@@ -13,6 +13,7 @@ typedef struct gpi_term {
     uint32_t key;  /* the term that this is a value of, or GPI_IS_KEY */
     uint32_t text; /* where it is in the catalog's */
     uint32_t mark; /* scratch, for one call */
+    uint32_t hash;
 } gpi_term;
 
 typedef struct gpi_holder {

@@ -26,6 +26,7 @@ static span trimmed(const char *at, size_t size)
 /* NaN unless all of it is one. */
 static double number_of(span text)
 {
+    text = trimmed(text.at, text.size);
     bool is_plain = text.size && strspn(text.at, DIGITS ".+-eE") >= text.size;
     double number = is_plain ? gpi_parse_double(text.at, text.size) : NAN;
     return isfinite(number) ? number : NAN;
@@ -124,14 +125,19 @@ static double linear(double srgb)
 }
 
 /* The shades are few, so that colouring by them takes few passes over the triangles. */
-static gp_vec3 color_of(uint32_t index, uint32_t count)
+static gp_vec3 color_of(uint32_t index, uint32_t count, bool are_amounts)
 {
-    enum { SHADES = 32 };
-    static const uint32_t hues[] = {0xe6553f, 0x3f8fe6, 0x4cbf6b, 0xf2c230, 0xa566d9,
-                                    0xf28c28, 0x2fc4c4, 0xe86fb4, 0x9bbf3b, 0x8a6a4f};
-    if (count <= GPI_COUNT_OF(hues))
-        return (gp_vec3){linear(hues[index] >> 16), linear(hues[index] >> 8 & 255),
-                         linear(hues[index] & 255)};
+    enum { SHADES = 32, HUES = 10 };
+    static const uint32_t hues[HUES] = {0xe6553f, 0x3f8fe6, 0x4cbf6b, 0xf2c230, 0xa566d9,
+                                        0xf28c28, 0x2fc4c4, 0xe86fb4, 0x9bbf3b, 0x8a6a4f};
+    /* A gain and a lift: as they are, pale and dark. */
+    static const double tones[][2] = {{1, 0}, {0.45, 140}, {0.55, 0}};
+    if (count <= HUES * (are_amounts ? 1 : GPI_COUNT_OF(tones))) {
+        uint32_t hue = hues[index % HUES];
+        double gain = tones[index / HUES][0], lift = tones[index / HUES][1];
+        return (gp_vec3){linear((hue >> 16) * gain + lift), linear((hue >> 8 & 255) * gain + lift),
+                         linear((hue & 255) * gain + lift)};
+    }
     double part = floor((double)SHADES * index / (count - 1) + 0.5) / SHADES;
     return (gp_vec3){linear(40 + 210 * part * part), linear(60 + 165 * part),
                      linear(200 - 160 * part)};
@@ -164,13 +170,16 @@ size_t gp_catalog_group(gp_catalog *catalog, const char *key, gp_property_group 
         catalog->ranked[count++] = (gpi_ranked){text, number_of((span){text, strlen(text)}),
                                                 (uint32_t)(term - catalog->terms)};
     }
-    if (!capacity) return count;
+    if (!capacity || !count) return count;
     qsort(catalog->ranked, count, sizeof *catalog->ranked, compare_values);
+    /* Numbers come first. A material's is its name. */
+    bool are_amounts =
+        !isnan(catalog->ranked[count / 2].number) && strcmp(key, GPI_MATERIAL_KEY) != 0;
     for (uint32_t i = 0, at = 0; i < count; i++) {
         uint32_t *mark = &catalog->terms[catalog->ranked[i].term].mark, size = *mark;
         if (i < capacity)
             groups[i] = (gp_property_group){catalog->ranked[i].text, catalog->members + at, size,
-                                            .color = color_of(i, count)};
+                                            .color = color_of(i, count, are_amounts)};
         *mark = at;
         at += size;
     }

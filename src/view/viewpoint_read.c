@@ -117,8 +117,7 @@ gp_placement gpi_viewpoint_model(gpi_viewpoint_reader *work, const gpi_json *obj
  * next key has a value where several nodes share the name. */
 static uint64_t key_of(const gpi_table *table, const gp_model *model, const char *name)
 {
-    uint64_t key = gpi_hash((uintptr_t)model);
-    for (const char *at = name; *at; at++) key = gpi_hash(key + (uint8_t)*at);
+    uint64_t key = gpi_hash_text((uintptr_t)model, name);
     for (const gp_node *node; (node = gpi_table_get(table, key << 1)); key++)
         if ((uintptr_t)node - (uintptr_t)model->nodes <
                 model->counts[GP_KIND_NODE] * sizeof *node &&

@@ -1,5 +1,6 @@
 #include "feature_strip.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static const char properties[] =
@@ -17,7 +18,7 @@ static gp_scene *house(test_heap *heap)
                           "'nodes':[{'name':'storey','children':[1]},"
                           "{'name':'wall','mesh':0,'children':[2]},"
                           "{'name':'door','mesh':0,'children':[3],'extras':{'Pset':{'Fire':1}}},"
-                          "{'mesh':0},{'mesh':0,'extras':{'Pset':{'Fire':'600'},'note':'a=b'}}]");
+                          "{'mesh':0},{'mesh':0,'extras':{'Pset':{'Fire':'600 '},'note':'a=b'}}]");
     gp_model *model = test_gltf_load(&gltf);
     gp_scene_options options = {0};
     if (heap) options.allocator = test_allocator(heap);
@@ -84,7 +85,7 @@ TEST(a_part_has_one_value_of_a_key_and_its_own_label)
     gp_catalog *catalog = gp_catalog_create(scene, NULL);
     for (uint32_t i = 0; keys[i]; i++) CHECK_TEXT(gp_catalog_key(catalog, i), keys[i]);
     CHECK(!gp_catalog_key(catalog, COUNT_OF(keys) - 1));
-    CHECK_TEXT(grouped(catalog, "Pset.Fire"), "30:23 60:1 600:4 ");
+    CHECK_TEXT(grouped(catalog, "Pset.Fire"), "30:23 60:1 600 :4 ");
     CHECK_TEXT(grouped(catalog, "Id"), "9007199254740992:23 9007199254740993:1 ");
     CHECK_TEXT(grouped(catalog, "Floor"), "level 2:123 ");
     CHECK_TEXT(grouped(catalog, "glTF material"), "Oak:M ");
@@ -100,6 +101,37 @@ TEST(a_part_has_one_value_of_a_key_and_its_own_label)
     CHECK(found.items[1].target.has_material && found.items[1].target.material == 0);
     CHECK_EQUAL(gp_catalog_find(catalog, (uint32_t[]){6}, 1, &found, NULL), GP_ERROR_ARGUMENT);
     gp_highlights_free(&found);
+    gp_catalog_destroy(catalog);
+    gp_scene_destroy(scene);
+}
+
+static double distance_between(gp_vec3 a, gp_vec3 b)
+{
+    return gp_measure_distance((gp_vec3){sqrt(a.x), sqrt(a.y), sqrt(a.z)},
+                               (gp_vec3){sqrt(b.x), sqrt(b.y), sqrt(b.z)});
+}
+
+TEST(many_names_get_distinct_colours_and_many_numbers_a_ramp)
+{
+    enum { COUNT = 30 };
+    test_gltf gltf = {0};
+    test_add_triangle(&gltf);
+    test_gltf_json(&gltf, "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],'nodes':[");
+    for (int i = 0; i < COUNT; i++)
+        test_gltf_json(&gltf, "{'mesh':0,'extras':{'type':'t%d','area':%d}}%c", i, i,
+                       i + 1 < COUNT ? ',' : ']');
+    gp_model *model = test_gltf_load(&gltf);
+    gp_scene *scene = gp_scene_create(NULL, NULL);
+    CHECK_OK(gp_scene_add(scene, model, NULL, NULL, NULL));
+    gp_model_release(model);
+    gp_catalog *catalog = gp_catalog_create(scene, NULL);
+    gp_property_group groups[COUNT];
+    REQUIRE(gp_catalog_group(catalog, "type", groups, COUNT) == COUNT);
+    for (int i = 0; i < COUNT; i++)
+        for (int n = 0; n < i; n++)
+            CHECK(distance_between(groups[i].color, groups[n].color) > 0.08);
+    REQUIRE(gp_catalog_group(catalog, "area", groups, COUNT) == COUNT);
+    for (int i = 1; i < COUNT; i++) CHECK(groups[i].color.z < groups[i - 1].color.z);
     gp_catalog_destroy(catalog);
     gp_scene_destroy(scene);
 }
@@ -132,6 +164,7 @@ TEST(an_object_is_flattened_in_its_order)
         {"z", "a \"b\""}, {"p.q.r", "150"}, {"p.list", "[1,{\"x\":2}]"}, {"on", "true"}};
     gp_property_list list = {0};
     CHECK_OK(gp_properties_flatten("{\"z\":\"a \\\"b\\\"\",\"p\":{\"q\":{\"r\":1.5e2},\"no\":null,"
+                                   "\"empty\":NaN,\"far\":-Infinity,"
                                    "\"list\":[1, {\"x\":2}]},\"on\":true}",
                                    &list, NULL));
     REQUIRE(list.count == COUNT_OF(wanted));

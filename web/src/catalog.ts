@@ -11,7 +11,7 @@ import { toItems } from './model.js';
 export interface PropertyGroup {
   value: string;
   holders: Numbers;
-  /** Linear. Up to ten groups get distinct hues, and more go from blue to yellow. */
+  /** Linear. Distinct for up to 10 numbers or 30 names; more go from blue to yellow. */
   color: Vec3;
 }
 
