@@ -2,7 +2,6 @@
 
 #include "copied_options.h"
 #include "events.h"
-#include "png_file.h"
 #include "report.h"
 
 #include <math.h>
@@ -70,8 +69,7 @@ void viewer_toggle_panels(viewer *app)
     if (!app->shows_panels) viewer_notify(app, "Tab brings the panels back");
 }
 
-/* So that what is saved or copied is the view that was asked for. */
-static void end_camera_move(viewer *app)
+void viewer_end_camera_move(viewer *app)
 {
     gp_view_settings settings = app->state->settings, abrupt = settings;
     abrupt.ease = 0;
@@ -82,29 +80,6 @@ static void end_camera_move(viewer *app)
     viewer_check(app, gp_view_update(app->view, glfwGetTime(), &needs, &cause), &cause);
     use_context(app->window);
     gp_view_set_settings(app->view, &settings, NULL);
-}
-
-void viewer_screenshot(viewer *app)
-{
-    if (!app->open->stage.count) return;
-    app_numbered name = viewer_output_name(app, ".png");
-    end_camera_move(app);
-    uint32_t width = (uint32_t)app->picture.width, height = (uint32_t)app->picture.height;
-    uint8_t *rgba = app_zeroed((size_t)width * height, 4);
-    gp_error cause;
-    app_error error;
-    use_context(app->open->context);
-    gp_status status = gp_view_draw_pixels(app->view, rgba, &cause);
-    use_context(app->window);
-    if (status != GP_OK) {
-        viewer_check(app, status, &cause);
-    } else if (app_write_numbered_png(&name, rgba, width, height, &error)) {
-        viewer_notify(app, "Saved %s", name.path);
-        report_text(app, "screenshot", name.path);
-    } else {
-        viewer_complain(app, &error);
-    }
-    free(rgba);
 }
 
 static void copy(viewer *app, const char *text, const char *what)
@@ -130,7 +105,7 @@ void viewer_copy_selection(viewer *app)
 
 void viewer_copy_view(viewer *app)
 {
-    end_camera_move(app);
+    viewer_end_camera_move(app);
     app_text *text = viewer_text(app);
     describe_view(text, app);
     copy(app, text->data, "the view as command-line options");

@@ -15,7 +15,8 @@ void viewer_select_holders(viewer *app, const uint32_t *holders, size_t holder_c
 void viewer_reread_properties(viewer *app);
 void viewer_toggle_edges(viewer *app);
 void viewer_toggle_panels(viewer *app);
-void viewer_screenshot(viewer *app);
+/* So that what is saved or copied is the view that was asked for. */
+void viewer_end_camera_move(viewer *app);
 void viewer_copy_selection(viewer *app);
 void viewer_copy_view(viewer *app);
 void viewer_step_time(viewer *app, double seconds);

@@ -119,7 +119,7 @@ static void show_view_menu(viewer *app)
     if (changed) viewer_change(app, &settings);
     if (ui_menu_item(7, "Hide the panels", "Tab", false)) viewer_toggle_panels(app);
     ui_rule();
-    if (ui_menu_item(8, "Save a screenshot", "P", false)) viewer_screenshot(app);
+    if (ui_menu_item(8, "Save a screenshot", "P", false)) app->wants_screenshot = true;
     if (ui_menu_item(15, "Save the viewpoint", "Ctrl+S", false)) sidecar_save_viewpoint(app);
     if (ui_menu_item(9, "Copy as options", "Ctrl+Shift+C", false)) viewer_copy_view(app);
     if (ui_menu_item(10, "Reload", "F5", false)) viewer_reload(app);

@@ -105,7 +105,7 @@ void show_cards(viewer *app)
             at.y > app->picture.height)
             continue;
         char id[24];
-        snprintf(id, sizeof id, "value %u", i);
+        snprintf(id, sizeof id, VALUE_CARD "%u", i);
         app_text *value = viewer_text(app);
         describe_measurement(value, measurement);
         ui_begin_card(id, app->picture.x + (float)measurement->label.x,

@@ -4,6 +4,9 @@
 
 #include "viewer.h"
 
+/* How the ids of the measurements' cards begin. */
+#define VALUE_CARD "value "
+
 void show_cards(viewer *app);
 
 #endif

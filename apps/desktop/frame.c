@@ -6,6 +6,7 @@
 #include "events.h"
 #include "open.h"
 #include "panels.h"
+#include "screenshot.h"
 #include "ui_frame.h"
 
 #include <math.h>
@@ -36,6 +37,7 @@ static bool finish_loading(viewer *app, app_error *error)
 static bool run_frame(viewer *app, double now)
 {
     show_panels(app);
+    if (app->wants_screenshot) viewer_screenshot(app);
     app->owes_frame = false;
     gp_error cause;
     uint32_t needs;

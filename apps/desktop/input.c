@@ -5,6 +5,7 @@
 #include "legend_panel.h"
 #include "panels.h"
 #include "request.h"
+#include "screenshot.h"
 #include "sidecar.h"
 #include "tree_panel.h"
 #include "ui_frame.h"
@@ -166,8 +167,7 @@ static void on_plain_key(viewer *app, int key, uint32_t modifiers)
     else if (ui_is_typing() || ui_has_popup()) return;
     else if (key == GLFW_KEY_TAB && !modifiers) viewer_toggle_panels(app);
     else if (key == GLFW_KEY_ESCAPE && app->shows_help) app->shows_help = false;
-    else if (key == GLFW_KEY_ESCAPE && viewer_shows_error(app))
-        app_text_clear(&app->notice);
+    else if (key == GLFW_KEY_ESCAPE && viewer_shows_error(app)) app_text_clear(&app->notice);
     else
         for (size_t i = 0; i < APP_COUNT(keys); i++)
             if (keys[i].key == key) gp_view_key(app->view, keys[i].meaning, modifiers);

@@ -55,7 +55,9 @@ void describe_selection(app_json *json, const viewer *app)
 void describe_measurement(app_text *text, const gp_measurement *measurement)
 {
     char value[48];
-    double length = measurement->distance;
+    /* Between two corners of one face, a lock across it leaves only the vertices' rounding. */
+    double free_length = gp_measure_distance(measurement->points[0], measurement->unlocked);
+    double length = measurement->distance < 1e-6 * free_length ? 0 : measurement->distance;
     if (measurement->count > 2)
         snprintf(value, sizeof value, "%.2f°", measurement->angle * 180 / M_PI);
     else if (length >= 1) snprintf(value, sizeof value, "%.3f m", length);

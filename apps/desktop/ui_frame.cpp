@@ -112,14 +112,13 @@ void ui_end_frame(void)
     ImGui::Render();
 }
 
-void ui_present(void)
+static void paint(const float background[4], const char *prefix)
 {
-    bool resizes = ImGui::GetMouseCursor() == ImGuiMouseCursor_ResizeEW;
-    glfwSetCursor(ui.window, resizes ? ui.resize_cursor : nullptr);
     const ImDrawData &data = *ImGui::GetDrawData();
-    ui_paint_begin(&ui.painter, (int)data.DisplaySize.x, (int)data.DisplaySize.y);
+    ui_paint_begin(&ui.painter, (int)data.DisplaySize.x, (int)data.DisplaySize.y, background);
     for (int i = 0; i < data.CmdListsCount; i++) {
         const ImDrawList &list = *data.CmdLists[i];
+        if (strncmp(list._OwnerName, prefix, strlen(prefix)) != 0) continue;
         ui_paint_upload((const ui_vertex *)list.VtxBuffer.Data, list.VtxBuffer.Size,
                         list.IdxBuffer.Data, list.IdxBuffer.Size);
         for (const ImDrawCmd &command : list.CmdBuffer) {
@@ -129,4 +128,18 @@ void ui_present(void)
                      command.IdxOffset, command.ElemCount);
         }
     }
+}
+
+void ui_present(void)
+{
+    static const float grey[4] = {0.16F, 0.17F, 0.19F, 1};
+    bool resizes = ImGui::GetMouseCursor() == ImGuiMouseCursor_ResizeEW;
+    glfwSetCursor(ui.window, resizes ? ui.resize_cursor : nullptr);
+    paint(grey, "");
+}
+
+void ui_present_cards(const char *prefix)
+{
+    static const float clear[4] = {};
+    paint(clear, prefix);
 }

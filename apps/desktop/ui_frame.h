@@ -22,6 +22,8 @@ bool ui_has_popup(void);
 void ui_begin_frame(int width, int height, float scale, double now);
 void ui_end_frame(void);
 void ui_present(void); /* paints the last frame */
+/* Paints only the cards whose ids begin so, premultiplied, into the framebuffer that is bound. */
+void ui_present_cards(const char *prefix);
 
 #ifdef __cplusplus
 }

@@ -52,17 +52,16 @@ void ui_fill_texture(uint32_t *texture, int width, int height, const void *rgba)
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
 }
 
-void ui_paint_begin(ui_painter *painter, int width, int height)
+void ui_paint_begin(ui_painter *painter, int width, int height, const float background[4])
 {
     painter->height = height;
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, width, height);
     glDisable(GL_SCISSOR_TEST);
-    glClearColor(0.16F, 0.17F, 0.19F, 1);
+    glClearColor(background[0], background[1], background[2], background[3]);
     glClear(GL_COLOR_BUFFER_BIT);
     glEnable(GL_SCISSOR_TEST);
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glUseProgram(painter->program);
     glUniform2f(glGetUniformLocation(painter->program, "size"), (float)width, (float)height);
     glBindVertexArray(painter->vertex_array);

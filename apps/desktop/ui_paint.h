@@ -24,7 +24,7 @@ typedef struct ui_painter {
 } ui_painter;
 
 void ui_painter_create(ui_painter *painter);
-void ui_paint_begin(ui_painter *painter, int width, int height);
+void ui_paint_begin(ui_painter *painter, int width, int height, const float background[4]);
 void ui_paint_upload(const ui_vertex *vertices, int vertex_count, const uint16_t *indices,
                      int index_count);
 void ui_paint(const ui_painter *painter, uint32_t texture, ui_rect clip, uint32_t first_vertex,

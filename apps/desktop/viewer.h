@@ -30,6 +30,7 @@ typedef struct viewer {
     int captured;       /* one more than the button that went down over the picture, or 0 */
     bool ui_holds;      /* the same for the panels */
     bool shows_panels, shows_legend, shows_help, wants_search, points_out, list_has_keys;
+    bool wants_screenshot;
     int last_key; /* GLFW's, which names its place on a US keyboard */
     uint64_t selection_seen;
     uint32_t pointed_entry, last_row;

@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import resource
 import signal
 import struct
 import subprocess
@@ -107,6 +108,33 @@ class Window(ViewerTest):
         self.assertEqual(
             struct.unpack(">II", (self.folder / "cubes-2.png").read_bytes()[16:24]), (400, 300)
         )
+
+    def test_a_saved_picture_has_the_values_and_not_the_hover(self):
+        viewer = self.start(self.model, *FLAT)
+        viewer.do("key", "m")
+        viewer.click(178, 128)
+        viewer.click(322, 128)
+        viewer.do("key", "v")
+        viewer.move(20, 20)
+        viewer.settle(seconds=0.1)
+        shown = viewer.pixels(0, 0, 400, 200)
+        self.hovered(viewer, 200, 160)
+        viewer.do("key", "p")
+        path = self.folder / viewer.wait("screenshot")["text"]
+        saved = self.server.run("convert", path, "-crop", "400x200+0+0", "-depth", 8, "rgb:-")
+        self.assertLessEqual(max(abs(a - b) for a, b in zip(shown, saved, strict=True)), 3)
+
+    def test_a_save_that_fails_leaves_nothing_and_a_link_is_not_followed(self):
+        viewer = self.start(self.model, *FLAT)
+        (self.folder / "cubes-1.png").symlink_to("elsewhere")
+        viewer.do("key", "p")
+        self.assertEqual(viewer.wait("screenshot")["text"], "cubes-2.png")
+        resource.prlimit(viewer.process.pid, resource.RLIMIT_FSIZE, (100, 100))
+        for key in "p", "ctrl+s":
+            viewer.do("key", key)
+            self.assertRegex(viewer.wait("error")["text"], "cannot write.*too large")
+        names = sorted(path.name for path in self.folder.iterdir())
+        self.assertEqual(names, ["cubes-1.png", "cubes-2.png", "cubes.gltf"])
 
     def test_an_isolation_is_copied_and_rows_show_and_hide_in_it(self):
         viewer = self.start(self.model, *FLAT)
