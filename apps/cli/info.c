@@ -95,6 +95,7 @@ static void json_file(invocation *run, describer *to, gp_placement placement)
         }
         json_end_array(to->json);
     }
+    describe_features(to);
     json_end_object(to->json);
     json_end_line(to->json);
 }
@@ -167,6 +168,7 @@ static void say_file(invocation *run, describer *to, gp_placement placement)
             flush_if_full(run);
         }
     }
+    describe_features(to);
 }
 
 void command_info(invocation *run)

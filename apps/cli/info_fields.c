@@ -282,10 +282,9 @@ const kind_listing kind_listings[] = {
     [GP_KIND_BUFFER] = {"buffers", "Buffers", "buffers", describe_buffer},
 };
 
-void describe(describer *to, gp_kind kind, int32_t index)
+/* An object that is left open, or the start of a line. */
+static void begin_entry(describer *to, int32_t index, const char *name)
 {
-    const kind_listing *listing = &kind_listings[kind];
-    const char *name = gp_model_name(to->model, kind, index);
     if (to->json) {
         json_begin_object(to->json, NULL);
         json_index(to->json, "index", index);
@@ -294,6 +293,12 @@ void describe(describer *to, gp_kind kind, int32_t index)
         app_say(to->out, "%d%s%s", index, name ? " " : "", name);
     }
     to->said = 0;
+}
+
+void describe(describer *to, gp_kind kind, int32_t index)
+{
+    const kind_listing *listing = &kind_listings[kind];
+    begin_entry(to, index, gp_model_name(to->model, kind, index));
     if (listing->describe) listing->describe(to, index);
     static const char *const members[][2] = {{"extras", "  extras "},
                                              {"extensions", "  extensions "}};
@@ -304,4 +309,48 @@ void describe(describer *to, gp_kind kind, int32_t index)
         free(value);
     }
     if (to->json) json_end_object(to->json);
+}
+
+/* A label or a row may take as long to find as the whole file did to read. */
+enum { MOST_LOOKED_UP = 256 };
+
+static void describe_feature_set(describer *to, int32_t index)
+{
+    begin_entry(to, index,
+                index < MOST_LOOKED_UP ? gp_model_feature_set_label(to->model, index) : NULL);
+}
+
+static void describe_table(describer *to, int32_t index)
+{
+    const gp_property_table *table = gp_model_property_table(to->model, index);
+    char *row = table->row_count && index < MOST_LOOKED_UP ? app_row(to->model, index, 0) : NULL;
+    begin_entry(to, index, table->name);
+    word(to, "class", table->class_name);
+    number(to, "rows", table->row_count, true);
+    if (to->json) json_verbatim(to->json, "first_row", row);
+    else word(to, "first_row", row);
+    free(row);
+}
+
+static void describe_list(describer *to, const kind_listing *listing, int32_t size)
+{
+    if (to->json) json_begin_array(to->json, listing->key);
+    else if (size) app_say(to->out, "\n%s (%d)\n", listing->title, size);
+    for (int32_t i = 0; i < size; i++) {
+        if (!to->json) app_say(to->out, "  ");
+        listing->describe(to, i);
+        if (to->json) json_end_object(to->json);
+        else app_say(to->out, "\n");
+    }
+    if (to->json) json_end_array(to->json);
+}
+
+void describe_features(describer *to)
+{
+    int32_t tables = 0;
+    while (gp_model_property_table(to->model, tables)) tables++;
+    describe_list(to, &(kind_listing){"feature_sets", "Feature sets", NULL, describe_feature_set},
+                  (int32_t)gp_model_feature_set_count(to->model));
+    describe_list(to, &(kind_listing){"property_tables", "Property tables", NULL, describe_table},
+                  tables);
 }

@@ -26,4 +26,7 @@ extern const kind_listing kind_listings[GP_KIND_BUFFER + 1];
 /* A JSON object, or a line without its end. */
 void describe(describer *to, gp_kind kind, int32_t index);
 
+/* The lists of the sets of feature ids and of the property tables, with their titles or keys. */
+void describe_features(describer *to);
+
 #endif

@@ -84,11 +84,11 @@ static gp_feature *features_of(const gp_scene *scene, const gp_hit *hit, size_t 
     return features;
 }
 
-static char *feature_properties(const gp_model *model, const gp_feature *feature)
+char *app_row(const gp_model *model, int32_t table, uint32_t row)
 {
-    size_t size = gp_model_properties(model, feature->table, feature->id, NULL, 0) + 1;
+    size_t size = gp_model_properties(model, table, row, NULL, 0) + 1;
     char *text = app_resize(NULL, size, 1);
-    gp_model_properties(model, feature->table, feature->id, text, size);
+    gp_model_properties(model, table, row, text, size);
     return text;
 }
 
@@ -116,7 +116,8 @@ static void json_features(app_json *json, const gp_scene *scene, const gp_hit *h
     gp_feature *features = features_of(scene, hit, &count);
     json_begin_array(json, "features");
     for (size_t i = 0; i < count; i++) {
-        char *properties = feature_properties(gp_scene_model(scene, hit->placement), &features[i]);
+        char *properties =
+            app_row(gp_scene_model(scene, hit->placement), features[i].table, features[i].id);
         json_begin_object(json, NULL);
         json_integer(json, "set", features[i].set);
         json_integer(json, "id", features[i].id);
@@ -140,7 +141,8 @@ static void say_features(app_text *text, const gp_scene *scene, const gp_hit *hi
     size_t count = 0;
     gp_feature *features = features_of(scene, hit, &count);
     for (const gp_feature *feature = features; count--; feature++) {
-        char *properties = feature_properties(gp_scene_model(scene, hit->placement), feature);
+        char *properties =
+            app_row(gp_scene_model(scene, hit->placement), feature->table, feature->id);
         app_say(text, "  feature   %u in set %d", feature->id, feature->set);
         if (feature->label) app_say(text, " (%s)", feature->label);
         if (feature->table != GP_NONE) app_say(text, " %s", properties);

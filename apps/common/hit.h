@@ -30,6 +30,9 @@ void app_say_object(app_text *text, const gp_scene *scene, gp_placement placemen
  * the file, for the caller to free. NULL if there is none. */
 char *app_member(const gp_model *model, const char *list, int32_t index, const char *member);
 
+/* The same for a row of a property table, which is never NULL. */
+char *app_row(const gp_model *model, int32_t table, uint32_t row);
+
 /* Writes that member under `key`, or null. */
 void app_json_member(app_json *json, const char *key, const gp_model *model, const char *list,
                      int32_t index, const char *member);

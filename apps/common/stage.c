@@ -428,6 +428,15 @@ void app_stage_close(app_stage *stage)
 void app_stage_warnings(const app_stage *stage, app_text *text)
 {
     app_warn_of_unused(stage->settings, text);
+    bool lacks_set = stage->count && app_given(stage->settings, "feature-set");
+    uint32_t set = (uint32_t)stage->settings->feature_set;
+    for (size_t i = 0; lacks_set && i < stage->count; i++)
+        lacks_set = set >= gp_model_feature_set_count(stage->models[i]);
+    if (lacks_set)
+        app_say(
+            text,
+            "glpick: warning: --feature-set %u: there is no such set; `glpick info` lists them\n",
+            set);
     for (size_t i = 0; i < stage->count; i++) {
         const char *path = stage->settings->files[i].path;
         size_t first = 0;

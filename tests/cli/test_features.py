@@ -29,6 +29,16 @@ class Features(Case):
         self.refuses(1, "no such feature", "pick", "scene.glb", ROW, "--hide", "feature:3")
         self.refuses(2, "give ids", "pick", "scene.glb", ROW, "--hide", "feature:1,x")
 
+    def test_info_lists_sets_and_tables(self):
+        (info,) = self.answers("info", "scene.glb")
+        self.assertEqual(info["feature_sets"], [{"index": 0, "name": None}])
+        self.assertEqual(info["property_tables"][0]["first_row"], {"height": 1})
+        text = self.glpick("info", "scene.glb").stdout
+        self.assertIn('  0  class post, rows 3, first row {"height":1.0}\n', text)
+        for number in 0, 1:
+            run = self.glpick("pick", "scene.glb", ROW, "--feature-set", number)
+            self.assertEqual("no such set" in run.stderr, number == 1)
+
     def test_properties_name_parts(self):
         self.assertEqual(self.hits(ROW, "--hide", "where:height>2"), [])
         self.assertEqual(self.names(ROW, "--hide", "where:height=2"), ["row"])
