@@ -2,6 +2,7 @@
 
 #include "json/dtoa.h"
 #include "json/number.h"
+#include "json/pointer.h"
 #include "json/write.h"
 
 #include <stdio.h>
@@ -218,6 +219,24 @@ void gpi_put_property(gpi_text *out, const gp_model *model, const gpi_column *co
 const gp_property_table *gp_model_property_table(const gp_model *model, int32_t index)
 {
     return model && (uint32_t)index < model->table_count ? &model->tables[index].base : NULL;
+}
+
+bool gpi_node_row(const gp_model *model, int32_t node, int32_t *table, uint32_t *row)
+{
+    if (!model->table_count) return false;
+    const gpi_document *file = &model->document;
+    char pointer[64];
+    (void)snprintf(pointer, sizeof pointer, "/nodes/%d/extensions/EXT_structural_metadata",
+                   model->nodes[node].file_node);
+    const gpi_json *json = gpi_json_resolve(file, file->root, pointer);
+    double which = gpi_json_number(file, gpi_json_member(file, json, "propertyTable"));
+    double index = gpi_json_number(file, gpi_json_member(file, json, "index"));
+    if (!(which >= 0 && which < model->table_count && index >= 0 &&
+          index < model->tables[(uint32_t)which].base.row_count))
+        return false;
+    *table = (int32_t)which;
+    *row = (uint32_t)index;
+    return true;
 }
 
 size_t gp_model_properties(const gp_model *model, int32_t table, uint32_t row, char *text,

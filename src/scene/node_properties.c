@@ -1,6 +1,7 @@
 #include "scene/node_properties.h"
 
 #include "base/error.h"
+#include "model/properties.h"
 #include "scene/scene.h"
 #include "json/write.h"
 
@@ -39,14 +40,11 @@ static uint32_t match_nodes(const gp_model *model, const gpi_table *names,
 {
     uint32_t matched = 0;
     for (uint32_t i = 0; i < model->counts[GP_KIND_NODE]; i++) {
-        int32_t index = model->order[i];
-        const gp_node *node = &model->nodes[index];
-        const gpi_json *own =
-            node->name ? gpi_table_get(names, key_of(names, &properties->document, node->name))
-                       : NULL;
-        matched += own != NULL;
-        properties->by_node[index] =
-            own || node->parent == GP_NONE ? own : properties->by_node[node->parent];
+        const char *name = model->nodes[i].name;
+        if (name)
+            properties->by_node[i] =
+                gpi_table_get(names, key_of(names, &properties->document, name));
+        matched += properties->by_node[i] != NULL;
     }
     return matched;
 }
@@ -80,8 +78,15 @@ size_t gp_scene_properties(const gp_scene *scene, gp_placement placement, int32_
                            size_t capacity)
 {
     const gpi_placement *found = scene ? gpi_scene_find(scene, placement) : NULL;
-    if (!found || !found->properties || !gp_model_node(found->model, node))
-        return gpi_json_write(NULL, NULL, text, capacity);
-    return gpi_json_write(&found->properties->document, found->properties->by_node[node], text,
-                          capacity);
+    const gp_model *model = found && gp_model_node(found->model, node) ? found->model : NULL;
+    for (; model && node != GP_NONE; node = model->nodes[node].parent) {
+        const gpi_node_properties *given = found->properties;
+        int32_t table = 0;
+        uint32_t row = 0;
+        if (given && given->by_node[node])
+            return gpi_json_write(&given->document, given->by_node[node], text, capacity);
+        if (gpi_node_row(model, node, &table, &row))
+            return gp_model_properties(model, table, row, text, capacity);
+    }
+    return gpi_json_write(NULL, NULL, text, capacity);
 }

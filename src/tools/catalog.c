@@ -2,7 +2,7 @@
 #include "tools/catalog.h"
 
 #include "base/error.h"
-#include "model/metadata.h"
+#include "model/properties.h"
 #include "scene/node_properties.h"
 #include "scene/target.h"
 #include "json/collate.h"
@@ -99,15 +99,35 @@ static gp_status end_holder(reader *work, gp_holder holder, bool is_drawn, gp_er
     return GP_OK;
 }
 
+static gp_status read_row(reader *work, const gp_model *model, int32_t table, uint32_t index,
+                          gp_error *error)
+{
+    gpi_memory *memory = &work->catalog->memory;
+    size_t room = gpi_block_size(work->row);
+    size_t size = gp_model_properties(model, table, index, work->row, room);
+    if (size >= room) {
+        if (!GPI_RESERVE(memory, work->row, size + 1)) return gpi_fail_memory(error);
+        gp_model_properties(model, table, index, work->row, size + 1);
+    }
+    gpi_document row = {0};
+    gp_status status = gpi_json_read(memory, work->row, size, &row, error);
+    if (status == GP_OK) status = gpi_json_flatten(&work->flattener, &row, row.root, error);
+    gpi_json_free(&row);
+    return status;
+}
+
 static gp_status read_own(reader *work, const gpi_placement *placement, const gpi_json *nodes,
                           int32_t index, gp_error *error)
 {
     const gpi_node_properties *given = placement->properties;
     const gpi_document *file = &placement->model->document;
     uint32_t original = (uint32_t)placement->model->nodes[index].file_node;
-    if (given)
-        GPI_TRY(gpi_json_flatten(&work->flattener, &given->document,
-                                 gpi_own_properties(given, placement->model, index), error));
+    int32_t table = 0;
+    uint32_t row = 0;
+    if (given && given->by_node[index])
+        GPI_TRY(gpi_json_flatten(&work->flattener, &given->document, given->by_node[index], error));
+    else if (gpi_node_row(placement->model, index, &table, &row))
+        GPI_TRY(read_row(work, placement->model, table, row, error));
     if (original >= gpi_json_count(nodes)) return GP_OK;
     const gpi_json *extras = gpi_json_member(file, gpi_json_item(file, nodes, original), "extras");
     return gpi_json_flatten(&work->flattener, file, extras, error);
@@ -137,22 +157,6 @@ static gp_status read_nodes(reader *work, const gpi_placement *placement, gp_err
     return GP_OK;
 }
 
-static gp_status read_row(reader *work, const gp_model *model, gp_holder holder, gp_error *error)
-{
-    gpi_memory *memory = &work->catalog->memory;
-    size_t room = gpi_block_size(work->row);
-    size_t size = gp_model_properties(model, holder.table, holder.row, work->row, room);
-    if (size >= room) {
-        if (!GPI_RESERVE(memory, work->row, size + 1)) return gpi_fail_memory(error);
-        gp_model_properties(model, holder.table, holder.row, work->row, size + 1);
-    }
-    gpi_document row = {0};
-    gp_status status = gpi_json_read(memory, work->row, size, &row, error);
-    if (status == GP_OK) status = gpi_json_flatten(&work->flattener, &row, row.root, error);
-    gpi_json_free(&row);
-    return status == GP_OK ? end_holder(work, holder, true, error) : status;
-}
-
 static gp_status read_tables(reader *work, const gpi_placement *placement, gp_error *error)
 {
     gp_holder holder = {placement->id, GP_NONE, .material = GP_NONE};
@@ -163,8 +167,10 @@ static gp_status read_tables(reader *work, const gpi_placement *placement, gp_er
         GPI_TRY(gpi_flatten_spend(&work->flattener, CELL_COST * columns * table->row_count, error));
         gpi_flattener trial = work->flattener;
         GPI_TRY(gpi_flatten_spend(&trial, (uint64_t)HOLDER_COST * table->row_count, error));
-        for (holder.row = 0; holder.row < table->row_count; holder.row++)
-            GPI_TRY(read_row(work, placement->model, holder, error));
+        for (holder.row = 0; holder.row < table->row_count; holder.row++) {
+            GPI_TRY(read_row(work, placement->model, holder.table, holder.row, error));
+            GPI_TRY(end_holder(work, holder, true, error));
+        }
     }
     return GP_OK;
 }

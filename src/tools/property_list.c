@@ -71,7 +71,7 @@ const char *gp_scene_node_label(const gp_scene *scene, gp_placement placement, i
     const gpi_placement *found = scene ? gpi_scene_find(scene, placement) : NULL;
     if (!found || !found->properties || !gp_model_node(found->model, node)) return NULL;
     const gpi_document *document = &found->properties->document;
-    const gpi_json *own = gpi_own_properties(found->properties, found->model, node);
+    const gpi_json *own = found->properties->by_node[node];
     const char *label = gpi_json_string(document, gpi_json_member(document, own, "Name"));
     if (!label) label = gpi_json_string(document, gpi_json_member(document, own, "name"));
     return label && *label ? label : NULL;

@@ -320,3 +320,39 @@ TEST(nodes_take_properties_by_name_and_hand_them_down)
     gp_scene_destroy(scene);
     gp_model_release(model);
 }
+
+TEST(a_node_may_name_a_row)
+{
+    test_gltf gltf = {0};
+    test_add_triangle(&gltf);
+    test_gltf_floats(&gltf, "SCALAR", 2, (float[]){1.5F, 20.5F});
+    test_gltf_json(
+        &gltf, "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],'nodes':[{'name':'a','"
+               "children':[1],"
+               "'extensions':{'EXT_structural_metadata':{'propertyTable':0,'index':1}}},{'mesh':0},"
+               "{'extensions':{'EXT_structural_metadata':{'propertyTable':0,'index':2}}}],"
+               "'extensions':{'EXT_structural_metadata':{'schema':{'classes':{'c':{'properties':"
+               "{'area':{" NUMBER(SCALAR, FLOAT32) "}}}}},"
+                                                   "'propertyTables':[{'class':'c','count':2,'"
+                                                   "properties':{'area':{'values':1}}}]}}");
+    gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
+    gp_scene *scene = gp_picker_scene(picker);
+    char text[64];
+    gp_scene_properties(scene, 0, 1, text, sizeof text);
+    CHECK_TEXT(text, "{\"area\":20.5}");
+    CHECK_EQUAL(gp_scene_properties(scene, 0, 2, text, sizeof text), 0);
+
+    gp_catalog *catalog = gp_catalog_create(scene, NULL);
+    uint32_t holders[4];
+    gp_highlights found = {0};
+    CHECK_OK(gp_catalog_find(catalog, holders, gp_catalog_search(catalog, "area>9", holders, 4),
+                             &found, NULL));
+    CHECK(found.count == 1 && found.items->target.node == 1);
+    gp_highlights_free(&found);
+    gp_catalog_destroy(catalog);
+
+    CHECK_OK(gp_scene_set_properties(scene, 0, "{\"a\":{}}", 8, NULL, NULL));
+    gp_scene_properties(scene, 0, 1, text, sizeof text);
+    CHECK_TEXT(text, "{}");
+    test_picker_end(picker);
+}
