@@ -49,7 +49,8 @@ GP_API size_t gp_hit_surface_properties(const gp_scene *scene, const gp_hit *hit
 GP_API gp_status gp_scene_set_properties(gp_scene *scene, gp_placement placement, const char *json,
                                          size_t size, uint32_t *matched, gp_error *error);
 
-/* Writes those of a node, or else of its nearest ancestor that has any. Returns 0 for none. */
+/* Writes those of a node, or else the row of a table that the file gives it; or else the same of
+ * its nearest ancestor that has either. Returns 0 for none. */
 GP_API size_t gp_scene_properties(const gp_scene *scene, gp_placement placement, int32_t node,
                                   char *text, size_t capacity);
 
@@ -83,8 +84,9 @@ GP_API gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32
 GP_API void gp_highlights_free(gp_highlights *found);
 
 /* Replaces the base colour factor of features, faces, pieces or whole targets; NULL gives it back.
- * That of elements outranks any override's, and that of ids outranks both. Painting a primitive by
- * the ids of one set undoes that by another's. gp_scene_clear_overrides clears it all. */
+ * That of elements outranks any override's, that of ids outranks both, and a later set's an earlier
+ * one's. A primitive takes paint by the ids of two sets: a third is refused, and changes
+ * nothing. gp_scene_clear_overrides clears it all. */
 GP_API gp_status gp_scene_set_color(gp_scene *scene, const gp_highlight *items, size_t count,
                                     const gp_vec3 *color, gp_error *error);
 
@@ -94,8 +96,8 @@ GP_API gp_status gp_scene_set_opacity(gp_scene *scene, const gp_highlight *items
                                       double opacity, gp_error *error);
 
 /* Hides, ghosts or shows them, in the pick as in the picture, as gp_view_set_visibility does for a
- * scene that has a view. GP_PRESENCE_INHERIT undoes it. A primitive is divided in one way at a
- * time, by its elements or by the ids of one set, and a call in another way undoes the earlier. */
+ * scene that has a view. GP_PRESENCE_INHERIT undoes it. Where elements and features
+ * overlap, the last call holds. The same limit of two sets applies. */
 GP_API gp_status gp_scene_set_visibility(gp_scene *scene, const gp_highlight *items, size_t count,
                                          gp_presence presence, gp_error *error);
 

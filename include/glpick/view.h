@@ -310,7 +310,8 @@ GP_API gp_status gp_view_show_all(gp_view *view, gp_error *error);
 /* The presences among a target's parts, overrides counted: a sum of 1 << gp_presence. */
 GP_API uint32_t gp_view_get_presences(gp_view *view, const gp_target *target);
 
-/* The same among items, which may be faces, pieces or features. One that names nothing has none. */
+/* The same among items, which may be faces, pieces or features. One that names nothing has none.
+ * Where a primitive is divided both by elements and by ids, it may count too many. */
 GP_API uint32_t gp_view_get_item_presences(gp_view *view, const gp_highlight *items, size_t count);
 
 /* Lists what the view has given a presence, or for GP_PRESENCE_INHERIT what the isolation kept.

@@ -65,7 +65,7 @@ static bool is_solid(const gpi_resolved_material *look, const gpi_geometry *geom
     const gp_material *material = look->material;
     bool varies = look->alpha || (geometry->colors && geometry->colors->width == 4);
     return (look->flags & all) == all && look->presence == GP_PRESENCE_SHOWN &&
-           look->opacity == 1 && !look->elements && !look->fades &&
+           look->opacity == 1 && !look->divisions && !look->fades &&
            (material->alpha_mode == GP_ALPHA_OPAQUE ||
             (material->alpha_mode == GP_ALPHA_MASK && !varies &&
              material->base_color[3] >= material->alpha_cutoff));
@@ -77,7 +77,7 @@ void gpi_static_part_style(gpi_static_part *part, const gpi_part *source)
     gpi_resolve_material(source->placement, source, &look);
     const uint32_t shown = GPI_NODE_SHOWN | GP_NODE_VISIBLE;
     bool seen =
-        (look.flags & shown) == shown && look.presence != GP_PRESENCE_HIDDEN && !look.elements;
+        (look.flags & shown) == shown && look.presence != GP_PRESENCE_HIDDEN && !look.divisions;
     part->flags = (part->flags & GPI_STATIC_MIRRORED) | (seen ? GPI_STATIC_SEEN : 0) |
                   (is_solid(&look, source->geometry) ? GPI_STATIC_SOLID : 0) |
                   (look.sides != GP_SIDES_BACK ? GPI_STATIC_FRONT : 0) |

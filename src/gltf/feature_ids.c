@@ -24,14 +24,16 @@ bool gpi_read_texels(gp_loader *loader, const gpi_json *json, gpi_features *feat
 {
     const gp_model *model = loader->builder.model;
     if (!gpi_read_fields(loader, json, gpi_texture_use_fields, &features->texture)) return false;
+    if (features->texture.texture == GP_NONE)
+        return GPI_MALFORMED(gpi_at(&loader->builder, json), "", "\"index\" must name a texture");
     features->texture.has_texture = true;
     const gpi_json *channels = gpi_member(loader, json, "channels");
     features->channel_count = 1;
-    if (gpi_json_count(channels) > 4)
-        return gpi_wrong_value(loader, channels, "at most 4 channels");
+    if (channels && (channels->type != GPI_JSON_ARRAY || channels->size > 4))
+        return gpi_wrong_value(loader, channels, "an array of at most 4 channels");
     for (uint32_t i = 0; i < gpi_json_count(channels); i++) {
         double channel = gpi_json_number(loader->document, gpi_item(loader, channels, i));
-        if (!(channel >= 0 && channel < 4))
+        if (!(channel >= 0 && channel < 4 && channel == (uint8_t)channel))
             return gpi_wrong_value(loader, channels, "channels from 0 to 3");
         features->channels[i] = (uint8_t)channel;
         features->channel_count = i + 1;
@@ -63,13 +65,26 @@ static bool read_set(gp_loader *loader, const gpi_json *json, feature_json *read
     return gpi_drop(&loader->builder, "the features have no properties");
 }
 
+/* An early draft of the extension gave ids in other ways, which would pass for none. */
+static bool is_implicit(gp_loader *loader, const gpi_json *json)
+{
+    static const char *const drafted[] = {"index", "offset", "repeat"};
+    for (size_t i = 0; i < GPI_COUNT_OF(drafted); i++)
+        if (gpi_member(loader, json, drafted[i]))
+            return GPI_MALFORMED(gpi_at(&loader->builder, json), "",
+                                 "\"%s\" is of a draft of the extension that is not read",
+                                 drafted[i]);
+    return true;
+}
+
 static bool read_primitive_set(gp_loader *loader, const gpi_json *json, const void *primitive,
                                gpi_features *features)
 {
     feature_json read;
     if (!read_set(loader, json, &read, features)) return false;
     if (!*read.attribute_name)
-        return !read.texture || gpi_read_texels(loader, read.texture, features);
+        return read.texture ? gpi_read_texels(loader, read.texture, features)
+                            : is_implicit(loader, json);
     features->attribute = gpi_find_attribute(primitive, read.attribute_name);
     return features->attribute || GPI_MALFORMED(gpi_at(&loader->builder, json), "/attribute",
                                                 "the primitive has no %s", read.attribute_name);
@@ -81,7 +96,7 @@ static bool read_instance_set(gp_loader *loader, const gpi_json *json, const voi
     const gp_node *node = owner;
     feature_json read;
     if (!read_set(loader, json, &read, features)) return false;
-    if (!*read.attribute_name) return true;
+    if (!*read.attribute_name) return is_implicit(loader, json);
     const gpi_json *instancing =
         gpi_extension(loader, gpi_item(loader, loader->lists[GP_KIND_NODE], node->file_node),
                       "EXT_mesh_gpu_instancing");

@@ -96,7 +96,7 @@ bool gpi_part_filter_init(const gpi_hit_filter *filter, gpi_placement *placement
     if (filter->geometric ? resolved->presence == GP_PRESENCE_HIDDEN : !stops) return false;
     if (options->through_glass && resolved->material->transmission > 0) return false;
     if (!filter->geometric && !filter_alpha(filter, part->geometry, part_filter)) return false;
-    if ((resolved->elements || resolved->fades) && !part_filter->tests_alpha) {
+    if ((resolved->divisions || resolved->fades) && !part_filter->tests_alpha) {
         part_filter->tests_alpha = true;
         part_filter->least_alpha = 0;
     }

@@ -96,19 +96,23 @@ bool gpi_surface_is_solid_at(const gpi_surface *surface, const gpi_intersection 
     const gpi_part_filter *part_filter = &surface->part_filter;
     const gpi_resolved_material *resolved = &part_filter->resolved;
     if (!part_filter->tests_alpha) return true;
-    if (resolved->elements) {
-        gp_presence own = gpi_key_presence(resolved->elements,
-                                           key_at(surface, intersection, resolved->elements->set),
-                                           resolved->overridden);
+    const gpi_divisions *split = resolved->divisions;
+    if (split) {
+        uint64_t word = 0;
+        for (const gpi_division *each = split->items; each < split->items + split->count; each++)
+            word = gpi_last_word(word, each, key_at(surface, intersection, each->set));
+        gp_presence own = gpi_visibility_apply((uint8_t)word, resolved->overridden);
         if (surface->filter->geometric ? own == GP_PRESENCE_HIDDEN
                                        : own != resolved->presence && !(surface->filter->as_drawn &&
                                                                         own == GP_PRESENCE_PASSIVE))
             return false;
     }
-    for (int by_ids = 0; resolved->fades && !surface->filter->geometric && by_ids < 2; by_ids++) {
-        const gpi_paint *paint = gpi_fading_of(surface->posed->part, by_ids);
+    const gpi_paints *paints =
+        resolved->fades && !surface->filter->geometric ? gpi_paints_of(surface->posed->part) : NULL;
+    for (uint32_t i = 0; paints && i < paints->count; i++) {
+        const gpi_paint *paint = &paints->items[i];
         float opacity =
-            paint ? gpi_paint_opacity(paint, key_at(surface, intersection, paint->set)) : 1;
+            paint->fades ? gpi_paint_opacity(paint, key_at(surface, intersection, paint->set)) : 1;
         if (opacity < 1 && opacity < (float)surface->filter->blend_threshold) return false;
     }
     return gpi_alpha_at(intersection->placement->model, &surface->posed->pose, resolved,

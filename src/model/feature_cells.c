@@ -56,7 +56,7 @@ static gp_vec2 span_of(const gpi_cell *cell, gp_vec3 coordinate)
         low = gpi_min(low, gpi_dot(coordinate, cell->corners[i]));
         high = gpi_max(high, gpi_dot(coordinate, cell->corners[i]));
     }
-    double first = floor(gpi_min(low + SLACK, high));
+    double first = floor(low + SLACK);
     return (gp_vec2){first, gpi_max(ceil(high - SLACK), first + 1)};
 }
 

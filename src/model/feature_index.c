@@ -5,7 +5,6 @@
 typedef struct key_list {
     uint64_t *keys;
     size_t count;
-    bool is_mixed;
 } key_list;
 
 static bool list_keys(const gp_model *model, const gpi_features *set, const gpi_geometry *geometry,
@@ -15,12 +14,14 @@ static bool list_keys(const gp_model *model, const gpi_features *set, const gpi_
     for (uint32_t element = geometry->first_element; element < geometry->element_count; element++) {
         int64_t ids[3];
         gpi_corner_ids(model, set, geometry, element, ids);
-        list->is_mixed |= ids[0] != ids[1] || ids[1] != ids[2];
-        for (int i = 0; i < 3; last = ids[i++]) {
-            if (ids[i] == last || !gpi_is_feature(set, ids[i])) continue;
+        bool is_mixed = ids[0] != ids[1] || ids[1] != ids[2];
+        for (int i = 0; i < (is_mixed ? 3 : ids[0] != last); i++) {
+            if (!gpi_is_feature(set, ids[i])) continue;
             if (!GPI_RESERVE(geometry->memory, list->keys, list->count + 1)) return false;
-            list->keys[list->count++] = (uint64_t)ids[i] << 32 | element;
+            list->keys[list->count++] =
+                (uint64_t)ids[i] << 32 | (is_mixed ? GPI_CUTS_ACROSS : element);
         }
+        last = is_mixed ? -1 : ids[0];
     }
     return gpi_sort_keys(geometry->memory, list->keys, list->count, 32);
 }
@@ -33,12 +34,13 @@ static gpi_feature_index *build(const gp_model *model, const gpi_features *set,
     if (list_keys(model, set, geometry, &list)) {
         size_t count = 0;
         for (size_t i = 0; i < list.count; i++) {
-            uint64_t key = list.is_mixed ? list.keys[i] >> 32 << 32 : list.keys[i];
-            if (!count || list.keys[count - 1] != key) list.keys[count++] = key;
+            uint64_t key = list.keys[i], mark = key | GPI_CUTS_ACROSS;
+            while (key == mark && count && list.keys[count - 1] >> 32 == key >> 32) count--;
+            if (!count || list.keys[count - 1] != mark) list.keys[count++] = key;
         }
         index =
             gpi_alloc(geometry->memory, sizeof *index / sizeof(uint64_t) + count, sizeof(uint64_t));
-        if (index) *index = (gpi_feature_index){list.is_mixed, count};
+        if (index) *index = (gpi_feature_index){count};
         if (index && count) memcpy(index->keys, list.keys, count * sizeof *list.keys);
     }
     gpi_free(list.keys);

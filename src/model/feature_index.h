@@ -5,11 +5,12 @@
 
 #include "model/features.h"
 
+/* In place of an element, for an id that some element has at only some of its vertices. */
+#define GPI_CUTS_ACROSS UINT32_MAX
+
 typedef struct gpi_feature_index {
-    bool is_mixed; /* some element's vertices differ in id */
     size_t count;
-    /* Ascending: an id above the first element of a run that has it. Where `is_mixed`, each id is
-     * there once, and no element. */
+    /* Ascending: an id above the first element of each run that has it, or once above that mark. */
     uint64_t keys[];
 } gpi_feature_index;
 

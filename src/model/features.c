@@ -22,6 +22,7 @@ static uint32_t texture_feature(const gp_model *model, const gpi_features *set,
     gpi_geometry_element(spot->geometry, spot->element, vertices);
     gp_vec2 uv =
         gpi_texture_point(spot->geometry, spot->morph_weights, use, vertices, spot->weights);
+    uv = (gp_vec2){uv.x + GPI_UV_NUDGE, uv.y + GPI_UV_NUDGE};
     size_t x =
         gpi_wrap_texel(floor(uv.x * pixels->width), pixels->width, sampler ? sampler->wrap_s : 0);
     size_t y =

@@ -16,6 +16,10 @@ typedef struct gpi_spot {
 /* Among vertices that differ, an element's centre has the id of its first. */
 #define GPI_CENTER ((const double[3]){1.0 / 3, 1.0 / 3, 1.0 / 3})
 
+/* Added to texture coordinates, so that rounding does not speckle a surface that lies along the
+ * border of two texels. */
+#define GPI_UV_NUDGE 0x1p-17
+
 static inline uint32_t gpi_nearest_corner(const double weights[3])
 {
     return weights[0] >= gpi_max(weights[1], weights[2]) ? 0 : weights[1] >= weights[2] ? 1 : 2;

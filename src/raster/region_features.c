@@ -76,9 +76,11 @@ static bool is_new(gpi_cell_walk *walk, int64_t id)
 {
     const cell_search *search = (cell_search *)walk;
     const gpi_resolved_material *look = &search->region->surface.part_filter.resolved;
-    if (look->elements && look->elements->set == walk->set &&
-        gpi_key_presence(look->elements, (uint32_t)id, look->overridden) != look->presence)
-        return false;
+    gp_presence own = gpi_division_by(look->divisions, walk->set)
+                          ? gpi_cell_presence(look->divisions, search->element, walk->set,
+                                              (uint32_t)id, look->overridden)
+                          : GP_PRESENCE_INHERIT;
+    if (own && own != look->presence) return false;
     return gpi_is_feature(walk->set, id) && !gpi_table_get(search->features, (uint64_t)id);
 }
 

@@ -95,7 +95,7 @@ static void add_part(survey *state, gpi_placement *placement, const gpi_part *pa
     gpi_part_pose(placement, part, &pose);
     gp_box local = gpi_pose_bounds(&pose), loose = gpi_affine_box(&pose.to_world, local);
     if (gpi_box_is_empty(local) || box_holds(state->box, loose)) return;
-    if (look.elements && state->work <= WORK_LIMIT &&
+    if (look.divisions && state->work <= WORK_LIMIT &&
         gpi_visibility_presences(placement, part, look.overridden) >> GP_PRESENCE_HIDDEN & 1) {
         state->box = gpi_box_with_unhidden(state->box, part, &look);
         state->work += pose.geometry->element_count;

@@ -8,6 +8,7 @@ typedef struct survey {
     gpi_cell_walk walk;
     const gpi_resolved_material *look; /* or else: */
     const gp_highlight *item;
+    uint32_t element;
     gp_vec3 corners[3];
     gp_box box;
 } survey;
@@ -15,10 +16,11 @@ typedef struct survey {
 static bool counts(gpi_cell_walk *walk, int64_t key)
 {
     const survey *work = (survey *)walk;
-    if (work->look)
-        return gpi_key_presence(work->look->elements, (uint32_t)key, work->look->overridden) !=
-               GP_PRESENCE_HIDDEN;
-    return gpi_has_id(work->item->elements, work->item->element_count, (uint32_t)key);
+    const gpi_resolved_material *look = work->look;
+    if (!look) return gpi_has_id(work->item->elements, work->item->element_count, (uint32_t)key);
+    gp_presence own = gpi_cell_presence(look->divisions, work->element, walk->set, (uint32_t)key,
+                                        look->overridden);
+    return own && own != GP_PRESENCE_HIDDEN;
 }
 
 static void add_cell(gpi_cell_walk *walk, int64_t id, const gpi_cell *cell)
@@ -40,6 +42,7 @@ static gp_box widen(survey *work, const gpi_part *part, const gpi_features *set)
     work->walk =
         (gpi_cell_walk){part->placement->model, set, geometry, pose.weights, counts, add_cell, 0};
     for (uint32_t element = geometry->first_element; element < geometry->element_count; element++) {
+        work->element = element;
         if (!set && !counts(&work->walk, element)) continue;
         uint32_t vertices[3];
         gpi_geometry_element(geometry, element, vertices);
@@ -62,7 +65,11 @@ static gp_box widen(survey *work, const gpi_part *part, const gpi_features *set)
 GPI_FETCHED_LATER gp_box gpi_box_with_unhidden(gp_box box, const gpi_part *part,
                                                const gpi_resolved_material *look)
 {
-    return widen(&(survey){.look = look, .box = box}, part, look->elements->set);
+    const gpi_divisions *split = look->divisions;
+    for (const gpi_division *each = split->items; each < split->items + split->count; each++)
+        if (each->set || split->count == 1)
+            box = widen(&(survey){.look = look, .box = box}, part, each->set);
+    return box;
 }
 
 GPI_FETCHED_LATER gp_box gpi_box_with_features(gp_box box, const gpi_part *part,

@@ -51,6 +51,15 @@ gp_status gpi_check_item(const gp_scene *scene, const gp_highlight *item, gp_err
     return GP_OK;
 }
 
+gp_status gpi_fail_more_sets(const gp_highlight *item, const char *done, gp_error *error)
+{
+    return GPI_FAIL_ARGUMENT(
+        error,
+        "primitive %d of node %d is %s by the ids of %d other sets, which is the most: "
+        "undo one before using set %d",
+        item->target.primitive, item->target.node, done, GPI_MOST_SETS, item->feature_set);
+}
+
 static int compare_ids(const void *a, const void *b)
 {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;

@@ -7,6 +7,12 @@
 
 #include <glpick/render.h>
 
+/* By the ids of how many sets one part can be hidden, and of how many painted. */
+enum { GPI_MOST_SETS = 2 };
+
+/* For an item whose set is one too many. */
+gp_status gpi_fail_more_sets(const gp_highlight *item, const char *done, gp_error *error);
+
 /* One of a part's sets: its primitive's, and then its instance's. NULL past the last. */
 const gpi_features *gpi_part_feature_set(const gpi_part *part, int32_t set);
 

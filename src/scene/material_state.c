@@ -188,7 +188,7 @@ apply_visibility(const gpi_placement *placement, const gpi_part *part, gpi_resol
     uint32_t all = gpi_visibility_presences(placement, part, look->overridden);
     uint32_t seen = all & ~(1U << GP_PRESENCE_HIDDEN), solid = seen & ~(1U << GP_PRESENCE_GHOST);
     look->presence = (gp_presence)__builtin_ctz(solid ? solid : seen ? seen : all);
-    if (all & (all - 1)) look->elements = gpi_visibility_elements(placement, part);
+    if (all & (all - 1)) look->divisions = gpi_divisions_of(placement, part);
 }
 
 void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
@@ -209,8 +209,8 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
     if (placement->overrides.count) apply_overrides(placement, part, look);
     look->overridden = look->presence;
     if (placement->visibility) apply_visibility(placement, part, look);
-    look->fades =
-        placement->paints.count && (gpi_fading_of(part, false) || gpi_fading_of(part, true));
+    const gpi_paints *paints = gpi_paints_of(part);
+    look->fades = paints && paints->fades;
     /* KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume. */
     bool both = look->material->double_sided && !(look->material->thickness > 0);
     look->sides = both ? GP_SIDES_BOTH : GP_SIDES_FRONT;

@@ -20,9 +20,9 @@ typedef struct gpi_resolved_material {
     const double *color;          /* replaces the base colour factor's rgb, or NULL */
     double opacity;               /* 1 unless overridden */
     const gpi_alpha_plane *alpha; /* of the base colour texture; NULL counts as white */
-    /* Not NULL where its elements differ in presence. `presence` is then that of the most visible,
-     * and each has the one that gpi_element_presence makes of `overridden`. */
-    const gpi_element_visibility *elements;
+    /* Not NULL where its elements or features differ in presence. `presence` is then that of the
+     * most visible, and each has the one that its byte makes of `overridden`. */
+    const gpi_divisions *divisions;
     gp_presence overridden;
     bool fades; /* some of it has an opacity of its own: see paint.h */
 } gpi_resolved_material;

@@ -3,7 +3,7 @@
 #ifndef GPI_SCENE_PAINT_H
 #define GPI_SCENE_PAINT_H
 
-#include "scene/scene.h"
+#include "scene/features.h"
 
 /* In place of a colour's red. */
 #define GPI_OWN_COLOR (-1.0F)
@@ -16,27 +16,22 @@ typedef struct gpi_paint_run {
 typedef struct gpi_paint {
     const gpi_features *set; /* NULL where the runs are of elements */
     size_t count;
-    bool fades;           /* some opacity is below 1 */
-    gpi_paint_run runs[]; /* ascending */
+    bool fades;          /* some opacity is below 1 */
+    gpi_paint_run *runs; /* ascending */
 } gpi_paint;
 
-static inline uint64_t gpi_paint_key(const gpi_part *part, bool by_ids)
-{
-    return 2 * (uint64_t)(part - part->placement->parts) + by_ids;
-}
+/* Those of elements come first, and then sets by their numbers. A later colour lies on top. */
+typedef struct gpi_paints {
+    uint32_t count;
+    bool fades;
+    gpi_paint items[1 + GPI_MOST_SETS];
+} gpi_paints;
 
 /* NULL for a part that has none. */
-static inline const gpi_paint *gpi_paint_of(const gpi_part *part, bool by_ids)
+static inline gpi_paints *gpi_paints_of(const gpi_part *part)
 {
     const gpi_table *paints = &part->placement->paints;
-    return paints->count ? gpi_table_get(paints, gpi_paint_key(part, by_ids)) : NULL;
-}
-
-/* The same, only if it fades something. */
-static inline const gpi_paint *gpi_fading_of(const gpi_part *part, bool by_ids)
-{
-    const gpi_paint *paint = gpi_paint_of(part, by_ids);
-    return paint && paint->fades ? paint : NULL;
+    return paints->count ? gpi_table_get(paints, (uint64_t)(part - part->placement->parts)) : NULL;
 }
 
 static inline float gpi_paint_opacity(const gpi_paint *paint, uint32_t key)
@@ -52,8 +47,11 @@ static inline float gpi_paint_opacity(const gpi_paint *paint, uint32_t key)
 
 static inline void gpi_paints_free(gpi_placement *placement)
 {
-    for (size_t i = 0; i < placement->paints.capacity; i++)
-        gpi_free(placement->paints.slots[i].value);
+    for (size_t i = 0; i < placement->paints.capacity; i++) {
+        gpi_paints *paints = placement->paints.slots[i].value;
+        for (uint32_t n = 0; paints && n < paints->count; n++) gpi_free(paints->items[n].runs);
+        gpi_free(paints);
+    }
     gpi_table_free(&placement->paints);
 }
 

@@ -3,7 +3,7 @@
 #include "scene/features.h"
 #include "scene/paint.h"
 #include "scene/target.h"
-#include "scene/visibility.h"
+#include "scene/visibility_edit.h"
 
 #include <glpick/feature.h>
 
@@ -57,7 +57,7 @@ static gpi_paint_run with_stroke(gpi_paint_run run, stroke change)
 static void merge_runs(const gpi_paint *old, const uint32_t *keys, size_t count, stroke change,
                        gpi_paint *made)
 {
-    size_t next = 0, known = old ? old->count : 0;
+    size_t next = 0, known = old->count;
     uint64_t done = 0; /* all below it is in `made` */
     for (size_t i = 0; i <= count; i++) {
         uint64_t key = i < count ? keys[i] : UINT64_MAX;
@@ -75,31 +75,69 @@ static void merge_runs(const gpi_paint *old, const uint32_t *keys, size_t count,
     }
 }
 
-/* Paint by the ids of one set replaces that by another's. */
+static gpi_paint *paint_by(gpi_paints *paints, const gpi_features *set)
+{
+    for (uint32_t i = 0; paints && i < paints->count; i++)
+        if (paints->items[i].set == set) return &paints->items[i];
+    return NULL;
+}
+
+/* Gives the part a paint for the item's elements or ids, with no runs yet. */
+static gp_status open_paint(gpi_memory *memory, const gpi_part *part, const gp_highlight *item,
+                            gp_error *error)
+{
+    const gpi_features *set = gpi_item_set(part, item);
+    gpi_placement *placement = part->placement;
+    gpi_paints *paints = gpi_paints_of(part);
+    if (paint_by(paints, set)) return GP_OK;
+    if (!paints) {
+        paints = GPI_NEW_ZEROED(memory, gpi_paints, 1);
+        if (!paints || !gpi_table_set(memory, &placement->paints,
+                                      (uint64_t)(part - placement->parts), paints)) {
+            gpi_free(paints);
+            return gpi_fail_memory(error);
+        }
+    }
+    if (set && paints->count - !!paint_by(paints, NULL) == GPI_MOST_SETS)
+        return gpi_fail_more_sets(item, "coloured or faded", error);
+    gpi_paint *at = &paints->items[paints->count++];
+    for (; at > paints->items && (uintptr_t)at[-1].set > (uintptr_t)set; at--) *at = at[-1];
+    *at = (gpi_paint){.set = set};
+    return GP_OK;
+}
+
+/* Drops those with no runs. */
+static void close_paints(const gpi_part *part)
+{
+    gpi_paints *paints = gpi_paints_of(part), kept = {0};
+    if (!paints) return;
+    for (const gpi_paint *paint = paints->items; paint < paints->items + paints->count; paint++) {
+        kept.fades |= paint->fades;
+        if (paint->count) kept.items[kept.count++] = *paint;
+        else gpi_free(paint->runs);
+    }
+    *paints = kept;
+    if (kept.count) return;
+    gpi_table_remove(&part->placement->paints, (uint64_t)(part - part->placement->parts));
+    gpi_free(paints);
+}
+
 static bool paint_part(gpi_memory *memory, const gpi_part *part, const gpi_features *set,
                        const uint32_t *keys, size_t count, stroke change)
 {
-    gpi_placement *placement = part->placement;
-    const gpi_paint *old = gpi_paint_of(part, set != NULL);
-    const gpi_paint *kept = old && old->set == set ? old : NULL;
-    if (old && !kept && !change.color && !(change.opacity && *change.opacity < 1)) return true;
+    gpi_paint *old = paint_by(gpi_paints_of(part), set);
+    if (!old) return true;
     if (change.opacity && !gpi_cap_gaps_reserve(memory, part)) return false;
     /* Each run of keys may end one old run and start another, and alternate with those it covers.
      */
-    size_t most = kept ? 2 * kept->count + 1 : 1;
+    size_t most = 2 * old->count;
     for (size_t i = 0; i < count; i++) most += i && keys[i] == keys[i - 1] + 1 ? 0 : 2;
-    _Static_assert(sizeof(gpi_paint) <= sizeof(gpi_paint_run), "the head takes one run's room");
-    gpi_paint *made = gpi_alloc(memory, most, sizeof(gpi_paint_run));
-    if (!made) return false;
-    *made = (gpi_paint){.set = set};
-    merge_runs(kept, keys, count, change, made);
-    uint64_t key = gpi_paint_key(part, set != NULL);
-    bool is_empty = !made->count;
-    bool fits = is_empty || gpi_table_set(memory, &placement->paints, key, made);
-    if (is_empty && old) gpi_table_remove(&placement->paints, key);
-    if (is_empty || !fits) gpi_free(made);
-    if (fits) gpi_free(old);
-    return fits;
+    gpi_paint made = {.set = set, .runs = GPI_NEW(memory, gpi_paint_run, most)};
+    if (!made.runs) return false;
+    merge_runs(old, keys, count, change, &made);
+    gpi_free(old->runs);
+    *old = made;
+    return true;
 }
 
 static gp_status paint_elements(gp_scene *scene, const gp_highlight *item, stroke change,
@@ -115,7 +153,6 @@ static gp_status paint_elements(gp_scene *scene, const gp_highlight *item, strok
     for (const gpi_part *part; fits && (part = gpi_target_next(&parts));)
         fits = paint_part(&scene->memory, part, gpi_item_set(part, item), keys, count, change);
     gpi_free(keys);
-    gpi_placement_restyle(scene, placement);
     return fits ? GP_OK : gpi_fail_memory(error);
 }
 
@@ -134,14 +171,39 @@ static gp_status paint_target(gp_scene *scene, const gp_target *target, stroke c
     return gp_scene_set_override(scene, target, &value, error);
 }
 
-static gp_status paint(gp_scene *scene, const gp_highlight *items, size_t count, stroke change,
-                       gp_error *error)
+static gpi_target_parts parts_of(gp_scene *scene, const gp_highlight *item)
 {
-    GPI_TRY(check_items(scene, items, count, error));
+    return gpi_target_parts_of(gpi_scene_find(scene, item->target.placement), &item->target);
+}
+
+/* A set that is one too many is refused before anything is painted. */
+static gp_status open_and_paint(gp_scene *scene, const gp_highlight *items, size_t count,
+                                stroke change, gp_error *error)
+{
+    bool adds = change.opacity ? *change.opacity < 1 : change.color != NULL;
+    for (size_t i = 0; adds && i < count; i++) {
+        gpi_target_parts parts = parts_of(scene, &items[i]);
+        for (const gpi_part *part; items[i].element_count && (part = gpi_target_next(&parts));)
+            GPI_TRY(open_paint(&scene->memory, part, &items[i], error));
+    }
     for (const gp_highlight *item = items; count--; item++)
         GPI_TRY(item->element_count ? paint_elements(scene, item, change, error)
                                     : paint_target(scene, &item->target, change, error));
     return GP_OK;
+}
+
+static gp_status paint(gp_scene *scene, const gp_highlight *items, size_t count, stroke change,
+                       gp_error *error)
+{
+    GPI_TRY(check_items(scene, items, count, error));
+    gp_status status = open_and_paint(scene, items, count, change, error);
+    for (size_t i = 0; i < count; i++) {
+        if (!items[i].element_count) continue;
+        gpi_target_parts parts = parts_of(scene, &items[i]);
+        for (const gpi_part *part; (part = gpi_target_next(&parts));) close_paints(part);
+        gpi_placement_restyle(scene, parts.placement);
+    }
+    return status;
 }
 
 gp_status gp_scene_set_color(gp_scene *scene, const gp_highlight *items, size_t count,

@@ -123,12 +123,12 @@ struct gpi_placement {
     uint8_t flags;
     bool is_identity, has_points_or_lines;
     gpi_table overrides;
-    struct gpi_layer *inherited;  /* by node; NULL until a node is overridden */
-    bool has_patches;             /* some override names only some fields of a material */
-    uint8_t *visibility;          /* by part, see visibility.h; NULL until a view hides something */
-    gpi_table element_visibility; /* by part */
-    gpi_table paints;             /* by part, see paint.h */
-    gpi_table cap_gaps;           /* by part, see solids.h */
+    struct gpi_layer *inherited; /* by node; NULL until a node is overridden */
+    bool has_patches;            /* some override names only some fields of a material */
+    uint8_t *visibility;         /* by part, see visibility.h; NULL until a view hides something */
+    gpi_table divisions;         /* by part */
+    gpi_table paints;            /* by part, see paint.h */
+    gpi_table cap_gaps;          /* by part, see solids.h */
     struct gpi_node_properties *properties; /* or NULL */
     gpi_affine transform;
     gpi_palette *palettes; /* by skin */

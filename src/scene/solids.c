@@ -27,13 +27,17 @@ typedef struct division {
     gpi_cell_walk walk;
     const gpi_resolved_material *look;
     const gpi_paint *paint;
+    uint32_t element;
     bool has_hole;
 } division;
 
 static bool is_hole(const division *by, uint32_t key)
 {
     if (by->paint) return gpi_paint_opacity(by->paint, key) < 1;
-    return gpi_key_presence(by->look->elements, key, by->look->overridden) != by->look->presence;
+    const gpi_resolved_material *look = by->look;
+    gp_presence own =
+        gpi_cell_presence(look->divisions, by->element, by->walk.set, key, look->overridden);
+    return own && own != look->presence;
 }
 
 static bool note_hole(gpi_cell_walk *walk, int64_t id)
@@ -43,14 +47,14 @@ static bool note_hole(gpi_cell_walk *walk, int64_t id)
     return false;
 }
 
-static void mark_holes(const gpi_part *part, division by, gpi_cap_gaps *gaps)
+static void mark_holes(const gpi_part *part, const gpi_features *set, division by,
+                       gpi_cap_gaps *gaps)
 {
     const gpi_geometry *geometry = part->geometry;
-    by.walk =
-        (gpi_cell_walk){part->placement->model, by.paint ? by.paint->set : by.look->elements->set,
-                        geometry, .wants = note_hole};
+    by.walk = (gpi_cell_walk){part->placement->model, set, geometry, .wants = note_hole};
     for (uint32_t i = geometry->first_element; i < geometry->element_count && i < gaps->count;
          i++) {
+        by.element = i;
         by.has_hole = false;
         if (by.walk.set ? !gpi_walk_cells(&by.walk, i) || by.has_hole : is_hole(&by, i))
             gaps->flags[i] = gaps->has_any = true;
@@ -66,10 +70,14 @@ static gp_presence mark_part(const gpi_part *part, gpi_cap_gaps *gaps)
     memset(gaps->flags, false, gaps->count);
     gaps->has_any = false;
     gaps->stamp = stamp_of(part);
-    if (look.elements) mark_holes(part, (division){.look = &look}, gaps);
-    for (int by_ids = 0; by_ids < 2; by_ids++)
-        if (gpi_fading_of(part, by_ids))
-            mark_holes(part, (division){.paint = gpi_paint_of(part, by_ids)}, gaps);
+    const gpi_divisions *split = look.divisions;
+    for (uint32_t i = 0; split && i < split->count; i++)
+        if (split->items[i].set || split->count == 1)
+            mark_holes(part, split->items[i].set, (division){.look = &look}, gaps);
+    const gpi_paints *paints = gpi_paints_of(part);
+    for (uint32_t i = 0; paints && i < paints->count; i++)
+        if (paints->items[i].fades)
+            mark_holes(part, paints->items[i].set, (division){.paint = &paints->items[i]}, gaps);
     return look.presence;
 }
 

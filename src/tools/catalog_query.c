@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "scene/features.h"
 #include "tools/catalog.h"
+#include "tools/item_list.h"
 #include "json/collate.h"
 #include "json/number.h"
 
@@ -190,27 +191,18 @@ size_t gp_catalog_group(gp_catalog *catalog, const char *key, gp_property_group 
     return count;
 }
 
-/* The items do not point at their elements until all are found. */
 typedef struct finding {
-    gpi_memory memory;
-    gp_highlight *items;
-    uint32_t *elements, *rows;
-    size_t item_count, element_count;
+    gpi_item_list list;
+    uint32_t *rows;
     gp_highlights of_table;
 } finding;
 
 static gp_status add_item(finding *work, const gp_highlight *item, gp_error *error)
 {
-    size_t total = work->element_count + item->element_count;
-    if (!GPI_RESERVE(&work->memory, work->items, work->item_count + 1) ||
-        !GPI_RESERVE(&work->memory, work->elements, total + 1))
-        return gpi_fail_memory(error);
-    if (item->element_count)
-        memcpy(work->elements + work->element_count, item->elements,
-               item->element_count * sizeof *item->elements);
-    work->element_count = total;
-    work->items[work->item_count++] = *item;
-    return GP_OK;
+    return gpi_item_list_add_elements(&work->list, item->elements, item->element_count) &&
+                   gpi_item_list_add(&work->list, *item)
+               ? GP_OK
+               : gpi_fail_memory(error);
 }
 
 /* Once they are sorted, the rows of one table are together. Each gives way to its row's number. */
@@ -249,24 +241,6 @@ static gp_status find_items(finding *work, const gp_catalog *catalog, size_t cou
     return GP_OK;
 }
 
-/* One block: the items, and then their elements. */
-static gp_status copy_out(const finding *work, gp_highlights *found, gp_error *error)
-{
-    size_t size = work->element_count * sizeof *work->elements;
-    if (!gpi_reserve_detached(work->memory.allocator, &found->items,
-                              work->item_count * sizeof *work->items + size + 1, 1))
-        return gpi_fail_memory(error);
-    uint32_t *elements = (uint32_t *)(found->items + work->item_count);
-    if (size) memcpy(elements, work->elements, size);
-    for (found->count = 0; found->count < work->item_count; found->count++) {
-        gp_highlight *item = &found->items[found->count];
-        *item = work->items[found->count];
-        if (item->element_count) item->elements = elements;
-        elements += item->element_count;
-    }
-    return GP_OK;
-}
-
 gp_status gp_catalog_find(const gp_catalog *catalog, const uint32_t *holders, size_t count,
                           gp_highlights *found, gp_error *error)
 {
@@ -275,15 +249,14 @@ gp_status gp_catalog_find(const gp_catalog *catalog, const uint32_t *holders, si
     for (size_t i = 0; i < count; i++)
         if (holders[i] >= catalog->holder_count)
             return GPI_FAIL_ARGUMENT(error, "there is no holder %u", holders[i]);
-    finding work = {.memory.allocator = catalog->memory.allocator};
-    work.rows = GPI_NEW(&work.memory, uint32_t, count);
+    finding work = {.list.memory.allocator = catalog->memory.allocator};
+    work.rows = GPI_NEW(&work.list.memory, uint32_t, count);
     if (!work.rows) return gpi_fail_memory(error);
     if (count) memcpy(work.rows, holders, count * sizeof *holders);
     gp_status status = find_items(&work, catalog, count, error);
-    if (status == GP_OK) status = copy_out(&work, found, error);
+    if (status == GP_OK && !gpi_item_list_copy(&work.list, found)) status = gpi_fail_memory(error);
     gp_highlights_free(&work.of_table);
-    gpi_free(work.items);
-    gpi_free(work.elements);
+    gpi_item_list_free(&work.list);
     gpi_free(work.rows);
     return status;
 }

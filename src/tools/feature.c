@@ -6,6 +6,7 @@
 #include "scene/features.h"
 #include "scene/pose.h"
 #include "scene/target.h"
+#include "tools/item_list.h"
 
 static const gpi_part *part_of(const gp_scene *scene, const gp_hit *hit, gp_error *error)
 {
@@ -68,30 +69,18 @@ size_t gp_hit_surface_properties(const gp_scene *scene, const gp_hit *hit, char 
                                   capacity);
 }
 
-/* The items do not point at their elements until all are found. */
 typedef struct search {
-    gpi_memory memory;
+    gpi_item_list list;
     const gp_feature_options *options;
     uint32_t *ids; /* the options', ascending */
     size_t id_count;
-    uint32_t *runs; /* the first elements of those that are found in one set */
-    gp_highlight *items;
-    uint32_t *elements;
-    size_t item_count, element_count;
+    uint32_t *runs;         /* the first elements of those that are found in one set */
+    uint32_t last_instance; /* one more than the object that was last added whole, or 0 */
 } search;
 
 static bool add_element(search *work, uint32_t element)
 {
-    if (!GPI_RESERVE(&work->memory, work->elements, work->element_count + 1)) return false;
-    work->elements[work->element_count++] = element;
-    return true;
-}
-
-static bool add_item(search *work, gp_highlight item)
-{
-    if (!GPI_RESERVE(&work->memory, work->items, work->item_count + 1)) return false;
-    work->items[work->item_count++] = item;
-    return true;
+    return gpi_item_list_add_elements(&work->list, &element, 1);
 }
 
 static bool add_run(search *work, const gpi_part *part, const gpi_features *source, uint32_t first)
@@ -106,55 +95,75 @@ static bool add_run(search *work, const gpi_part *part, const gpi_features *sour
     return true;
 }
 
-/* Adds the elements that have the ids, or for a mixed set those of the ids that it has. */
-static bool search_index(search *work, const gpi_part *part, const gpi_features *source,
-                         const gpi_feature_index *index)
+/* Adds an item for the elements or ids that have been added since there were `before`, if any. */
+static bool end_item(search *work, const gpi_part *part, int32_t set, size_t before)
 {
-    size_t run_count = 0;
+    gp_highlight item = {gpi_part_target(part), .element_count = work->list.element_count - before,
+                         .has_feature_set = set != GP_NONE,
+                         .feature_set = set == GP_NONE ? 0 : set};
+    return !item.element_count || gpi_item_list_add(&work->list, item);
+}
+
+/* The ids that cut across elements, and then the elements of the others. */
+static bool search_vertices(search *work, const gpi_part *part, int32_t set,
+                            const gpi_features *source)
+{
+    const gpi_feature_index *index =
+        gpi_feature_index_of(part->placement->model, source, part->geometry);
+    if (!index) return false;
+    size_t run_count = 0, before = work->list.element_count;
     for (size_t i = 0, k = 0; i < work->id_count && k < index->count;) {
-        uint32_t id = (uint32_t)(index->keys[k] >> 32);
-        if (id < work->ids[i]) k = gpi_feature_index_seek(index, k, work->ids[i]);
-        else if (id > work->ids[i]) i = gpi_seek_id(work->ids, i, work->id_count, id);
-        else if (!GPI_RESERVE(&work->memory, work->runs, run_count + 1)) return false;
-        else work->runs[run_count++] = (uint32_t)(index->keys[k++] >> (index->is_mixed ? 32 : 0));
+        uint32_t id = (uint32_t)(index->keys[k] >> 32), first = (uint32_t)index->keys[k];
+        if (id < work->ids[i]) {
+            k = gpi_feature_index_seek(index, k, work->ids[i]);
+        } else if (id > work->ids[i]) {
+            i = gpi_seek_id(work->ids, i, work->id_count, id);
+        } else {
+            if (first == GPI_CUTS_ACROSS
+                    ? !add_element(work, id)
+                    : !GPI_RESERVE(&work->list.memory, work->runs, run_count + 1))
+                return false;
+            if (first != GPI_CUTS_ACROSS) work->runs[run_count++] = first;
+            k++;
+        }
     }
+    if (!end_item(work, part, set, before)) return false;
+    before = work->list.element_count;
     run_count = gpi_sort_ids(work->runs, run_count);
     for (size_t i = 0; i < run_count; i++)
-        if (index->is_mixed ? !add_element(work, work->runs[i])
-                            : !add_run(work, part, source, work->runs[i]))
-            return false;
-    return true;
+        if (!add_run(work, part, source, work->runs[i])) return false;
+    return end_item(work, part, GP_NONE, before);
+}
+
+/* An instance is found whole, and once for all its primitives. */
+static bool search_instance(search *work, const gpi_part *part, int32_t set)
+{
+    uint32_t id = 0;
+    if (work->last_instance == part->object + 1 || !gpi_part_feature(part, set, NULL, &id) ||
+        !gpi_has_id(work->ids, work->id_count, id))
+        return true;
+    work->last_instance = part->object + 1;
+    gp_highlight item = {.target = gpi_part_target(part)};
+    item.target.has_primitive = false;
+    return gpi_item_list_add(&work->list, item);
 }
 
 static bool search_set(search *work, const gpi_part *part, int32_t set, const gpi_features *source)
 {
-    const gpi_geometry *geometry = part->geometry;
-    gp_highlight item = {.target = gpi_part_target(part)};
-    uint32_t id = 0;
-    if ((uint32_t)set >= geometry->feature_set_count)
-        return !gpi_part_feature(part, set, NULL, &id) ||
-               !gpi_has_id(work->ids, work->id_count, id) || add_item(work, item);
-    size_t before = work->element_count;
-    if (source->texture.has_texture) {
-        item.has_feature_set = true;
-        for (size_t i = 0; i < work->id_count; i++)
-            if (work->ids[i] != source->null_id && !add_element(work, work->ids[i])) return false;
-    } else {
-        const gpi_feature_index *index =
-            gpi_feature_index_of(part->placement->model, source, geometry);
-        if (!index || !search_index(work, part, source, index)) return false;
-        item.has_feature_set = index->is_mixed;
-    }
-    if (item.has_feature_set) item.feature_set = set;
-    item.element_count = work->element_count - before;
-    return !item.element_count || add_item(work, item);
+    if ((uint32_t)set >= part->geometry->feature_set_count) return search_instance(work, part, set);
+    if (!source->texture.has_texture) return search_vertices(work, part, set, source);
+    size_t before = work->list.element_count;
+    for (size_t i = 0; i < work->id_count; i++)
+        if (work->ids[i] != source->null_id && !add_element(work, work->ids[i])) return false;
+    return end_item(work, part, set, before);
 }
 
 static bool search_parts(search *work, gpi_placement *placement)
 {
     const gp_feature_options *options = work->options;
     if (!options->id_count) return true;
-    if (!GPI_RESERVE(&work->memory, work->ids, options->id_count)) return false;
+    work->last_instance = 0;
+    if (!GPI_RESERVE(&work->list.memory, work->ids, options->id_count)) return false;
     work->id_count = gpi_sort_ids(
         memcpy(work->ids, options->ids, options->id_count * sizeof *work->ids), options->id_count);
     gpi_target_parts parts = gpi_target_parts_of(placement, &options->target);
@@ -169,30 +178,12 @@ static bool search_parts(search *work, gpi_placement *placement)
     return true;
 }
 
-/* One block: the items, and then their elements. */
-static bool copy_out(const search *work, gp_highlights *found)
-{
-    size_t size = work->item_count * sizeof *work->items + work->element_count * sizeof(uint32_t);
-    if (!gpi_reserve_detached(work->memory.allocator, &found->items, size + 1, 1)) return false;
-    uint32_t *elements = (uint32_t *)(found->items + work->item_count);
-    if (work->element_count)
-        memcpy(elements, work->elements, work->element_count * sizeof *elements);
-    for (found->count = 0; found->count < work->item_count; found->count++) {
-        gp_highlight *item = &found->items[found->count];
-        *item = work->items[found->count];
-        if (item->element_count) item->elements = elements;
-        elements += item->element_count;
-    }
-    return true;
-}
-
 static gp_status end_search(search *work, bool fits, gp_highlights *found, gp_error *error)
 {
-    fits = fits && copy_out(work, found);
+    fits = fits && gpi_item_list_copy(&work->list, found);
     gpi_free(work->ids);
     gpi_free(work->runs);
-    gpi_free(work->items);
-    gpi_free(work->elements);
+    gpi_item_list_free(&work->list);
     return fits ? GP_OK : gpi_fail_memory(error);
 }
 
@@ -226,7 +217,7 @@ gp_status gpi_grow_to_features(const gp_scene *scene, const gp_highlight *items,
                                int32_t set, gp_highlights *found, gp_error *error)
 {
     gp_feature_options scope = {0};
-    search work = {.memory.allocator = scene->memory.allocator, .options = &scope};
+    search work = {.list.memory.allocator = scene->memory.allocator, .options = &scope};
     gpi_placement *placement = NULL;
     uint32_t *ids = NULL;
     bool fits = true;
@@ -247,10 +238,10 @@ gp_status gpi_grow_to_features(const gp_scene *scene, const gp_highlight *items,
         }
         if (!part || !fits) continue;
         if (!gpi_part_feature_set(part, set)) {
-            fits = add_item(&work, (gp_highlight){.target = items[i].target});
+            fits = gpi_item_list_add(&work.list, (gp_highlight){.target = items[i].target});
             continue;
         }
-        fits = GPI_RESERVE(&work.memory, ids, scope.id_count + items[i].element_count);
+        fits = GPI_RESERVE(&work.list.memory, ids, scope.id_count + items[i].element_count);
         for (size_t k = 0; fits && k < items[i].element_count; k++)
             ids[scope.id_count++] = items[i].elements[k];
     }
@@ -268,7 +259,7 @@ gp_status gp_features_find(const gp_scene *scene, const gp_feature_options *opti
     if (options->has_table)
         GPI_TRY(gpi_require_index(options->table, placement->model->table_count, "property table",
                                   error));
-    search work = {.memory.allocator = scene->memory.allocator, .options = options};
+    search work = {.list.memory.allocator = scene->memory.allocator, .options = options};
     return end_search(&work, search_parts(&work, placement), found, error);
 }
 
@@ -282,11 +273,4 @@ gp_status gp_feature_find(const gp_scene *scene, const gp_hit *hit, int32_t set,
     options.ids = &feature.id;
     options.id_count = feature_of(part, hit, set, &feature);
     return gp_features_find(scene, &options, found, error);
-}
-
-void gp_highlights_free(gp_highlights *found)
-{
-    if (!found) return;
-    gpi_free(found->items);
-    *found = (gp_highlights){0};
 }

@@ -191,15 +191,15 @@ static void read_runs(gpi_viewpoint_reader *work, const gpi_json *runs, double e
 }
 
 /* An item that says nothing is the whole model, so a misspelt key must not pass. */
-static void check_keys(gpi_viewpoint_reader *work, const gpi_json *object, bool may_except)
+static void check_keys(gpi_viewpoint_reader *work, const gpi_json *object, gpi_item_role role)
 {
-    static const char *const keys[] = {"except",    "model",    "node",           "name",
-                                       "instance",  "material", "withoutSubtree", "featureSet",
-                                       "primitive", "runs"};
+    static const char *const keys[] = {
+        "as",       "leftOut",  "except",         "model",      "node",      "name",
+        "instance", "material", "withoutSubtree", "featureSet", "primitive", "runs"};
     for (uint32_t i = 0; i < object->size; i++) {
         const gpi_json *member = gpi_json_item(&work->document, object, i);
         const char *key = work->document.text + member->key;
-        size_t known = !may_except;
+        size_t known = role == GPI_ITEM_STEP ? 0 : role == GPI_ITEM_PRESENCE ? 2 : 3;
         while (known < GPI_COUNT_OF(keys) && strcmp(keys[known], key) != 0) known++;
         if (known == GPI_COUNT_OF(keys))
             FAULT(work, member, GP_ERROR_FORMAT, "an item here has no `%s`", key);
@@ -226,11 +226,11 @@ static gp_target read_target(gpi_viewpoint_reader *work, const gpi_json *object)
     return target;
 }
 
-bool gpi_viewpoint_item(gpi_viewpoint_reader *work, const gpi_json *object, gp_highlight *item,
-                        bool *excepts)
+bool gpi_viewpoint_item(gpi_viewpoint_reader *work, const gpi_json *object, gpi_item_role role,
+                        gp_highlight *item)
 {
     const gp_scene *scene = work->view->scene;
-    check_keys(work, object, excepts != NULL);
+    check_keys(work, object, role);
     *item = (gp_highlight){.target = read_target(work, object)};
     item->feature_set = gpi_viewpoint_index(work, object, "featureSet");
     item->has_feature_set = item->feature_set != GP_NONE;
@@ -239,7 +239,6 @@ bool gpi_viewpoint_item(gpi_viewpoint_reader *work, const gpi_json *object, gp_h
     const gpi_json *except = gpi_viewpoint_member(work, object, "except", GPI_JSON_ARRAY);
     if (except ? runs || !item->has_feature_set : item->has_feature_set && !runs)
         gpi_viewpoint_expect(work, object, NULL, "a `featureSet` with `runs` or with `except`");
-    if (excepts) *excepts = except != NULL;
     gp_error cause;
     gpi_placement *placement = NULL;
     if (!gpi_viewpoint_check(work, object,

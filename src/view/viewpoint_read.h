@@ -43,9 +43,11 @@ int32_t gpi_viewpoint_index(gpi_viewpoint_reader *work, const gpi_json *object, 
 bool gpi_viewpoint_flag(gpi_viewpoint_reader *work, const gpi_json *object, const char *key);
 gp_placement gpi_viewpoint_model(gpi_viewpoint_reader *work, const gpi_json *object);
 
-/* A checked item, whose elements are added to the reader's and hold until the next is read.
- * `excepts` gets whether it stands for all the other ids; with NULL that is a fault. */
-bool gpi_viewpoint_item(gpi_viewpoint_reader *work, const gpi_json *object, gp_highlight *item,
-                        bool *excepts);
+typedef enum gpi_item_role { GPI_ITEM_STEP, GPI_ITEM_PRESENCE, GPI_ITEM_SELECTED } gpi_item_role;
+
+/* A checked item, whose elements are added to the reader's and hold until the next is read. With an
+ * `except` they are the ids that it leaves out. */
+bool gpi_viewpoint_item(gpi_viewpoint_reader *work, const gpi_json *object, gpi_item_role role,
+                        gp_highlight *item);
 
 #endif

@@ -1,8 +1,7 @@
 /* A viewpoint to a view. What can fail comes first, and is made beside the old state so that it can
  * be undone without allocating. */
-#include "scene/features.h"
 #include "scene/target.h"
-#include "scene/visibility.h"
+#include "scene/visibility_edit.h"
 #include "view/measurement.h"
 #include "view/orbit.h"
 #include "view/sync.h"
@@ -15,7 +14,7 @@ typedef struct kept {
     int32_t clip, variant;
     double time;
     uint8_t *visibility;
-    gpi_table element_visibility;
+    gpi_table divisions;
 } kept;
 
 /* What takes effect once nothing can fail. */
@@ -120,42 +119,50 @@ static void restore_section(gpi_viewpoint_reader *work)
                         &cause);
 }
 
-/* Edits every id of a prepared part's set but the item's, which ascend. */
-static void edit_others(gpi_element_visibility *split, const gp_highlight *item, uint8_t kept_bits,
-                        uint8_t added)
+static void restore_item(gpi_viewpoint_reader *work, const gpi_json *object, gpi_item_role role,
+                         uint8_t kept_bits, uint8_t added)
 {
-    size_t next = 0;
-    for (uint32_t i = 0; i < split->count; i++) {
-        bool is_listed = i + 1 < split->count && next < item->element_count &&
-                         item->elements[next] == split->ids[i];
-        if (is_listed) next++;
-        else split->bytes[i] = (split->bytes[i] & kept_bits) | added;
+    gp_scene *scene = work->view->scene;
+    gp_highlight item;
+    gp_error cause;
+    work->element_count = 0;
+    if (!gpi_viewpoint_item(work, object, role, &item)) return;
+    bool excepts =
+        item.element_count && gpi_viewpoint_member(work, object, "except", GPI_JSON_ARRAY);
+    if (excepts) item.element_count = gpi_sort_ids(work->elements, item.element_count);
+    if (!gpi_viewpoint_check(work, object, gpi_visibility_prepare(scene, &item, &cause), &cause))
+        return;
+    gpi_placement *placement = gpi_scene_find(scene, item.target.placement);
+    gpi_target_parts parts = gpi_target_parts_of(placement, &item.target);
+    for (const gpi_part *part; (part = gpi_target_next(&parts));) {
+        if (excepts) gpi_visibility_edit_others(placement, part, &item, kept_bits, added);
+        else gpi_visibility_edit(placement, part, &item, kept_bits, added);
     }
 }
 
 static void restore_list(gpi_viewpoint_reader *work, const gpi_json *list, gp_presence presence)
 {
-    gp_scene *scene = work->view->scene;
     uint8_t kept_bits = presence == GP_PRESENCE_HIDDEN ? (uint8_t)~GPI_VISIBILITY_PRESENCE : 0;
     const gpi_json *object;
+    for (uint32_t i = 0; (object = gpi_viewpoint_object(work, list, i)); i++)
+        restore_item(work, object, GPI_ITEM_PRESENCE, kept_bits, (uint8_t)presence);
+}
+
+/* `out` is the byte of what the isolation leaves out. */
+static void restore_steps(gpi_viewpoint_reader *work, const gpi_json *list, uint8_t out)
+{
+    const gpi_json *object;
     for (uint32_t i = 0; (object = gpi_viewpoint_object(work, list, i)); i++) {
-        gp_highlight item;
-        gp_error cause;
-        bool excepts = false;
-        work->element_count = 0;
-        if (!gpi_viewpoint_item(work, object, &item, &excepts)) return;
-        if (excepts) item.element_count = gpi_sort_ids(work->elements, item.element_count);
-        if (!gpi_viewpoint_check(work, object, gpi_visibility_prepare(scene, &item, &cause),
-                                 &cause))
-            return;
-        gpi_placement *placement = gpi_scene_find(scene, item.target.placement);
-        gpi_target_parts parts = gpi_target_parts_of(placement, &item.target);
-        for (const gpi_part *part; (part = gpi_target_next(&parts));) {
-            if (excepts)
-                edit_others(gpi_visibility_elements(placement, part), &item, kept_bits,
-                            (uint8_t)presence);
-            else gpi_visibility_edit(placement, part, &item, kept_bits, (uint8_t)presence);
-        }
+        const char *as = gpi_json_string(&work->document,
+                                         gpi_viewpoint_member(work, object, "as", GPI_JSON_STRING));
+        uint8_t byte = 0;
+        for (size_t n = 0; as && n < GPI_COUNT_OF(gpi_presence_lists); n++)
+            if (strcmp(as, gpi_presence_lists[n].key) == 0)
+                byte = (uint8_t)gpi_presence_lists[n].presence;
+        if (as && !byte)
+            gpi_viewpoint_expect(work, object, "as", "a list's name, such as \"hidden\"");
+        if (gpi_viewpoint_flag(work, object, "leftOut")) byte |= out;
+        restore_item(work, object, GPI_ITEM_STEP, 0, byte);
     }
 }
 
@@ -168,22 +175,22 @@ static void restore_visibility(gpi_viewpoint_reader *work, outcome *next)
     if (others && strcmp(others, "hidden") == 0) next->isolation = GP_PRESENCE_HIDDEN;
     else if (others && strcmp(others, "ghost") == 0) next->isolation = GP_PRESENCE_GHOST;
     else if (isolated) gpi_viewpoint_expect(work, isolated, "others", "\"hidden\" or \"ghost\"");
-    for (uint32_t i = 0; next->isolation && i < work->models.count; i++) {
+    uint8_t out = !next->isolation                       ? 0
+                  : next->isolation == GP_PRESENCE_GHOST ? GPI_VISIBILITY_GHOSTED_OUT
+                                                         : GPI_VISIBILITY_HIDDEN_OUT;
+    for (uint32_t i = 0; out && i < work->models.count; i++) {
         gpi_placement *placement = gpi_scene_find(scene, work->models.ids[i]);
         gp_error cause;
         if (!gpi_visibility_reserve(&scene->memory, placement))
             gpi_viewpoint_check(work, NULL, gpi_fail_memory(&cause), &cause);
-        else
-            memset(placement->visibility,
-                   next->isolation == GP_PRESENCE_GHOST ? GPI_VISIBILITY_GHOSTED_OUT
-                                                        : GPI_VISIBILITY_HIDDEN_OUT,
-                   placement->part_count);
+        else memset(placement->visibility, out, placement->part_count);
     }
     restore_list(work, gpi_viewpoint_member(work, isolated, "items", GPI_JSON_ARRAY),
                  GP_PRESENCE_INHERIT);
     for (size_t i = 0; i < GPI_COUNT_OF(gpi_presence_lists); i++)
         restore_list(work, top(work, gpi_presence_lists[i].key, GPI_JSON_ARRAY),
                      gpi_presence_lists[i].presence);
+    restore_steps(work, top(work, "steps", GPI_JSON_ARRAY), out);
 }
 
 /* In a new export an anchor may not fit, or lie on another part. Its point then stays put. */
@@ -242,7 +249,7 @@ static void restore_selection(gpi_viewpoint_reader *work)
     work->element_count = 0;
     while ((object = gpi_viewpoint_object(work, list, count))) {
         if (GPI_RESERVE(&work->view->memory, items, count + 1))
-            gpi_viewpoint_item(work, object, &items[count++], NULL);
+            gpi_viewpoint_item(work, object, GPI_ITEM_SELECTED, &items[count++]);
         else gpi_viewpoint_check(work, NULL, gpi_fail_memory(&cause), &cause);
     }
     /* The elements have moved as they grew. */
@@ -284,12 +291,11 @@ static void finish(gp_view *view, outcome *next)
 
 static void swap_visibility(gpi_placement *placement, kept *other)
 {
-    kept own = {.visibility = placement->visibility,
-                .element_visibility = placement->element_visibility};
+    kept own = {.visibility = placement->visibility, .divisions = placement->divisions};
     placement->visibility = other->visibility;
-    placement->element_visibility = other->element_visibility;
+    placement->divisions = other->divisions;
     other->visibility = own.visibility;
-    other->element_visibility = own.element_visibility;
+    other->divisions = own.divisions;
 }
 
 static void restore(gpi_viewpoint_reader *work, kept *before)

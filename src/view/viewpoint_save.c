@@ -1,4 +1,5 @@
 /* A view to a viewpoint, with a line for each member and item. */
+#include "scene/visibility_edit.h"
 #include "view/sync.h"
 #include "view/viewpoint.h"
 #include "view/visibility_walk.h"
@@ -208,14 +209,14 @@ static void put_selection(writer *work)
 }
 
 /* A set's ids that were never named share one byte. Where that one is wanted, the item lists the
- * ids that it leaves out. */
-static void put_split_part(writer *work, const gpi_visibility_walk *walk, const gp_highlight *item)
+ * ids that it leaves out. It is left open, unless it names nothing. */
+static bool put_split_part(writer *work, const gpi_visibility_walk *walk, const gp_highlight *item)
 {
     bool excepts = item->has_feature_set && gpi_visibility_walk_takes(walk, walk->count);
     uint32_t listed = 0;
     for (uint32_t i = 0; i < walk->count; i++)
         listed += gpi_visibility_walk_takes(walk, i) != excepts;
-    if (!listed && !excepts) return;
+    if (!listed && !excepts) return false;
     put_target(work, &item->target);
     if (listed && item->has_feature_set) put_number(work, "featureSet", item->feature_set);
     if (listed) begin(work, excepts ? "except" : "runs", "[");
@@ -224,7 +225,8 @@ static void put_split_part(writer *work, const gpi_visibility_walk *walk, const 
         if (gpi_visibility_walk_takes(walk, i) != excepts)
             add_to_run(work, &open, gpi_visibility_walk_id(walk, i));
     end_run(work, &open);
-    end(work, listed ? "]}" : "}");
+    if (listed) end(work, "]");
+    return true;
 }
 
 static void put_visibility(writer *work, gp_presence presence)
@@ -233,12 +235,54 @@ static void put_visibility(writer *work, gp_presence presence)
         gpi_visibility_walk walk = gpi_visibility_walk_of(
             gpi_scene_find(work->view->scene, work->models.ids[i]), presence);
         for (gp_highlight item; gpi_visibility_walk_next(&walk, &item);) {
-            if (walk.split) {
-                put_split_part(work, &walk, &item);
-            } else {
-                put_target(work, &item.target);
-                end(work, "}");
+            if (!walk.split) put_target(work, &item.target);
+            else if (walk.split->orders || !put_split_part(work, &walk, &item)) continue;
+            end(work, "}");
+        }
+    }
+    end_list(work);
+}
+
+static void put_step(writer *work, const gpi_part *part, const gpi_division *division,
+                     uint64_t word)
+{
+    gpi_visibility_walk walk = {part->placement, UINT8_MAX, (uint8_t)word,
+                                .order = (uint32_t)(word >> 8)};
+    gp_highlight item;
+    gpi_visibility_walk_enter(&walk, part, division, &item);
+    if (!put_split_part(work, &walk, &item)) return;
+    for (size_t i = 0; i < GPI_COUNT_OF(gpi_presence_lists); i++)
+        if (gpi_presence_lists[i].presence == (word & GPI_VISIBILITY_PRESENCE))
+            put_string(work, "as", gpi_presence_lists[i].key);
+    if (walk.value > GPI_VISIBILITY_PRESENCE) begin(work, "leftOut", "true");
+    end(work, "}");
+}
+
+/* A step for each word, the oldest first. */
+static void put_part_steps(writer *work, const gpi_part *part, const gpi_divisions *split)
+{
+    for (uint64_t done = 0, next = 0;; done = next) {
+        const gpi_division *holder = NULL;
+        for (const gpi_division *each = split->items; each < split->items + split->count; each++) {
+            for (uint32_t i = 0; i < each->count; i++) {
+                uint64_t word = gpi_word_at(each, i);
+                if (word > done && (!holder || word < next)) next = word, holder = each;
             }
+        }
+        if (!holder) return;
+        put_step(work, part, holder, next);
+    }
+}
+
+/* Where a primitive is divided in several ways, the order matters. */
+static void put_steps(writer *work)
+{
+    work->list = "steps";
+    for (uint32_t i = 0; i < work->models.count; i++) {
+        const gpi_placement *placement = gpi_scene_find(work->view->scene, work->models.ids[i]);
+        for (uint32_t n = 0; placement->divisions.count && n < placement->part_count; n++) {
+            const gpi_divisions *split = gpi_divisions_of(placement, &placement->parts[n]);
+            if (split && split->count > 1) put_part_steps(work, &placement->parts[n], split);
         }
     }
     end_list(work);
@@ -259,6 +303,7 @@ static void put_presences(writer *work)
         work->list = gpi_presence_lists[i].key;
         put_visibility(work, gpi_presence_lists[i].presence);
     }
+    put_steps(work);
 }
 
 static void put_point(writer *work, const gp_measure_point *point)

@@ -1,7 +1,7 @@
 #include "view/visibility.h"
 
-#include "scene/features.h"
 #include "scene/material_state.h"
+#include "scene/visibility_edit.h"
 #include "view/selection.h"
 #include "view/visibility_walk.h"
 
@@ -19,9 +19,9 @@ void gpi_view_prune_visibility(gp_view *view)
             state->presence_count += placement->visibility[n] != 0;
             all |= placement->visibility[n];
         }
-        for (size_t n = 0; count && n < placement->element_visibility.capacity; n++) {
-            const gpi_element_visibility *elements = placement->element_visibility.slots[n].value;
-            if (elements && elements->values >> GPI_VISIBILITY_HIDDEN_OUT) all |= LEFT_OUT;
+        for (size_t n = 0; count && n < placement->divisions.capacity; n++) {
+            const gpi_divisions *split = placement->divisions.slots[n].value;
+            if (split && split->values >> GPI_VISIBILITY_HIDDEN_OUT) all |= LEFT_OUT;
         }
     }
     if (!(all & LEFT_OUT)) state->isolation = GP_PRESENCE_INHERIT;
@@ -31,8 +31,8 @@ void gpi_view_visibility_changed(gp_view *view)
 {
     for (uint32_t i = 0; i < view->scene->slot_count; i++) {
         gpi_placement *placement = view->scene->placements[i];
-        for (uint32_t n = 0;
-             placement && placement->element_visibility.count && n < placement->part_count; n++)
+        for (uint32_t n = 0; placement && placement->divisions.count && n < placement->part_count;
+             n++)
             gpi_visibility_settle(placement, &placement->parts[n]);
     }
     gpi_view_prune_visibility(view);
@@ -49,15 +49,21 @@ static gp_presence overridden_presence(gpi_placement *placement, const gpi_part 
     return resolved.overridden;
 }
 
-static uint32_t element_presences(const gpi_element_visibility *split, const gp_highlight *item,
-                                  gp_presence overridden)
+/* What other divisions have been given since is taken to meet the item. */
+static uint32_t item_presences(const gpi_divisions *split, const gpi_division *own,
+                               const gp_highlight *item, gp_presence overridden)
 {
     uint32_t found = 0;
+    uint64_t oldest = UINT64_MAX;
     for (size_t i = 0; i < item->element_count; i++) {
-        uint32_t at = item->elements[i];
-        if (split->set) at = gpi_visibility_index(split, at);
-        found |= 1U << gpi_element_presence(split, at, overridden);
+        uint64_t word = gpi_last_word(0, own, item->elements[i]);
+        if (word || !own->orders) found |= 1U << gpi_visibility_apply((uint8_t)word, overridden);
+        if (word < oldest) oldest = word;
     }
+    for (const gpi_division *other = split->items; other < split->items + split->count; other++)
+        for (uint8_t byte = 0; other != own && byte < GPI_VISIBILITY_DIVIDED; byte++)
+            if (other->latest[byte] > oldest >> 8)
+                found |= 1U << gpi_visibility_apply(byte, overridden);
     return found;
 }
 
@@ -67,10 +73,10 @@ static uint32_t presences_of(gpi_placement *placement, const gp_highlight *item,
     gpi_target_parts parts = gpi_target_parts_of(placement, &item->target);
     for (const gpi_part *part; (part = gpi_target_next(&parts));) {
         gp_presence overridden = overridden_presence(placement, part);
-        const gpi_element_visibility *split = gpi_visibility_elements(placement, part);
+        const gpi_divisions *split = gpi_divisions_of(placement, part);
+        const gpi_division *own = gpi_division_by(split, gpi_item_set(part, item));
         if (by_overrides) found |= 1U << overridden;
-        else if (split && item->element_count && split->set == gpi_item_set(part, item))
-            found |= element_presences(split, item, overridden);
+        else if (own && item->element_count) found |= item_presences(split, own, item, overridden);
         else found |= gpi_visibility_presences(placement, part, overridden);
         if (!placement->overrides.count && (by_overrides || !placement->visibility)) break;
     }
@@ -209,8 +215,10 @@ size_t gp_view_list_visibility(gp_view *view, gp_presence presence, gp_highlight
         gpi_placement *placement = scene->placements[i];
         if (!placement || !placement->visibility) continue;
         if (!gpi_visibility_reserve(&scene->memory, placement)) most = SIZE_MAX / 2;
-        for (size_t n = 0; n < placement->element_visibility.capacity; n++)
-            most += gpi_block_size(placement->element_visibility.slots[n].value);
+        for (size_t n = 0; n < placement->divisions.capacity; n++) {
+            const gpi_divisions *split = placement->divisions.slots[n].value;
+            for (uint32_t k = 0; split && k < split->count; k++) most += split->items[k].count;
+        }
     }
     if (!GPI_RESERVE(&view->memory, view->listed, most)) {
         gpi_fail_memory(&view->error);

@@ -3,6 +3,8 @@
 
 #include "scene/paint.h"
 
+#include <stdio.h>
+
 static gp_hit hit_at(gp_picker *picker, double x, double y)
 {
     return test_hit_along(picker, (gp_vec3){x, y, 10}, (gp_vec3){0, 0, -1});
@@ -62,8 +64,58 @@ TEST(instances_have_features_and_a_faulty_set_keeps_its_number)
     gp_highlights parts = {0};
     CHECK_OK(gp_feature_find(scene, &hit, 0, &parts, NULL));
     CHECK(parts.count == 2 && parts.items[0].target.instance == 0 &&
-          parts.items[1].target.instance == 2);
+          parts.items[1].target.instance == 2 && !parts.items[1].target.has_primitive);
     gp_highlights_free(&parts);
+    test_picker_end(picker);
+}
+
+TEST(a_set_that_would_be_misread_is_left_out_with_a_warning)
+{
+    static const char *const cases[][3] = {
+        {"'texture':{'index':0,'channels':1}", "/texture/channels", "an array"},
+        {"'texture':{'index':0,'channels':[0.5]}", "/texture/channels", "from 0 to 3"},
+        {"'texture':{}", "/texture", "index"},
+        {"'index':0,'channel':0", "", "draft"},
+        {"'offset':2,'repeat':3", "", "draft"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_case("%s", cases[i][0]);
+        test_gltf gltf;
+        test_add_triangle(&gltf);
+        test_gltf_floats(&gltf, "VEC2", 3, (float[6]){0});
+        test_gltf_image(&gltf, 1, 1, (uint8_t[]){3, 0, 0, 0});
+        test_gltf_json(&gltf,
+                       "'textures':[{'source':0}],'nodes':[{'mesh':0}],'meshes':[{'primitives':[{"
+                       "'attributes':{'POSITION':0,'TEXCOORD_0':1},'extensions':{"
+                       "'EXT_mesh_features':{'featureIds':[{%s}]}}}]}]",
+                       cases[i][0]);
+        gp_model *model = test_gltf_load(&gltf);
+        char where[128];
+        snprintf(where, sizeof where,
+                 "/meshes/0/primitives/0/extensions/EXT_mesh_features/featureIds/0%s", cases[i][1]);
+        CHECK(test_warns(model, where, cases[i][2]));
+        gp_picker *picker = test_picker_over(model, (gp_allocator){0});
+        gp_hit hit = hit_at(picker, 0.2, 0.2);
+        CHECK(hit.kind && !hit.has_feature_id);
+        test_picker_end(picker);
+    }
+}
+
+TEST(a_surface_along_the_border_of_two_texels_has_one_id)
+{
+    test_gltf gltf;
+    test_add_triangle(&gltf);
+    test_gltf_floats(&gltf, "VEC2", 3, (float[]){0.5F, 0, 0.5F, 0, 0.5F, 0});
+    test_gltf_image(&gltf, 2, 1, (uint8_t[]){3, 0, 0, 0, 4, 0, 0, 0});
+    test_gltf_json(&gltf,
+                   "'textures':[{'source':0}],'nodes':[{'mesh':0}],'meshes':[{'primitives':[{"
+                   "'attributes':{'POSITION':0,'TEXCOORD_0':1},'extensions':{"
+                   "'EXT_mesh_features':{'featureIds':[{'texture':{'index':0}}]}}}]}]");
+    gp_picker *picker = test_picker_over(test_gltf_load(&gltf), (gp_allocator){0});
+    for (int i = 1; i < 200; i++)
+        CHECK_EQUAL(
+            test_hit_along(picker, (gp_vec3){0.1, 0.1, 1}, (gp_vec3){i / 700.0, i / 900.0, -1})
+                .feature_id,
+            4);
     test_picker_end(picker);
 }
 
@@ -81,7 +133,7 @@ TEST(a_hidden_feature_is_not_picked_and_a_table_reaches_every_node)
     CHECK_OK(gp_scene_set_visibility(scene, texels.items, texels.count, GP_PRESENCE_HIDDEN, NULL));
     CHECK_TEXT(columns(picker, 10), ".#.#");
     CHECK_OK(gp_scene_set_visibility(scene, &room.items[1], 1, GP_PRESENCE_INHERIT, NULL));
-    CHECK_TEXT(columns(picker, 0), ".###");
+    CHECK_TEXT(columns(picker, 0), ".#.#");
     CHECK_TEXT(columns(picker, 10), "####");
     gp_feature_options more = {.set = 1, .ids = (uint32_t[]){261, 7, 261}, .id_count = 3};
     CHECK_OK(gp_features_find(scene, &more, &texels, NULL));
@@ -139,18 +191,33 @@ static gp_highlight strip_item(int32_t set, const uint32_t *keys, size_t count)
                           .feature_set = set};
 }
 
-TEST(the_last_way_of_dividing_a_primitive_wins_within_one_call_too)
+TEST(elements_and_ids_stay_hidden_together_though_any_allocation_may_fail)
 {
-    gp_picker *picker = test_picker_over(test_feature_strip(), (gp_allocator){0});
-    gp_highlight items[] = {strip_item(GP_NONE, (uint32_t[]){6, 7}, 2),
-                            strip_item(1, (uint32_t[]){6}, 1),
-                            strip_item(GP_NONE, (uint32_t[]){0, 1}, 2)};
-    CHECK_OK(gp_scene_set_visibility(gp_picker_scene(picker), items, 2, GP_PRESENCE_HIDDEN, NULL));
-    CHECK_TEXT(columns(picker, 0), "#.##");
-    CHECK_OK(
-        gp_scene_set_visibility(gp_picker_scene(picker), items + 1, 2, GP_PRESENCE_HIDDEN, NULL));
-    CHECK_TEXT(columns(picker, 0), ".###");
-    test_picker_end(picker);
+    const gp_highlight items[] = {strip_item(1, (uint32_t[]){5}, 1),
+                                  strip_item(GP_NONE, (uint32_t[]){6, 7}, 2),
+                                  strip_item(1, (uint32_t[]){6}, 1)};
+    for (size_t nth = 1, more = true; more; nth++) {
+        test_heap heap = {0};
+        gp_picker *picker = test_picker_over(test_feature_strip(), test_allocator(&heap));
+        gp_scene *scene = gp_picker_scene(picker);
+        CHECK_OK(gp_scene_set_visibility(scene, items, 1, GP_PRESENCE_HIDDEN, NULL));
+        heap.fail_at = heap.allocations + nth;
+        bool hid = !gp_scene_set_visibility(scene, items + 1, 2, GP_PRESENCE_HIDDEN, NULL);
+        gp_scene_set_opacity(scene, items, 3, 0.5, NULL);
+        more = heap.allocations >= heap.fail_at;
+        heap.fail_at = 0;
+        CHECK(hid || more);
+        CHECK_TEXT(columns(picker, 0), hid ? "..#." : ".###");
+        gp_box box;
+        CHECK_OK(gp_scene_set_visibility(scene,
+                                         &(gp_highlight){.target = {.has_node = true, .node = 1}},
+                                         1, GP_PRESENCE_HIDDEN, NULL));
+        CHECK_OK(gp_scene_bounds(scene, GP_NONE, GP_NONE, &box, NULL));
+        CHECK_VEC3(box.min, hid ? 0 : -1, -1, 0, 1e-9);
+        CHECK_VEC3(box.max, hid ? 1 : 2, 1, 0, 1e-9);
+        test_picker_end(picker);
+        CHECK_EQUAL(heap.live, 0);
+    }
 }
 
 TEST(paint_is_what_the_last_strokes_left)
@@ -177,7 +244,8 @@ TEST(paint_is_what_the_last_strokes_left)
         CHECK_OK(what < 3 ? gp_scene_set_color(scene, &item, 1,
                                                what ? &(gp_vec3){what - 1.0, 0, 0} : NULL, NULL)
                           : gp_scene_set_opacity(scene, &item, 1, 0.5 * (what - 2), NULL));
-        const gpi_paint *paint = gpi_paint_of(gpi_scene_find(scene, 0)->parts, true);
+        const gpi_paints *paints = gpi_paints_of(gpi_scene_find(scene, 0)->parts);
+        const gpi_paint *paint = paints ? paints->items : NULL;
         for (uint32_t i = 0; i < KEYS; i++) {
             float red = GPI_OWN_COLOR;
             for (size_t k = 0; paint && k < paint->count; k++)

@@ -120,6 +120,22 @@ def test_a_table_gives_rows_and_columns(town):
         table[-1]
 
 
+def test_the_features_of_instances_are_coloured_and_hidden(scene, town_file):
+    document = json.loads(town_file.read_text())
+    document["accessors"].append(document["accessors"][0] | {"count": 1})
+    document["nodes"][0]["extensions"] = {
+        "EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 3}},
+        "EXT_instance_features": {"featureIds": [{}]},
+    }
+    town_file.write_text(json.dumps(document))
+    found = scene.load(town_file).find_features(0, set=2)
+    assert [item[:4] for item in found] == [(0, 0, 0, -1)]
+    scene.set_color(found, "#ff0000")
+    assert seen(scene) == "rrr"
+    scene.hide(found)
+    assert seen(scene) == "..."
+
+
 def test_features_are_found_by_id_by_value_and_from_a_hit(scene, town):
     def triangles(found):
         return [element for item in found for element in item.elements.tolist()]

@@ -249,6 +249,139 @@ TEST(the_picture_goes_by_the_nearest_vertex_as_the_pick_does)
     rig_destroy(&with);
 }
 
+static gp_highlight strip_item(int32_t set, const uint32_t *key)
+{
+    return (gp_highlight){{1, .has_node = true, .has_primitive = true},
+                          key,
+                          1,
+                          set != GP_NONE,
+                          .feature_set = set == GP_NONE ? 0 : set};
+}
+
+/* A pixel of the strip with its element, its ids in sets 1 and 2, and what it should look like. */
+typedef struct sample {
+    int x, y;
+    uint32_t keys[3];
+    char given, left_out;
+} sample;
+
+/* One for each vertex. */
+static void find_samples(rig *with, sample samples[24])
+{
+    static feature_map rooms, vertices;
+    CHECK_OK(gp_view_look_at(with->view, (gp_vec3){0.5, 0.5, 4}, (gp_vec3){0, 0, 0}, NULL));
+    CHECK_OK(gp_view_update(with->view, 0, &(uint32_t){0}, NULL));
+    map_features(with, 1, &rooms);
+    map_features(with, 2, &vertices);
+    for (int y = 1; y < HEIGHT - 1; y++)
+        for (int x = 1; x < WIDTH - 1; x++)
+            if (is_inside_a_feature(&vertices, x, y))
+                samples[vertices.ids[y][x]] =
+                    (sample){x, y,
+                             .keys = {(uint32_t)rooms.indices[4][y][x], (uint32_t)rooms.ids[y][x],
+                                      (uint32_t)vertices.ids[y][x]}};
+    for (int i = 0; i < 24; i++) REQUIRE(samples[i].x > 0);
+}
+
+/* Drawing takes a program for each way of dividing, so it is not always asked for. */
+static void check_samples(rig *with, const sample samples[24], bool draws)
+{
+    static feature_map map;
+    static uint8_t rgba[HEIGHT][WIDTH][4];
+    static gp_id ids[HEIGHT][WIDTH];
+    map_features(with, 2, &map);
+    if (draws) {
+        CHECK_OK(gp_view_draw_pixels(with->view, **rgba, NULL));
+        CHECK_OK(gp_renderer_read_ids(with->renderer, &with->state->camera, 0, 0, WIDTH, HEIGHT,
+                                      NULL, *ids, NULL));
+    }
+    for (const sample *one = samples; one < samples + 24; one++) {
+        int wanted = one->given == '.' || !one->left_out ? one->given : one->left_out;
+        bool is_solid = wanted != '.' && wanted != ':';
+        CHECK_EQUAL(map.ids[one->y][one->x] >= 0, is_solid);
+        CHECK_EQUAL(rig_node_at(with, (gp_vec2){one->x + 0.5, one->y + 0.5}) == 0, is_solid);
+        if (!draws) continue;
+        const uint8_t *at = rgba[one->y][one->x];
+        CHECK_EQUAL(at[0] + at[1] < 40   ? '.'
+                    : at[1] - at[0] > 90 ? 'g'
+                    : at[0] - at[1] > 90 ? 'r'
+                    : at[1] < 180        ? ':'
+                                         : 0,
+                    wanted);
+        CHECK_EQUAL(ids[one->y][one->x].node == 0, is_solid);
+    }
+}
+
+TEST(the_last_word_holds_among_elements_and_the_ids_of_two_sets)
+{
+    static const gp_presence presences[] = {GP_PRESENCE_HIDDEN, GP_PRESENCE_GHOST,
+                                            GP_PRESENCE_SHOWN};
+    rig with = strip_rig(0);
+    sample samples[24] = {0};
+    find_samples(&with, samples);
+    uint64_t seed = 5;
+    for (int step = 0; step < 200; step++) {
+        test_case("step %d", step);
+        uint32_t choice = (uint32_t)test_random_below(&seed, 3), ways[2];
+        size_t count = 1 + test_random_below(&seed, 2);
+        bool isolates = choice < 2 && !test_random_below(&seed, 5);
+        gp_highlight items[2];
+        for (size_t i = 0; i < count; i++) {
+            ways[i] = (uint32_t)test_random_below(&seed, 3);
+            items[i] = strip_item(ways[i] ? (int32_t)ways[i] : GP_NONE,
+                                  &samples[test_random_below(&seed, 24)].keys[ways[i]]);
+        }
+        CHECK_OK(
+            gp_view_set_visibility(with.view, items, count, presences[choice], isolates, NULL));
+        for (sample *one = samples; one < samples + 24; one++) {
+            if (isolates) one->left_out = ".:"[choice];
+            for (size_t i = 0; i < count; i++)
+                if (one->keys[ways[i]] == *items[i].elements)
+                    one->left_out = 0, one->given = ".:"[isolates ? 2 : choice];
+        }
+        if (step % 3 == 0) {
+            static char text[1 << 14];
+            size_t size = gp_view_save_viewpoint(with.view, GP_NONE, text, sizeof text);
+            CHECK_OK(gp_view_restore_viewpoint(with.view, GP_NONE, text, size, NULL));
+        }
+        check_samples(&with, samples, step > 5 && step < 20);
+        if (step % 20 < 19) continue;
+        CHECK_OK(gp_view_show_all(with.view, NULL));
+        for (sample *one = samples; one < samples + 24; one++) one->given = one->left_out = 0;
+    }
+    rig_destroy(&with);
+}
+
+TEST(two_sets_paint_and_hide_together_and_a_third_is_refused)
+{
+    rig with = strip_rig(0);
+    sample samples[24] = {0};
+    find_samples(&with, samples);
+    const gp_highlight red = strip_item(2, (uint32_t[]){7}), green = strip_item(1, (uint32_t[]){6});
+    const gp_highlight faded[] = {strip_item(1, (uint32_t[]){7}), strip_item(2, (uint32_t[]){2})};
+    const gp_highlight hidden[] = {strip_item(1, (uint32_t[]){261}),
+                                   strip_item(2, (uint32_t[]){0})};
+    const gp_highlight more[] = {strip_item(GP_NONE, (uint32_t[]){1}),
+                                 strip_item(0, (uint32_t[]){0})};
+    CHECK_OK(gp_scene_set_color(with.scene, &red, 1, &(gp_vec3){1, 0, 0}, NULL));
+    CHECK_OK(gp_scene_set_color(with.scene, &green, 1, &(gp_vec3){0, 1, 0}, NULL));
+    CHECK_OK(gp_scene_set_opacity(with.scene, faded, 2, 0.04, NULL));
+    CHECK_OK(gp_scene_set_visibility(with.scene, hidden, 2, GP_PRESENCE_HIDDEN, NULL));
+    gp_error error;
+    CHECK_EQUAL(gp_scene_set_color(with.scene, more, 2, &(gp_vec3){1, 0, 0}, NULL),
+                GP_ERROR_ARGUMENT);
+    CHECK_EQUAL(gp_scene_set_visibility(with.scene, more, 2, GP_PRESENCE_HIDDEN, &error),
+                GP_ERROR_ARGUMENT);
+    CHECK(strstr(error.message, "before using set 0"));
+    for (int i = 0; i < 24; i++) samples[i].given = ".\0:\0\0\0grgggg::::::......"[i];
+    check_samples(&with, samples, true);
+
+    CHECK_OK(gp_scene_set_visibility(with.scene, hidden + 1, 1, GP_PRESENCE_INHERIT, NULL));
+    CHECK_OK(gp_scene_set_visibility(with.scene, hidden, 1, GP_PRESENCE_INHERIT, NULL));
+    CHECK_OK(gp_scene_set_visibility(with.scene, more, 2, GP_PRESENCE_HIDDEN, NULL));
+    rig_destroy(&with);
+}
+
 /* Three cubes along x, where the strip's first three columns are, and one behind the first. With
  * `joined`, each cube's two sides that face along z are in a second primitive. */
 static gp_model *merged_cubes(bool joined)
@@ -325,6 +458,45 @@ TEST(what_is_left_of_a_merged_mesh_keeps_its_caps)
         CHECK_TEXT(cuts(&with), "ccc");
         rig_destroy(&with);
     }
+}
+
+TEST(a_cap_looks_like_its_feature_where_other_triangles_have_several)
+{
+    static test_solid cubes;
+    float ids[3 * 36];
+    for (uint32_t i = 0; i < 3; i++)
+        test_add_box(&cubes, (gp_vec3){i - 1.9, -0.5, -0.4}, (gp_vec3){i - 1.1, 0.8, 0.4});
+    for (uint32_t i = 0; i < 3 * 36; i++) ids[i] = (float)(int)(i < 72 ? i / 36 : 1 + i % 3);
+    test_gltf gltf = {0};
+    test_gltf_floats(&gltf, "VEC3", COUNT_OF(ids), *cubes.positions);
+    test_gltf_floats(&gltf, "SCALAR", COUNT_OF(ids), ids);
+    test_gltf_json(&gltf,
+                   "'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'attributes':{'POSITION':0,"
+                   "'_FEATURE_ID_0':1},'extensions':{'EXT_mesh_features':{'featureIds':[{'"
+                   "attribute':0}]}}}]}]");
+    rig with = rig_of(test_gltf_load(&gltf), 0);
+    const gp_section section = {.planes = {{{0, 0, -1}, 0}}, .plane_count = 1, .cap = true};
+    CHECK_OK(gp_scene_set_section(with.scene, &section, NULL));
+    gp_highlight item = strip_item(0, (uint32_t[]){1});
+    CHECK_OK(gp_scene_set_color(with.scene, &item, 1, &(gp_vec3){0, 1, 0}, NULL));
+    CHECK_TEXT(cuts(&with), "ccc");
+    static uint8_t rgba[HEIGHT][WIDTH][4];
+    CHECK_OK(gp_view_draw_pixels(with.view, **rgba, NULL));
+    for (int i = 0; i < 3; i++) {
+        const uint8_t *at = rgba[(int)column(&with, i).y][(int)column(&with, i).x];
+        CHECK_EQUAL(at[1] - at[0] > 60, i == 1);
+    }
+
+    gp_highlights found = {0};
+    gp_feature_options options = {{.placement = 1}, .ids = (uint32_t[]){0, 1, 3}, .id_count = 3};
+    CHECK_OK(gp_features_find(with.scene, &options, &found, NULL));
+    REQUIRE(found.count == 2);
+    CHECK(found.items[0].has_feature_set && found.items[0].element_count == 2);
+    CHECK(!found.items[1].has_feature_set && found.items[1].element_count == 12);
+    gp_highlights_free(&found);
+    rig_click(&with, column(&with, 0), 0);
+    CHECK_EQUAL(*picture(&with), 'o');
+    rig_destroy(&with);
 }
 
 TEST(a_feature_is_pointed_out_alone_until_its_model_goes)

@@ -43,7 +43,7 @@ const LATER = [
   /^accel\/(?!accel\.)/,
   /^bvh\/(presplit|ordered_node)/,
   /^geometry\/(boundary|solid|topology)/,
-  /^(model\/((surface_)?properties|features|feature_\w+)|scene\/(node_properties|restyle))\./,
+  /^(model\/((surface_)?properties|features|feature_\w+)|scene\/(node_properties|restyle|visibility_edit))\./,
   /^(scene\/(solids|feature_bounds)|render\/(draw\/paint|resources\/feature_ids))\./,
   /^hit\/(cap|hit|intersect|polygon_clip)/,
   /^(json\/(write|dtoa|read|flatten|collate)|model\/(from_arrays|appearance)|render\/passes\/(caps|edges|ground_shadow))/,

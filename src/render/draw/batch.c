@@ -88,7 +88,8 @@ static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
 {
     gpi_program_key *key = &batch->key;
     uint32_t units = device->gl.texture_units - GPI_UNIT_MATERIAL, dropped = 0;
-    units -= (key->slots[GPI_SLOT_FEATURES] != 0) + (key->slots[GPI_SLOT_MORE_FEATURES] != 0);
+    for (uint32_t slot = GPI_SLOT_FEATURES; slot < GPI_SLOT_COUNT; slot++)
+        units -= key->slots[slot] != 0;
     if (key->features & GPI_WITH_ANISOTROPY) varying_for(key, geometry, 0);
     for (uint32_t i = 0; i < (key->pass == GPI_PASS_SHADE ? GPI_SLOT_FEATURES : 1); i++) {
         uint32_t slot = gpi_slots_by_weight[i];
@@ -122,11 +123,11 @@ static gp_status fill_slots(gpi_device *device, gpi_gpu_model *gpu_model,
 gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                               gpi_gpu_model *gpu_model, const gpi_geometry *geometry,
                               const gpi_resolved_material *resolved, uint32_t features,
-                              const gpi_features *const ids[2], uint32_t *batch)
+                              const gpi_features *const ids[GPI_ID_SLOTS], uint32_t *batch)
 {
     gpi_gl *gl = &device->gl;
     uint64_t asked = gpi_hash(gpi_hash((uintptr_t)resolved->material) + features);
-    for (int i = 0; i < 2 && ids[i]; i++) asked = gpi_hash(asked + (uintptr_t)ids[i]);
+    for (int i = 0; i < GPI_ID_SLOTS && ids[i]; i++) asked = gpi_hash(asked + (uintptr_t)ids[i]);
     for (uint32_t set = 0; set < geometry->uv_count; set++)
         if (geometry->uvs[set]) asked = gpi_hash(asked + set);
     if (gpi_index_map_get(&batches->known, asked, batch)) return GP_OK;
@@ -136,7 +137,7 @@ gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                 .pass = (uint8_t)batches->pass},
         .model = gpu_model->model,
         .material = resolved->material_index};
-    for (uint32_t i = 0; i < 2 && ids[i]; i++)
+    for (uint32_t i = 0; i < GPI_ID_SLOTS && ids[i]; i++)
         GPI_TRY(fill_ids(device, gpu_model, geometry, ids[i], GPI_SLOT_FEATURES + i, &made));
     GPI_TRY(fill_slots(device, gpu_model, geometry, resolved, &made));
     uint64_t shared =

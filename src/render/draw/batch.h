@@ -25,10 +25,10 @@ typedef struct gpi_draw_batches {
 } gpi_draw_batches;
 
 /* Finds or adds the batch for a part that looks like this, whose other features are known. `ids`
- * is the set in a texture that its look depends on, or NULL. */
+ * are the sets that its look depends on, and then NULL. */
 gp_status gpi_draw_batch_find(gpi_device *device, gpi_draw_batches *batches,
                               gpi_gpu_model *gpu_model, const gpi_geometry *geometry,
                               const gpi_resolved_material *resolved, uint32_t features,
-                              const gpi_features *const ids[2], uint32_t *batch);
+                              const gpi_features *const ids[GPI_ID_SLOTS], uint32_t *batch);
 
 #endif

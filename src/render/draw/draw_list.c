@@ -221,15 +221,14 @@ static gp_status add_copy(gpi_gl *gl, gpi_draw_list *list, uint32_t item, const 
 }
 
 static gp_status add_colors(gpi_gl *gl, gpi_draw_list *list, gpi_draw_item *item,
-                            const gpi_item_styles *styles)
+                            const gpi_item_styles *styles, const gpi_paint *paint)
 {
-    const gpi_paint *paint = gpi_item_paint(styles, false);
-    item->only_painted = !gpi_item_takes(styles, false, 1);
+    item->only_painted = !gpi_item_takes(styles, 0, 1);
     item->colors.count = (uint32_t)paint->count;
     GPI_TRY(gpi_draw_list_extend(gl, list, item->colors.count, &item->colors.first));
     for (uint32_t i = 0; i < item->colors.count; i++) {
         const gpi_paint_run *run = &paint->runs[i];
-        uint32_t at = gpi_item_takes(styles, false, run->opacity) ? item->at : GPI_NOT_DRAWN;
+        uint32_t at = gpi_item_takes(styles, 0, run->opacity) ? item->at : GPI_NOT_DRAWN;
         if (styles->shades && at == item->at) GPI_TRY(add_copy(gl, list, item->at, run, &at));
         list->texels[item->colors.first + i] =
             (gpi_texel){.words = {run->first, run->last + 1, at}};
@@ -244,11 +243,13 @@ static uint32_t features_of(const gpi_draw_list *list, const gpi_draw_item *item
            (pose->geometry->morph_count ? GPI_WITH_MORPH : 0) |
            (list->filter->plane_count ? GPI_WITH_SECTION : 0) |
            (part_filter->tests_alpha ? GPI_WITH_CUTOUT : 0) |
+           /* The shader then needs the number of its element. */
+           (item->visibility && item->visibility->count > 1 ? GPI_WITH_CORNER_IDS : 0) |
            (item->order == GPI_BLENDED ? GPI_WITH_SIDES : 0);
 }
 
 static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement *placement,
-                          const gpi_part *part, gpi_share share)
+                          const gpi_part *part, uint32_t share)
 {
     gpi_gl *gl = &device->gl;
     const gpi_hit_filter *filter = list->filter;
@@ -279,7 +280,7 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
     if (!item.fills && item.solid == GPI_SOLID_ALONE) item.solid = GPI_SOLID_NONE;
     uint32_t drawn =
         ~(1U << GP_PRESENCE_HIDDEN | (list->pass == GPI_PASS_MASK ? 0 : 1U << GP_PRESENCE_GHOST));
-    item.visibility = resolved->elements;
+    item.visibility = resolved->divisions;
     item.overridden = (uint8_t)resolved->overridden;
     item.presences =
         (uint8_t)(is_ids || resolved->presence == GP_PRESENCE_GHOST ? 1U << resolved->presence
@@ -306,7 +307,7 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
                               .shades = list->pass == GPI_PASS_SHADE,
                               .share = share,
                               .least_opacity = is_ids ? (float)filter->blend_threshold : FLT_MIN};
-    const gpi_features *ids[2] = {NULL, NULL};
+    const gpi_features *ids[GPI_ID_SLOTS] = {NULL};
     if (list->only || item.visibility || placement->paints.count) gpi_item_id_sets(&styles, ids);
     GPI_TRY(gpi_draw_batch_find(device, &list->batches, gpu_model, geometry, &part_filter->resolved,
                                 features_of(list, &item, &posed.pose, part_filter), ids,
@@ -314,7 +315,8 @@ static gp_status add_item(gpi_device *device, gpi_draw_list *list, gpi_placement
     GPI_TRY(write_item(gl, list, &posed, part_filter, &item));
     if (list->batches.for_edges) write_surface(list, &item);
     if (ids[0]) GPI_TRY(add_id_lists(gl, list, &item, &styles));
-    if (gpi_item_paint(&styles, false)) GPI_TRY(add_colors(gl, list, &item, &styles));
+    const gpi_paint *paint = gpi_item_paint(&styles, 0);
+    if (paint && !paint->set) GPI_TRY(add_colors(gl, list, &item, &styles, paint));
     if (!GPI_RESERVE(gl->memory, list->items, list->item_count + 1))
         return gpi_fail_memory(gl->error);
     item.ranges.first = list->range_count;
@@ -333,10 +335,10 @@ gp_status gpi_draw_list_add(gpi_device *device, gpi_draw_list *list, gpi_placeme
     if (item->visibility && gpi_visibility_presences(placement, part, item->overridden) &
                                 ~item->presences & 1U << GP_PRESENCE_GHOST)
         GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_GHOSTS));
-    if (gpi_fading_of(part, false))
-        GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_FADED_ELEMENTS));
-    if (gpi_fading_of(part, true))
-        GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_FADED_IDS));
+    const gpi_paints *paints = gpi_paints_of(part);
+    for (uint32_t i = 0; paints && i < paints->count; i++)
+        if (paints->items[i].fades)
+            GPI_TRY(add_item(device, list, placement, part, GPI_SHARE_FADED + i));
     return GP_OK;
 }
 

@@ -37,8 +37,8 @@ typedef struct gpi_draw_item {
     gpi_range ranges;   /* of the list's; none means every element */
     gpi_range close;    /* of the list's ranges: those that may tie with another surface */
     /* Where the part's elements differ in presence, the item is those that have one of these. */
-    const gpi_element_visibility *visibility;
-    uint8_t presences, overridden; /* a sum of 1 << gp_presence; see gpi_element_presence */
+    const gpi_divisions *visibility;
+    uint8_t presences, overridden; /* a sum of 1 << gp_presence; see gpi_visibility_apply */
     /* Of the table: for each run of painted elements its first, the one after its last, and the
      * copy of the item that it is drawn as, or GPI_NOT_DRAWN. */
     gpi_range colors;

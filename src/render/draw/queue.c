@@ -176,13 +176,15 @@ static gp_status add_range(gpi_gl *gl, gpi_queue *queue, const gpi_draw_item *it
                            uint32_t flags, uint64_t key)
 {
     const gpi_cap_gaps *gaps = queue->ordering == GPI_AS_SOLID ? gpi_part_gaps(item->part) : NULL;
-    const gpi_element_visibility *split = item->visibility;
-    if (!gaps && (!split || split->set)) return add_colored(gl, queue, item, range, flags, key);
+    const gpi_division *split = gpi_division_by(item->visibility, NULL);
+    if (!gaps && (!split || split->orders)) return add_colored(gl, queue, item, range, flags, key);
     for (uint32_t at = range.first, end = at + range.count, stop = 0; at < end; at = stop) {
         stop = gaps ? end_of_run((const uint8_t *)gaps->flags, gaps->count, at, end)
                     : end_of_run(split->bytes, split->count, at, end);
         if (gaps ? !gpi_is_gap(gaps, at)
-                 : item->presences >> gpi_element_presence(split, at, item->overridden) & 1)
+                 : item->presences >>
+                           gpi_visibility_apply((uint8_t)gpi_word_at(split, at), item->overridden) &
+                       1)
             GPI_TRY(add_colored(gl, queue, item, (gpi_range){at, stop - at}, flags, key));
     }
     return GP_OK;
@@ -298,6 +300,13 @@ static gpi_program_key key_for(const gpi_device *device, const gpi_draw_batch *b
     if (!(key.slots[GPI_SLOT_ALPHA] | key.slots[GPI_SLOT_FEATURES]) ||
         !(instead->features & GPI_WITH_TIES))
         key = *instead;
+    /* A cap takes the colour of its element's id. */
+    if (instead->pass == GPI_PASS_SHADE && instead->features & GPI_WITH_CAP &&
+        batch->key.features & GPI_WITH_CORNER_IDS) {
+        kept |= GPI_WITH_CORNER_IDS;
+        for (uint32_t slot = GPI_SLOT_FEATURES; slot < GPI_SLOT_COUNT; slot++)
+            if (batch->key.slots[slot]) key.slots[slot] = GPI_SLOT_USED | GPI_SLOT_VARYING;
+    }
     key.features = instead->features | (batch->key.features & kept);
     return key;
 }

@@ -28,7 +28,9 @@ static const struct {
     {"ANISOTROPY", GPI_WITH_ANISOTROPY, false},
     {"ALPHA", GPI_WITH_CUTOUT, false},
     {"FEATURES", 0, false},
-    {"MORE_FEATURES", 0, false},
+    {"FEATURES1", 0, false},
+    {"FEATURES2", 0, false},
+    {"FEATURES3", 0, false},
 };
 
 /* clang-format off */

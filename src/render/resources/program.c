@@ -112,8 +112,7 @@ static void define_slot(shader_text *source, uint32_t slot, uint32_t use)
     if (use & GPI_SLOT_TRANSFORMED) add(source, "transform_uv(%uu,", gpi_transform_offset(slot));
     const char *pair = varying % 2 ? "zw" : "xy";
     if (varying == GPI_SLOT_VARYING) add(source, "vec2(0.0)");
-    else if (slot >= GPI_SLOT_FEATURES) add(source, "v_id_uv.%s", pair);
-    else add(source, "v_uv[%u].%s", varying / 2, pair);
+    else add(source, "v_%suv[%u].%s", slot >= GPI_SLOT_FEATURES ? "id_" : "", varying / 2, pair);
     add(source, use & GPI_SLOT_TRANSFORMED ? ")\n" : "\n");
 }
 
@@ -124,7 +123,10 @@ static void join_source(const gpi_program_key *key, bool desktop, uint32_t row, 
     add(source, "#version %s\n#define ROW %uu\n#define VARYING %s\n#define UV_COUNT %u\n",
         desktop ? "330 core" : "300 es", row, fragment ? "in" : "out", key->uv_count);
     if (fragment) add(source, "#define FRAGMENT\n");
-    if (key->slots[GPI_SLOT_FEATURES] && key->uv_count) add(source, "#define ID_UV\n");
+    /* Ids take the first varyings, and need a second pair only from their third slot on. */
+    if (key->slots[GPI_SLOT_FEATURES] && key->uv_count)
+        add(source, "#define ID_UV %d\n",
+            key->slots[GPI_SLOT_FEATURES + 2] && key->uv_count > 2 ? 2 : 1);
     if (key->pass == GPI_PASS_IDS) add(source, "#define IDS\n");
     for (uint32_t bit = 0; bit < GPI_FEATURE_COUNT; bit++)
         if (key->features >> bit & 1) add(source, "#define %s\n", feature_names[bit]);

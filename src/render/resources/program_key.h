@@ -45,8 +45,8 @@ enum {
     /* The base colour's alpha alone, which decides coverage. */
     GPI_SLOT_ALPHA = GP_TEXTURE_SLOT_COUNT,
     GPI_SLOT_FEATURES, /* feature ids, which are no part of a material */
-    GPI_SLOT_MORE_FEATURES,
-    GPI_SLOT_COUNT,
+    GPI_ID_SLOTS = 4,
+    GPI_SLOT_COUNT = GPI_SLOT_FEATURES + GPI_ID_SLOTS,
     GPI_MOST_UV_SETS = 12 /* in one material: what the fewest varyings leave room for */
 };
 
@@ -62,7 +62,7 @@ typedef struct gpi_program_key {
     uint32_t features;
     uint16_t uv_sets[GPI_MOST_UV_SETS];
     uint8_t slots[GPI_SLOT_COUNT];
-    uint8_t uv_count, pass, unused[2];
+    uint8_t uv_count, pass;
 } gpi_program_key;
 
 #endif

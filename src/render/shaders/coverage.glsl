@@ -82,7 +82,10 @@ bool is_covered() {
     covered = covered && (u_point_radius < 0.72 || length(gl_PointCoord - 0.5) <= 0.5);
 #endif
 #ifdef FEATURES_UV
-    covered = covered && feature_style().a > 0.0;
+    find_style();
+#ifndef CAP
+    covered = covered && style.a > 0.0;
+#endif
 #endif
 #ifdef CUTOUT
     float alpha = v_base_color.a;

@@ -77,9 +77,9 @@ vec4 shade() {
 }
 
 void main() {
+    bool covered = is_covered();
     vec4 base = v_base_color;
 #ifdef FEATURES_UV
-    vec4 style = feature_style();
     if (style.r >= 0.0) base.rgb = style.rgb;
 #endif
     base *= BASE_COLOR_TEXEL;
@@ -87,7 +87,6 @@ void main() {
     base *= v_color;
 #endif
     surface.view = u_orthographic ? -u_forward : -unit(v_position);
-    bool covered = is_covered();
 #if defined(CAP)
     float entry;
     vec3 normal;

@@ -22,8 +22,8 @@ flat VARYING vec3 v_look; // opacity, the least alpha that counts, and the part'
 flat VARYING uvec4 v_ids; // material, part, element, placement
 flat VARYING uint v_flags; // below its item
 #ifdef ID_UV
-// The first pair, which feature ids read. Beyond a triangle's edge it would name another feature.
-centroid VARYING vec4 v_id_uv;
+// The first pairs, which feature ids read. Beyond a triangle's edge it would name another feature.
+centroid VARYING vec4 v_id_uv[ID_UV];
 #endif
 #ifdef CORNER_IDS
 VARYING vec3 v_weights; // of the element's vertices

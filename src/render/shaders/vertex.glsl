@@ -148,6 +148,6 @@ void main() {
     for (int i = 0; i < UV_COUNT; i += 2) v_uv[i / 2] = vec4(v.uv[i], v.uv[min(i + 1, UV_COUNT - 1)]);
 #endif
 #ifdef ID_UV
-    v_id_uv = v_uv[0];
+    for (int i = 0; i < ID_UV; i++) v_id_uv[i] = v_uv[i];
 #endif
 }

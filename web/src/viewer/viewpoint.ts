@@ -56,6 +56,12 @@ export interface Viewpoint {
   shown?: ViewpointItem[];
   passive?: ViewpointItem[];
   blocking?: ViewpointItem[];
+  /** For primitives that are divided in several ways. They take effect last, in their order. */
+  steps?: (ViewpointItem & {
+    as?: 'hidden' | 'ghosted' | 'shown' | 'passive' | 'blocking';
+    /** By the isolation. */
+    leftOut?: boolean;
+  })[];
   selected?: ViewpointItem[];
   measurements?: ViewpointMeasurement[];
 }
