@@ -167,6 +167,25 @@ static void show_element_count(const gp_view_state *state)
                      counts[ids] > 1 ? "s" : "");
 }
 
+static bool is_same_node(const gp_target *a, const gp_target *b)
+{
+    return a->has_node && b->has_node && a->placement == b->placement && a->node == b->node;
+}
+
+/* A node is listed once, however many of its instances or faces are selected. */
+static void show_members(viewer *app)
+{
+    const gp_highlight *items = app->state->selection;
+    size_t count = 0;
+    for (size_t i = 0; i < app->state->selection_count; i++)
+        if (!(i && is_same_node(&items[i - 1].target, &items[i].target)) && count++ < MOST_LISTED)
+            ui_text(UI_PLAIN, label_of(app, &items[i].target));
+    if (count <= MOST_LISTED) return;
+    app_text *rest = viewer_text(app);
+    app_say(rest, "and %zu more", count - MOST_LISTED);
+    ui_text(UI_DIM, rest->data);
+}
+
 static void show_selection(viewer *app)
 {
     static const char *const actions[][3] = {
@@ -210,10 +229,7 @@ static void show_selection(viewer *app)
     } else if (is_one && first->has_material) {
         show_material(app, app->open->stage.models[first->placement], first->material);
     } else if (count > 1) {
-        for (size_t i = 0; i < count && i < MOST_LISTED; i++)
-            ui_text(UI_PLAIN, label_of(app, &state->selection[i].target));
-        snprintf(title, sizeof title, "and %zu more", count - MOST_LISTED);
-        if (count > MOST_LISTED) ui_text(UI_DIM, title);
+        show_members(app);
     }
     if (pressed) viewer_press(app, pressed);
 }

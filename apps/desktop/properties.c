@@ -62,6 +62,16 @@ static void show_json(viewer *app, const char *json, size_t size)
     gp_property_list_free(&list);
 }
 
+/* It frees the JSON. */
+static void show_any(viewer *app, const char *heading, char *json, size_t size)
+{
+    if (size && strcmp(json, "{}") != 0) {
+        ui_heading(heading);
+        show_json(app, json, size);
+    }
+    free(json);
+}
+
 static void show_row(viewer *app, gp_placement placement, int32_t table, uint32_t row)
 {
     char *json = app_resize(NULL, LONGEST_JSON, 1);
@@ -93,21 +103,8 @@ void show_features(viewer *app, const gp_hit *hit)
         show_row(app, hit->placement, features[i].table, features[i].id);
     }
     char *json = app_resize(NULL, LONGEST_JSON, 1);
-    size_t size = gp_hit_surface_properties(stage->scene, hit, json, LONGEST_JSON);
-    if (size) {
-        ui_heading("At this point");
-        show_json(app, json, size);
-    }
-    free(json);
-}
-
-static void show_any(viewer *app, const char *heading, char *json, size_t size)
-{
-    if (size && strcmp(json, "{}") != 0) {
-        ui_heading(heading);
-        show_json(app, json, size);
-    }
-    free(json);
+    show_any(app, "At this point", json,
+             gp_hit_surface_properties(stage->scene, hit, json, LONGEST_JSON));
 }
 
 void show_node_properties(viewer *app, gp_placement placement, int32_t node)

@@ -126,10 +126,13 @@ gp_target tree_target(const tree *nodes, uint32_t entry, bool subtree)
 static void match_properties(tree *nodes)
 {
     gp_catalog *catalog = legend_catalog(nodes->properties);
-    size_t count = catalog ? gp_catalog_search(catalog, nodes->search, NULL, 0) : 0;
-    nodes->holders = app_resize(nodes->holders, count + 1, sizeof *nodes->holders);
-    nodes->holder_count =
-        count ? gp_catalog_search(catalog, nodes->search, nodes->holders, count) : 0;
+    size_t room = nodes->holder_room;
+    size_t count = catalog ? gp_catalog_search(catalog, nodes->search, nodes->holders, room) : 0;
+    if (count > room) {
+        nodes->holders = app_resize(nodes->holders, count, sizeof *nodes->holders);
+        nodes->holder_room = gp_catalog_search(catalog, nodes->search, nodes->holders, count);
+    }
+    nodes->holder_count = count;
     for (size_t i = 0; i < count; i++) {
         const gp_holder *holder = gp_catalog_holder(catalog, nodes->holders[i]);
         if (holder->node == GP_NONE) nodes->match_count++;

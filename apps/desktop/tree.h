@@ -25,7 +25,7 @@ typedef struct tree {
     uint32_t *rows;      /* the entries that are listed */
     uint32_t row_count, match_count;
     uint32_t *holders; /* of the properties that match: nodes, and what has no row */
-    size_t holder_count;
+    size_t holder_count, holder_room;
     uint64_t selected_parts; /* nodes with a mesh, or their instances */
     char search[128];
     ptrdiff_t reveal; /* a row to scroll to, or -1 */

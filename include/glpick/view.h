@@ -316,7 +316,7 @@ GP_API uint32_t gp_view_get_item_presences(gp_view *view, const gp_highlight *it
 
 /* Lists what the view has given a presence, or for GP_PRESENCE_INHERIT what the isolation kept.
  * Fills up to `capacity` items, and returns how many there are. Their elements hold until the next
- * call. */
+ * call. Of a set of features it lists only ids that were named; a viewpoint has the rest too. */
 GP_API size_t gp_view_list_visibility(gp_view *view, gp_presence presence, gp_highlight *items,
                                       size_t capacity);
 

@@ -29,15 +29,19 @@ static inline uint32_t take(const char **text)
 
 bool gpi_text_holds(const char *text, const char *part, size_t size)
 {
-    for (;; take(&text)) {
+    if (!size) return true;
+    const char *end = part + size;
+    for (uint32_t first = take(&part); *text;) {
+        if (take(&text) != first) continue;
         const char *left = text, *right = part;
         bool same = true;
-        while (same && right < part + size) {
+        while (same && right < end) {
             if (!*left) return false;
             same = take(&left) == take(&right);
         }
         if (same) return true;
     }
+    return false;
 }
 
 static bool is_digit(char character)
