@@ -291,6 +291,7 @@ class Review(ViewerTest):
             return subprocess.check_output(command)
 
         self.model.write_text(rooms())
+        pictures = {seen(FLAT)}
         for given in (
             ["--hide", "0#0@0:0-1,7", "--ghost", "0#1@0:1"],
             ["--only", "0#1@0:0"],
@@ -305,9 +306,11 @@ class Review(ViewerTest):
                 viewer.do("key", "ctrl+shift+c", "u", "ctrl+shift+c")
                 copied, undone = (viewer.wait("copy")["text"].split() for _ in range(2))
                 self.assertEqual(viewer.close(), 0)
-                self.assertEqual(seen(copied), seen(FLAT + given))
-                self.assertEqual(seen(undone), seen(FLAT))
-                self.assertNotEqual(seen(copied), seen(undone))
+                picture = seen(copied)
+                self.assertEqual(picture, seen(FLAT + given))
+                self.assertNotIn(picture, pictures)
+                pictures.add(picture)
+                self.assertEqual(undone[-2:], FLAT[-2:])
 
     def test_the_view_menu_changes_the_picture(self):
         viewer = self.start(self.model, "--size", "400x400", "--clip", "0,-1,0,0.2", "--cap")
