@@ -54,7 +54,7 @@ static const char *cause_in_options(invocation *run, const gp_pick_options *pick
     other.back_faces = true;
     if (sees(run, camera, &other))
         return "every face in view points away from the camera, which may be inside or behind the "
-               "model; --back-faces puts the backs in a map";
+               "model; --double-sided shows the backs";
     other.include_hidden = true;
     if (sees(run, camera, &other))
         return "the file marks all that is in view invisible; --hidden includes it";

@@ -27,7 +27,7 @@ static const command_help helps[] = {
      "Draws a PNG, with no window. Frames are numbered: out.png gives out-000000.png,\n"
      "out%04d.png gives out0000.png, and a folder gives DIR/000000.png.\n",
      "  glpick render model.glb -o out.png --highlight wheel --background '#ffffff'\n"
-     "  glpick render house.glb -o plan.png --from 0,1,0 --clip 0,-1,0,1.2 --cap\n"
+     "  glpick render house.glb -o plan.png --from 0,1,0 --clip 0,-1,0,1.2 --edges\n"
      "  glpick render model.glb -o frames --animation Walk --times 0:2 --fps 25\n"
      "  glpick render table.glb cup.glb --place 0,0.75,0 -o spin.png --turntable 36\n"},
     {APP_SELECT, "select", "FILE... --rect X0,Y0,X1,Y1", "list what a rectangle or lasso holds",

@@ -145,6 +145,7 @@ const app_option app_options[] = {
     HEADING("What is hit"),
     {"clip", "A,B,C,D", ANY, &clip, AT(section), "keep Ax + By + Cz + D >= 0; up to six planes", NULL},
     {"cap", NULL, ANY, &flag, AT(section.cap), "fill the opaque solids that --clip cuts", NULL},
+    {"double-sided", NULL, DRAWN, &flag, AT(double_sided), "draw and hit both sides of every material", NULL},
     {"hidden", NULL, ANY, &flag, AT(pick.include_hidden), "include the nodes that the file marks invisible", NULL},
     {"hover", NULL, DRAWN, &flag, AT(hover), "heed hoverability in place of selectability", NULL},
     {"through-glass", NULL, DRAWN, &flag, AT(pick.through_glass), "let the ray through transmissive materials", NULL},

@@ -98,6 +98,7 @@ typedef struct app_settings {
     app_edit *edits;
     size_t edit_count;
     gp_section section;
+    bool double_sided;
     const char *properties, *viewpoint;
     uint32_t feature_set;
 

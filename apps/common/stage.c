@@ -363,6 +363,7 @@ static bool apply_edits(app_stage *stage, app_error *error)
     fine = fine && hide_as_elements(stage, error);
     for (size_t i = 0; fine && i < stage->divided.count; i++)
         fine = restyle(stage->scene, &stage->divided.items[i], stage->divided_changes[i], error);
+    gp_scene_set_double_sided(stage->scene, settings->double_sided, NULL);
     gp_error cause;
     if (fine && settings->section.plane_count &&
         gp_scene_set_section(stage->scene, &settings->section, &cause))

@@ -116,6 +116,12 @@ static void show_view_menu(viewer *app)
         settings.no_caps = !settings.no_caps;
         changed = true;
     }
+    gp_scene *scene = app->open->stage.scene;
+    bool double_sided = gp_scene_get_double_sided(scene);
+    if (ui_menu_item(16, "Double-sided", NULL, double_sided)) {
+        gp_scene_set_double_sided(scene, !double_sided, NULL);
+        changed = true;
+    }
     if (changed) viewer_change(app, &settings);
     if (ui_menu_item(7, "Hide the panels", "Tab", false)) viewer_toggle_panels(app);
     ui_rule();

@@ -63,6 +63,7 @@ void describe_view(app_text *text, const viewer *app)
         add_option(text, "clip",
                    (double[]){plane->normal.x, plane->normal.y, plane->normal.z, plane->offset}, 4);
     if (section.plane_count && section.cap) app_say(text, " --cap");
+    if (gp_scene_get_double_sided(scene)) app_say(text, " --double-sided");
     const gp_draw_options *draw = &app->state->settings.draw;
     if (draw->edges) app_say(text, " --edges");
     if (draw->cut_outlines) app_say(text, " --cut-outlines");

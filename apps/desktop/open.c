@@ -94,6 +94,9 @@ void viewer_adopt(viewer *app, document *opened)
     gp_error misfit = {0};
     const char *loss = NULL;
     if (app->open) keep_settings(&app->state->settings, !app->open->stage.count, opened);
+    if (app->open && app->open->stage.count)
+        gp_scene_set_double_sided(opened->stage.scene,
+                                  gp_scene_get_double_sided(app->open->stage.scene), NULL);
     if (app->open && opened->is_reload) {
         loss = keep_viewpoint(app, opened, &misfit);
         keep_panels(app->open, opened);

@@ -83,6 +83,11 @@ GP_API gp_status gp_scene_get_override(const gp_scene *scene, const gp_target *t
 /* Clears all of a placement's overrides; with GP_NONE, the whole scene's. */
 GP_API gp_status gp_scene_clear_overrides(gp_scene *scene, gp_placement placement, gp_error *error);
 
+/* Takes every material as double-sided, in pictures and picks. It mends the holes in exports whose
+ * triangles are wound both ways. */
+GP_API gp_status gp_scene_set_double_sided(gp_scene *scene, bool double_sided, gp_error *error);
+GP_API bool gp_scene_get_double_sided(const gp_scene *scene);
+
 #define GP_SECTION_PLANES 6
 
 /* Keeps what lies on the positive side of every plane, in world space. */

@@ -212,10 +212,26 @@ void gpi_resolve_material(gpi_placement *placement, const gpi_part *part,
     const gpi_paints *paints = gpi_paints_of(part);
     look->fades = paints && paints->fades;
     /* KHR_materials_volume: `doubleSided` has no effect on the boundary of a volume. */
-    bool both = look->material->double_sided && !(look->material->thickness > 0);
+    bool both = (look->material->double_sided || placement->scene->double_sided) &&
+                !(look->material->thickness > 0);
     look->sides = both ? GP_SIDES_BOTH : GP_SIDES_FRONT;
     if (placement->attachment && placement->attachment->sides)
         look->sides = (gp_sides)placement->attachment->sides;
+}
+
+gp_status gp_scene_set_double_sided(gp_scene *scene, bool double_sided, gp_error *error)
+{
+    if (!scene) return GPI_FAIL_ARGUMENT(error, "no scene was given");
+    if (double_sided == scene->double_sided) return GP_OK;
+    scene->double_sided = double_sided;
+    for (uint32_t i = 0; i < scene->slot_count; i++)
+        if (scene->placements[i]) gpi_placement_restyle(scene, scene->placements[i]);
+    return GP_OK;
+}
+
+bool gp_scene_get_double_sided(const gp_scene *scene)
+{
+    return scene->double_sided;
 }
 
 gp_status gp_scene_set_variant(gp_scene *scene, gp_placement placement, int32_t variant,

@@ -194,6 +194,7 @@ gp_status gpi_placement_create(gp_scene *scene, gp_model *model, int32_t file_sc
         .first_part = (void *)(block + first_part),
         .animation = GP_NONE,
         .variant = GP_NONE,
+        .scene = scene,
         .shared = shared,
         .nodes = (void *)(block + nodes),
         .flags = GPI_ALL_FLAGS,

@@ -115,6 +115,7 @@ struct gpi_placement {
     int32_t variant;
 
     /* The rest is private to src/scene. */
+    const gp_scene *scene;
     gpi_model_state *shared;
     gpi_node_state *nodes;
     uint64_t world_epochs[2];            /* the oldest stamp that holds, by a node's `moves` */
@@ -153,6 +154,7 @@ struct gp_scene {
     gp_section section; /* with unit normals */
 
     /* The rest is private to src/scene. */
+    bool double_sided;
     gp_placement *ids; /* in step with `placements` */
     gp_placement next_id;
     uint32_t removed_count;

@@ -281,6 +281,7 @@ class Views(Case):
         ]
         self.assertIn("points away", self.glpick(*line, "--eye", "0,0,5").stderr)
         self.assertEqual(self.glpick(*line, "--eye", "0,0,-5").stderr, "")
+        self.assertEqual(self.glpick(*line, "--eye", "0,0,5", "--double-sided").stderr, "")
 
 
 class ManyParts(Case):

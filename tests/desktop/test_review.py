@@ -316,16 +316,18 @@ class Review(ViewerTest):
         viewer = self.start(self.model, "--size", "400x400", "--clip", "0,-1,0,0.2", "--cap")
         viewer.settle(seconds=0.1)
         pictures = [viewer.pixels(0, 0, 400, 400)]
-        for row in range(4):
+        for row in range(5):
             viewer.click(640, -22)
             viewer.click(540, 190 + 23 * row)
             viewer.wait("settings")
             viewer.settle(seconds=0.1)
             pictures.append(viewer.pixels(0, 0, 400, 400))
-        self.assertEqual(len(set(pictures)), 5)
+        self.assertEqual(len(set(pictures)), 6)
         viewer.do("key", "ctrl+shift+c")
         self.assertTrue(
-            viewer.wait("copy")["text"].endswith(",0.2 --edges --cut-outlines --ground-shadow")
+            viewer.wait("copy")["text"].endswith(
+                ",0.2 --double-sided --edges --cut-outlines --ground-shadow"
+            )
         )
 
 

@@ -78,6 +78,38 @@ TEST(a_see_through_solid_has_no_cap_in_the_picture_the_picks_and_the_map)
     }
 }
 
+TEST(a_double_sided_scene_shows_the_backs_to_the_picture_the_picks_and_the_map)
+{
+    gp_material red = unlit(1, 0, 0, 1);
+    gp_mat4 place = test_placed(0, 0, 0, 1.5);
+    rig *with = rig_of_cubes(&red, &place, 1);
+    cut(with, (gp_plane){{0, 0, -1}, 1}, false);
+    gp_picker *picker = gp_picker_create(with->scene, NULL, NULL);
+    CHECK_OK(gp_picker_prepare(picker, GP_TIER_FLAT, NULL));
+    for (int turn = 0; turn < 3; turn++) {
+        test_case("turn %d", turn);
+        bool both = turn == 1;
+        CHECK_OK(gp_scene_set_double_sided(with->scene, both, NULL));
+        CHECK_EQUAL(gp_scene_get_double_sided(with->scene), both);
+        rig_draw(with);
+        CHECK_COLOR(rig_at(with, 0.1, 0.2), 255, both ? 0 : 255, both ? 0 : 255, 255);
+
+        gp_vec2 pixel = rig_pixel(0.1, 0.2);
+        gp_hit hits[3] = {rig_pick(with, 0.1, 0.2)};
+        CHECK_OK(gp_pick(picker, &with->camera, pixel, NULL, &hits[1], NULL));
+        CHECK_OK(gp_pick_ray(picker, (gp_ray){{0.1, 0.2, 0}, {0, 0, -1}}, NULL, &hits[2], NULL));
+        for (int i = 0; i < 3; i++) {
+            CHECK_EQUAL(hits[i].node, both ? 0 : GP_NONE);
+            CHECK_EQUAL(hits[i].back_face, both);
+        }
+        static int32_t nodes[SIDE][SIDE];
+        CHECK_OK(gp_map(picker, &with->camera, NULL, &(gp_map_layers){.node = nodes[0]}, NULL));
+        CHECK_EQUAL(nodes[(int)pixel.y][(int)pixel.x], both ? 0 : GP_NONE);
+    }
+    gp_picker_destroy(picker);
+    rig_destroy(with);
+}
+
 TEST(a_cut_without_caps_is_antialiased)
 {
     gp_material black = unlit(0, 0, 0, 1);

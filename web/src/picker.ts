@@ -162,6 +162,16 @@ export class Picker {
     this.onEdit?.();
   }
 
+  /** Every material is taken as double-sided, for exports that are wound both ways. */
+  get doubleSided(): boolean {
+    return c.sceneGetDoubleSided(this.instance, this.scene);
+  }
+
+  set doubleSided(doubleSided: boolean) {
+    c.sceneSetDoubleSided(this.instance, this.scene, doubleSided);
+    this.onEdit?.();
+  }
+
   /** Of all that is drawn, in world space; null when that is nothing. */
   bounds(): c.Box | null {
     return orEmpty(c.sceneBounds(this.instance, this.scene, -1, null));

@@ -80,6 +80,8 @@ export interface Properties extends ViewProperties, DrawProperties {
   keys: string | null;
   /** The wheel and one finger always move the model, and never the page. */
   captureScroll: boolean;
+  /** Every material is drawn and picked as double-sided. */
+  doubleSided: boolean;
   /** The seconds that `home`, `frame`, `lookAt` and a new `camera` take. */
   ease: number;
   /** What the picture shows, for those who cannot see it. */
@@ -157,6 +159,7 @@ export const DEFAULTS: Properties = {
   loading: 'eager',
   keys: null,
   captureScroll: false,
+  doubleSided: false,
   ease: 0,
   alt: null,
   animation: null,

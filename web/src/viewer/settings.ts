@@ -33,6 +33,7 @@ export function applySetting(stage: Stage, values: Values, name: keyof Values): 
     stage.change({ keepTool: ![...'vblmnx'].some((key) => allowsKey(values.keys, key)) });
   if (name === 'ease')
     stage.change({ ease: matchMedia('(prefers-reduced-motion)').matches ? 0 : values.ease });
+  if (name === 'doubleSided') stage.picker.doubleSided = values.doubleSided;
   if (name === 'limits') stage.call(v.viewSetLimits, values.limits);
   if (name === 'pickOptions')
     stage.change({ pick: { ...NO_PICK_OPTIONS, ...values[name], filter: undefined } });

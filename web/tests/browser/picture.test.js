@@ -37,6 +37,23 @@ test('edges, cut outlines and the ground shadow follow their attributes', async 
   assert.ok((await green(-0.4, 0)) < ground - 20);
 });
 
+test('double-sided shows and picks the inside of an open cut', async (t) => {
+  const { page, at } = await openViewer(t, { 'no-caps': '' });
+  const seen = async () => {
+    await frames(page);
+    const hit = await page.evaluate((spot) => viewer.pick(...spot), at(-1, 0));
+    return [hit.backFace, String(await colorAt(page, ...at(-1, 0)))];
+  };
+  await page.evaluate(() => void (viewer.section = { normal: [0, 0, -1], point: [0, 0, 0.2] }));
+  const before = await seen();
+  await page.evaluate(() => viewer.setAttribute('double-sided', ''));
+  const after = await seen();
+  assert.deepEqual([before[0], after[0]], [false, true]);
+  assert.notEqual(after[1], before[1]);
+  await page.evaluate(() => viewer.removeAttribute('double-sided'));
+  assert.deepEqual(await seen(), before);
+});
+
 test('a cap within a hundred shells is drawn and picked', async (t) => {
   const { page } = await openViewer(t, {}, { lazy: true });
   const [alpha, kind] = await page.evaluate(async () => {
