@@ -107,8 +107,11 @@ void viewer_copy_view(viewer *app)
 {
     viewer_end_camera_move(app);
     app_text *text = viewer_text(app);
-    describe_view(text, app);
+    bool is_exact = describe_view(text, app);
     copy(app, text->data, "the view as command-line options");
+    if (!is_exact)
+        viewer_warn(app, "The copied options may differ where faces and features overlap. A "
+                         "viewpoint (Ctrl+S) is exact.");
 }
 
 void viewer_step_time(viewer *app, double seconds)

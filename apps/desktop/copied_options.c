@@ -35,7 +35,7 @@ static void describe_camera(app_text *text, const viewer *app)
     if (camera->far_plane != 0) add_option(text, "far", &camera->far_plane, 1);
 }
 
-void describe_view(app_text *text, const viewer *app)
+bool describe_view(app_text *text, const viewer *app)
 {
     const document *opened = app->open;
     const gp_scene *scene = opened->stage.scene;
@@ -68,5 +68,5 @@ void describe_view(app_text *text, const viewer *app)
     if (draw->edges) app_say(text, " --edges");
     if (draw->cut_outlines) app_say(text, " --cut-outlines");
     if (draw->ground_shadow) app_say(text, " --ground-shadow");
-    describe_presences(text, app);
+    return describe_presences(text, app);
 }

@@ -4,6 +4,7 @@
 
 #include "viewer.h"
 
-void describe_view(app_text *text, const viewer *app);
+/* False where they may not say exactly what is hidden. */
+bool describe_view(app_text *text, const viewer *app);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "viewer.h"
 
-void describe_presences(app_text *text, const viewer *app);
+/* False where they may not say it exactly. */
+bool describe_presences(app_text *text, const viewer *app);
 
 #endif

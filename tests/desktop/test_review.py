@@ -295,7 +295,7 @@ class Review(ViewerTest):
         for given in (
             ["--hide", "0#0@0:0-1,7", "--ghost", "0#1@0:1"],
             ["--only", "0#1@0:0"],
-            ["--hide", "0#0@0:set0:4,7"],
+            ["--hide", "0#0@0:set0:4,7", "--hide", "0#0@0:0"],
             ["--only", "0#0@0:set0:5"],
             ["--only", "0#0@0:set0:5", "--ghost", "0#0@0:set0:6"],
         ):
@@ -311,6 +311,14 @@ class Review(ViewerTest):
                 self.assertNotIn(picture, pictures)
                 pictures.add(picture)
                 self.assertEqual(undone[-2:], FLAT[-2:])
+
+    def test_overlapping_faces_and_features_keep_their_order_and_are_not_copied_silently(self):
+        self.model.write_text(rooms())
+        viewer = self.start(self.model, *FLAT, "--ghost", "0#0@0:set0:4", "--hide", "0#0@0:0")
+        steps = [step["as"] for step in self.saved(viewer)["steps"] if "as" in step]
+        self.assertEqual(steps, ["ghosted", "hidden"])
+        viewer.do("key", "ctrl+shift+c")
+        self.assertIn("may differ", viewer.wait("warning")["text"])
 
     def test_the_view_menu_changes_the_picture(self):
         viewer = self.start(self.model, "--size", "400x400", "--clip", "0,-1,0,0.2", "--cap")
