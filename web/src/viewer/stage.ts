@@ -33,7 +33,7 @@ export class Stage extends View {
   #size: Vec2;
   #ratio = 0;
   #fitted = '';
-  #frame = 0;
+  #awake = false;
   #blank = true;
   #running = false;
   #inSight = true;
@@ -69,7 +69,6 @@ export class Stage extends View {
       ],
     });
     signal.addEventListener('abort', () => {
-      cancelAnimationFrame(this.#frame);
       for (const observer of [sizes, this.#sight, labels]) observer.disconnect();
       renderer.dispose();
     });
@@ -103,12 +102,17 @@ export class Stage extends View {
     this.wake();
   }
 
+  /** A page that poses the scene in each of its own frames must get each pose drawn in that frame.
+   * So ours is asked for after the page's next, and once more after every one that drew. */
   wake(): void {
-    if (this.#frame || this.#signal.aborted) return;
-    this.#frame = requestAnimationFrame((now) => {
-      this.#frame = 0;
-      this.update(now);
-    });
+    if (this.#awake) return;
+    this.#awake = true;
+    queueMicrotask(() =>
+      requestAnimationFrame((now) => {
+        this.#awake = false;
+        if (!this.#signal.aborted && this.update(now) && !this.#running) this.wake();
+      }),
+    );
   }
 
   /** For a model that takes another's place. */
@@ -120,8 +124,6 @@ export class Stage extends View {
 
   /** Draws only if something changed, unless `force` says otherwise. Returns whether it did. */
   update(now = performance.now(), force = false): boolean {
-    if (this.#frame) cancelAnimationFrame(this.#frame);
-    this.#frame = 0;
     if (this.renderer.contextLost || !this.#size[0] || !this.#size[1]) return false;
     try {
       this.#fit();
