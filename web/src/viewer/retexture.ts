@@ -15,7 +15,7 @@ export interface TextureOptions extends Partial<
   Pick<c.TextureUse, 'offset' | 'rotation' | 'scale' | 'uvSet'>
 > {
   /** `baseColor` by default. */
-  slot?: Exclude<c.TextureSlot, `slot${string}`>;
+  slot?: c.TextureSlot;
 }
 
 /** For each model, the last call for each target and slot. */
@@ -45,13 +45,10 @@ function rasterOf(source: TextureSource): Raster | Promise<Raster> {
   return context.getImageData(0, 0, width, height);
 }
 
-/** The file's material that the target has, or that its first primitive has. */
+/** The file's material that the target has, or that its first primitive has under the variant. */
 function materialOf(model: Model, target: c.Target): c.Material | null {
   const mesh = target.node === undefined ? null : model.get('node', target.node).mesh;
-  const index =
-    mesh === null
-      ? target.material
-      : model.get('mesh', mesh).primitives.at(target.primitive ?? 0)?.material;
+  const index = mesh === null ? target.material : model.materialsOf(mesh).at(target.primitive ?? 0);
   return index == null ? null : model.get('material', index);
 }
 

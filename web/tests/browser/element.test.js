@@ -42,6 +42,31 @@ test('setting a property fires no user event, and a still scene is not drawn aga
   assert.equal((await heard('draw')).length, 1);
 });
 
+test("a pose from the page's own frames is drawn in each of them, and not a frame late", async (t) => {
+  const { page } = await openViewer(t);
+  for (const asksFirst of [true, false]) {
+    const drawn = await page.evaluate(async (asksFirst) => {
+      const drawn = [];
+      let step = 0;
+      const note = () => drawn.push(step);
+      viewer.addEventListener('draw', note);
+      await new Promise((done) => {
+        const loop = () => {
+          if (++step > 6) return done();
+          if (asksFirst) requestAnimationFrame(loop);
+          viewer.model.setAnimation('lift', step / 10);
+          if (!asksFirst) requestAnimationFrame(loop);
+        };
+        requestAnimationFrame(loop);
+      });
+      viewer.removeEventListener('draw', note);
+      return drawn;
+    }, asksFirst);
+    assert.deepEqual(drawn, [2, 3, 4, 5, 6], `asks first: ${asksFirst}`);
+    await frames(page, 3);
+  }
+});
+
 test('a variant and a clip are chosen by attribute or property', async (t) => {
   const { page, at, heard } = await openViewer(
     t,
@@ -228,6 +253,24 @@ test('a new texture comes from an address or a canvas, and its holes are picked 
   assert.deepEqual(await halves(), ['grey', 'red', 'wall,leaf']);
 });
 
+test("a node's new texture is mapped as its variant's is", async (t) => {
+  const file = cutOut(await halfClear());
+  const mirrored = structuredClone(file.json.materials[0]);
+  mirrored.pbrMetallicRoughness.baseColorTexture.extensions = {
+    KHR_texture_transform: { scale: [-1, 1] },
+  };
+  const mappings = [{ material: file.add('materials', mirrored), variants: [0] }];
+  file.json.meshes[0].primitives[0].extensions = { KHR_materials_variants: { mappings } };
+  file.json.extensions = { KHR_materials_variants: { variants: [{ name: 'mirrored' }] } };
+  files.set('/mirrored.glb', file.glb()).set('/half.png', await halfClear());
+  const { page, at } = await openViewer(t, { src: 'mirrored.glb', variant: 'mirrored' });
+  await page.evaluate(() => viewer.setTexture({ node: 'leaf' }, 'half.png'));
+  assert.deepEqual(
+    [await hueAt(page, ...at(-0.5, 0)), await hueAt(page, ...at(0.5, 0))],
+    ['red', 'grey'],
+  );
+});
+
 test('a slip in an item or an override is a clear error, and changes nothing', async (t) => {
   const { page } = await openViewer(t);
   const left = "{ node: 'left' }";
@@ -240,6 +283,7 @@ test('a slip in an item or an override is a clear error, and changes nothing', a
     ['hide([null])', /must be a plain object/],
     ["hide([new Map([['node', 1]])])", /must be a plain object/],
     [`frame([${left}])`, /"selection" or "all"/],
+    ["setTexture({}, null, { slot: 'slotCount' })", /anisotropy, not "slotCount"/],
     ['setLens({ fovy: 1 })', /unknown key, `fovy`/],
     ["keys = ['m']", /`keys` must be text/],
     ["selectionStyle = '#f00'", /`selectionStyle` must be an object/],
@@ -267,9 +311,16 @@ test('a cut through a point stays there, and a speed of 0 stands still', async (
     viewer.section = { normal: [0, -1, 0], point: { x: 0, y: 1.2, z: 0 } };
     const { position } = viewer.section;
     await viewer.add('leaf.glb', { transform: new DOMMatrix().translate(0, 9).toFloat64Array() });
-    return [viewer.picker.section.planes[0].offset, viewer.section.position > position];
+    const offset = () => viewer.picker.section.planes[0].offset;
+    const added = [offset(), viewer.section.position > position];
+    viewer.isolate([{ node: 'left' }]);
+    await next('draw');
+    const isolated = offset();
+    viewer.showAll();
+    await next('draw');
+    return [...added, isolated, offset()];
   });
-  assert.deepEqual(offsets, [1.2, true]);
+  assert.deepEqual(offsets, [1.2, true, 1.2, 1.2]);
   await frames(page, 4);
   assert.deepEqual(await page.evaluate(() => [viewer.time, viewer.speed, viewer.playing]), [
     0,

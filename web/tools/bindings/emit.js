@@ -107,7 +107,9 @@ ${INTERNAL} const ${struct.name} = { size: ${struct.size}, read: read${name} };
 }
 
 /** @type {(enumeration: Enumeration) => string} */
-function emitEnum({ name, comment, values }) {
+function emitEnum({ name, comment, values: all }) {
+  // These size arrays in C, and are nothing to choose.
+  const values = all.filter(([constant]) => !/_(COUNT|CAPACITY)$/.test(constant));
   const words = values.map(([constant]) => constant.toLowerCase().replace('error_', '').split('_'));
   const shared = words[0].findIndex((word, index) => words.some((other) => other[index] !== word));
   const keys = words.map((parts) => camel(parts.slice(shared).join('_')));
