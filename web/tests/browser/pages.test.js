@@ -21,6 +21,14 @@ test('a click turns the cube red, and one beside it turns it back', async (t) =>
   const { page, says, middle } = await openExample(t, 'cube');
   await page.mouse.click(...middle);
   await says('You hit the cube');
+  // An example asks for no shortcuts.
+  for (const key of 'dcm') await page.keyboard.press(key);
+  assert.deepEqual(
+    await page
+      .locator('glpick-viewer')
+      .evaluate(({ show, section, tool }) => [show, section, tool]),
+    ['picture', null, 'select'],
+  );
   assert.equal(await hueAt(page, ...middle), 'red');
   await page.mouse.click(25, middle[1]);
   await says('You missed');

@@ -131,7 +131,17 @@ test('clicks select objects, faces and triangles; Shift adds; a box and a lasso 
     assert.deepEqual(await page.evaluate(() => viewer.selection[0].elements), elements);
   }
 
-  await set({ grain: 'object', tool: 'box', selectInside: true });
+  // The box touches one triangle.
+  for (const [grain, count] of [
+    ['face', 2],
+    ['piece', 12],
+  ]) {
+    await set({ grain, tool: 'box' });
+    await drag(page, [at(-0.8, -0.4), at(-0.6, -0.2)]);
+    assert.equal(await page.evaluate(() => viewer.selection[0].elements.length || 12), count);
+  }
+
+  await set({ grain: 'object', selectInside: true });
   await drag(page, [at(-1.7, 0.7), at(1, -0.7)]);
   assert.deepEqual(await selected(), ['left']);
   await set({ tool: 'lasso' });
