@@ -62,7 +62,7 @@ export function showFeatures(features: Feature[], atHit?: Feature['properties'] 
     ...features.flatMap(({ set, id, label, properties }) =>
       listValues(properties, `Feature ${id} of ${label ?? `set ${set}`}`),
     ),
-    ...(atHit ? listValues(atHit, 'At this point') : []),
+    ...(Object.keys(atHit ?? {}).length ? listValues(atHit, 'At this point') : []),
   ]);
 }
 

@@ -10,12 +10,17 @@ let latest = 0;
 /** The JSON of the open model's properties. */
 let properties: string | null = null;
 
-/** A model without its textures looks like a finished one. */
-function mentionMissingImages({ warnings }: Model): void {
+/** A model without its textures or its schema looks like a finished one. */
+function mentionMissingFiles({ warnings }: Model): void {
   const faults = warnings.filter(({ where }) => where.startsWith('/images/'));
-  const missing = faults.filter(({ message }) => !message.includes('scaled down'));
-  const count = missing.length > 1 ? `${missing.length} textures are` : 'A texture is';
-  notify(missing.length ? `${count} missing: ${missing[0].message}` : null);
+  const images = faults.filter(({ message }) => !message.includes('scaled down'));
+  const count = images.length > 1 ? `${images.length} textures are` : 'A texture is';
+  const schema = warnings.find(({ where }) => where.endsWith('/schemaUri'));
+  const notes = [
+    images.length && `${count} missing: ${images[0].message}`,
+    schema && `The schema is missing: ${schema.message}`,
+  ];
+  notify(notes.filter(Boolean).join('. '));
 }
 
 function offerScenes(model: Model, reopen: (scene?: number) => void, scene?: number): void {
@@ -57,7 +62,7 @@ export async function open(source: Source, name: string, scene?: number): Promis
     offerScenes(model, (other) => void reopen(source, name, other), scene);
     find('#file-name').textContent = name;
     document.title = `${name} - glpick`;
-    mentionMissingImages(model);
+    mentionMissingFiles(model);
     await linkTo(source, scene);
     return attempt === latest;
   } catch (error) {
@@ -111,23 +116,25 @@ async function openExtra(file: File): Promise<void> {
 }
 
 async function openFiles(files: Map<string, File>): Promise<void> {
-  const all = [...files.values()];
-  let extras = all.filter(({ name }) => /\.(json|hdr)$/i.test(name));
+  const depth = (path: string): number => path.split('/').length;
+  const all = [...files].sort(([a], [b]) => depth(a) - depth(b));
+  let extras = all.filter(([path]) => /\.(json|hdr)$/i.test(path));
   if (!all.length) return;
   report(null);
   if (extras.length < all.length) {
-    const { name } = all.find(({ name }) => /\.(gltf|glb|vrm)$/i.test(name)) ?? all[0];
+    // Of several models, the viewer loads the one nearest the top.
+    const [path, { name }] = all.find(([path]) => /\.(gltf|glb|vrm)$/i.test(path)) ?? all[0];
     if (!(await open(files, name))) return;
     const schema = viewer.model?.json('/extensions/EXT_structural_metadata/schemaUri');
     if (typeof schema === 'string')
       extras = extras.filter(
-        ({ name }) => ![name, encodeURI(name)].includes(schema.replace(/.*\//, '')),
+        ([, { name }]) => ![name, encodeURI(name)].includes(schema.replace(/.*\//, '')),
       );
-    // A folder may hold anything, so there only what is named after the model goes with it.
-    if ([...files.keys()].some((path) => path.lastIndexOf('/') > 0))
-      extras = extras.filter((extra) => extra.name.startsWith(name.replace(/\w+$/, '')));
+    // A folder may hold anything, so there only what is beside the model and named after it counts.
+    if (all.some(([path]) => path.lastIndexOf('/') > 0))
+      extras = extras.filter(([extra]) => extra.startsWith(path.replace(/\w+$/, '')));
   }
-  for (const extra of extras) await use(extra.name, () => openExtra(extra));
+  for (const [, extra] of extras) await use(extra.name, () => openExtra(extra));
 }
 
 async function gather(entry: FileSystemEntry, files: Map<string, File>): Promise<void> {

@@ -56,6 +56,7 @@ async function keep(): Promise<void> {
 export async function restore(text: Promise<string>): Promise<void> {
   try {
     await viewer.restoreViewpoint(await text);
+    document.dispatchEvent(new Event('viewpointchange'));
     changed();
   } catch (error) {
     report(`Cannot restore the view: ${(error as Error).message}`);

@@ -14,6 +14,8 @@ import { setUpTools, showChoices } from './tools.js';
 import { Tree } from './tree.js';
 
 const EXAMPLE = 'models/windmill.glb';
+/** Only then is the tree a tab. */
+const narrow = matchMedia('(max-width: 900px)');
 
 function showTab(name = 'details'): void {
   document.body.dataset.tab = name;
@@ -41,7 +43,7 @@ function forwardKey(event: KeyboardEvent): void {
   )
     return;
   if (event.key === '/') {
-    if (matchMedia('(max-width: 900px)').matches) showTab('nodes');
+    if (narrow.matches) showTab('nodes');
     find('#search').focus();
     return event.preventDefault();
   }
@@ -51,6 +53,7 @@ function forwardKey(event: KeyboardEvent): void {
 }
 
 const tree = new Tree();
+const revealSelection = (): void => tree.reveal(viewer.selection.at(0)?.node);
 
 viewer.addEventListener('load', ({ detail: { model } }) => {
   if (model !== viewer.model) return;
@@ -66,9 +69,11 @@ viewer.addEventListener('load', ({ detail: { model } }) => {
 });
 document.addEventListener('propertieschange', () => {
   if (viewer.model) tree.show(viewer.model);
+  revealSelection();
   dropCatalog();
   changed();
 });
+document.addEventListener('viewpointchange', revealSelection);
 viewer.addEventListener('select', ({ detail: { selection, hit } }) =>
   tree.reveal(hit?.node ?? selection.at(0)?.node),
 );
@@ -84,6 +89,7 @@ for (const type of [
   viewer.addEventListener(type, changed);
 for (const tab of findAll('nav button'))
   tab.addEventListener('click', () => showTab(tab.dataset.tab));
+narrow.addEventListener('change', () => document.body.dataset.tab === 'nodes' && showTab());
 onClick('#open-help', () => {
   listFacts(find('#help dl'), [
     ...viewer.help,

@@ -1,5 +1,5 @@
 // The toolbars and the view's settings. The element holds their state, and keys change it too.
-import type { Model, Tool } from 'glpick/viewer';
+import type { Model, Tool, Vec3 } from 'glpick/viewer';
 import {
   changed,
   chosen,
@@ -22,6 +22,8 @@ const HINTS: Record<Tool, string> = {
 };
 const CAPS_HINT = 'Are rooms filled? Turn Caps off, or hide their material under Properties.';
 const ORTHOGRAPHIC = 'orthographic';
+/** Where to look from. The top leans a little, so that the front is at the foot of a plan. */
+const SIDES: Record<string, Vec3> = { front: [0, 0, 1], right: [1, 0, 0], above: [0, 1, 1e-9] };
 
 const controls = findAll<HTMLInputElement>('[data-property]');
 const variant = find<HTMLSelectElement>('#variant');
@@ -112,6 +114,12 @@ export function setUpTools(): void {
     // A file's camera takes its lens with it.
     viewer.setLens({ fov: Math.PI / 4, orthographic: camera.value === ORTHOGRAPHIC });
   });
+  for (const [side, from] of Object.entries(SIDES))
+    onClick(`#${side}`, () => {
+      viewer.lookAt(from, [0, 0, 0]);
+      viewer.frame('all');
+      changed();
+    });
   viewer.addEventListener('camerachange', showCamera);
   onChange(refresh);
   for (const [selector, action] of Object.entries({

@@ -1,8 +1,11 @@
 /* global viewer -- in the page */
 import assert from 'node:assert/strict';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { drag, files, frames, hueAt, openPage } from '../support/chromium.js';
-import { street } from '../support/features.js';
+import { street, yard } from '../support/features.js';
 import { Gltf } from '../support/gltf.js';
 import { cube, cutOut, halfClear, matte, room } from '../support/models.js';
 import { near } from '../support/near.js';
@@ -175,6 +178,7 @@ test('a part is the same in the picture and the tree, where it is hidden and sho
 test("a cut's height is typed, and a material's parts are hidden from its cap or the legend", async (t) => {
   const { page, click, row, fact } = await openInspector(t);
   const plane = () => page.evaluate(() => viewer.picker.section.planes[0]);
+  assert.ok(await page.evaluate(() => viewer.edges && viewer.cutOutlines));
   await page.click('button[data-tool=section]');
   await page.click('[data-axis="1"]');
   await page.fill('#section-place input', '0.25');
@@ -205,6 +209,13 @@ test("a cut's height is typed, and a material's parts are hidden from its cap or
   assert.equal(await page.evaluate(() => viewer.picker.section.cap), false);
   await page.click('#section-flip');
   near([(await plane()).normal[1], (await plane()).offset], [1, -0.25]);
+
+  await page.getByRole('tab', { name: 'View' }).click();
+  await page.getByRole('button', { name: 'Top' }).click();
+  near(
+    await page.evaluate(() => [...viewer.camera.forward, ...viewer.camera.up]),
+    [0, -1, 0, 0, 0, -1],
+  );
 });
 
 test('the details have exact extras, and follow the variant and the clip', async (t) => {
@@ -249,6 +260,11 @@ test("only cameras that have a place are offered, and Home leaves the file's len
   assert.notEqual((await lens())[1], standard[1]);
   await page.click('#home');
   assert.deepEqual(await lens(), standard);
+
+  await page.selectOption('#camera', 'front');
+  await page.setInputFiles('#files', { name: 'next.glb', mimeType: '', buffer: room().glb() });
+  await page.locator('#file-name', { hasText: 'next' }).waitFor();
+  assert.deepEqual(await lens(), standard);
 });
 
 test('the tree works by its keys alone, and finds names and numbers', async (t) => {
@@ -289,10 +305,16 @@ test("on a phone a finger adds to the selection, and the tree has the picture's 
   assert.deepEqual(await selected(), [2, 45]);
   await page.getByRole('tab', { name: 'Nodes' }).tap();
   await row('bed').waitFor();
+
+  // On its side the panel is beside the picture, and on a wider screen the tree is no tab.
+  await page.setViewportSize({ width: 740, height: 360 });
+  assert.equal(await page.evaluate(() => viewer.clientHeight), 320);
+  await page.setViewportSize({ width: 960, height: 360 });
+  await page.locator('#selection-name', { hasText: '2 parts' }).waitFor();
 });
 
 test('the link brings the viewpoint back, and a damaged one says so', async (t) => {
-  const { page, click, opened, selected } = await openInspector(t);
+  const { page, click, opened, row, selected } = await openInspector(t);
   await click(-1, 0, 0.5);
   await page.keyboard.press('h');
   await click(1, 0, 0.5);
@@ -309,6 +331,7 @@ test('the link brings the viewpoint back, and a damaged one says so', async (t) 
   await frames(page);
   near(await state(), before);
   assert.deepEqual(await selected(), [2]);
+  assert.ok(await row('right').isVisible());
   await page.evaluate(() => (location.hash = location.hash.slice(0, 40)));
   await page.locator('#problem', { hasText: 'cut short or damaged' }).waitFor();
 });
@@ -344,6 +367,7 @@ test('properties from a file are shown, searched, coloured and hidden by', async
       mimeType: '',
       buffer: Buffer.from(JSON.stringify(table)),
     });
+  await click(1, 0, 0.5);
   await attach({ nobody: {} });
   await page.locator('#problem', { hasText: /ifc.json.*name of a node/ }).waitFor();
   await attach({
@@ -352,6 +376,7 @@ test('properties from a file are shown, searched, coloured and hidden by', async
     wall: { Fire: { rating: 60 } },
   });
   await page.locator('#problem').waitFor({ state: 'hidden' });
+  await row('Hatch').waitFor();
   await click(-1, 0, 0.5);
   assert.equal(await page.innerText('#selection-name'), 'Door <b>');
   assert.match(await page.innerText('#part-properties'), /Fire\s+rating\s+60/);
@@ -491,4 +516,76 @@ test('features are shown, searched, coloured and hidden by their properties', as
   await page.keyboard.press('h');
   await page.getByTitle('Show <b>home').waitFor();
   assert.ok(await page.getByTitle('Hide shop').isVisible());
+});
+
+/** Drags a folder of the disk onto the page. */
+async function dropFolder(t, page, contents) {
+  const folder = mkdtempSync(join(tmpdir(), 'glpick-'));
+  t.after(() => rmSync(folder, { recursive: true }));
+  for (const [path, data] of Object.entries(contents)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), data);
+  }
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 200, data });
+}
+
+test("a folder's model comes with its schema and its own properties, and with no namesake", async (t) => {
+  const { page, click, row } = await openInspector(t);
+  const file = street();
+  const metadata = file.json.extensions.EXT_structural_metadata;
+  const schema = JSON.stringify(metadata.schema);
+  Object.assign(metadata, { schema: undefined, schemaUri: 'street.schema.json' });
+  const named = (Name) => JSON.stringify({ street: { Name } });
+  await dropFolder(t, page, {
+    'archive/old.glb': room().glb(),
+    'old.json': named('Old'),
+    'street.glb': file.glb(),
+    'street.json': named('High Street'),
+    'street.schema.json': schema,
+    'tileset.json': '{}',
+    'unused/street.json': named('Unused'),
+    'zoo/older.glb': room().glb(),
+  });
+  await row('High Street').waitFor();
+  await click(1, 0, 0);
+  assert.match(await page.innerText('#features'), /use\s+shop/);
+  assert.deepEqual(
+    [await page.innerText('#file-name'), await page.locator('#problem').isVisible()],
+    ['street.glb', false],
+  );
+  assert.ok(await row('High Street').isVisible());
+
+  await dropFolder(t, page, { 'street.glb': file.glb() });
+  await page.locator('#notice', { hasText: /schema is missing.*street.schema.json/ }).waitFor();
+  await dropFolder(t, page, { 'a/x.gltf': file.text('x.bin'), 'b/x.bin': file.binary });
+  await page.locator('#problem', { hasText: /x.gltf.*x.bin.*not among the files/ }).waitFor();
+});
+
+test('features of a texture and of instances are chosen by set, beside the values at a point', async (t) => {
+  files.set('/workshop-yard.glb', (await yard()).glb());
+  const { page, at, click } = await openInspector(t, {}, 'workshop-yard.glb');
+  const hits = async () =>
+    page.evaluate(
+      (points) => points.map((point) => !!viewer.pick(...point)),
+      await Promise.all([-1.25, -0.75, 0.75, 1.25].map((x) => at(x, 0, 0))),
+    );
+  await page.mouse.move(...(await at(-0.6, 0.4, 0)));
+  await page.locator('#tooltip', { hasText: 'pond' }).waitFor();
+  await click(-0.6, 0.4, 0);
+  assert.match(
+    await page.innerText('#features'),
+    /Feature 1 of ground\s+name\s+pond\s+Feature 7 of plots\s+At this point\s+height\s+3\s+damp\s+90/,
+  );
+  await page.keyboard.press('h');
+  assert.deepEqual(await hits(), [true, false, true, false]);
+
+  await page.keyboard.press('u');
+  await page.selectOption('#feature-set', 'plots');
+  await click(0.75, 0, 0);
+  assert.equal(await page.innerText('#selection-name'), 'Feature 9');
+  await page.click('#hide');
+  assert.deepEqual(await hits(), [true, true, false, false]);
 });
