@@ -22,7 +22,7 @@ typedef struct gpi_division {
     /* Where the part has other divisions too, a point goes by its byte with the highest of these.
      * 0 is for one that holds nowhere. */
     uint32_t *orders;
-    uint32_t latest[GPI_VISIBILITY_DIVIDED]; /* the highest order of each value, or 0 for none */
+    uint32_t latest[GPI_VISIBILITY_DIVIDED]; /* the highest of those for each value, or 0 */
 } gpi_division;
 
 typedef struct gpi_divisions {

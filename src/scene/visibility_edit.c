@@ -161,12 +161,16 @@ static uint32_t survey(gpi_division *division, uint32_t from)
 {
     uint32_t values = 0;
     memset(division->latest, 0, sizeof division->latest);
+    if (!division->orders) {
+        for (uint32_t i = 0; i < division->count; i++) values |= 1U << division->bytes[i];
+        return values;
+    }
     for (uint32_t i = 0; i < division->count; i++) {
-        uint32_t order = division->orders ? division->orders[i] : 1;
-        uint8_t *byte = &division->bytes[i];
-        if (division->orders && order < from) division->orders[i] = *byte = 0;
-        else values |= 1U << *byte;
-        if (order >= from && order > division->latest[*byte]) division->latest[*byte] = order;
+        uint32_t order = division->orders[i];
+        uint8_t byte = division->bytes[i];
+        if (order < from) division->orders[i] = division->bytes[i] = 0;
+        else if (order > division->latest[byte])
+            division->latest[byte] = order, values |= 1U << byte;
     }
     return values;
 }

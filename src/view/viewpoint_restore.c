@@ -153,14 +153,14 @@ static void restore_steps(gpi_viewpoint_reader *work, const gpi_json *list, uint
 {
     const gpi_json *object;
     for (uint32_t i = 0; (object = gpi_viewpoint_object(work, list, i)); i++) {
-        const char *as = gpi_json_string(&work->document,
-                                         gpi_viewpoint_member(work, object, "as", GPI_JSON_STRING));
+        const gpi_json *name = gpi_viewpoint_member(work, object, "as", GPI_JSON_STRING);
+        const char *as = gpi_json_string(&work->document, name);
         uint8_t byte = 0;
         for (size_t n = 0; as && n < GPI_COUNT_OF(gpi_presence_lists); n++)
             if (strcmp(as, gpi_presence_lists[n].key) == 0)
                 byte = (uint8_t)gpi_presence_lists[n].presence;
         if (as && !byte)
-            gpi_viewpoint_expect(work, object, "as", "a list's name, such as \"hidden\"");
+            gpi_viewpoint_expect(work, name, "as", "a list's name, such as \"hidden\"");
         if (gpi_viewpoint_flag(work, object, "leftOut")) byte |= out;
         restore_item(work, object, GPI_ITEM_STEP, 0, byte);
     }

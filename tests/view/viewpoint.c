@@ -196,6 +196,8 @@ TEST(a_fault_names_its_place_and_changes_nothing)
          GP_ERROR_ARGUMENT},
         {"'section':{'planes':[{},{},{},{},{},{},{}]}", "/section/planes", "six", GP_ERROR_FORMAT},
         {"'isolated':{'items':[]}", "/isolated", "`others`", GP_ERROR_FORMAT},
+        {"'steps':[{'node':0,'as':'gone'}]", "/steps/0/as", "list's name", GP_ERROR_FORMAT},
+        {"'hidden':[{'as':'shown'}]", "/hidden/0/as", "has no", GP_ERROR_FORMAT},
         {"'hidden':{}", "/hidden", "array", GP_ERROR_FORMAT},
         {"'hidden':[{'node':0},3]", "/hidden/1", "object", GP_ERROR_FORMAT},
         {"'hidden':[{'id':'x'}]", "/hidden/0/id", "`id`", GP_ERROR_FORMAT},
