@@ -100,6 +100,11 @@ class Model:
         return tuple(self._loaded.names(_native.Kind.scene))
 
     @cached_property
+    def feature_sets(self) -> tuple[str | None, ...]:
+        """The labels of its sets of feature ids, by the numbers that hits give."""
+        return tuple(self._loaded.feature_sets())
+
+    @cached_property
     def tables(self) -> tuple[PropertyTable, ...]:
         """The properties of its features. A faulty table has no rows."""
         classes = self.json(f"{_SCHEMA}/classes")

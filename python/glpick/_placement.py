@@ -204,7 +204,7 @@ class PlacedModel(Placement):
         ids: ArrayLike,
         *,
         table: PropertyTable | str | int | None = None,
-        set: int | None = None,
+        set: str | int | None = None,
         node: Node = None,
     ) -> list[Selected]:
         """What some features are made of, for the scene's `set_color`, `hide` and their like.
@@ -212,7 +212,7 @@ class PlacedModel(Placement):
         Args:
             ids: One id or many, or a mask over a table's rows, such as `table["height"] > 30`.
             table: Looks in every set that has this table. A mask needs it, if there are several.
-            set: Else it looks in the set of this number, by default 0.
+            set: Else it looks in the set of this label or number, by default 0.
             node: Looks only there and below.
         """
         tables = self.model.tables
@@ -232,7 +232,8 @@ class PlacedModel(Placement):
             if np.shape(ids) != (len(tables[index]),):
                 raise ValueError(f"the table has {len(tables[index])} rows, not {np.shape(ids)}")
             ids = np.flatnonzero(np.ma.filled(ids, False))
-        where = self._node(node), index if set is None else -1, whole(set or 0, "set")
+        chosen = 0 if set is None else find(self.model.feature_sets, set, "feature set")
+        where = self._node(node), index if set is None else -1, chosen
         with self._state.lock:
             found = self._state.native.find_features(self.id, *where, unsigned(ids, "ids"))
         return selection(found)

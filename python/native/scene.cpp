@@ -111,6 +111,14 @@ static void bind_model(nb::module_ &module)
                      return bytes_or_none(image->uri ? image->data : nullptr, image->size);
                  });
              })
+        .def("feature_sets",
+             [](const Model &self) {
+                 nb::list list;
+                 uint32_t count = gp_model_feature_set_count(self.model.get());
+                 for (uint32_t i = 0; i < count; i++)
+                     list.append(text(gp_model_feature_set_label(self.model.get(), int32_t(i))));
+                 return list;
+             })
         .def("tables",
              [](const Model &self) {
                  nb::list list;

@@ -42,7 +42,7 @@ def town_file(tmp_path):
         "corner": {"values": 7},
         "doors": {"values": 7, "arrayOffsets": 8},
     }
-    sets = [{"attribute": 0, "propertyTable": 0}, {"attribute": 1}]
+    sets = [{"attribute": 0, "propertyTable": 0}, {"attribute": 1, "label": "wards"}]
     primitive = {
         "attributes": {"POSITION": 0, "_FEATURE_ID_0": 1, "_FEATURE_ID_1": 2},
         "material": 0,
@@ -143,6 +143,10 @@ def test_features_are_found_by_id_by_value_and_from_a_hit(scene, town):
     table = town.model.tables[0]
     assert triangles(town.find_features(2)) == [0, 1]
     assert triangles(town.find_features([5], set=1, node="town")) == [0, 1, 2, 3]
+    assert town.model.feature_sets == (None, "wards")
+    assert triangles(town.find_features(6, set="wards")) == [4, 5]
+    with pytest.raises(IndexError, match="no feature set 2"):
+        town.find_features(6, set=2)
     assert triangles(town.find_features(table["height"] < 20)) == [2, 3]
     assert triangles(town.find_features(table["use"] != "shop", table="houses")) == [0, 1, 4, 5]
     assert town.find_features([]) == town.find_features(9, table=table) == []
