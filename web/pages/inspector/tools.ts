@@ -11,6 +11,7 @@ import {
   onClick,
   viewer,
 } from './dom.js';
+import { takePicture } from './picture.js';
 
 const HINTS: Record<Tool, string> = {
   select: '',
@@ -132,5 +133,5 @@ export function setUpTools(): void {
       action();
       changed();
     });
-  onClick('#snapshot', async () => download(await viewer.snapshot(), '.png'));
+  onClick('#snapshot', async () => download(await takePicture(), '.png'));
 }

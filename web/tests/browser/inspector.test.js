@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import sharp from 'sharp';
 import { drag, files, frames, hueAt, openPage } from '../support/chromium.js';
 import { street, yard } from '../support/features.js';
 import { Gltf } from '../support/gltf.js';
@@ -230,6 +231,21 @@ test('the details have exact extras, and follow the variant and the clip', async
   await click(1, -0.2, 0.5);
   await page.selectOption('#variant', 'open');
   await fact('Material').filter({ hasText: 'air' }).waitFor();
+});
+
+test("a saved picture has a measurement's value", async (t) => {
+  const { page, click } = await openInspector(t);
+  await page.click('button[data-tool=distance]');
+  for (const x of [0.7, 1.3]) await click(x, -0.2, 0.5);
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#snapshot')]);
+  const [x, y] = await page.evaluate(() => viewer.measurements[0].label.map(Math.round));
+  const reds = await sharp(await download.path())
+    .extract({ left: x - 20, top: y - 28, width: 40, height: 18 })
+    .extractChannel('red')
+    .raw()
+    .toBuffer();
+  assert.equal(Math.min(...reds), 0x16);
+  assert.ok(Math.max(...reds) > 240);
 });
 
 test("only cameras that have a place are offered, and Home leaves the file's lens", async (t) => {
