@@ -42,7 +42,7 @@ void main() {
         depth = min(depth, min(textureLod(u_depths, v_spot + away, 0.0).r, textureLod(u_depths, v_spot + 0.4 * away, 0.0).r));
 #endif
     }
-    o_color = for_display(vec3(light < 0.08 ? 0.2 : 0.004), alpha);
+    o_color = for_display(vec3(0.004 + 0.2 * pow(1.0 - smoothstep(0.03, 0.08, light), 2.0)), alpha);
 #ifdef COMPOSE
     gl_FragDepth = min(depth, textureLod(u_depths, v_spot, 0.0).r);
 #endif
