@@ -46,6 +46,7 @@ export function setParameter(name: string, value: string): void {
 
 async function keep(): Promise<void> {
   if (linked) setParameter('by', colouredBy());
+  if (linked) setParameter('sides', viewer.doubleSided ? 'both' : '');
   const text = await current();
   if (!linked || text === kept) return;
   kept = text;

@@ -133,4 +133,5 @@ viewer.addEventListener('error', (event) => {
 
 const query = new URLSearchParams(location.search);
 colourBy(query.get('by') ?? '');
+viewer.doubleSided = query.get('sides') === 'both';
 await openAddress(query, EXAMPLE);

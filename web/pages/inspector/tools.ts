@@ -21,10 +21,14 @@ const HINTS: Record<Tool, string> = {
   angle: 'Click three points. The second is the corner.',
   section: 'Click a surface to cut along it. Drag to slide.',
 };
-const CAPS_HINT = 'Are rooms filled? Turn Caps off, or hide their material under Properties.';
+const CAPS_HINT = 'Turn Caps off to see into solids, such as the rooms of a building.';
 const ORTHOGRAPHIC = 'orthographic';
-/** Where to look from. The top leans a little, so that the front is at the foot of a plan. */
-const SIDES: Record<string, Vec3> = { front: [0, 0, 1], right: [1, 0, 0], above: [0, 1, 1e-9] };
+/** The direction of each view, and the axis that runs up its picture. */
+const SIDES: Record<string, [Vec3, number]> = {
+  front: [[0, 0, -1], 1],
+  right: [[-1, 0, 0], 1],
+  above: [[0, -1, 0], 2],
+};
 
 const controls = findAll<HTMLInputElement>('[data-property]');
 const variant = find<HTMLSelectElement>('#variant');
@@ -85,6 +89,22 @@ export function showChoices(model: Model): void {
   camera.add(new Option('Orthographic', ORTHOGRAPHIC), 1);
 }
 
+/** The bars lie over the picture, so the model is framed as if it were taller by their share. */
+function lookAlong(direction: Vec3, upward: number): void {
+  const box = viewer.picker.bounds();
+  if (!box || !viewer.camera) return;
+  const { width, height, orthographic } = viewer.camera;
+  const stage = viewer.getBoundingClientRect();
+  const covered = (find('.bars').getBoundingClientRect().bottom - stage.top) / stage.height;
+  const share = Math.min(covered, 0.25);
+  const room = ((box.max[upward] - box.min[upward]) * share) / (1 - 2 * share);
+  box.min[upward] -= room;
+  box.max[upward] += room;
+  viewer.camera = viewer.picker.cameras.frame(box, { width, height, orthographic }, direction);
+  showCamera();
+  changed();
+}
+
 export function setUpTools(): void {
   for (const button of findAll('button[data-tool]'))
     button.addEventListener('click', () => {
@@ -115,12 +135,7 @@ export function setUpTools(): void {
     // A file's camera takes its lens with it.
     viewer.setLens({ fov: Math.PI / 4, orthographic: camera.value === ORTHOGRAPHIC });
   });
-  for (const [side, from] of Object.entries(SIDES))
-    onClick(`#${side}`, () => {
-      viewer.lookAt(from, [0, 0, 0]);
-      viewer.frame('all');
-      changed();
-    });
+  for (const [side, view] of Object.entries(SIDES)) onClick(`#${side}`, () => lookAlong(...view));
   viewer.addEventListener('camerachange', showCamera);
   onChange(refresh);
   for (const [selector, action] of Object.entries({

@@ -217,6 +217,10 @@ test("a cut's height is typed, and a material's parts are hidden from its cap or
     await page.evaluate(() => [...viewer.camera.forward, ...viewer.camera.up]),
     [0, -1, 0, 0, 0, -1],
   );
+  await page.getByRole('button', { name: 'Front' }).click();
+  const [, top] = await page.evaluate(() => viewer.project(viewer.picker.bounds().max));
+  const bars = await page.locator('.bars').first().boundingBox();
+  assert.ok(top >= bars.y + bars.height, `the model's top at ${top} is under the bars`);
 });
 
 test('the details have exact extras, and follow the variant and the clip', async (t) => {
@@ -335,6 +339,8 @@ test('the link brings the viewpoint back, and a damaged one says so', async (t) 
   await page.keyboard.press('h');
   await click(1, 0, 0.5);
   for (const key of ['c', 'ArrowLeft']) await page.keyboard.press(key);
+  await page.getByRole('tab', { name: 'View' }).click();
+  await page.getByLabel('Double-sided').check();
   await page.click('#copy-link');
   await page.locator('#notice', { hasText: 'link' }).waitFor();
   const state = () =>
@@ -348,6 +354,7 @@ test('the link brings the viewpoint back, and a damaged one says so', async (t) 
   near(await state(), before);
   assert.deepEqual(await selected(), [2]);
   assert.ok(await row('right').isVisible());
+  assert.ok(await page.evaluate(() => viewer.picker.doubleSided));
   await page.evaluate(() => (location.hash = location.hash.slice(0, 40)));
   await page.locator('#problem', { hasText: 'cut short or damaged' }).waitFor();
 });
