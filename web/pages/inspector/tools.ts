@@ -24,7 +24,7 @@ const HINTS: Record<Tool, string> = {
 const CAPS_HINT = 'Turn Caps off to see into solids, such as the rooms of a building.';
 const ORTHOGRAPHIC = 'orthographic';
 /** The direction of each view, and the axis that runs up its picture. */
-const SIDES: Record<string, [Vec3, number]> = {
+const SIDES: Record<string, [Vec3, 1 | 2]> = {
   front: [[0, 0, -1], 1],
   right: [[-1, 0, 0], 1],
   above: [[0, -1, 0], 2],
@@ -90,7 +90,7 @@ export function showChoices(model: Model): void {
 }
 
 /** The bars lie over the picture, so the model is framed as if it were taller by their share. */
-function lookAlong(direction: Vec3, upward: number): void {
+function lookAlong(direction: Vec3, upward: 1 | 2): void {
   const box = viewer.picker.bounds();
   if (!box || !viewer.camera) return;
   const { width, height, orthographic } = viewer.camera;
@@ -98,9 +98,10 @@ function lookAlong(direction: Vec3, upward: number): void {
   const covered = (find('.bars').getBoundingClientRect().bottom - stage.top) / stage.height;
   const share = Math.min(covered, 0.25);
   const room = ((box.max[upward] - box.min[upward]) * share) / (1 - 2 * share);
-  box.min[upward] -= room;
-  box.max[upward] += room;
-  viewer.camera = viewer.picker.cameras.frame(box, { width, height, orthographic }, direction);
+  const raised = ([x, y, z]: Vec3, by: number): Vec3 =>
+    upward === 1 ? [x, y + by, z] : [x, y, z + by];
+  const taller = { min: raised(box.min, -room), max: raised(box.max, room) };
+  viewer.camera = viewer.picker.cameras.frame(taller, { width, height, orthographic }, direction);
   showCamera();
   changed();
 }
