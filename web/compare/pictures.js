@@ -81,8 +81,9 @@ async function compare(path) {
     `difference-${digest(path)}.png`,
   ];
   const [ours, theirs, difference] = pictures.map((name) => join(out, name));
-  // three.js draws a point as one pixel.
+  // three.js draws a point as one pixel, and leaves a file's lights undimmed.
   const look = ['--environment', sky, '--background', shot.background, '--point-size', '1'];
+  look.push('--physical-lights');
   if (flags.viewer) await drawInPage('glpick', shot, ours);
   else await run(program, 'render', file, '-o', ours, '--size', flags.size, ...look);
   if (!fs.existsSync(theirs)) await drawInPage('three', shot, theirs);

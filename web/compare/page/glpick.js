@@ -27,6 +27,7 @@ export async function picture(shot) {
   const pixels = viewer.renderer.drawPixels(camera, {
     background: [toLinear(color, 1), toLinear(color, 3), toLinear(color, 5), 1],
     pointSize: 1,
+    physicalLights: true,
   });
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   canvas.getContext('2d')?.putImageData(pixels, 0, 0);
