@@ -23,6 +23,13 @@ void take_list(uint key, bool has_key) {
     else if (look.r < last_word.x) last_word = look.ra;
 }
 
+#ifdef CORNER_IDS
+vec4 corner_id(highp sampler2D ids, int corner) {
+    int at = 3 * int(v_ids.z) + corner, width = textureSize(ids, 0).x;
+    return texelFetch(ids, ivec2(at % width, at / width), 0);
+}
+#endif
+
 void take_set(highp sampler2D ids, vec2 uv) {
     vec4 texel = textureLod(ids, vec3(uv, 1.0) * mat2x3(table(list_at + 1u).xyz, table(list_at + 2u).xyz), 0.0);
     bool has_id = false;
@@ -30,11 +37,10 @@ void take_set(highp sampler2D ids, vec2 uv) {
     // The texture then holds the id of each element's corners, and the nearest counts.
     if (table_words(list_at + 2u).w != 0u) {
         vec3 w = v_weights;
-        int width = textureSize(ids, 0).x;
-        ivec3 corners = 3 * int(v_ids.z) + ivec3(0, 1, 2), x = corners % width, y = corners / width;
-        vec4 a = texelFetch(ids, ivec2(x.x, y.x), 0), b = texelFetch(ids, ivec2(x.y, y.y), 0), c = texelFetch(ids, ivec2(x.z, y.z), 0);
-        texel = w.x >= max(w.y, w.z) ? a : w.y >= w.z ? b : c;
-        has_id = a == b && b == c;
+        texel = corner_id(ids, w.x >= max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2);
+#ifdef CAP
+        has_id = corner_id(ids, 0) == corner_id(ids, 1) && corner_id(ids, 1) == corner_id(ids, 2);
+#endif
     }
 #endif
 #ifndef CAP
