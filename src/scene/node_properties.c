@@ -78,9 +78,12 @@ size_t gp_scene_properties(const gp_scene *scene, gp_placement placement, int32_
                            size_t capacity)
 {
     const gpi_placement *found = scene ? gpi_scene_find(scene, placement) : NULL;
-    const gp_model *model = found && gp_model_node(found->model, node) ? found->model : NULL;
-    for (; model && node != GP_NONE; node = model->nodes[node].parent) {
-        const gpi_node_properties *given = found->properties;
+    if (!found || !gp_model_node(found->model, node) ||
+        (!found->properties && !found->model->table_count))
+        return gpi_json_write(NULL, NULL, text, capacity);
+    const gp_model *model = found->model;
+    const gpi_node_properties *given = found->properties;
+    for (; node != GP_NONE; node = model->nodes[node].parent) {
         int32_t table = 0;
         uint32_t row = 0;
         if (given && given->by_node[node])
