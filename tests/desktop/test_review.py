@@ -291,10 +291,12 @@ class Review(ViewerTest):
             return subprocess.check_output(command)
 
         self.model.write_text(rooms())
-        pictures = {seen(FLAT)}
+        plain = seen(FLAT)
+        pictures = {plain}
         for given in (
             ["--hide", "0#0@0:0-1,7", "--ghost", "0#1@0:1"],
             ["--only", "0#1@0:0"],
+            ["--hide", "0#0@0:set0:4,7"],
             ["--hide", "0#0@0:set0:4,7", "--hide", "0#0@0:0"],
             ["--only", "0#0@0:set0:5"],
             ["--only", "0#0@0:set0:5", "--ghost", "0#0@0:set0:6"],
@@ -311,6 +313,7 @@ class Review(ViewerTest):
                 self.assertNotIn(picture, pictures)
                 pictures.add(picture)
                 self.assertEqual(undone[-2:], FLAT[-2:])
+                self.assertEqual(seen(undone), plain)
 
     def test_overlapping_faces_and_features_keep_their_order_and_are_not_copied_silently(self):
         self.model.write_text(rooms())
